@@ -22,9 +22,9 @@ Values = Mapping[str, Any]
 _Dual = tuple[Any, dict[int, Any]]
 
 
-def evaluate(expr: Expr, columns: Values, params: Values = {}) -> Vector:
+def evaluate(expr: Expr, columns: Values, params: Values | None = None) -> Vector:
     with np.errstate(all="ignore"):
-        return np.asarray(fold(expr, partial(_look_up, columns, params), _apply))
+        return np.asarray(fold(expr, partial(_look_up, columns, {} if params is None else params), _apply))
 
 
 def gradient(

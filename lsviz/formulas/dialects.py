@@ -1,0 +1,134 @@
+"""How each dialect writes numbers, names and operators. Functions carry their own spellings."""
+
+import keyword
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from lsviz.formulas.functions import Dialect
+from lsviz.formulas.numbers import superscript
+from lsviz.formulas.symbols import GREEK, WORD, plain, quote
+
+_GREEK_NAMES = {letter: name for name, letter in GREEK.items()}
+_LATEX_SYMBOL = re.compile(rf"({'|'.join(GREEK)}|[A-Za-z{''.join(_GREEK_NAMES)}])(?:_?(\d+)|_([A-Za-z\d]+))?")
+
+# Only what both KaTeX and LaTeX know without a package beyond amsmath.
+_LATEX_TEXT = str.maketrans(
+    {sign: f"\\{sign}" for sign in "#$%&_{}"}
+    | {letter: rf"\(\{name}\)" for letter, name in _GREEK_NAMES.items()}
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "µ": r"\(\mu\)",
+        "−": r"\(-\)",
+    }
+    | {raised: rf"\({{}}^{digit}\)" for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
+    | {lowered: rf"\({{}}_{digit}\)" for digit, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")}
+    | {"⁻": r"\({}^-\)"}
+)
+
+
+def latex_text(text: str) -> str:
+    """Any text, to be shown as it stands inside a LaTeX formula."""
+    printable = "".join(character if character.isprintable() else " " for character in text)
+    return rf"\text{{{printable.translate(_LATEX_TEXT)}}}"
+
+
+def latex_name(name: str) -> str:
+    """A symbol such as x, b1 or tau in mathematical type, and any other name as upright text."""
+    match = _LATEX_SYMBOL.fullmatch(plain(name)) if WORD.fullmatch(name) else None
+    if match is None or not name.isprintable() or not (match[2] or "").isascii():
+        return latex_text(name)
+    letter = _GREEK_NAMES.get(match[1], match[1])
+    symbol = f"\\{letter}" if letter in GREEK else letter
+    if match[3]:
+        return rf"{symbol}_{{\mathrm{{{match[3]}}}}}"
+    return f"{symbol}_{{{match[2]}}}" if match[2] else symbol
+
+
+def identifiers(names: Iterable[str], reserved: Iterable[str] = ()) -> dict[str, str]:
+    """A different Python variable for each name, none of them a keyword, np, scipy or `reserved`."""
+    taken = {"np", "scipy", "__debug__", *keyword.kwlist, *reserved}
+    wanted = {name: _identifier(name) for name in names}
+    chosen = {}
+    # Names that are already variables go first, so that they keep their spelling.
+    for name in sorted(wanted, key=lambda name: wanted[name] != name):
+        variable, copies = wanted[name], 1
+        while variable in taken:
+            copies += 1
+            variable = (
+                f"{wanted[name]}_{copies}"
+                if wanted[name] not in keyword.kwlist or copies > 2
+                else f"{wanted[name]}_"
+            )
+        taken.add(variable)
+        chosen[name] = variable
+    return {name: chosen[name] for name in wanted}
+
+
+def _identifier(name: str) -> str:
+    spelled = "".join(_GREEK_NAMES.get(letter, letter) for letter in unicodedata.normalize("NFKD", name))
+    unaccented = "".join(letter for letter in spelled if not unicodedata.combining(letter))
+    variable = "_".join(re.findall("[A-Za-z0-9]+", unaccented)) or "value"
+    return f"x_{variable}" if variable[0].isdigit() else variable
+
+
+@dataclass(frozen=True)
+class Notation:
+    name: Callable[[str], str]
+    pi: str
+    scientific: Callable[[str, int], str]  # From a mantissa and a power of ten.
+    plus: str = " + "
+    minus: str = " - "
+    negative: str = "-"
+    times: str = "*"
+    power: str = "{0}^{1}"
+    brackets: str = "({0})"
+    fraction: str | None = None  # A template whose shape holds top and bottom together. Otherwise a slash.
+    raised_power: bool = False  # Whether the exponent's place holds it together, without brackets.
+    typeset: bool = False  # Whether it is for the eye, where 2×10³ is a product.
+    # Excel reads -x^2 as (-x)^2 and a^b^c as (a^b)^c.
+    sign_before_power: bool = False
+
+
+def _e_notation(mantissa: str, power: int) -> str:
+    return f"{mantissa}e{power}"
+
+
+NOTATIONS: dict[Dialect, Notation] = {
+    "display": Notation(
+        str,
+        "π",
+        lambda mantissa, power: f"{mantissa}×10{superscript(power)}",
+        minus=" − ",
+        negative="−",
+        times="·",
+        typeset=True,
+    ),
+    "text": Notation(quote, "pi", _e_notation),
+    "latex": Notation(
+        latex_name,
+        r"\pi",
+        lambda mantissa, power: rf"{mantissa} \times 10^{{{power}}}",
+        times=r" \cdot ",
+        power="{{{0}}}^{{{1}}}",
+        brackets=r"\left({0}\right)",
+        fraction=r"\frac{{{0}}}{{{1}}}",
+        raised_power=True,
+        typeset=True,
+    ),
+    "excel": Notation(
+        _identifier,
+        "PI()",
+        lambda mantissa, power: f"{mantissa}E{power:+}",
+        plus="+",
+        minus="-",
+        sign_before_power=True,
+    ),
+    "python": Notation(_identifier, "np.pi", _e_notation, power="{0}**{1}"),
+}

@@ -1,0 +1,130 @@
+"""Writing a formula for the screen, as text, or in LaTeX, Excel or Python, with the brackets it needs."""
+
+import math
+from collections.abc import Mapping
+from enum import IntEnum
+from typing import NamedTuple
+
+from lsviz.errors import LsvizError
+from lsviz.formulas.dialects import NOTATIONS, identifiers, latex_name, latex_text
+from lsviz.formulas.functions import FUNCTIONS, Dialect
+from lsviz.formulas.numbers import significant, superscript
+from lsviz.formulas.tree import Expr, Leaf, Number, fold, leaves
+
+__all__ = ["Dialect", "identifiers", "latex_name", "latex_text", "show"]
+
+
+class _Bond(IntEnum):
+    """How firmly a piece of text holds together."""
+
+    SUM = 1
+    PRODUCT = 2
+    POWER = 3
+    WHOLE = 4
+
+
+class _Written(NamedTuple):
+    """The sign is kept apart until it is needed, so that a + −3·x can become a − 3·x."""
+
+    text: str
+    bond: _Bond = _Bond.WHOLE
+    negative: bool = False
+    opens_with_power: bool = False
+
+
+def show(expr: Expr, dialect: Dialect, names: Mapping[str, str] | None = None) -> str:
+    """`names` says how to write some columns and parameters, such as by a cell's address or a variable.
+
+    Numbers are written with every digit that they have, so round them first.
+    """
+    given = dict(names or {})
+    if dialect in ("python", "excel"):
+        others = [
+            leaf.name for leaf in leaves(expr) if not isinstance(leaf, Number) and leaf.name not in given
+        ]
+        given |= identifiers(others, reserved=given.values())
+    writer = _Writer(dialect, given)
+    return writer.signed(fold(expr, writer.leaf, writer.call)).text
+
+
+class _Writer:
+    def __init__(self, dialect: Dialect, names: Mapping[str, str]) -> None:
+        self.dialect = dialect
+        self.notation = NOTATIONS[dialect]
+        self.names = names
+
+    def leaf(self, leaf: Leaf) -> _Written:
+        if isinstance(leaf, Number):
+            return self._number(float(leaf.value))
+        if leaf.name in self.names:
+            return _Written(self.names[leaf.name])
+        return _Written(self.notation.name(leaf.name))
+
+    def call(self, function: str, args: list[_Written]) -> _Written:
+        match function:
+            case "add" | "sub":
+                return self._sum(args[0], args[1], subtract=function == "sub")
+            case "neg":
+                return args[0]._replace(negative=not args[0].negative)
+            case "mul" | "div":
+                return self._product(args[0], args[1], divide=function == "div")
+            case "pow":
+                return self._power(self.signed(args[0]), self.signed(args[1]))
+        template = FUNCTIONS[function].written[self.dialect]
+        return _Written(template.format(*[self.signed(arg).text for arg in args]))
+
+    def signed(self, part: _Written) -> _Written:
+        """The same, with its sign written in."""
+        if not part.negative:
+            return part
+        text = self._within(part, _Bond.PRODUCT)
+        if self.notation.sign_before_power and part.opens_with_power:
+            text = self.notation.brackets.format(part.text)
+        return _Written(self.notation.negative + text, _Bond.SUM)
+
+    def _within(self, part: _Written, bond: _Bond) -> str:
+        return part.text if part.bond >= bond else self.notation.brackets.format(part.text)
+
+    def _number(self, value: float) -> _Written:
+        size, negative = abs(value), value < 0
+        if size == math.pi:
+            return _Written(self.notation.pi, negative=negative)
+        if not math.isfinite(size):
+            if self.dialect != "display":
+                raise LsvizError("The equation holds an undefined number, so it cannot be written out.")
+            return _Written(significant(size), negative=negative)
+        mantissa, _, power = repr(size).removesuffix(".0").partition("e")
+        if not power and size >= 1e6 and mantissa.endswith("0000"):
+            digits = mantissa.rstrip("0")
+            mantissa, power = f"{digits[0]}.{digits[1:]}".rstrip("."), str(len(mantissa) - 1)
+        if not power:
+            return _Written(mantissa, negative=negative)
+        bond = _Bond.PRODUCT if self.notation.typeset else _Bond.WHOLE
+        return _Written(self.notation.scientific(mantissa, int(power)), bond, negative)
+
+    def _sum(self, left: _Written, right: _Written, subtract: bool) -> _Written:
+        operator = self.notation.minus if subtract != right.negative else self.notation.plus
+        # A sum on the right keeps its brackets even after +: a + (x − 10⁹) does not round as a + x − 10⁹.
+        return _Written(self.signed(left).text + operator + self._within(right, _Bond.PRODUCT), _Bond.SUM)
+
+    def _product(self, left: _Written, right: _Written, divide: bool) -> _Written:
+        negative = left.negative != right.negative
+        if divide and self.notation.fraction:
+            return _Written(self.notation.fraction.format(left.text, right.text), _Bond.POWER, negative)
+        tail = (
+            "/" + self._within(right, _Bond.POWER)
+            if divide
+            else self.notation.times + self._within(right, _Bond.PRODUCT)
+        )
+        opens_with_power = left.opens_with_power and left.bond >= _Bond.PRODUCT
+        return _Written(self._within(left, _Bond.PRODUCT) + tail, _Bond.PRODUCT, negative, opens_with_power)
+
+    def _power(self, base: _Written, exponent: _Written) -> _Written:
+        below = self._within(base, _Bond.WHOLE)
+        whole = exponent.text.removeprefix(self.notation.negative)
+        if self.dialect == "display" and whole.isascii() and whole.isdigit():
+            text = below + superscript(int(exponent.text.replace("−", "-")))
+        else:
+            above = exponent.text if self.notation.raised_power else self._within(exponent, _Bond.WHOLE)
+            text = self.notation.power.format(below, above)
+        return _Written(text, _Bond.POWER, opens_with_power=True)
