@@ -1,0 +1,167 @@
+"""Least squares for any formula, with no starting values. docs/search.md describes the method."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lsviz.arrays import Progress, Vector
+from lsviz.errors import LsvizError
+from lsviz.formulas import algebra
+from lsviz.formulas.evaluate import evaluate
+from lsviz.formulas.tree import Expr, Number, Parameter
+from lsviz.solver.search.descent import descend
+from lsviz.solver.search.parts import SHARP, applies
+from lsviz.solver.search.polish import Point, Polisher
+from lsviz.solver.search.projection import Projection
+from lsviz.solver.search.runaway import runaways, suspects
+from lsviz.solver.search.sample import Sample
+from lsviz.solver.search.separation import Bounds, Separation, separate
+from lsviz.solver.search.stages import DETAIL_ROWS, search
+from lsviz.spec import Constraint
+
+# A start from the user is given up if its minimum explains less than this share of y's variation.
+WORTHWHILE = 0.05
+
+
+@dataclass(frozen=True)
+class Optimum:
+    values: dict[str, float]  # Every parameter, fixed ones too.
+    converged: bool  # The curve has stopped improving, though a runaway parameter could go on for ever.
+    at_limit: tuple[str, ...] = ()  # On a bound.
+    runaway: tuple[str, ...] = ()  # The best value is 0 or infinite, and is never reached.
+
+
+@np.errstate(all="ignore")
+def solve_nonlinear(
+    expr: Expr,
+    columns: Mapping[str, Vector],
+    y: Vector,
+    *,
+    sigma: Vector | None = None,
+    constraints: Sequence[Constraint] = (),
+    previous: Mapping[str, float] | None = None,
+    progress: Progress | None = None,
+) -> Optimum:
+    """The values that minimise Σ((y − expr)/σ)², for finite arrays of at least one row.
+
+    With `previous`, the nearest minimum to those values. An error's `rows` are positions in these arrays.
+    """
+    names = algebra.parameters(expr)
+    # Of several constraints on one parameter the last counts, so a user's overrides a named curve's.
+    rules = {rule.parameter: rule for rule in constraints if rule.parameter in names}.values()
+    fixed = {rule.parameter: rule.fixed for rule in rules if rule.fixed is not None}
+    if len(fixed) == len(names):
+        return Optimum({name: fixed[name] for name in names}, converged=True)
+    loose = [rule for rule in rules if rule.fixed is None]
+    if fixed:
+        expr = algebra.substitute(expr, {Parameter(name): Number(value) for name, value in fixed.items()})
+    sample = Sample.of({name: columns[name] for name in algebra.columns(expr)}, y, sigma)
+    solver = _Solver(expr, sample, _bounds(loose), progress or (lambda _: None))
+
+    point = solver.continued(previous) if previous else None
+    if point is None:
+        point = solver.searched({rule.parameter: rule.start for rule in loose if rule.start is not None})
+    values = solver.named(point.values) | fixed
+    on_bound = (point.values == solver.polisher.low) | (point.values == solver.polisher.high)
+    runaway = solver.runaways(point)
+    return Optimum(
+        {name: values[name] for name in names},
+        converged=bool(runaway) or solver.at_rest(point),
+        at_limit=tuple(name for name, there in zip(solver.names, on_bound, strict=True) if there),
+        runaway=runaway,
+    )
+
+
+def _bounds(rules: list[Constraint]) -> Bounds:
+    bounds = []
+    for rule in rules:
+        low, high = -np.inf if rule.low is None else rule.low, np.inf if rule.high is None else rule.high
+        if not low <= high:
+            raise LsvizError(
+                f"The lowest value allowed for “{rule.parameter}” is above its highest. Swap them."
+            )
+        if (low, high) != (-np.inf, np.inf):
+            bounds.append((rule.parameter, low, high))
+    return tuple(bounds)
+
+
+class _Solver:
+    """A formula with no fixed parameter left in it, and its rows."""
+
+    def __init__(self, expr: Expr, sample: Sample, bounds: Bounds, progress: Progress) -> None:
+        self.expr, self.sample, self.bounds, self.progress = expr, sample, bounds, progress
+        self.names = algebra.parameters(expr)
+        self.polisher = Polisher(expr, self.names, sample, bounds)
+
+    @property
+    def model(self) -> Separation:
+        return separate(self.expr, self.bounds)
+
+    def named(self, values: Vector) -> dict[str, float]:
+        return dict(zip(self.names, values.tolist(), strict=True))
+
+    def continued(self, previous: Mapping[str, float]) -> Point | None:
+        """None if those values are no use here."""
+        if not set(self.names) <= previous.keys():
+            return None
+        point = self.polisher.polish(previous, steps=25, tolerance=1e-9)
+        if np.isfinite(point.cost) and not self.at_rest(point) and self.model.searched:
+            # A curved valley, which is straight once the linear coefficients are projected out.
+            problem = self._projection()
+            searched = descend(problem, self._searched_part(point.values)[None], tolerance=1e-9).best
+            point = min(point, self.polisher.polish(problem.all_values(searched)), key=lambda at: at.cost)
+        return point if np.isfinite(point.cost) else None
+
+    def searched(self, starts: dict[str, float]) -> Point:
+        held = np.array([starts.get(name, np.nan) for name in self.model.searched])
+        point = self._from(held)
+        if not np.isnan(held).all() and not self._is_sound(point):
+            point = min(point, self._from(np.full_like(held, np.nan)), key=lambda at: at.cost)
+        if not np.isfinite(point.cost):
+            raise self._undefined(point)
+        self.progress(1.0)
+        return point
+
+    def at_rest(self, point: Point) -> bool:
+        # At a corner the slope never vanishes: it is enough that no step helps.
+        return self.polisher.is_stationary(point) or (point.stalled and applies(self.expr, SHARP))
+
+    def runaways(self, point: Point) -> tuple[str, ...]:
+        at_rest = self.at_rest(point)
+        suspected = [name for name, maybe in zip(self.names, suspects(point, at_rest), strict=True) if maybe]
+        if not suspected:
+            return ()
+        step = None if at_rest else self._searched_part(point.step())
+        found = runaways(self._projection(), self._searched_part(point.values), suspected, step)
+        return tuple(name for name in self.names if name in found)
+
+    def _from(self, held: Vector) -> Point:
+        return self.polisher.polish(search(self.model, self.sample, held, self.progress))
+
+    def _is_sound(self, point: Point) -> bool:
+        weight, y = self.sample.weight, self.sample.y
+        variation = np.sum((weight * (y - np.average(y, weights=weight**2))) ** 2)
+        return bool(
+            point.cost < (1 - WORTHWHILE) * variation and not suspects(point, self.at_rest(point)).any()
+        )
+
+    def _projection(self) -> Projection:
+        return Projection(self.model, self.sample.thinned(DETAIL_ROWS))
+
+    def _searched_part(self, values: Vector) -> Vector:
+        return values[[self.names.index(name) for name in self.model.searched]]
+
+    def _undefined(self, point: Point) -> LsvizError:
+        """Blames the rows that fail whatever the values, as 0 does in log(x)."""
+        trials = [point.values, *(np.full(len(self.names), value) for value in (0.7, -0.7))]
+        failures = [
+            ~np.isfinite(self.sample.y - evaluate(self.expr, self.sample.columns, self.named(values)))
+            for values in trials
+        ]
+        always = np.logical_and.reduce(failures)
+        return LsvizError(
+            "No values of the parameters were found for which the formula can be worked out on every row. "
+            "Look for a logarithm, root or power of a negative number, or a division by 0.",
+            rows=() if always.all() else np.flatnonzero(always).tolist(),
+        )

@@ -1,0 +1,120 @@
+"""The last steps, on every row and every parameter of the formula as it was written.
+
+Gauss–Newton by QR, damped only when a step fails. Close to the minimum the sum of squares changes by less
+than its own rounding, at about half the digits, so from there a step is judged by the part of the
+residual that the Jacobian can still explain. That goes on falling until the last digits.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lsviz.arrays import Mask, Matrix, Vector
+from lsviz.formulas.evaluate import gradient
+from lsviz.formulas.tree import Expr
+from lsviz.solver.search.projection import lengths
+from lsviz.solver.search.sample import Sample
+from lsviz.solver.search.separation import Bounds, limits
+
+BLOCK_CELLS = 50_000
+# With more rows than this a pass is dear, and each one gains several digits.
+MANY_ROWS = 50_000
+# Directions this much weaker than the strongest are rounding, and are not followed.
+RANK_TOLERANCE = 1e-13
+# At a minimum, the share of the residual's length that a further step could remove is below this.
+STATIONARY = 1e-5
+
+
+@dataclass(frozen=True, eq=False)
+class Point:
+    """The problem linearised at some values, in the singular vectors of its scaled Jacobian."""
+
+    values: Vector
+    cost: float
+    singular: Vector
+    directions: Matrix  # One row for each singular value, in the parameters' own units.
+    explained: Vector  # The residual's part along each.
+    free: int  # How many parameters no bound holds back.
+    stalled: bool = False  # No step from here helps.
+
+    @property
+    def reducible(self) -> float:
+        return float(self.explained @ self.explained)
+
+    def step(self, damping: float = 0.0) -> Vector:
+        return (self.explained * self.singular / (self.singular**2 + damping)) @ self.directions
+
+
+class Polisher:
+    def __init__(self, expr: Expr, names: tuple[str, ...], sample: Sample, bounds: Bounds) -> None:
+        self.expr, self.names, self.sample = expr, names, sample
+        self.low, self.high = limits(names, bounds)
+
+    def polish(self, start: Mapping[str, float], *, steps: int = 100, tolerance: float = 1e-12) -> Point:
+        """Stop once a step would remove less than `tolerance` of the residual's length."""
+        if len(self.sample) > MANY_ROWS:
+            steps, tolerance = min(steps, 20), STATIONARY
+        point = self.linearise(self._allowed(np.array([start[name] for name in self.names], dtype=float)))
+        floor = self.sample.noise_floor
+        damping, crawling = 0.0, 0
+        for _ in range(steps):
+            if point.reducible <= tolerance**2 * point.cost:
+                return self._last_step(point)
+            trial = self.linearise(self._allowed(point.values + point.step(damping)))
+            blur = np.sqrt(point.cost * floor) + floor
+            level = abs(trial.cost - point.cost) <= blur
+            crawling = crawling + 1 if point.cost - trial.cost < 1e-6 * point.reducible else 0
+            if trial.reducible < point.reducible if level else trial.cost < point.cost:
+                point, damping = trial, damping / 10
+            elif point.reducible <= blur or damping > 1e4:
+                return replace(point, stalled=True)
+            else:
+                damping = max(30 * damping, point.singular[-1] ** 2, 1e-12)
+            if crawling > 12 and not self.is_stationary(point):
+                return replace(point, stalled=True)
+        return point
+
+    def _last_step(self, point: Point) -> Point:
+        """A small step needs no check, which saves a pass over the rows."""
+        step = point.step()
+        small = (np.abs(step) <= 1e-3 * np.abs(point.values)).all()
+        return replace(point, values=self._allowed(point.values + step)) if small else point
+
+    def _allowed(self, values: Vector) -> Vector:
+        return np.minimum(np.maximum(values, self.low), self.high)
+
+    def is_stationary(self, point: Point) -> bool:
+        return point.reducible <= STATIONARY**2 * point.cost + 1e4 * self.sample.noise_floor < np.inf
+
+    def linearise(self, values: Vector) -> Point:
+        count = len(values)
+        params = dict(zip(self.names, values.tolist(), strict=True))
+        triangles = []
+        for block in self.sample.blocks(max(BLOCK_CELLS // (count + 1), 8 * count)):
+            fitted, slopes = gradient(self.expr, block.columns, params, self.names)
+            rows = np.empty((count + 1, len(block)))
+            for row, slope in zip(rows, [*slopes, block.y - fitted], strict=True):
+                np.multiply(slope, block.weight, out=row)
+            if not np.isfinite(rows.sum()):
+                # An infinite slope, as of a square root at 0, says nothing about the way to go.
+                np.nan_to_num(rows[:count], copy=False, posinf=0.0, neginf=0.0)
+            triangles.append(np.linalg.qr(rows.T, mode="r"))
+        triangle = np.linalg.qr(np.vstack(triangles), mode="r") if len(triangles) > 1 else triangles[0]
+        if not np.isfinite(triangle).all():
+            return Point(values, np.inf, np.zeros(0), np.zeros((0, count)), np.zeros(0), count)
+
+        jacobian, residual = triangle[:, :count], triangle[:, count]
+        free: Mask = np.where(residual @ jacobian > 0, values < self.high, values > self.low)
+        scale = lengths(jacobian.T)
+        left, singular, right = np.linalg.svd(jacobian * (free / scale), full_matrices=False)
+        rank = np.count_nonzero(singular > RANK_TOLERANCE * singular[0])
+        directions = right[:rank] * (free / scale)
+        return Point(
+            values,
+            float(residual @ residual),
+            singular[:rank],
+            directions,
+            residual @ left[:, :rank],
+            int(free.sum()),
+        )

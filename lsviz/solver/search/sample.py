@@ -1,0 +1,76 @@
+"""The rows to be fitted, and smaller stand-ins for a large table."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lsviz.arrays import Matrix, Rows, Vector
+
+# Differences smaller than this share of y's size are rounding.
+ROUNDING = 8 * float(np.finfo(float).eps)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    columns: dict[str, Vector]
+    y: Vector
+    weight: Vector  # Multiplies each residual: 1/σ, scaled so that no square overflows.
+
+    @classmethod
+    def of(cls, columns: dict[str, Vector], y: Vector, sigma: Vector | None) -> "Sample":
+        size = np.abs(y if sigma is None else y / sigma).max(initial=0.0) or 1.0
+        weight = np.broadcast_to(1 / size, y.shape) if sigma is None else 1 / (size * sigma)
+        return cls(columns, y, weight)
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @cached_property
+    def noise_floor(self) -> float:
+        """The sum of squares that rounding alone would leave."""
+        return float(np.sum(np.square(ROUNDING * self.weight * self.y)))
+
+    def take(self, rows: Rows | slice) -> "Sample":
+        return Sample({name: x[rows] for name, x in self.columns.items()}, self.y[rows], self.weight[rows])
+
+    def blocks(self, size: int) -> Iterator["Sample"]:
+        return (self.take(slice(start, start + size)) for start in range(0, len(self), size))
+
+    def in_order(self) -> "Sample":
+        """Sorted along the most varied column, so that neighbouring rows are neighbouring points."""
+        keys = list(self.columns.values())
+        if len(keys) > 1:
+            keys.sort(key=lambda x: len(np.unique(x)))
+        return self.take(np.lexsort([self.y, *keys]))
+
+    def thinned(self, size: int) -> "Sample":
+        """One row from each of `size` runs, chosen at random because a fixed stride would alias cycles."""
+        if len(self) <= size:
+            return self
+        edges = np.linspace(0, len(self), size + 1).astype(np.intp)
+        return self.take(np.random.default_rng(0).integers(edges[:-1], edges[1:]))
+
+    def averaged(self, size: int) -> "Sample":
+        """The means of `size` runs of ordered rows. Unlike a subset, they keep a weak signal above the noise."""
+        if len(self) <= size:
+            return self
+        starts = np.linspace(0, len(self), size, endpoint=False).astype(np.intp)
+        share = self.weight**2
+        total = np.add.reduceat(share, starts)
+
+        def means(values: Vector) -> Vector:
+            return np.add.reduceat(share * values, starts) / total
+
+        return Sample({name: means(x) for name, x in self.columns.items()}, means(self.y), np.sqrt(total))
+
+
+def squares(rows: Matrix) -> Vector:
+    """The sum of squares along the last axis."""
+    return np.asarray(np.vecdot(rows, rows))
+
+
+def has_pattern(residuals: Vector) -> bool:
+    """Whether neighbouring residuals resemble each other more than noise would, a sign of a missed feature."""
+    return bool(abs(residuals[1:] @ residuals[:-1]) * np.sqrt(len(residuals)) > 2 * (residuals @ residuals))
