@@ -1,0 +1,20 @@
+"""Files and pasted cells as people have them → a table, with a record of what was skipped or assumed.
+
+`delimited` and `workbook` give a `Grid` of cells, `layout` finds the table in it, and `columns` reads its
+values.
+"""
+
+from lsviz.tables.frames import default_roles, read_cell, to_columns
+from lsviz.tables.options import AmbiguousFile, ReadOptions
+from lsviz.tables.reader import Reading, read, read_table
+
+__all__ = [
+    "AmbiguousFile",
+    "ReadOptions",
+    "Reading",
+    "default_roles",
+    "read",
+    "read_cell",
+    "read_table",
+    "to_columns",
+]

@@ -1,0 +1,87 @@
+"""Columns that are set apart by spaces, though names, labels and dates may hold spaces too."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from statistics import mode
+
+import numpy as np
+
+from lsviz.tables.dates import DATE
+
+Span = tuple[int, int]
+
+_DATE = rf"(?<![\w.]){DATE}(?![\w.])|\b\d\d?:\d\d(?::\d\d)? [AaPp][Mm]\b"
+# A quoted text, a date, or a word with any unit in brackets after it.
+_WORD = rf'"[^"]*"|(?:{_DATE})(?<! )(?!\S)|\S+(?: [(\[][^\d()\[\]][^()\[\]]*[)\]])?'
+_NUMBER = r"[-+−]?[.,]?\d[-+\d.,eE]*"
+_COMMENT = r"^\s*(?:#+|%+|//|!)(?![A-Z/0]+[!?]|N/A)"
+
+
+def without_dates(line: str) -> str:
+    return re.sub(_DATE, "0", line)
+
+
+def split_aligned(lines: Iterable[str], sample: list[str]) -> Iterator[list[str]]:
+    """Each line's cells. `sample` holds lines of data, which show where the columns are."""
+    rows = [list(re.finditer(_WORD, line)) for line in sample]
+    width = mode(map(len, rows))
+    spans = _spans(rows)
+    simple = all(len(line.split()) == len(row) == width for line, row in zip(sample, rows, strict=True))
+    for line in lines:
+        cells = line.split()
+        if not cells or (simple and len(cells) == width and cells[0][-1].isdigit() and '"' not in line):
+            yield cells
+        elif comment := re.match(_COMMENT, line):
+            cells = _cells(" " * comment.end() + line[comment.end() :], width, spans) or [""]
+            yield [f"# {cells[0]}", *cells[1:]]
+        else:
+            yield _cells(line, width, spans)
+
+
+def _spans(rows: list[list[re.Match[str]]]) -> list[Span]:
+    """The stretches of characters that the columns take up; none if the columns do not line up."""
+    spans: list[Span] = []
+    for start, end in sorted(word.span() for row in rows for word in row):
+        if spans and start <= spans[-1][1]:
+            spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
+        else:
+            spans.append((start, end))
+    if not 2 <= len(spans) <= max(map(len, rows)) or not any("  " in row[0].string for row in rows if row):
+        return []
+    for row in rows:
+        places = _places([word for word in row if re.fullmatch(_NUMBER, word[0])], spans)
+        if len(set(places)) < len(places):
+            return []
+    return spans
+
+
+def _places(words: list[re.Match[str]], spans: list[Span]) -> list[int]:
+    """For each word, the column that it overlaps most, or else the nearest."""
+    starts, ends = np.array(spans).T
+    return [int((np.minimum(ends, word.end()) - np.maximum(starts, word.start())).argmax()) for word in words]
+
+
+def _cells(line: str, width: int, spans: list[Span]) -> list[str]:
+    words = list(re.finditer(_WORD, line))
+    texts = [word[0].strip('"') for word in words]
+    phrases = re.split(r"\s{2,}|\t", line.strip())
+    numbers = sum(re.fullmatch(_NUMBER, text) is not None for text in texts)
+    width = len(spans) or width
+    if len(phrases) == width:
+        return [phrase.strip('"') for phrase in phrases]
+    if len(words) == width and not (spans and 0 < numbers < width):
+        return texts
+    if len(phrases) == 1 and 2 * numbers < len(words):  # A sentence.
+        return phrases
+    if not spans:
+        return _with_labels_joined(texts) if len(words) > width else texts
+    cells = [""] * width
+    for place, text in zip(_places(words, spans), texts, strict=True):
+        cells[place] = f"{cells[place]} {text}".lstrip()
+    return cells
+
+
+def _with_labels_joined(texts: list[str]) -> list[str]:
+    runs = groupby(texts, key=str.isalpha)
+    return [cell for is_label, run in runs for cell in ([" ".join(run)] if is_label else run)]

@@ -1,0 +1,221 @@
+"""The cells of a table → columns of numbers, dates and text, with a remark for every change."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from msgspec.structs import replace
+
+from lsviz.arrays import Mask, Vector
+from lsviz.tables import dates, times
+from lsviz.tables.header import column_names, words_on
+from lsviz.tables.kinds import (
+    BLANK,
+    DATE,
+    MEASURE,
+    MISSING,
+    MONEY,
+    NOT_AVAILABLE,
+    NUMBER,
+    TEXT,
+    TIME,
+    column_kind,
+    fits,
+)
+from lsviz.tables.layout import Layout
+from lsviz.tables.marks import Marks
+from lsviz.tables.numerals import parse_numbers
+from lsviz.tables.options import ReadOptions
+from lsviz.tables.strings import Cells, as_mask, matches
+from lsviz.tables.units import unit_in_name, unit_on_row
+from lsviz.tables.wording import counted, numbered, quoted
+
+# What loggers and weather services write for "no value".
+CODES = (-9.99, -99.0, -99.9, -99.99, -999.0, -999.9, -999.99, -9999.0, -9999.9, -99999.0, 999.9, 9999.9)
+NAMED_COLUMNS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    frame: pd.DataFrame
+    units: dict[str, str]
+    remarks: list[str]
+    choices: ReadOptions
+
+
+class ColumnReader:
+    """Reads one table, and collects on the way what the summary has to say."""
+
+    def __init__(self, layout: Layout, options: ReadOptions) -> None:
+        shape, columns = layout.shape, layout.columns
+        self._layout, self._grid, self._rows, self._choices = layout, shape.grid, layout.rows, options
+        self._names = dict(zip(columns, column_names(shape, layout.header, columns), strict=True))
+        on_row = words_on(shape, layout.header.units, columns)
+        self._headings = {j: f"{self._names[j]} {unit}" for j, unit in zip(columns, on_row, strict=True)}
+        self._units = {
+            j: unit_on_row(unit) or unit_in_name(self._names[j])
+            for j, unit in zip(columns, on_row, strict=True)
+        }
+        self._remarks: list[str] = []
+        self._strays: list[str] = []
+        self._markers = 0
+
+    def read(self) -> Table:
+        kinds = {column: self._kind(column) for column in self._names}
+        self._settle_marks([column for column, kind in kinds.items() if kind in (NUMBER, MEASURE)])
+        self._settle_order([column for column, kind in kinds.items() if kind == DATE])
+        readers = {TEXT: self._labels, DATE: self._dates, TIME: self._times}
+        values = {column: readers.get(kind, self._numbers)(column) for column, kind in kinds.items()}
+        self._add_times_to_dates(values, kinds)
+        if self._markers:
+            self._remarks.append(f"{counted(self._markers, 'missing-value marker')} read as blank")
+        remarks = [*dict.fromkeys(self._remarks), *self._strays[:NAMED_COLUMNS]]
+        if len(self._strays) > NAMED_COLUMNS:
+            remarks.append(f"the like in {counted(len(self._strays) - NAMED_COLUMNS, 'more column')}")
+        frame = pd.DataFrame({self._names[column]: data for column, data in values.items()}, copy=False)
+        units = {
+            self._names[j]: unit for j, unit in self._units.items() if unit and kinds[j] not in (TEXT, DATE)
+        }
+        return Table(frame, units, remarks, self._choices)
+
+    def _text(self, column: int) -> Cells:
+        return self._grid.text(column, self._rows)
+
+    def _kinds(self, column: int) -> Any:
+        return self._grid.kinds[column][self._rows]
+
+    def _kind(self, column: int) -> int:
+        kinds = self._kinds(column)
+        kind = column_kind(kinds)
+        if (
+            kind == NUMBER
+            and dates.is_named_as_date(self._headings[column])
+            and dates.are_compact(self._text(column))
+        ):
+            return DATE
+        if kind == MEASURE:
+            cells = self._text(column).filter(kinds >= MEASURE)
+            counts = sorted(pc.value_counts(parse_numbers(cells)[2]).field("counts").to_pylist())
+            if len(counts) > 1 and not np.isnan(times.parse_times(cells, None)).any():
+                return TIME
+            if counts[-1] < 0.8 * len(cells):
+                self._remarks.append(f"{self._names[column]} kept as text, because its units differ")
+                return TEXT
+        return kind
+
+    def _settle_marks(self, columns: list[int]) -> None:
+        marks = Marks(self._layout, {column: self._names[column] for column in columns})
+        decimal, remark = marks.settle(self._choices)
+        self._choices = replace(self._choices, decimal=decimal)
+        if remark:
+            self._remarks.append(remark)
+
+    def _settle_order(self, columns: list[int]) -> None:
+        day_first = dates.settle_order(map(self._text, columns), self._choices)
+        self._choices = replace(self._choices, day_first=day_first)
+        if day_first is not None:
+            self._remarks.append(f"dates read with the {'day' if day_first else 'month'} first")
+
+    def _labels(self, column: int) -> Any:
+        cells = self._text(column)
+        absent = matches(cells, NOT_AVAILABLE)
+        self._markers += np.count_nonzero(absent)
+        cells = pc.if_else(absent, None, cells)
+        if not pc.all(pc.string_is_ascii(cells)).as_py():
+            cells = pc.utf8_normalize(cells, "NFC")
+        return pd.array(cells.cast(pa.large_string()), dtype="str")
+
+    def _numbers(self, column: int) -> Vector:
+        kinds = self._kinds(column)
+        values: Vector = self._grid.values[column][self._rows]
+        if not (kinds == NUMBER).all():
+            kind = max(column_kind(kinds), NUMBER)
+            good = fits(kinds, kind)
+            good[good] = self._take_unit(column, good, kinds)
+            values[~good] = np.nan
+            self._account_for(column, ~good)
+        if not self._choices.keep_codes:
+            self._blank_codes(column, values)
+        return values
+
+    def _take_unit(self, column: int, good: Mask, kinds: Any) -> Mask:
+        """Makes the commonest sign after or before the numbers their unit, and says which agree with it."""
+        agree = np.ones(np.count_nonzero(good), bool)
+        signed = (kinds[good] == MONEY) | (kinds[good] == MEASURE)
+        if signed.any():
+            _, currency, unit = parse_numbers(self._text(column).filter(good).filter(signed))
+            signs = pc.binary_join_element_wise(currency, unit, "")
+            [(commonest, _)] = Counter(signs.to_pylist()).most_common(1)
+            self._units[column] = commonest
+            self._remarks.append(f"{commonest} read as a unit")
+            agree[signed] = as_mask(pc.equal(signs, commonest))
+        return agree
+
+    def _blank_codes(self, column: int, values: Vector) -> None:
+        """A code counts as one only where it lies far beyond all the real values."""
+        for code in {float(np.fmin.reduce(values)), float(np.fmax.reduce(values))}.intersection(CODES):
+            coded = values == code
+            others = values[~coded & ~np.isnan(values)] / code
+            apart = 0 if code == CODES[0] else 0.5 if code < -99.5 else 0.2
+            if len(others) > 2 and others.max() <= apart and (code < 0 or others.min() > -apart):
+                if code == CODES[0] and np.count_nonzero(coded) < 2:
+                    continue
+                values[coded] = np.nan
+                where = numbered("row", np.flatnonzero(coded))
+                self._strays.append(f"{code:g} in {self._names[column]} read as missing ({where})")
+
+    def _dates(self, column: int) -> dates.Dates:
+        parsed = dates.parse_dates(self._text(column), self._choices.day_first)
+        if parsed.in_utc:
+            self._remarks.append(f"{self._names[column]} has several time zones, and is now in UTC")
+        if column_kind(self._kinds(column)) == NUMBER:
+            self._remarks.append(f"{self._names[column]} read as dates")
+        self._account_for(column, np.isnat(parsed.values))
+        return parsed.values
+
+    def _times(self, column: int) -> Vector:
+        cells, name = self._text(column), self._names[column]
+        clock = times.likely_clock(cells, self._headings[column])
+        if clock:
+            clock = self._choices.clock or clock
+            self._choices = replace(self._choices, clock=clock)
+        seconds = times.parse_times(cells, clock)
+        meaning = {None: "", "h:m": " from hours:minutes", "m:s": " from minutes:seconds"}[clock]
+        days = times.past_midnight(seconds)
+        self._remarks.append(
+            f"{name} turned into seconds{meaning}{', counting on past midnight' * days.any().item()}"
+        )
+        self._units[column] = "s"
+        self._account_for(column, np.isnan(seconds))
+        return seconds + days
+
+    def _add_times_to_dates(self, values: dict[int, Any], kinds: dict[int, int]) -> None:
+        """A logger's column of days, followed by one of times of day, is one moment."""
+        for column, days in values.items():
+            if (
+                kinds[column] == DATE
+                and kinds.get(column + 1) == TIME
+                and "time" in self._names[column + 1].lower()
+            ):
+                seconds = values[column + 1] % times.DAY
+                whole_days = (np.isnat(days) | (days == days.astype("datetime64[D]"))).all()
+                on_a_clock = self._choices.clock != "m:s" and not (values[column + 1] < 0).any()
+                if whole_days and on_a_clock and (days[1:] == days[:-1]).any():
+                    values[column] = days + np.rint(np.nan_to_num(seconds) * 1e6).astype("timedelta64[us]")
+                    self._remarks.append(f"{self._names[column + 1]} added to {self._names[column]}")
+
+    def _account_for(self, column: int, blank: Mask) -> None:
+        """Notes the cells that held something, and have come out blank."""
+        kinds = self._kinds(column)
+        self._markers += np.count_nonzero(kinds == MISSING)
+        strays = np.flatnonzero(blank & (kinds != BLANK) & (kinds != MISSING))
+        if strays.size:
+            example = quoted(self._grid.cell(int(np.flatnonzero(self._rows)[strays[0]]), column))
+            others = " and the like" if len(strays) > 1 else ""
+            self._strays.append(
+                f"{example}{others} in {self._names[column]} left blank ({numbered('row', strays)})"
+            )

@@ -1,0 +1,155 @@
+"""Dates in the usual spellings, with or without a time of day."""
+
+import calendar
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from lsviz.arrays import Vector
+from lsviz.tables.options import AmbiguousFile, ReadOptions
+from lsviz.tables.strings import Cells, cast_all, extract, matches, to_floats
+from lsviz.tables.times import CLOCK, DAY, clock_seconds
+
+Dates = NDArray[np.datetime64]
+
+# English, then what German, French, Spanish, Italian, Portuguese and Dutch add.
+_MONTHS = (
+    "jan(?:uary?|vier|v|uari|eiro)?|ene(?:ro)?|gen(?:naio)?",
+    "feb(?:ruary?|rero|braio|ruari)?|f[ée]v(?:r|rier|ereiro)?",
+    "mar(?:ch|s|zo|ço)?|märz?|mrz|maart|mrt",
+    "apr(?:ile?)?|a[vb]r(?:il)?",
+    "ma[yi]o?|mag(?:gio)?|mei",
+    "jun(?:e|i|io|ho)?|juin|giu(?:gno)?",
+    "jul(?:y|i|io|ho)?|juil(?:let)?|lug(?:lio)?",
+    "aug(?:ust|ustus)?|août|ago(?:sto)?",
+    "sep(?:t|tember|tembre|tiembre)?|set(?:tembre|embro)?",
+    "o[ck]t(?:ober|obre|ubre)?|ott(?:obre)?|out(?:ubro)?",
+    "nov(?:ember|embre|iembre|embro)?",
+    "d[eé][cz](?:ember|embre|embro)?|dic(?:iembre|embre)?",
+)
+_NAME = rf"(?P<name>{'|'.join(_MONTHS)})\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
+_YEAR = r"(?P<year>[12]\d{3})"
+_ANY_YEAR = r"(?P<year>\d{4}|\d\d)"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+_ZONE = r"(?:z|utc|gmt|[a-z]{1,2}[sd]t|cet)?(?:(?P<east>[+-]\d\d):?(?P<east_minutes>\d\d)?)?"
+_AT = rf"(?:(?:t|,? +|_| at ){CLOCK} ?{_ZONE})?"
+_EITHER_ORDER = rf"{_WEEKDAY}(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)[-/.] ?{_ANY_YEAR}{_AT}"
+_SPELLINGS = (
+    rf"(?P<year>\d{{4}})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?{_AT}",
+    _EITHER_ORDER,
+    rf"{_WEEKDAY}{_DAY}[-/ ]?{_NAME}[-/, ]*{_ANY_YEAR}{_AT}",
+    rf"{_WEEKDAY}{_NAME}[-/ ]+{_DAY}[-/, ]+{_ANY_YEAR}{_AT}",
+    rf"{_WEEKDAY}{_NAME} +{_DAY} {CLOCK} (?:[a-z]{{3,4}} )?{_YEAR}",
+    rf"{_YEAR}[-/ ]{_NAME}(?:[-/ ]{_DAY}{_AT})?",
+    rf"{_NAME}[-/, ]*{_YEAR}",
+    rf"{_NAME}(?:-| ?')(?P<year>\d\d)",
+    rf"{_YEAR}(?:[-/]|-?m)(?P<month>0[1-9]|1[0-2])",
+    rf"(?P<month>0?[1-9]|1[0-2])[-/]{_YEAR}",
+    rf"{_YEAR}[- :]?q(?P<quarter>[1-4])",
+    rf"q(?P<quarter>[1-4])[-/ ]?{_YEAR}",
+)
+DATE = "(?i:" + "|".join(re.sub(r"\?P<\w+>", "?:", spelling) for spelling in _SPELLINGS) + ")"
+_COMPACT = r"(?P<year>(?:1[6-9]|2[01])\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>[0-3]\d)?"
+CENTURY_PIVOT = 69  # As POSIX has it: 68 is 2068 and 69 is 1969.
+
+
+@dataclass(frozen=True)
+class ParsedDates:
+    values: Dates  # NaT where a cell is no date.
+    in_utc: bool = False  # The cells had different time zones. A single zone's clock is kept as written.
+
+
+def cast_iso(cells: Cells) -> Dates | None:
+    return cast_all(cells, pa.timestamp("us"))
+
+
+def parse_dates(cells: Cells, day_first: bool | None) -> ParsedDates:
+    if (iso := cast_iso(cells)) is not None:
+        return ParsedDates(iso.copy())
+    dates = np.full(len(cells), "NaT", "datetime64[us]")
+    zones = np.zeros(len(cells))
+    unread = np.arange(len(cells))
+    for spelling in (*_SPELLINGS, _COMPACT):
+        found = matches(cells.take(unread), f"(?i){spelling}")
+        rows, unread = unread[found], unread[~found]
+        if rows.size:
+            dates[rows], zones[rows] = _assemble(extract(cells.take(rows), f"(?i){spelling}"), day_first)
+        if not unread.size:
+            break
+    if len(np.unique(zones[~np.isnat(dates)])) > 1:
+        return ParsedDates(dates - zones.astype("timedelta64[m]"), in_utc=True)
+    return ParsedDates(dates)
+
+
+def is_named_as_date(name: str) -> bool:
+    return re.search(r"(?i)dat(?:e|um)|\bday\b|month|yyyy|fecha", name) is not None
+
+
+def are_compact(cells: Cells) -> bool:
+    """Whether they are all written as 20240131 or 202401."""
+    return bool(matches(cells.drop_null(), _COMPACT).all())
+
+
+def settle_order(columns: Iterable[Cells], options: ReadOptions) -> bool | None:
+    """Whether the day comes first in dates such as 03/04/2024; None if there are none."""
+    cells = pa.chunked_array([pc.unique(column) for column in columns], pa.string()).combine_chunks()
+    cells = cells.filter(matches(cells, f"(?i){_EITHER_ORDER}"))
+    if not len(cells):
+        return None
+    if options.day_first is not None:
+        return options.day_first
+    parts = extract(cells, f"(?i){_EITHER_ORDER}")
+    first, second = to_floats(parts["first"]), to_floats(parts["second"])
+    day_first, month_first = (first > 12) & (second <= 12), (second > 12) & (first <= 12)
+    doubtful = np.flatnonzero((first != second) & (np.maximum(first, second) <= 12) & (first * second > 0))
+    if day_first.any() != month_first.any():
+        return bool(day_first.any())
+    if day_first.any():
+        one, other = cells[day_first.argmax()], cells[month_first.argmax()]
+        question = f"The dates are in two orders, such as {one} and {other}. Choose the right one."
+    elif not doubtful.size or matches(parts["mark"], r"\.").all():  # Where points are used, the day leads.
+        return True
+    else:
+        one, other = int(first[doubtful[0]]), int(second[doubtful[0]])
+        readings = f"{one} {calendar.month_name[other]} or {calendar.month_name[one]} {other}"
+        question = f"{cells[doubtful[0]]} could be {readings}. Choose the order."
+    raise AmbiguousFile(
+        question,
+        "Set day_first to true or false (--day-first or --no-day-first).",
+        {"Day first": replace(options, day_first=True), "Month first": replace(options, day_first=False)},
+    )
+
+
+def _assemble(parts: dict[str, Cells], day_first: bool | None) -> tuple[Dates, Vector]:
+    """The dates that one spelling's groups give, and their zones in minutes east of Greenwich."""
+    year = to_floats(parts["year"])
+    year += matches(parts["year"], "..") * np.where(year < CENTURY_PIVOT, 2000, 1900)
+    month, day = _month_and_day(parts, day_first)
+    seconds = np.nan_to_num(clock_seconds(parts)) if "hours" in parts else np.zeros(len(year))
+    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
+    days = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
+    dates = days + np.rint(seconds * 1e6).astype("timedelta64[us]")
+    real = (year >= 1) & (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
+    dates[~real | (seconds > DAY)] = np.datetime64("NaT", "us")
+    if "east" not in parts:
+        return dates, np.zeros(len(year))
+    hours, minutes = (np.nan_to_num(to_floats(parts[name])) for name in ("east", "east_minutes"))
+    return dates, hours * 60 + np.copysign(minutes, hours)
+
+
+def _month_and_day(parts: dict[str, Cells], day_first: bool | None) -> tuple[Vector, Vector]:
+    if "first" in parts:
+        first, second = to_floats(parts["first"]), to_floats(parts["second"])
+        return (second, first) if day_first else (first, second)
+    if "name" in parts:
+        month = np.argmax([matches(parts["name"], f"(?i){names}") for names in _MONTHS], axis=0) + 1.0
+    else:
+        month = to_floats(parts["quarter"]) * 3 - 2 if "quarter" in parts else to_floats(parts["month"])
+    return month, np.nan_to_num(to_floats(parts["day"]), nan=1) if "day" in parts else np.ones(len(month))

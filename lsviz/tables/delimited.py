@@ -1,0 +1,148 @@
+"""Text → cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+import pyarrow as pa
+import pyarrow.csv
+
+from lsviz.errors import LsvizError
+from lsviz.tables.aligned import split_aligned, without_dates
+from lsviz.tables.grid import Batch, Grid, batched, check_size
+
+SEPARATORS = {"comma": ",", "tab": "\t", "semicolon": ";", "bar": "|", "space": " "}
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+NO_TABLE = (
+    "This file is not a table that lsviz can read. Use a CSV, text, Excel or OpenDocument file, "
+    "or paste the cells."
+)
+SAMPLE_CHARACTERS = 200_000
+SAMPLE_LINES = 60
+SAMPLE_WIDTH = 400
+# Titles and footnotes lie within this many characters of the ends; what is between is usually regular.
+EDGE = 16_000
+
+_MARKUP = r"(?i)\s*(?:<[?!]|<(?:html|table|svg)\b|\{\s*[\"\\]|\[\s*[{\[]|%PDF)"
+_FENCED_NUMBER = r"(?<![^\t;|])[^\w\t;|]*\d[\d.,' \xa0\u202f]*(?:[eE][-+]?\d+)?[^\w\t;|]*"
+
+
+def decode(data: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) or 1)["encoding"]
+    if encoding is None:
+        raise LsvizError(NO_TABLE)
+    return data.decode(encoding, errors="replace")
+
+
+def read_text(text: str, separator: str | None) -> tuple[Grid, str]:
+    """The cells, and the separator that was used."""
+    text = text.lstrip("\ufeff").rstrip("\x1a")
+    if re.match(_MARKUP, text[:EDGE]):
+        raise LsvizError(NO_TABLE)
+    if declared := re.match(r'(?i)"?sep=([^\w"\r\n])"?[^\w\r\n]*(?=[\r\n])', text):
+        separator, text = separator or declared[1], text[declared.end() :]
+    sample = _data_lines(text)
+    separator = _checked(separator) if separator else _detect_separator(sample)
+    if separator == " ":
+        return Grid(batched(split_aligned(io.StringIO(text, newline=None), sample))), separator
+    return Grid(_split(text, separator)), separator
+
+
+def _checked(separator: str) -> str:
+    separator = {**SEPARATORS, r"\t": "\t"}.get(separator, separator)
+    if not re.fullmatch(r"[\t !#-/:-@\[-`{-~]", separator):
+        raise LsvizError(f"The separator must be one punctuation mark, or one of: {', '.join(SEPARATORS)}.")
+    return separator
+
+
+def _data_lines(text: str) -> list[str]:
+    """Lines spread over the start of the file that look most like data, so that titles have no say."""
+    lines = re.split(r"\r\n?|\n", text[:SAMPLE_CHARACTERS])
+    if len(text) > SAMPLE_CHARACTERS and len(lines) > 1:
+        lines.pop()
+    lines = lines[:: 1 + len(lines) // (20 * SAMPLE_LINES)]
+    numbers = [
+        0 if line.lstrip().startswith("#") else len(re.findall(r"\d[\d.]*", line[:SAMPLE_WIDTH]))
+        for line in lines
+    ]
+    enough = 2 if sum(count >= 2 for count in numbers) * 4 > sum(count == 1 for count in numbers) else 1
+    lines = [line for line, count in zip(lines, numbers, strict=True) if count >= enough] or lines
+    # Settings come first and footnotes last, so the middle is the surest part.
+    if len(lines) > 10:
+        lines = lines[len(lines) // 3 : -len(lines) // 10]
+    return lines[:: 1 + len(lines) // SAMPLE_LINES]
+
+
+def _detect_separator(lines: list[str]) -> str:
+    from clevercsv.consistency import ConsistencyDetector
+    from clevercsv.dialect import SimpleDialect
+
+    dialects = [SimpleDialect(separator, '"', "") for separator in SEPARATORS.values()]
+    sample = "\n".join(_outline(line) for line in lines)
+    scores = ConsistencyDetector().compute_consistency_scores(sample, dialects)
+    return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
+
+
+def _outline(line: str) -> str:
+    """A line with its values made plain, because the commas and spaces inside them separate nothing."""
+    line = re.sub(r'"[^"]*(?:"|$)', "0", line[: 10 * SAMPLE_WIDTH]).replace("\0", "")
+    line = re.sub(rf"{_FENCED_NUMBER}(?=[\t;|])|(?<=[\t;|]){_FENCED_NUMBER}$", "0", without_dates(line))
+    line = re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", line)
+    return re.sub(r" *([,;\t|]) *| +", lambda gap: gap[1] or " ", line.strip(" "))
+
+
+def _split(text: str, separator: str) -> Iterator[Batch]:
+    start, stop = _record_end(text, EDGE), _record_end(text, len(text) - EDGE, from_end=True)
+    middle = _split_regular(text[start:stop], separator) if 0 < start < stop else None
+    if middle is None:
+        yield from batched(_records(text, separator))
+    else:
+        yield from batched(_records(text[:start], separator))
+        yield from middle
+        yield from batched(_records(text[stop:], separator))
+
+
+def _record_end(text: str, near: int, from_end: bool = False) -> int:
+    """Just after a line end; 0 if there is none, or if it may be inside quotes."""
+    end = text.find("\n", max(near, 0)) + 1
+    quotes = text.count('"', end) if from_end else text.count('"', 0, end)
+    return 0 if quotes % 2 else end
+
+
+def _split_regular(text: str, separator: str) -> list[Batch] | None:
+    """Arrow's reader, which is ten times as quick as Python's, for lines that all have the same length."""
+    first = text[: text.find("\n")]
+    if f'{separator} "' in first:  # Arrow takes a quote after a space as part of the cell.
+        return None
+    width = len(next(_records(first, separator), ()))
+    check_size(0, width)
+    names = [str(column) for column in range(width or 1)]
+    try:
+        reader = pyarrow.csv.read_csv(
+            pa.BufferReader(text.encode()),
+            pyarrow.csv.ReadOptions(column_names=names),
+            pyarrow.csv.ParseOptions(separator, newlines_in_values='"' in text, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False,
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return [batch.columns for batch in reader.to_batches()]
+
+
+def _records(text: str, separator: str) -> Iterator[list[str]]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    try:
+        yield from reader
+    except csv.Error:
+        raise LsvizError(
+            f"Near line {reader.line_num:,}, a cell is too long to be part of a table. "
+            "Look above it for a quotation mark that is never closed."
+        ) from None

@@ -1,0 +1,203 @@
+"""The lines that name a table's columns and give their units."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from lsviz.tables.kinds import BLANK, MISSING, NUMBER, TEXT
+from lsviz.tables.shape import Shape
+from lsviz.tables.units import looks_like_unit
+
+SEARCHED_LINES = 300
+HEADER_LINES = 5
+LONGEST_NAME = 200
+
+
+@dataclass(frozen=True)
+class Header:
+    start: int  # The first line of data.
+    names: int | None = None
+    units: int | None = None
+    groups: int | None = None  # A line above the names that completes them.
+
+    @property
+    def top(self) -> int:
+        return min(line for line in (self.start, self.names, self.groups) if line is not None)
+
+
+def find_header(shape: Shape, first: int) -> Header:
+    """The header above `first`, which is the first line that is wholly like data."""
+    above = _lines_above(shape, first)
+    if has_numbers_as_names(shape, first) and not _is_named(shape, first, above):
+        return header_at(shape, first)
+    start = first
+    while above and shape.record[above[0]] and not shape.clean[above[0]]:
+        line = above.pop(0)
+        if shape.fitting[line] and _has_key(shape, line) and not _is_named(shape, line, above):
+            one_of_a_list = (
+                len(shape.kinds) == 2 and above and above[0] == line - 1 and shape.filled[line - 1] > 1
+            )
+            is_names = _is_full(shape, line) and not one_of_a_list and not shape.cells(line)[0].endswith(":")
+            return header_at(shape, line) if is_names else Header(start)
+        start = line if shape.fitting[line] or _is_full(shape, line) else start
+    return _header_among(shape, above[:HEADER_LINES], start)
+
+
+def header_at(shape: Shape, names: int) -> Header:
+    """The header whose names are on this line, with any lines of words below it."""
+    start, units = names + 1, None
+    for line in range(start, min(start + HEADER_LINES, shape.grid.height)):
+        if units is None and _is_units(shape, line):
+            units = line
+        elif shape.record[line] and not is_rule(shape, line):
+            break
+        start = line + 1
+    return Header(start, names, units)
+
+
+def has_numbers_as_names(shape: Shape, line: int) -> bool:
+    """Years, or evenly stepped numbers such as a plate's 1 to 12, above numbers that are not so."""
+    grid = shape.grid
+    columns = [column for column in shape.value_columns if grid.kinds[column, line] == NUMBER]
+    below = slice(line + 1, line + 6)
+    if len(columns) < 2 or not shape.fitting[below].any():
+        return False
+    rows = np.where(
+        grid.kinds[columns, line : below.stop] == NUMBER, grid.values[columns, line : below.stop], 0
+    )
+    rows = np.clip(rows, -1e15, 1e15)
+    whole, steps = (rows == np.rint(rows)).all(axis=0), np.diff(rows, axis=0)
+    years = whole & ((rows >= 1700) & (rows <= 2200)).all(axis=0) & (steps != 0).all(axis=0)
+    even = np.isclose(steps, steps[0], atol=0).all(axis=0) & (steps[0] > 0)
+    corner = min(shape.kinds)
+    set_apart = corner not in columns and (
+        grid.kinds[corner, line] == BLANK or (whole[0] and not whole[1:].any())
+    )
+    if years[0]:
+        return not ((rows[:, 1:] >= 1700) & (rows[:, 1:] <= 2200)).all(axis=0).any()
+    return bool(even[0] and not even[1:].any() and len(columns) > 2 and set_apart)
+
+
+def is_rule(shape: Shape, line: int) -> bool:
+    return bool(re.fullmatch(r"[-=_~+:| ]*(?:--|==|__|:-|-:)[-=_~+:| ]*", "|".join(shape.cells(line))))
+
+
+def column_names(shape: Shape, header: Header, columns: list[int]) -> list[str]:
+    """A different name for each column; one that has none is called by its place in the file."""
+    names = words_on(shape, header.names, columns)
+    groups = words_on(shape, header.groups, columns)
+    repeats, group = Counter(names), ""
+    for i, name in enumerate(names):
+        group = groups[i] or group
+        names[i] = f"{group if name and repeats[name] > 1 else groups[i]} {name}".strip()
+    return unique([name or f"Column {column + 1}" for name, column in zip(names, columns, strict=True)])
+
+
+def unique(names: list[str]) -> list[str]:
+    taken, copies, result = set(names), Counter[str](), []
+    for name in names:
+        copies[name] += 1
+        chosen = name
+        while copies[name] > 1 and (chosen := f"{name} {copies[name]}") in taken:
+            copies[name] += 1
+        taken.add(chosen)
+        result.append(chosen)
+    return result
+
+
+def words_on(shape: Shape, line: int | None, columns: list[int]) -> list[str]:
+    if line is None:
+        return [""] * len(columns)
+    cells = [" ".join(cell.split())[:LONGEST_NAME] for cell in shape.grid.line(line, columns)]
+    if shape.comment[line] and columns[0] == shape.columns[0]:
+        cells[0] = re.sub(r"^(?:#+|//)(?! ?of\b) ?", "", cells[0])
+    return [unicodedata.normalize("NFC", cell) for cell in cells]
+
+
+def _lines_above(shape: Shape, line: int) -> list[int]:
+    """The nearest first, without empty lines and rules."""
+    lines = range(line - 1, max(line - SEARCHED_LINES, 0) - 1, -1)
+    return [n for n in lines if shape.filled[n] and (line - n > 2 * HEADER_LINES or not is_rule(shape, n))]
+
+
+def _is_full(shape: Shape, line: int) -> bool:
+    filled = sum(map(bool, words_on(shape, line, list(shape.kinds))))
+    if filled == 1 and len(shape.kinds) == 2:  # A title, unless it is over the second column.
+        return bool(shape.grid.kinds[min(shape.kinds), line] == BLANK)
+    return 2 * filled >= len(shape.kinds) and filled >= min(2, len(shape.kinds))
+
+
+def _is_words(shape: Shape, line: int) -> bool:
+    return bool(shape.clashing[line] and not shape.fitting[line])
+
+
+def _has_key(shape: Shape, line: int) -> bool:
+    """Whether a line with some numbers in it starts with a name, as a header or a setting does."""
+    corner = min(shape.kinds)
+    return bool(shape.grid.kinds[corner, line] <= TEXT and shape.grid.kinds[corner, line] != MISSING)
+
+
+def _is_named(shape: Shape, line: int, above: list[int]) -> bool:
+    """Whether a line that might be the header has a better one directly above it."""
+    if not above or not _is_words(shape, above[0]):
+        return False
+    names = above[0]
+    if shape.filled[names] < shape.filled[line] or (names < line - 1 and not shape.filled[line - 1]):
+        return False
+    one_of_a_list = len(shape.kinds) == 2 and names > 0 and shape.fitting[names - 1] > 0
+    return not one_of_a_list
+
+
+def _is_units(shape: Shape, line: int) -> bool:
+    if shape.fitting[line] or not shape.clashing[line]:
+        return False
+    cells = [cell for cell in words_on(shape, line, shape.value_columns) if cell]
+    return 2 * sum(map(looks_like_unit, cells)) > len(cells)
+
+
+def _header_among(shape: Shape, above: list[int], start: int) -> Header:
+    """Picks the names and units from the lines of words above the data."""
+    for i, line in enumerate(above[:3]):
+        if _is_units(shape, line) and above[i + 1 :] and _can_have_units(shape, above[i + 1], line):
+            names = above[i + 1]
+            if above[i + 2 :] and _abbreviates(shape, names, above[i + 2]):
+                names = above[i + 2]
+            return Header(start, names, line, _groups_above(shape, names))
+        if shape.fitting[line]:
+            break
+    for line in above:
+        if shape.fitting[line] and not (shape.comment[line] and line == above[0] and shape.clashing[line]):
+            break
+        if _is_full(shape, line) and (shape.clashing[line] or shape.comment[line]):
+            if line > 0 and not shape.filled[line + 1] and _abbreviates(shape, line, line - 1):
+                line -= 1
+            return Header(start, line, None, _groups_above(shape, line))
+    return Header(start)
+
+
+def _can_have_units(shape: Shape, names: int, units: int) -> bool:
+    adjacent = shape.filled[names:units].all()
+    covers = all(shape.grid.kinds[j, names] for j in shape.value_columns[1:] if shape.grid.kinds[j, units])
+    return bool(adjacent and covers and _is_full(shape, names) and not shape.clean[names])
+
+
+def _abbreviates(shape: Shape, short: int, long: int) -> bool:
+    """Data loggers write "Time, Force" and then "t, F"."""
+    pairs = list(zip(shape.cells(short), shape.cells(long), strict=True))
+    initials = sum(brief[:1].lower() == name[:1].lower() for brief, name in pairs)
+    shorter = all(0 < len(brief) <= min(len(name), 5) for brief, name in pairs)
+    return _is_words(shape, long) and shorter and 2 * initials >= len(pairs)
+
+
+def _groups_above(shape: Shape, names: int) -> int | None:
+    """The line above the names, if they repeat or have gaps without it."""
+    if names == 0 or shape.clean[names - 1]:
+        return None
+    upper, lower = (words_on(shape, line, list(shape.kinds)) for line in (names - 1, names))
+    named = [name for name in lower if name]
+    completes = any(group and not name for group, name in zip(upper[1:], lower[1:], strict=True))
+    repeats = len(set(named)) < len(named)
+    return names - 1 if sum(map(bool, upper)) > 1 and (repeats or completes) else None

@@ -1,0 +1,91 @@
+"""What a cell holds, and what a column of such cells is."""
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from lsviz.arrays import Mask, Vector
+from lsviz.tables.dates import DATE as DATE_PATTERN
+from lsviz.tables.dates import cast_iso
+from lsviz.tables.numerals import PLAIN, cast_plain, parse_numbers
+from lsviz.tables.strings import Cells, as_mask, matches
+from lsviz.tables.times import TIME as TIME_PATTERN
+
+Kinds = NDArray[np.int8]
+
+# Ordered so that everything above TEXT is a value. A MEASURE is a number with a unit, such as 5 kg or 12%.
+BLANK, MISSING, TEXT, NUMBER, MONEY, MEASURE, DATE, TIME = range(8)
+_ALSO_FITS = {NUMBER: (MONEY,), MEASURE: (NUMBER,), DATE: (), TIME: (MEASURE,)}
+
+NOT_AVAILABLE = (
+    r"NA|NaN|nan|NaT|<NA>|(?i:n/a|null)|#(?:N/A|NV|N/D|[A-Z_]+(?:/0)?[!?])|#¡[A-Z/0]+!|Err:\d+|#{3,}"
+)
+_MARKER = (
+    rf"{NOT_AVAILABLE}|(?:\$ *)?[-–—−.*?_:/…]+(?: ?€)?|M+"
+    r"|(?i:n\.? ?[ad]\.?|n/d|nan|missing|no data|[-+]?(?:inf(?:inity)?|∞)|-?1\.#(?:inf|ind|qnan)0*)"
+)
+
+
+def classify(cells: Cells) -> tuple[Kinds, Vector]:
+    """Each cell's kind, and its value if it is a number."""
+    values = cast_plain(cells)
+    if values is not None:
+        kinds = np.full(len(cells), NUMBER, np.int8)
+        kinds[~np.isfinite(values)] = MISSING
+    elif cast_iso(cells) is not None:
+        kinds, values = np.full(len(cells), DATE, np.int8), np.full(len(cells), np.nan)
+    else:
+        kinds, values = _classify_mixed(pc.utf8_trim_whitespace(cells))
+    if cells.null_count:
+        kinds[as_mask(cells.is_null())] = BLANK
+    return kinds, values
+
+
+def _classify_mixed(cells: Cells) -> tuple[Kinds, Vector]:
+    kinds, values = np.full(len(cells), NUMBER, np.int8), np.full(len(cells), np.nan)
+    plain = matches(cells, PLAIN)
+    values[plain] = cast_plain(cells.filter(plain))
+    others = pc.fill_null(cells.filter(~plain), "").dictionary_encode()  # Labels repeat: read each once.
+    other_kinds, other_values = _classify_written(others.dictionary)
+    which = np.asarray(others.indices)
+    kinds[~plain], values[~plain] = other_kinds[which], other_values[which]
+    kinds[np.isinf(values)] = MISSING
+    return kinds, values
+
+
+def _classify_written(cells: Cells) -> tuple[Kinds, Vector]:
+    kinds, values = np.full(len(cells), TEXT, np.int8), np.full(len(cells), np.nan)
+    kinds[matches(cells, _MARKER)] = MISSING
+    kinds[matches(cells, "")] = BLANK
+    rows = np.flatnonzero(matches(cells, r"[^\pN]{0,24}\pN.{0,60}") & (kinds == TEXT))
+    if rows.size:
+        candidates = cells.take(rows)
+        values[rows], currency, unit = parse_numbers(candidates)
+        number = ~np.isnan(values[rows])
+        tests = {
+            MEASURE: number & matches(unit, ".+"),
+            MONEY: number & matches(currency, ".+"),
+            NUMBER: number,
+            DATE: matches(candidates, DATE_PATTERN),
+            TIME: matches(candidates, TIME_PATTERN),
+        }
+        kinds[rows] = np.select(list(tests.values()), list(tests), TEXT)
+    return kinds, values
+
+
+def column_kind(kinds: Kinds) -> int:
+    """The kind of value that most of the cells hold; TEXT if they are words, BLANK if they hold nothing."""
+    counts = {kind: np.count_nonzero(kinds == kind) for kind in range(TEXT, TIME + 1)}
+    if not any(counts.values()):
+        return BLANK
+    counts[NUMBER] += counts.pop(MONEY)
+    best = max((NUMBER, MEASURE, DATE, TIME), key=counts.__getitem__)
+    return best if 2 * np.count_nonzero(fits(kinds, best)) > sum(counts.values()) else TEXT
+
+
+def fits(kinds: Kinds, kind: int) -> Mask:
+    """Which cells can be values in a column of this kind."""
+    found: Mask = kinds == kind
+    for other in _ALSO_FITS[kind]:
+        found |= kinds == other
+    return found

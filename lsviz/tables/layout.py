@@ -1,0 +1,205 @@
+"""Finding the table among titles, settings, notes, totals and further tables."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pyarrow.compute as pc
+
+from lsviz.arrays import Mask
+from lsviz.errors import LsvizError
+from lsviz.tables.grid import Grid
+from lsviz.tables.header import Header, find_header, has_numbers_as_names, header_at, is_rule
+from lsviz.tables.kinds import BLANK, TEXT
+from lsviz.tables.shape import NO_NUMBERS, Shape, find_shape, runs
+from lsviz.tables.strings import as_mask, matches
+from lsviz.tables.totals import find_totals
+from lsviz.tables.wording import counted, numbered, quoted
+
+# A file with more gaps than this has them as a habit, and they divide nothing.
+EXAMINED_GAPS = 500
+GAP_LINES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    shape: Shape
+    header: Header
+    rows: Mask  # For each line, whether it is a row of the table.
+    stop: int  # The line after the last row.
+    columns: list[int]
+    skipped: list[str]  # Phrases for the summary.
+
+
+def find_layout(grid: Grid, header_row: int | None, last_row: int | None) -> Layout:
+    """`header_row` and `last_row` are the user's choices, as in `ReadOptions`."""
+    if header_row and header_row >= min(grid.height, last_row or grid.height):
+        raise LsvizError(
+            f"There are no rows below line {header_row:,}. Choose an earlier line for the names."
+        )
+    shape = find_shape(grid, slice(header_row or 0, last_row), first_block=bool(header_row))
+    first, stop = _extent(shape, header_row or 0)
+    if header_row is None:
+        header = _header(shape, first)
+    else:
+        header = header_at(shape, header_row - 1) if header_row else Header(first)
+    stop = min(last_row or stop, grid.height)
+
+    rows = np.zeros(grid.height, bool)
+    rows[header.start : stop] = shape.filled[header.start : stop] > 0
+    repeats = _repeats_of_header(shape, header, rows)
+    notes = _notes(shape, rows & ~repeats)
+    rows &= ~(repeats | notes)
+    totals = find_totals(shape, rows)
+    if last_row:
+        totals[_end(shape.clean & rows & ~totals) :] = False
+    else:
+        stop = _before_footer(shape, rows, totals)
+    rows &= ~totals
+    rows[stop:] = repeats[stop:] = notes[stop:] = False
+    if not (rows & shape.record).any():
+        raise LsvizError(NO_NUMBERS)
+
+    named = grid.kinds[:, header.names] != BLANK if header.names is not None else np.zeros(grid.width, bool)
+    columns = [j for j in shape.columns if named[j] or ((grid.kinds[j] != BLANK) & rows).any()]
+    skipped = _skipped(shape, header, stop, repeats, notes, totals)
+    return Layout(shape, header, rows, stop, columns, skipped)
+
+
+def _end(lines: Mask) -> int:
+    return len(lines) - int(lines[::-1].argmax()) if lines.any() else 0
+
+
+def _header(shape: Shape, first: int) -> Header:
+    header = find_header(shape, first)
+    lone_number = shape.filled[first] == 1 and shape.fitting[first + 1 : first + 4].min(initial=2) > 1
+    if header.names is None and lone_number and shape.clean[first + 1 : first + 2].any():
+        return find_header(shape, first + 1)  # That was a count of the rows, or a date as a title.
+    return header
+
+
+def _extent(shape: Shape, top: int) -> tuple[int, int]:
+    """The first clean line of the table that holds the main block, and the line after its last."""
+    starts, stops = (edge + top for edge in runs(shape.record[top:]))
+    if not starts.size:
+        raise LsvizError(NO_NUMBERS)
+    if len(starts) > EXAMINED_GAPS:
+        half = EXAMINED_GAPS // 2
+        starts, stops = np.delete(starts, np.s_[half + 1 : -half]), np.delete(stops, np.s_[half : -half - 1])
+    pieces = [slice(int(start), int(stop)) for start, stop in zip(starts, stops, strict=True)]
+    seen = {shape.cells(line) for line in _gap(shape, 0, pieces[0])}
+    tables = [[pieces[0]]]
+    for before, piece in pairwise(pieces):
+        gap = _gap(shape, before.stop, piece)
+        if _starts_a_table(shape, gap, seen, set_off=not shape.filled[before.stop : piece.start].all()):
+            tables.append([])
+            seen = set()
+        seen.update(map(shape.cells, gap))
+        tables[-1].append(piece)
+
+    def share_of_core(piece: slice) -> int:
+        return int(shape.fitting[max(piece.start, shape.core.start) : min(piece.stop, shape.core.stop)].sum())
+
+    shares = [sum(map(share_of_core, table)) for table in tables] if len(tables) > 1 else [1]
+    table = tables[int(np.argmax(np.array(shares) >= max(shares) / 2))]
+    usual = np.median(shape.fitting[shape.core][shape.fitting[shape.core] > 0][:1000])
+    alike = [piece for piece in table if _is_alike(shape, piece, usual)] or table
+    return alike[0].start + int(shape.clean[alike[0]].argmax()), alike[-1].stop
+
+
+def _gap(shape: Shape, start: int, piece: slice) -> list[int]:
+    """The lines of words before a piece, and its own first line if that names columns with numbers."""
+    lines = range(max(start, piece.start - GAP_LINES), piece.start)
+    gap = [line for line in lines if shape.filled[line] and not is_rule(shape, line)]
+    return [*gap, piece.start] if has_numbers_as_names(shape, piece.start) else gap
+
+
+def _starts_a_table(shape: Shape, gap: list[int], seen: set[tuple[str, ...]], set_off: bool) -> bool:
+    """New names start a new table, and so do the same names under a new title."""
+
+    def is_names(line: int) -> bool:
+        words = [cell for cell in shape.cells(line) if cell]
+        stands_out = set_off or len(gap) > 1 or shape.clashing[line] == len(shape.kinds)
+        distinct = len(set(words)) >= min(2, len(shape.kinds)) + (len(shape.kinds) == 1 and not set_off)
+        return bool(stands_out and distinct and not (shape.comment[line] and len(gap) == 1 and not set_off))
+
+    return any(map(is_names, gap)) and any(shape.cells(line) not in seen for line in gap)
+
+
+def _is_alike(shape: Shape, piece: slice, usual: float) -> bool:
+    """Whether a run of lines has the main block's columns, and no others."""
+    piece = slice(piece.start, min(piece.stop, piece.start + 5000))
+    others = [column for column in shape.columns if column not in shape.kinds]
+    clean = shape.clean[piece] & ~(shape.grid.kinds[others, piece] > TEXT).any(axis=0)
+    return bool((clean & (2 * shape.fitting[piece] > usual)).any())
+
+
+def _repeats_of_header(shape: Shape, header: Header, rows: Mask) -> Mask:
+    repeats = np.zeros_like(rows)
+    for line in range(header.top, header.start):
+        same = rows & (shape.clashing == shape.clashing[line]) & (shape.filled == shape.filled[line])
+        for column in shape.kinds:
+            if not same.any():
+                break
+            cells = pc.fill_null(shape.grid.text(column, same), "")
+            same[same] = as_mask(pc.equal(cells, shape.grid.cell(line, column)))
+        repeats |= same
+    return repeats
+
+
+def _notes(shape: Shape, rows: Mask) -> Mask:
+    """Comments, rules, and lone remarks where a value belongs."""
+    lone = (shape.filled == 1) & (shape.clashing == 1) & (len(shape.kinds) > 1)
+    rules = rows & (shape.fitting == 0)
+    for column in shape.kinds:
+        if rules.any():
+            rules[rules] = matches(shape.grid.text(column, rules), "[-=_:+ ]{3,}")
+    return rows & (shape.comment | lone | rules)
+
+
+def _before_footer(shape: Shape, rows: Mask, totals: Mask) -> int:
+    """Where the rows stop: after the last clean one, a total begins the footer."""
+    last_clean = _end(shape.clean & rows & ~totals)
+    closing = totals[last_clean:]
+    return _end(rows[: last_clean + int(closing.argmax())]) if closing.any() else _end(rows)
+
+
+def _skipped(shape: Shape, header: Header, stop: int, repeats: Mask, notes: Mask, totals: Mask) -> list[str]:
+    grid, phrases = shape.grid, []
+    if above := np.count_nonzero(shape.filled[: header.top]):
+        is_table = np.count_nonzero(shape.clean[: header.top] & (shape.fitting[: header.top] > 1)) > 2
+        phrases.append(
+            counted(above, "line") + " above, with another table,"
+            if is_table
+            else counted(above, "title line")
+        )
+    spare = [
+        line
+        for line in range(header.top, header.start)
+        if line not in (header.names, header.units, header.groups) and shape.filled[line]
+    ]
+    if spare := [line for line in spare if not is_rule(shape, line)]:
+        phrases.append(counted(len(spare), "extra header line"))
+    if len(shape.columns) < grid.width:
+        phrases.append(counted(grid.width - len(shape.columns), "column") + " of settings beside the data")
+    if empty := np.count_nonzero(shape.filled[header.start : stop] == 0):
+        phrases.append(counted(empty, "empty row"))
+    if repeats.any():
+        phrases.append(counted(np.count_nonzero(repeats), "repeated header line"))
+    if notes.any():
+        phrases.append(f"notes on {numbered('line', np.flatnonzero(notes))}")
+    if totals.any():
+        phrases.append(_totals_phrase(shape, np.flatnonzero(totals)))
+    if below := np.count_nonzero((shape.filled[stop:] > 0) & ~totals[stop:]):
+        is_table = np.count_nonzero(shape.clean[stop:] & ~totals[stop:]) > 1
+        further = f" (a further table, after line {stop:,})" if is_table else ""
+        phrases.append(f"{counted(below, 'line')} below{further}")
+    return phrases
+
+
+def _totals_phrase(shape: Shape, lines: np.ndarray) -> str:
+    labels = [j for j in shape.kinds if shape.grid.kinds[j, lines[0]] == TEXT]
+    label = shape.grid.cell(lines[0], labels[0]) if labels else "Total"
+    if len(lines) > 1:
+        return f"{len(lines):,} summary rows such as {quoted(label)} ({numbered('line', lines)})"
+    return "a Total row" if label.lower() == "total" else f"the summary row {quoted(label)}"

@@ -1,0 +1,147 @@
+"""Whether the mark in 1,234 or 1.234 is for decimals or thousands, decided once for the whole table."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+from msgspec.structs import replace
+
+from lsviz.arrays import Mask, Rows
+from lsviz.tables.kinds import MEASURE, NUMBER
+from lsviz.tables.layout import Layout
+from lsviz.tables.options import AmbiguousFile, DecimalMark, ReadOptions
+from lsviz.tables.strings import Cells, matches, raw_bytes
+
+OTHER = {".": ",", ",": "."}
+_WORD = {".": "point", ",": "comma"}
+_DOUBTFUL = r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}(?:[^\d.,eEdD][^\d]*)?"
+
+
+@dataclass(frozen=True)
+class Marked:
+    """Numbers from one column that hold a certain mark."""
+
+    column: int
+    lines: Rows
+    cells: Cells
+    doubtful: Mask
+
+
+class Marks:
+    def __init__(self, layout: Layout, names: dict[int, str]) -> None:
+        """`names` has the columns of numbers."""
+        self._layout, self._grid, self._names = layout, layout.shape.grid, names
+
+    def settle(self, options: ReadOptions) -> tuple[DecimalMark, str]:
+        """Corrects the grid's values, and returns the decimal mark with a remark for the summary."""
+        present = [mark for mark in OTHER if any(self._holding(mark))]
+        if options.separator == "," and not present and options.decimal is None:
+            self._refuse_split_decimals(options)
+        decimal = options.decimal or self._decide(present, options)
+        remarks = {".": [], ",": ["decimal comma"], "both": ["decimal points and commas"]}[decimal]
+        if decimal != "both" and OTHER[decimal] in present:
+            for part in self._holding(OTHER[decimal]):
+                lines = part.lines[part.doubtful]
+                self._grid.values[part.column, lines] = np.rint(self._grid.values[part.column, lines] * 1000)
+            remarks.append(f"{_WORD[OTHER[decimal]]}s mark thousands")
+        return decimal, ", ".join(remarks)
+
+    def _holding(self, mark: str) -> Iterator[Marked]:
+        """A stretch of the file at a time, so that a search can stop at its first find."""
+        for column in self._names:
+            start = 0
+            for chunk in self._grid.columns[column].chunks:
+                lines, start = slice(start, start + len(chunk)), start + len(chunk)
+                if not (raw_bytes(chunk) == ord(mark)).any():
+                    continue
+                kinds = self._grid.kinds[column, lines]
+                found = self._layout.rows[lines] & (kinds >= NUMBER) & (kinds <= MEASURE)
+                found &= matches(chunk, rf".*\d[{mark}].*|\W*[{mark}]\d.*")
+                if found.any():
+                    cells = pc.utf8_trim_whitespace(chunk.filter(found))
+                    yield Marked(
+                        column, lines.start + np.flatnonzero(found), cells, matches(cells, _DOUBTFUL)
+                    )
+
+    def _proves(self, mark: str, present: list[str]) -> bool:
+        """Whether some number can only be read with this as its decimal mark."""
+        other = OTHER[mark]
+        last_and_only = rf"[^{mark}]*[{mark}][^.,]*"
+        if mark in present and any(
+            (matches(part.cells, last_and_only) & ~part.doubtful).any() for part in self._holding(mark)
+        ):
+            return True
+        twice = rf".*\d[{other}]\d+[{other}]\d.*"
+        return other in present and any(matches(part.cells, twice).any() for part in self._holding(other))
+
+    def _doubt(self, mark: str) -> tuple[int, str] | None:
+        """The column and text of the first number in which this mark could be either."""
+        for part in self._holding(mark):
+            if part.doubtful.any():
+                return part.column, part.cells[part.doubtful.argmax()].as_py()
+        return None
+
+    def _decide(self, present: list[str], options: ReadOptions) -> DecimalMark:
+        if not present or (present == ["."] and options.separator == ","):
+            return "."
+        point, comma = self._proves(".", present), self._proves(",", present)
+        if point != comma:
+            return "." if point else ","
+        doubts = {mark: doubt for mark in present if (doubt := self._doubt(mark))}
+        if not doubts:
+            return "both"
+        if len(present) == 1 and not point:
+            column, example = doubts[present[0]]
+            # Beside 987, 1,234 is most likely in the thousands.
+            beside_hundreds = self._has_hundreds(column)
+            if present == [","] and (beside_hundreds or "$" in example or "£" in example):
+                return "."
+            if present == ["."] and not beside_hundreds and options.separator != ";":
+                return "."
+        raise self._question(doubts, options)
+
+    def _has_hundreds(self, column: int) -> bool:
+        return bool(matches(self._grid.text(column, self._layout.rows), r"[^\d.,]*[1-9]\d\d[^\d.,]*").any())
+
+    def _question(self, doubts: dict[str, tuple[int, str]], options: ReadOptions) -> AmbiguousFile:
+        setting = 'Set decimal (--decimal) to the decimal mark, "." or ",".'
+        point, comma = replace(options, decimal="."), replace(options, decimal=",")
+        if len(doubts) == 1:
+            [(mark, (_, example))] = doubts.items()
+            decimals, thousands = (point, comma) if mark == "." else (comma, point)
+            return AmbiguousFile(
+                f"The {_WORD[mark]} in {example} could mark decimals or thousands. Choose which.",
+                setting,
+                {
+                    f"Decimals ({example.replace(mark, '.')})": decimals,
+                    f"Thousands ({example.replace(mark, '')})": thousands,
+                },
+            )
+        (column, with_point), (other, with_comma) = doubts["."], doubts[","]
+        place = f"The {self._names[column]} column" if column == other else "The table"
+        return AmbiguousFile(
+            f"{place} mixes points and commas, such as {with_point} and {with_comma}. "
+            "Choose which marks decimals.",
+            setting.replace('"." or ","', '".", "," or "both"'),
+            {"Both": replace(options, decimal="both"), "The point": point, "The comma": comma},
+        )
+
+    def _refuse_split_decimals(self, options: ReadOptions) -> None:
+        """Whole numbers only, and more of them than there are names: 1,5,12 under "time,distance"."""
+        grid, layout = self._grid, self._layout
+        if layout.header.names is None:
+            return
+        last_named = np.flatnonzero(grid.kinds[:, layout.header.names])
+        for column in self._names:
+            numbers = layout.rows & (grid.kinds[column] == NUMBER)
+            if last_named.size and column > last_named[-1] and numbers.any():
+                if not matches(grid.text(column, numbers), r"\d+(?:[eE][-+]?\d+)?").all():
+                    return
+                line = int(numbers.argmax())
+                raise AmbiguousFile(
+                    f"Commas seem to mark both columns and decimals: line {line + 1} has more values than "
+                    "there are names. Save with semicolons or paste from the spreadsheet.",
+                    'If commas only separate columns, set decimal (--decimal) to ".".',
+                    {"Commas only separate columns": replace(options, decimal=".")},
+                )

@@ -1,0 +1,64 @@
+"""Numbers as they are written: with grouped digits, a currency, a unit, or an accountant's minus.
+
+A lone point or comma is read as the decimal mark. For 1,234 that is provisional, and `marks` has the last word.
+"""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lsviz.arrays import Vector
+from lsviz.tables.strings import Cells, cast_all, extract, matches, raw_bytes, to_floats
+from lsviz.tables.units import CURRENCY, UNIT
+
+PLAIN = r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?"
+_DRESSED = (
+    rf"(?P<lead>[-+(]?) ?(?P<currency>{CURRENCY})? *(?P<inner>[-(]?)"
+    r"(?P<digits>\d(?:[\d.,' ]*\d)?\.?|[.,]\d+)(?:(?:[eEdD]| ?[×x*·] ?10\^)(?P<power>[+-]?\d+))?"
+    rf"(?P<early>[-)]?) ?(?:(?P<coin>{CURRENCY})|(?P<unit>{UNIT}))?(?P<late>[-)]?)"
+)
+_WITH_POINT = r"(?:\d{1,3}(?:[,' ]\d{3})+|\d{1,2}(?:,\d\d)+,\d{3}|\d*)(?:\.\d*)?"  # India's 1,23,456 too.
+_WITH_COMMA = r"(?:\d{1,3}(?:[.' ]\d{3})+|\d*)(?:,\d*)?"
+_PLAIN_FORMS = {"[−–—‐‑‒]": "-", r"\p{Zs}": " ", "’": "'", '^(?:="|\')|"$': ""}
+
+
+def cast_plain(cells: Cells) -> Vector | None:
+    """The values, if every cell is blank or a plain numeral."""
+    data = raw_bytes(cells)
+    commas = data == ord(",")
+    if commas.any():
+        points = data + commas.view(np.uint8) * np.uint8(ord(".") - ord(","))
+        buffers = [*cells.buffers()[:2], pa.py_buffer(points)]
+        cells = pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
+    return cast_all(cells, pa.float64())
+
+
+def parse_numbers(cells: Cells) -> tuple[Vector, Cells, Cells]:
+    """Each cell's value (NaN if it is no number), currency and unit."""
+    parts = extract(_untypeset(cells), _DRESSED)
+    digits = parts["digits"]
+    with_comma = matches(digits, _WITH_COMMA) & ~matches(digits, r"\d*\.\d*")
+    signs = _joined(parts["lead"], parts["inner"], parts["early"], parts["late"])
+    valid = (with_comma | matches(digits, _WITH_POINT)) & matches(digits, ".+")
+    valid &= matches(signs, r"[-+]?|\(\)")
+    bare = pc.if_else(
+        with_comma,
+        pc.replace_substring(pc.replace_substring_regex(digits, "[.' ]", ""), ",", "."),
+        pc.replace_substring_regex(digits, "[,' ]", ""),
+    )
+    power = pc.if_else(pc.equal(parts["power"], ""), "0", parts["power"])
+    values = to_floats(pc.if_else(valid, _joined(bare, "e", power), ""))
+    values[matches(signs, r"-|\(\)")] *= -1
+    return values, _joined(parts["currency"], parts["coin"]), parts["unit"]
+
+
+def _untypeset(cells: Cells) -> Cells:
+    for pattern, plain in _PLAIN_FORMS.items():
+        cells = pc.replace_substring_regex(cells, pattern, plain)
+    # Only full-width numerals are normalised, because that would also turn 10² into 102.
+    full_width = matches(cells, "[-+.,0-9０-９．，－＋]+")
+    return pc.if_else(full_width, pc.utf8_normalize(cells, "NFKC"), cells)
+
+
+def _joined(*parts: Cells) -> Cells:
+    return pc.binary_join_element_wise(*parts, "")

@@ -1,0 +1,39 @@
+"""The choices that reading makes, and the question that is asked when the file cannot settle one."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from lsviz.errors import LsvizError
+from lsviz.spec import Record
+
+DecimalMark = Literal[".", ",", "both"]
+Clock = Literal["h:m", "m:s"]
+
+
+class ReadOptions(Record, frozen=True):
+    """None means "work it out". Lines are counted from 1, as an editor or a spreadsheet shows them."""
+
+    sheet: str | None = None
+    separator: str | None = None  # One character or its name, such as "tab". A space means aligned columns.
+    decimal: DecimalMark | None = None  # Settles 1,234 and 1.234; other numbers have only one reading.
+    day_first: bool | None = None
+    clock: Clock | None = None  # What 12:30 means.
+    header_row: Annotated[int, Meta(ge=0)] | None = None  # The line of names; 0 if there is none.
+    last_row: Annotated[int, Meta(ge=1)] | None = None  # The last line of data.
+    keep_codes: bool = False  # Keep -999 and the like as numbers.
+    transpose: bool = False
+
+
+class AmbiguousFile(LsvizError):
+    """The file has more than one reading. `answers` maps a button's label to the options that give it."""
+
+    def __init__(
+        self, question: str, setting: str = "", answers: dict[str, ReadOptions] | None = None
+    ) -> None:
+        super().__init__(f"{question} {setting}".strip())
+        self.question = question
+        self.answers = answers or {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.question,), {"args": self.args, "answers": self.answers}

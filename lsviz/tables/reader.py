@@ -1,0 +1,151 @@
+"""The one reader behind the app, the library and the command line."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+import msgspec
+import numpy as np
+import pandas as pd
+from msgspec.structs import asdict, replace
+
+from lsviz import limits
+from lsviz.errors import LsvizError
+from lsviz.tables.columns import ColumnReader
+from lsviz.tables.delimited import decode, read_text
+from lsviz.tables.grid import Grid, too_large
+from lsviz.tables.kinds import TEXT
+from lsviz.tables.layout import Layout, find_layout
+from lsviz.tables.options import ReadOptions
+from lsviz.tables.shape import NO_NUMBERS
+from lsviz.tables.wording import counted, listed, quoted
+from lsviz.tables.workbook import Workbook, is_workbook
+
+PREVIEW_LINES = 100
+PREVIEW_COLUMNS = 30
+AUTOMATIC = ReadOptions()
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    table: pd.DataFrame  # float64, datetime64 or text columns. Times and durations are seconds.
+    units: dict[str, str]
+    summary: str
+    sheets: tuple[str, ...]
+    choices: ReadOptions  # What was in fact used.
+    preview: list[list[str]]  # The file's first lines as cells, all of one length.
+
+
+def read(data: bytes | str, options: ReadOptions = AUTOMATIC) -> Reading:
+    """The table in a file's bytes, or in pasted cells."""
+    options = _checked(asdict(options))
+    if len(data) > limits.FILE_BYTES:
+        raise too_large(limits.FILE_BYTES // 2**20, "MB")
+    if isinstance(data, bytes) and is_workbook(data):
+        return _read_workbook(Workbook(data), options)
+    text = decode(data) if isinstance(data, bytes) else data.encode(errors="replace").decode()
+    if not text or text.isspace():
+        raise LsvizError("There is nothing in this file. Export or copy the table again.")
+    grid, separator = read_text(text, options.separator)
+    options = replace(options, sheet=None, separator=separator)
+    return _read_layout(find_layout(grid, options.header_row, options.last_row), options)
+
+
+def read_table(path_or_file: str | os.PathLike[str] | IO[bytes] | IO[str], **options: Any) -> pd.DataFrame:
+    """The table in a CSV, text, Excel or OpenDocument file. The options are the fields of `ReadOptions`.
+
+    `.attrs["summary"]` says what was skipped or assumed, and `.attrs["units"]` has the columns' units.
+    """
+    choices = _checked(options)
+    try:
+        if isinstance(path_or_file, str | os.PathLike):
+            with Path(path_or_file).open("rb") as file:
+                data: bytes | str = file.read(limits.FILE_BYTES + 1)
+        else:
+            data = path_or_file.read(limits.FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        name = getattr(error, "filename", None) or "The file"
+        raise LsvizError(
+            f"{name} could not be opened: {getattr(error, 'strerror', None) or error}."
+        ) from None
+    reading = read(data, choices)
+    reading.table.attrs.update(units=reading.units, summary=reading.summary)
+    return reading.table
+
+
+def _checked(options: dict[str, Any]) -> ReadOptions:
+    try:
+        return msgspec.convert(options, ReadOptions)
+    except msgspec.ValidationError as error:
+        known = ", ".join(ReadOptions.__struct_fields__)
+        raise LsvizError(f"A reading option is wrong ({error}). The options are {known}.") from None
+
+
+def _read_workbook(book: Workbook, options: ReadOptions) -> Reading:
+    if options.sheet is not None and options.sheet not in book.sheets:
+        raise LsvizError(f"There is no sheet {quoted(options.sheet)}. Choose from: {', '.join(book.sheets)}.")
+    sheet, layout = _best_sheet(book, options)
+    return _read_layout(layout, replace(options, sheet=sheet, separator=None), book.sheets)
+
+
+def _best_sheet(book: Workbook, options: ReadOptions) -> tuple[str, Layout]:
+    """The first sheet with something to fit, since a cover or notes often come before it."""
+    small: list[tuple[str, Layout]] = []
+    refusals: list[LsvizError] = []
+    for sheet in book.sheets if options.sheet is None else [options.sheet]:
+        try:
+            layout = find_layout(book.grid(sheet), options.header_row, options.last_row)
+        except LsvizError as error:
+            refusals.append(error)
+            continue
+        if len(layout.shape.value_columns) > 1 and np.count_nonzero(layout.rows) > 2:
+            return sheet, layout
+        small = small or [(sheet, layout)]
+    if not small:
+        raise refusals[0] if refusals else LsvizError(NO_NUMBERS)
+    return small[0]
+
+
+def _read_layout(layout: Layout, options: ReadOptions, sheets: tuple[str, ...] = ()) -> Reading:
+    grid, names = layout.shape.grid, layout.header.names
+    options = replace(options, header_row=0 if names is None else names + 1, last_row=layout.stop)
+    skipped = layout.skipped
+    if options.transpose:
+        layout = _transposed(layout)
+        skipped = skipped + layout.skipped
+    if np.count_nonzero(layout.rows) > limits.ROWS:
+        raise too_large(limits.ROWS, "rows")
+    table = ColumnReader(layout, options).read()
+    phrases = [
+        counted(len(table.frame), "row"),
+        f"sheet {quoted(options.sheet or '')} of {len(sheets)}" if len(sheets) > 1 else "",
+        "transposed" if options.transpose else "",
+        f"{listed(skipped)} skipped" if skipped else "",
+        _about_names(layout),
+        *table.remarks,
+    ]
+    summary = "; ".join(filter(None, phrases))
+    return Reading(table.frame, table.units, summary, sheets, table.choices, _preview(grid))
+
+
+def _transposed(layout: Layout) -> Layout:
+    """The table on its side, without what was around it. Its first column becomes the names."""
+    grid, lines = layout.shape.grid, layout.rows.copy()
+    if layout.header.names is not None:
+        lines[layout.header.names] = True
+    labelled = layout.header.names is not None or layout.shape.kinds.get(layout.columns[0]) == TEXT
+    return find_layout(grid.transposed(np.flatnonzero(lines), layout.columns), int(labelled), None)
+
+
+def _about_names(layout: Layout) -> str:
+    names, units = layout.header.names, layout.header.units
+    if names is None:
+        return "no column names"
+    numbers = f"numbers on line {names + 1} read as names" if layout.shape.fitting[names] else ""
+    return ", ".join(filter(None, [numbers, "" if units is None else f"units from line {units + 1}"]))
+
+
+def _preview(grid: Grid) -> list[list[str]]:
+    columns = [column[:PREVIEW_LINES].to_pylist() for column in grid.columns[:PREVIEW_COLUMNS]]
+    return [[cell or "" for cell in line] for line in zip(*columns, strict=True)]

@@ -1,0 +1,127 @@
+"""The columns of a file's main block of values, and how well each line of the file agrees with them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lsviz.arrays import Mask, Rows
+from lsviz.errors import LsvizError
+from lsviz.tables.grid import Grid
+from lsviz.tables.kinds import BLANK, MISSING, TEXT, Kinds, column_kind, fits
+from lsviz.tables.strings import matches
+
+Counts = NDArray[np.int16]
+
+NO_NUMBERS = "No table of numbers was found. lsviz needs columns of numbers or dates, one row for each point."
+COMPARED_BLOCKS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """The counts and masks have one entry for each line of the file."""
+
+    grid: Grid
+    core: slice  # The lines of the main block.
+    columns: list[int]  # All but the settings beside the data.
+    kinds: dict[int, int]  # Of the columns that the main block uses.
+    filled: Counts
+    fitting: Counts  # Cells that hold the kind of value that their column does.
+    clashing: Counts  # Cells that hold something else where a value belongs.
+    comment: Mask
+
+    @cached_property
+    def value_columns(self) -> list[int]:
+        return [column for column, kind in self.kinds.items() if kind > TEXT]
+
+    @cached_property
+    def clean(self) -> Mask:
+        return (self.fitting > 0) & (self.clashing == 0) & ~self.comment
+
+    @cached_property
+    def record(self) -> Mask:
+        """Lines that could be rows of the table, if only with labels or missing values."""
+        return ((self.fitting > 0) | ((self.clashing == 0) & (self.filled > 1))) & ~self.comment
+
+    def cells(self, line: int) -> tuple[str, ...]:
+        return self.grid.line(line, self.kinds)
+
+
+def find_shape(grid: Grid, lines: slice, first_block: bool) -> Shape:
+    core = _main_block(grid.kinds, lines, first_block)
+    beside = _settings_beside(grid, core)
+    columns = [column for column in range(grid.width) if column not in beside]
+    kinds = {column: column_kind(grid.kinds[column, core]) for column in columns}
+    kinds = {column: kind for column, kind in kinds.items() if grid.kinds[column, core].any()}
+    if max(kinds.values(), default=BLANK) <= TEXT:
+        raise LsvizError(NO_NUMBERS)
+    filled, fitting, clashing = np.zeros((3, grid.height), np.int16)
+    for column in columns:
+        cells = grid.kinds[column]
+        filled += cells != BLANK
+        if kinds.get(column, BLANK) > TEXT:
+            good = fits(cells, kinds[column])
+            fitting += good
+            clashing += ~good & (cells > MISSING)
+    return Shape(grid, core, columns, kinds, filled, fitting, clashing, _comments(grid, columns[0], core))
+
+
+def runs(mask: Mask) -> tuple[Rows, Rows]:
+    """Where each stretch of True starts, and where it stops."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    return edges[::2], edges[1::2]
+
+
+def _main_block(kinds: Kinds, lines: slice, first_block: bool) -> slice:
+    """Lines of words divide a file into blocks. The main one is the first that is not small beside another."""
+    top = kinds[:, lines].max(axis=0, initial=BLANK)
+    starts, stops = (edge + lines.start for edge in runs(top != TEXT))
+    longest = np.sort(np.argsort(starts - stops, kind="stable")[:COMPARED_BLOCKS])
+    blocks = [slice(int(starts[i]), int(stops[i])) for i in ([0, *longest] if starts.size else [])]
+    sizes = np.array([_size(kinds[:, block]) for block in blocks])
+    if not sizes.any():
+        raise LsvizError(NO_NUMBERS)
+    return blocks[int(np.argmax(sizes > 0 if first_block else sizes >= sizes.max() / 2))]
+
+
+def _size(block: Kinds) -> float:
+    """A list of settings has one column of values and a table has more, so the fullest counts for little."""
+    counts = [np.count_nonzero(column > TEXT) for column in block]
+    return float(sum(counts) - 0.9 * max(counts))
+
+
+def _comments(grid: Grid, column: int, core: slice) -> Mask:
+    comment: Mask = grid.kinds[column] == TEXT
+    if comment.any():
+        comment[comment] = matches(grid.text(column, comment), "(?s)(?:#|//|%).*")
+    # Labels such as #1 and #2 are no comments.
+    valued = grid.kinds[:, core].max(axis=0) > TEXT
+    return np.zeros_like(comment) if (comment[core] | ~valued).all() else comment
+
+
+def _settings_beside(grid: Grid, core: slice) -> set[int]:
+    """Columns to the left or right of the data that hold a list of names and values."""
+    block = grid.kinds[:, core]
+    counts = np.array([np.count_nonzero(column > TEXT) for column in block])
+    words = np.array([np.count_nonzero(column == TEXT) for column in block])
+    main = np.flatnonzero((counts > 0.6 * counts.max()) & (counts > 4 * words))
+    if len(main) < 2 or len(main) == grid.width:
+        return set()
+    has_data = block[main].max(axis=0) > TEXT
+    first = core.start + int(has_data.argmax())
+    heading = grid.kinds[:, max(first - 3, 0) : first]
+    heading = heading[:, heading[main].any(axis=0)]
+    beside: set[int] = set()
+    for outwards in (range(main[0] - 1, -1, -1), range(main[-1] + 1, grid.width)):
+        # Labels that go with the data, and named columns that touch it, belong to the table.
+        side = list(outwards)
+        while side and (heading[side[0]].any() or np.mean((block[side[0]] != BLANK) == has_data) > 0.9):
+            side.pop(0)
+        used = sorted(column for column in side if grid.kinds[column].any())
+        if not used or column_kind(block[used[0]]) != TEXT:
+            continue
+        in_step = np.mean((block[used[0]] != BLANK) == has_data) > 0.9
+        if not in_step and (counts[used].any() or (len(used) > 1 and not heading[used].any())):
+            beside.update(used)
+    return beside

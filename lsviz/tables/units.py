@@ -1,0 +1,46 @@
+"""Recognising units: in a name, on a row of their own, or after a number."""
+
+import re
+
+_SCALABLE = "m|g|s|A|K|mol|Hz|N|Pa|J|W|Wh|Ah|C|V|F|Ω|Ω|[oO]hms?|S|T|H|L|l|M|eV|bar|cal|rad|lx|Bq|Gy|Sv|B"
+_WORDS = (
+    "(?:kilo|centi|milli|micro|nano)?(?:second|meter|metre|gram|volt|amp|ampere|watt|newton|liter|litre)s?"
+    "|(?:sec|min|minute|hr|hour|day|week|month|yr|year|mile|lb|pound|count|joule|tonne|radian|pixel|dollar)s?"
+    "|deg(?:ree)?s?(?: ?[cfkt]| celsius| fahrenheit)?|celsius|fahrenheit|kelvin|hertz|percent|inch(?:es)?|feet"
+    "|ft|in|mi|yd|oz|mph|kph|rpm|psi|atm|torr|mmhg|pp[mbt]|dbm?|dbv|lux|cps|cpm|bpm|px|a\\.u\\.|usd|eur|gbp"
+)
+_FACTOR = rf"(?:[fpnuµμmcdhkMG]?(?:{_SCALABLE})|(?i:{_WORDS})|h|[°º] ?[CF]?|℃|%|‰|Å)(?:\^?-?[1-4]|⁻?[¹²³])?"
+UNIT = rf"(?:1?/)?{_FACTOR}(?:[/·*]{_FACTOR})*"
+CURRENCY = r"(?:[A-Z]{1,2})?\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|kr\.?|zł|Kč"
+
+# Found on a units row, under columns that have no unit.
+_NO_UNIT = r"[-–—]+|(?i:units?|none|n/a|text|sequence|unitless|[ymdhs]{2,4}(?:[-/.: ][ymdhs]{2,4})+)"
+# Units on a units row, but too short or too common to be trusted after a number.
+_ROW_ONLY = r"(?i:d|y|mo|dy|mn|au|abs|od|ph|rfu|rlu|people|persons|(?:thousand|million|billion)s?|arb\.?.*)"
+_ON_ROW = rf"{UNIT}(?: {UNIT})*|{CURRENCY}|{_NO_UNIT}|{_ROW_ONLY}|[(\[].*[)\]]|\w+/{UNIT}|{UNIT}/\w+"
+_BRACKETED = r"\(((?:[^()]|\([^()]*\)){1,20})\)|\[([^\[\]]{1,20})\]"
+LONGEST = 40
+
+
+def looks_like_unit(cell: str) -> bool:
+    return len(cell) <= LONGEST and re.fullmatch(_ON_ROW, cell) is not None
+
+
+def unit_on_row(cell: str) -> str:
+    bare = cell[1:-1].strip() if re.fullmatch(_BRACKETED, cell) else cell
+    return "" if re.fullmatch(_NO_UNIT, bare) else bare
+
+
+def unit_in_name(name: str) -> str:
+    """The "s" of "time (s)", "time [s]", "time / s" or "Time (s) Run #1"."""
+    found = [
+        (match[1] or match[2]).strip()
+        for match in re.finditer(_BRACKETED, name)
+        # Without a space, sin(x) is a function, though Time(s) has a unit.
+        if name[: match.start()].endswith(" ") or looks_like_unit(match[1] or match[2])
+    ]
+    found = [unit for unit in found if not re.search(r"\d{4}|^\d+$", unit)]  # A year, or a copy's number.
+    _, slash, after = name.partition(" / ")
+    if slash and looks_like_unit(after):
+        found.append(after)
+    return unit_on_row(max(reversed(found), key=looks_like_unit, default=""))

@@ -1,0 +1,66 @@
+"""Excel and OpenDocument workbooks → cells, written as text so that every file is read by the same rules."""
+
+import datetime
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain, repeat
+
+from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from lsviz.errors import LsvizError
+from lsviz.tables.archive import check_archive
+from lsviz.tables.grid import Grid, batched, check_size
+
+ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((ZIP, COMPOUND_FILE))
+
+
+class Workbook:
+    def __init__(self, data: bytes) -> None:
+        with _refusing_damage():
+            if data.startswith(ZIP):
+                check_archive(data)
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
+        self.sheets = tuple(sheet.name for sheet in sheets)
+
+    def grid(self, name: str) -> Grid:
+        with _refusing_damage():
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
+            if sheet.start is None or sheet.end is None:
+                return Grid([])
+            check_size(sheet.end[0] + 1, sheet.end[1] + 1)
+            rows = sheet.to_python(preserve_errors=True)
+        top, left = sheet.start  # The margins are kept, so that lines have the sheet's own numbers.
+        return Grid(batched(chain(repeat([], top), ([""] * left + list(map(_written, row)) for row in rows))))
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except (LsvizError, KeyboardInterrupt, SystemExit):
+        raise
+    except PasswordError:
+        raise LsvizError("This workbook has a password. Save a copy without one.") from None
+    except BaseException as error:  # A panic in calamine's Rust is no Exception.
+        raise LsvizError(
+            "This file is damaged, or is not a workbook. Save it again as .xlsx or CSV, or paste the cells."
+        ) from error
+
+
+def _written(cell: object) -> str:
+    if isinstance(cell, float):
+        text = repr(cell).removesuffix(".0")
+        # A fourth decimal shows that the point in 1.234 does not mark thousands.
+        return f"{text}0" if text[-4:-3] == "." else text
+    if isinstance(cell, CellError):
+        return cell.value
+    if isinstance(cell, datetime.timedelta):
+        return f"-{-cell}" if cell.days < 0 else str(cell)
+    return str(cell)
