@@ -1,0 +1,1 @@
+"""Formulas: text → pieces (scan) → terms (words) → a tree (grammar), which is evaluated or printed."""

@@ -1,17 +1,22 @@
 """How each dialect writes numbers, names and operators. Functions carry their own spellings."""
 
+import builtins
 import keyword
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain, count
 
 from lsviz.formulas.functions import Dialect
 from lsviz.formulas.numbers import superscript
 from lsviz.formulas.symbols import GREEK, WORD, plain, quote
 
+_PYTHON_WORDS = {"np", "scipy", *keyword.kwlist, *dir(builtins)}
 _GREEK_NAMES = {letter: name for name, letter in GREEK.items()}
-_LATEX_SYMBOL = re.compile(rf"({'|'.join(GREEK)}|[A-Za-z{''.join(_GREEK_NAMES)}])(?:_?(\d+)|_([A-Za-z\d]+))?")
+_LATEX_SYMBOL = re.compile(
+    rf"({'|'.join(GREEK)}|[A-Za-z{''.join(_GREEK_NAMES)}])(?:_?([0-9]+)|_([A-Za-z0-9]+))?"
+)
 
 # Only what both KaTeX and LaTeX know without a package beyond amsmath.
 _LATEX_TEXT = str.maketrans(
@@ -25,6 +30,7 @@ _LATEX_TEXT = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "µ": r"\(\mu\)",
+        "\N{OHM SIGN}": r"\(\Omega\)",
         "−": r"\(-\)",
     }
     | {raised: rf"\({{}}^{digit}\)" for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
@@ -42,40 +48,33 @@ def latex_text(text: str) -> str:
 def latex_name(name: str) -> str:
     """A symbol such as x, b1 or tau in mathematical type, and any other name as upright text."""
     match = _LATEX_SYMBOL.fullmatch(plain(name)) if WORD.fullmatch(name) else None
-    if match is None or not name.isprintable() or not (match[2] or "").isascii():
+    if match is None:
         return latex_text(name)
     letter = _GREEK_NAMES.get(match[1], match[1])
-    symbol = f"\\{letter}" if letter in GREEK else letter
+    symbol: str = f"\\{letter}" if letter in GREEK else letter
     if match[3]:
         return rf"{symbol}_{{\mathrm{{{match[3]}}}}}"
     return f"{symbol}_{{{match[2]}}}" if match[2] else symbol
 
 
 def identifiers(names: Iterable[str], reserved: Iterable[str] = ()) -> dict[str, str]:
-    """A different Python variable for each name, none of them a keyword, np, scipy or `reserved`."""
-    taken = {"np", "scipy", "__debug__", *keyword.kwlist, *reserved}
+    """A different Python variable for each name, which hides no keyword, built-in, library or `reserved`."""
+    taken = {*_PYTHON_WORDS, *reserved}
     wanted = {name: _identifier(name) for name in names}
-    chosen = {}
     # Names that are already variables go first, so that they keep their spelling.
     for name in sorted(wanted, key=lambda name: wanted[name] != name):
-        variable, copies = wanted[name], 1
-        while variable in taken:
-            copies += 1
-            variable = (
-                f"{wanted[name]}_{copies}"
-                if wanted[name] not in keyword.kwlist or copies > 2
-                else f"{wanted[name]}_"
-            )
-        taken.add(variable)
-        chosen[name] = variable
-    return {name: chosen[name] for name in wanted}
+        endings = chain(["", "_"], (f"_{copy}" for copy in count(2)))
+        wanted[name] += next(ending for ending in endings if wanted[name] + ending not in taken)
+        taken.add(wanted[name])
+    return wanted
 
 
 def _identifier(name: str) -> str:
-    spelled = "".join(_GREEK_NAMES.get(letter, letter) for letter in unicodedata.normalize("NFKD", name))
-    unaccented = "".join(letter for letter in spelled if not unicodedata.combining(letter))
-    variable = "_".join(re.findall("[A-Za-z0-9]+", unaccented)) or "value"
-    return f"x_{variable}" if variable[0].isdigit() else variable
+    # Python compares variables in this normal form, so names must be told apart in it too.
+    spelled = "".join(_GREEK_NAMES.get(letter, letter) for letter in unicodedata.normalize("NFKC", name))
+    words = "".join(letter if f"a{letter}".isidentifier() else " " for letter in spelled).split()
+    variable = unicodedata.normalize("NFKC", "_".join(words)).strip("_") or "value"
+    return variable if variable.isidentifier() else f"x_{variable}"
 
 
 @dataclass(frozen=True)
@@ -116,7 +115,7 @@ NOTATIONS: dict[Dialect, Notation] = {
         r"\pi",
         lambda mantissa, power: rf"{mantissa} \times 10^{{{power}}}",
         times=r" \cdot ",
-        power="{{{0}}}^{{{1}}}",
+        power="{0}^{{{1}}}",
         brackets=r"\left({0}\right)",
         fraction=r"\frac{{{0}}}{{{1}}}",
         raised_power=True,

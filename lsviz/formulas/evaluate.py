@@ -45,7 +45,7 @@ def gradient(
 
     with np.errstate(all="ignore"):
         value, slopes = fold(expr, seed, partial(_chain, _product))
-        if any(np.isnan(slope).any() for slope in slopes.values()):
+        if any(_undefined_alone(slope, value) for slope in slopes.values()):
             value, slopes = fold(expr, seed, partial(_chain, _product_where_zero_wins))
     value = np.asarray(value)
     return value, [_spread(slopes.get(positions[variable], 0.0), value.shape) for variable in variables]
@@ -89,6 +89,11 @@ def _product(outer: Any, inner: Any) -> Any:
     if isinstance(inner, float) and inner == 1:
         return outer
     return outer * inner
+
+
+def _undefined_alone(slope: Any, value: Any) -> bool:
+    undefined = np.isnan(slope)
+    return bool(undefined.any() and (undefined & np.isfinite(value)).any())
 
 
 def _product_where_zero_wins(outer: Any, inner: Any) -> Any:

@@ -45,6 +45,12 @@ def _named(name: str, apply: Elementwise, *derivatives: Elementwise, **unusual: 
     return name, Function(apply, derivatives, written)
 
 
+def _inverse(of: str, apply: Elementwise, derivative: Elementwise) -> tuple[str, Function]:
+    # Shown in full, so that whoever typed asin(x) for a·sin(x) can see how it was read.
+    arc = f"arc{of}({{0}})"
+    return _named(f"a{of}", apply, derivative, display=arc, latex=_latex(rf"\arc{of}"), python=f"np.{arc}")
+
+
 def _latex(command: str, args: str = "{0}") -> str:
     return command.replace("{", "{{").replace("}", "}}") + rf"\left({args}\right)"
 
@@ -118,23 +124,9 @@ NAMED_FUNCTIONS = dict(
         _named("sin", np.sin, lambda r, u: np.cos(u)),
         _named("cos", np.cos, lambda r, u: -np.sin(u)),
         _named("tan", np.tan, lambda r, u: 1 + r * r),
-        _named(
-            "asin",
-            np.arcsin,
-            lambda r, u: 1 / np.sqrt((1 - u) * (1 + u)),
-            latex=_latex(r"\arcsin"),
-            python="np.arcsin({0})",
-        ),
-        _named(
-            "acos",
-            np.arccos,
-            lambda r, u: -1 / np.sqrt((1 - u) * (1 + u)),
-            latex=_latex(r"\arccos"),
-            python="np.arccos({0})",
-        ),
-        _named(
-            "atan", np.arctan, lambda r, u: 1 / (1 + u * u), latex=_latex(r"\arctan"), python="np.arctan({0})"
-        ),
+        _inverse("sin", np.arcsin, lambda r, u: 1 / np.sqrt((1 - u) * (1 + u))),
+        _inverse("cos", np.arccos, lambda r, u: -1 / np.sqrt((1 - u) * (1 + u))),
+        _inverse("tan", np.arctan, lambda r, u: 1 / (1 + u * u)),
         _named("sinh", np.sinh, lambda r, u: np.cosh(u)),
         _named("cosh", np.cosh, lambda r, u: np.sinh(u)),
         _named("tanh", np.tanh, lambda r, u: np.cosh(u) ** -2.0),  # 1 − tanh² cancels to 0 in the tails.

@@ -4,6 +4,7 @@ Symbols that touch, as in kT or 2σ, are read as on a blackboard: they hold toge
 division or a power, so E/kT is E/(k·T) and e^-kt is e^(−k·t). A `_TOUCH` is put between them.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
@@ -53,6 +54,9 @@ function: FUNCTION (_CARET degree)?
 """
 
 _VALUES = ("NUMBER", "SYMBOL")
+# Numbers that stand alone even when touched: x^2y is x²·y, and 1/2x is half of x. But e^2x is e^(2·x).
+_LONE_NUMBER = re.compile(r"((?<!_E )_CARET( _MINUS)?|NUMBER _OVER) NUMBER$")
+_FUNCTION_WITH_DEGREE = re.compile(r"FUNCTION _CARET( _MINUS)? NUMBER$")
 
 
 class Term(NamedTuple):
@@ -63,7 +67,7 @@ class Term(NamedTuple):
 
 def build(text: str, terms: list[Term]) -> Expr:
     try:
-        tree: Any = _parser().parse(list(_tokens(text, terms)))  # type: ignore[arg-type]
+        tree: Any = _parser().parse(list(_tokens(text, terms)))
     except UnexpectedToken as error:
         at = len(terms) if error.token.type == "$END" else error.token.start_pos
         raise _unexpected(text, terms, at) from None
@@ -74,49 +78,36 @@ def build(text: str, terms: list[Term]) -> Expr:
 
 
 def _tokens(text: str, terms: list[Term]) -> Iterator[Token]:
-    in_bare_argument = False  # As in sin 2 x, which runs on through spaces.
+    in_bare_argument = False  # As in sin w t, which runs on through spaces.
     for index, term in enumerate(terms):
-        before = [earlier.kind for earlier in terms[max(0, index - 3) : index]]
-        if term.kind == "NUMBER" and before[-1:] == ["NUMBER"] and "FUNCTION" not in before[:1]:
-            message = "Two numbers stand side by side. Join them into one, or put * between them."
-            raise FormulaError(message, text, term.piece.start)
         if term.kind not in _VALUES:
             in_bare_argument = term.kind == "FUNCTION" and term.piece.text != "√"
-        elif (term.piece.glued or in_bare_argument) and _can_be_touched(before):
-            yield Token("_TOUCH", "", index)
+        elif index and terms[index - 1].kind in _VALUES:
+            before = " ".join(earlier.kind for earlier in terms[max(0, index - 4) : index])
+            stray = term.kind == "NUMBER" and (term.piece.glued or before.endswith("NUMBER"))
+            if stray and not _FUNCTION_WITH_DEGREE.search(before):
+                message = (
+                    "This number runs into what comes before it. Put an operator such as * between them."
+                )
+                raise FormulaError(message, text, term.piece.start)
+            if (term.piece.glued or in_bare_argument) and not _LONE_NUMBER.search(before):
+                yield Token("_TOUCH", "", index)
         token = Token(term.kind, "", index)
         token.value = term
         yield token
 
 
-def _can_be_touched(kinds: list[str]) -> bool:
-    match kinds:
-        case ["NUMBER", "_OVER", "NUMBER"]:  # 1/2x is half of x.
-            return False
-        case ["_E", "_CARET", "NUMBER"] | [*_, "_MINUS", "NUMBER"] if "FUNCTION" not in kinds:
-            return True
-        case [*_, "_CARET", "NUMBER"] | ["_CARET", "_MINUS", "NUMBER"]:  # x^2y is x²·y.
-            return False
-    return bool(kinds) and kinds[-1] in _VALUES
-
-
 def _unexpected(text: str, terms: list[Term], at: int) -> FormulaError:
-    previous = terms[at - 1].piece if at else None
     if at == len(terms):
         last = terms[-1].piece
         message = f"Something is missing after “{last.text}”. Add a number or a name, or remove it."
         return FormulaError(message, text, last.start + len(last.text))
     piece = terms[at].piece
-    if (
-        piece.kind == "_COMMA"
-        and previous
-        and previous.kind == "NUMBER"
-        and text[piece.start + 1 :][:1].isdigit()
-    ):
+    if piece.kind == "_COMMA" and re.fullmatch(r"\d,\d", text[piece.start - 1 : piece.start + 2]):
         message = "Numbers in a formula take a point and no commas: write 1,5 as 1.5, and 1,000 as 1000."
     elif piece.kind == "_COMMA":
         message = "A comma belongs only between the two values of min, max or pow. Remove it."
-    elif previous and previous.kind == "_CARET" and terms[at - 2].kind == "FUNCTION":
+    elif [term.kind for term in terms[:at]][-2:] == ["FUNCTION", "_CARET"]:
         message = "Put the power after the function's brackets, as in sin(x)^n."
     else:
         message = f"Something is missing before “{piece.text}”. Add a number or a name."
@@ -130,6 +121,7 @@ class _WrongCall(Exception):
 @v_args(inline=True)
 class _Builder(Transformer[Token, Expr]):
     def __default__(self, data: str, children: list[Expr], meta: object) -> Expr:
+        """The other rules are named after their functions."""
         return Call(str(data), tuple(children))
 
     def leaf(self, token: Token) -> Any:
@@ -144,17 +136,17 @@ class _Builder(Transformer[Token, Expr]):
     def call(self, function: tuple[Term, Expr | None], *args: Expr) -> Expr:
         (_, meaning, piece), degree = function
         name = str(meaning)
-        if len(args) != FUNCTIONS[name].arity:
-            usage = "two values, as in {}(x, 2)." if FUNCTIONS[name].arity == 2 else _ONE_VALUE
-            raise _WrongCall(f"{piece.text} takes {usage.format(piece.text)}", piece.start)
-        if degree == Number(-1) and f"a{name}" in FUNCTIONS:
-            return Call(f"a{name}", args)
-        if degree == Number(-1):
-            raise _WrongCall(f"The inverse of {piece.text} is not available by that name.", piece.start)
-        return Call("pow", (Call(name, args), degree)) if degree else Call(name, args)
-
-
-_ONE_VALUE = "one value, as in {}(x). If the comma is a decimal mark, write a point instead."
+        if len(args) > FUNCTIONS[name].arity:
+            message = f"{piece.text} takes one value. If the comma is a decimal mark, write a point instead."
+            raise _WrongCall(message, piece.start)
+        if len(args) < FUNCTIONS[name].arity:
+            raise _WrongCall(f"{piece.text} takes two values, as in {piece.text}(x, 2).", piece.start)
+        if degree != Number(-1):
+            return Call(name, args) if degree is None else Call("pow", (Call(name, args), degree))
+        if f"a{name}" not in FUNCTIONS:
+            message = f"The inverse of {piece.text} is not known. To divide, write 1/{piece.text}(x)."
+            raise _WrongCall(message, piece.start)
+        return Call(f"a{name}", args)
 
 
 class _Ready(Lexer):

@@ -1,14 +1,14 @@
 """Reading typed formulas. The text is only ever matched against a grammar, never run."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from lsviz import limits
 from lsviz.formulas import algebra
 from lsviz.formulas.grammar import build
-from lsviz.formulas.mistakes import FormulaError
+from lsviz.formulas.mistakes import FormulaError, nearest
 from lsviz.formulas.scan import QUOTED, Piece, scan, unquote
 from lsviz.formulas.symbols import FUNCTION_WORDS, plain, quote
 from lsviz.formulas.tree import Column, Expr, fold
@@ -63,7 +63,10 @@ def _formula(text: str, columns: tuple[str, ...], alias_pairs: _Aliases) -> Equa
             aliases.setdefault(arguments[0], aliases["x"])  # f(t) = … says that t is the variable.
         pieces = pieces[equals + 1 :]
     response = algebra.columns(left) if left else _chosen_response(aliases)
-    return Equation(left, _read(Reader(text, vocabulary, aliases, response), pieces))
+    right = _read(Reader(text, vocabulary, aliases, response), pieces)
+    if not algebra.columns(right):
+        _refuse_misspelt_column(text, pieces, [column for column in columns if column not in response])
+    return Equation(left, right)
 
 
 @lru_cache(maxsize=512)
@@ -111,7 +114,7 @@ def _left(reader: Reader, pieces: list[Piece], had_arguments: bool) -> Expr | No
         return None
     name = pieces[0].text
     if len(pieces) == 1 and not reader.vocabulary.matches(name):
-        if name.lower() == "y":
+        if name.lower() in ("y", "ŷ"):
             return Column(reader.aliases["y"]) if "y" in reader.aliases else None
         if had_arguments and len(name) == 1:
             return None
@@ -124,6 +127,13 @@ def _left(reader: Reader, pieces: list[Piece], had_arguments: bool) -> Expr | No
         message = "The left side names no column. Start with the column to predict, as in y = a*x + b."
         raise FormulaError(message, reader.text, pieces[0].start)
     return left
+
+
+def _refuse_misspelt_column(text: str, pieces: list[Piece], columns: list[str]) -> None:
+    for piece in pieces:
+        if piece.kind == "WORD" and len(piece.text) > 2 and (close := nearest(piece.text, columns, 0.75)):
+            message = f"The formula uses no column. By “{piece.text}”, did you mean {quote(close)}?"
+            raise FormulaError(message, text, piece.start)
 
 
 def _read(reader: Reader, pieces: list[Piece]) -> Expr:
@@ -142,13 +152,13 @@ def _read(reader: Reader, pieces: list[Piece]) -> Expr:
 def _excess(expr: Expr) -> str | None:
     """The limit that a formula is past, if any."""
 
-    def deepest(counts: set[str] | None) -> int:
-        return fold(expr, lambda _: 0, lambda name, depths: max(depths) + (name not in (counts or ())))
+    def deepest(ignored: Collection[str] = ()) -> int:
+        return fold(expr, lambda _: 0, lambda function, depths: max(depths) + (function not in ignored))
 
     if len(algebra.parameters(expr)) > limits.PARAMETERS:
         return f"{limits.PARAMETERS} parameters"
     if deepest(_ARITHMETIC) > limits.FORMULA_DEPTH:
         return f"{limits.FORMULA_DEPTH} functions or powers inside one another"
-    if deepest(None) > _LONGEST_CHAIN:
+    if deepest() > _LONGEST_CHAIN:
         return f"{_LONGEST_CHAIN} terms in a row"
     return None

@@ -1,6 +1,7 @@
 """Writing a formula for the screen, as text, or in LaTeX, Excel or Python, with the brackets it needs."""
 
 import math
+import re
 from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
@@ -9,9 +10,13 @@ from lsviz.errors import LsvizError
 from lsviz.formulas.dialects import NOTATIONS, identifiers, latex_name, latex_text
 from lsviz.formulas.functions import FUNCTIONS, Dialect
 from lsviz.formulas.numbers import significant, superscript
-from lsviz.formulas.tree import Expr, Leaf, Number, fold, leaves
+from lsviz.formulas.symbols import WORD
+from lsviz.formulas.tree import Expr, Leaf, Number, Parameter, fold, leaves
 
 __all__ = ["Dialect", "identifiers", "latex_name", "latex_text", "show"]
+
+# A sign that is not inside a unit's brackets, in a name such as T^2 or x + 1.
+_SIGN_IN_NAME = re.compile(r"[-+−*·×/^=](?![^(\[]*[)\]])")
 
 
 class _Bond(IntEnum):
@@ -30,6 +35,7 @@ class _Written(NamedTuple):
     bond: _Bond = _Bond.WHOLE
     negative: bool = False
     opens_with_power: bool = False
+    opens_with_minus: bool = False
 
 
 def show(expr: Expr, dialect: Dialect, names: Mapping[str, str] | None = None) -> str:
@@ -47,6 +53,10 @@ def show(expr: Expr, dialect: Dialect, names: Mapping[str, str] | None = None) -
     return writer.signed(fold(expr, writer.leaf, writer.call)).text
 
 
+def _decimal(text: str) -> str:
+    return re.sub(r"^(\(?-?[0-9]+)(\)?)$", r"\1.0\2", text)
+
+
 class _Writer:
     def __init__(self, dialect: Dialect, names: Mapping[str, str]) -> None:
         self.dialect = dialect
@@ -58,7 +68,11 @@ class _Writer:
             return self._number(float(leaf.value))
         if leaf.name in self.names:
             return _Written(self.names[leaf.name])
-        return _Written(self.notation.name(leaf.name))
+        if self.dialect == "text" and isinstance(leaf, Parameter) and WORD.fullmatch(leaf.name):
+            # Quotes would make it a column, and a bare e under a power would be the constant.
+            return _Written(leaf.name, _Bond.POWER if leaf.name == "e" else _Bond.WHOLE)
+        loose = self.notation.typeset and _SIGN_IN_NAME.search(leaf.name)
+        return _Written(self.notation.name(leaf.name), _Bond.SUM if loose else _Bond.WHOLE)
 
     def call(self, function: str, args: list[_Written]) -> _Written:
         match function:
@@ -80,7 +94,7 @@ class _Writer:
         text = self._within(part, _Bond.PRODUCT)
         if self.notation.sign_before_power and part.opens_with_power:
             text = self.notation.brackets.format(part.text)
-        return _Written(self.notation.negative + text, _Bond.SUM)
+        return _Written(self.notation.negative + text, _Bond.SUM, opens_with_minus=True)
 
     def _within(self, part: _Written, bond: _Bond) -> str:
         return part.text if part.bond >= bond else self.notation.brackets.format(part.text)
@@ -103,27 +117,33 @@ class _Writer:
         return _Written(self.notation.scientific(mantissa, int(power)), bond, negative)
 
     def _sum(self, left: _Written, right: _Written, subtract: bool) -> _Written:
-        operator = self.notation.minus if subtract != right.negative else self.notation.plus
-        # A sum on the right keeps its brackets even after +: a + (x − 10⁹) does not round as a + x − 10⁹.
-        return _Written(self.signed(left).text + operator + self._within(right, _Bond.PRODUCT), _Bond.SUM)
+        first = self.signed(left)
+        if subtract != right.negative:
+            rest = self.notation.minus + self._within(right, _Bond.PRODUCT)
+        elif right.opens_with_minus:
+            rest = self.notation.minus + right.text.removeprefix(self.notation.negative)
+        else:
+            rest = self.notation.plus + right.text
+        return _Written(first.text + rest, _Bond.SUM, opens_with_minus=first.opens_with_minus)
 
     def _product(self, left: _Written, right: _Written, divide: bool) -> _Written:
         negative = left.negative != right.negative
         if divide and self.notation.fraction:
             return _Written(self.notation.fraction.format(left.text, right.text), _Bond.POWER, negative)
-        tail = (
-            "/" + self._within(right, _Bond.POWER)
-            if divide
-            else self.notation.times + self._within(right, _Bond.PRODUCT)
-        )
+        if divide:
+            tail = "/" + self._within(right, _Bond.POWER)
+        else:
+            tail = self.notation.times + self._within(right, _Bond.PRODUCT)
         opens_with_power = left.opens_with_power and left.bond >= _Bond.PRODUCT
         return _Written(self._within(left, _Bond.PRODUCT) + tail, _Bond.PRODUCT, negative, opens_with_power)
 
     def _power(self, base: _Written, exponent: _Written) -> _Written:
         below = self._within(base, _Bond.WHOLE)
-        whole = exponent.text.removeprefix(self.notation.negative)
-        if self.dialect == "display" and whole.isascii() and whole.isdigit():
+        if self.dialect == "display" and re.fullmatch("−?[0-9]{1,3}", exponent.text):
             text = below + superscript(int(exponent.text.replace("−", "-")))
+        elif self.dialect == "python" and exponent.text != "2":
+            # NumPy's whole numbers overflow in silence, and refuse negative powers.
+            text = self.notation.power.format(_decimal(below), _decimal(self._within(exponent, _Bond.WHOLE)))
         else:
             above = exponent.text if self.notation.raised_power else self._within(exponent, _Bond.WHOLE)
             text = self.notation.power.format(below, above)

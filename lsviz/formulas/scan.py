@@ -37,6 +37,7 @@ _PATTERNS = {
     "EQUALS": "[=~≈]",
 }
 _PIECE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items()))
+_RUNS_ON = re.compile(rf"{WORD.pattern}|\.?\d")
 _LOWERED = str.maketrans(RAISED, UNRAISED)
 _PARTNERS = {"(": ")", "[": "]", "{": "}", "|": "|"}
 _ENDS_A_VALUE = {"NUMBER", "WORD", "NAME", "_CLOSE", "_CLOSE_BAR"}
@@ -100,8 +101,7 @@ def _phrase_ends(text: str, vocabulary: Vocabulary) -> dict[int, int]:
         for length in vocabulary.phrase_lengths:
             if first + length <= len(letters) and squeezed[first : first + length] in vocabulary.phrases:
                 end = letters[first + length - 1][0] + 1
-                cuts_a_word = text[end - 1].isalnum() and WORD.fullmatch("a" + text[end : end + 1].ljust(1))
-                if not cuts_a_word:
+                if not (text[end - 1].isalnum() and _RUNS_ON.match(text, end)):
                     ends.setdefault(start, end)
     return ends
 

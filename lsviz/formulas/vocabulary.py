@@ -15,31 +15,34 @@ def squeeze(name: str) -> str:
     return "".join(plain(name).replace("_", " ").split())
 
 
+def _needs_quotes(name: str, known_words: Collection[str]) -> bool:
+    """Whether a name such as 2020, 1/T or log(x) already means something else in a formula."""
+    if WORD.fullmatch(name):
+        return False
+    return all(word in known_words for word in WORD.findall(name)) or name.lstrip()[0] in "+-−*/^=~,|()]"
+
+
 class Vocabulary:
+    """A table's column names, indexed by how they may be typed."""
+
     def __init__(self, columns: tuple[str, ...]) -> None:
         self.columns = dict.fromkeys(columns)
         self._same_case: dict[str, list[str]] = defaultdict(list)
         self._any_case: dict[str, list[str]] = defaultdict(list)
         # Names of several words or with signs in them, squeezed and in lower case.
         self.phrases: set[str] = set()
+        unitless = {column: _UNIT.sub("", column) for column in self.columns}
+        words = {*self.columns, *unitless.values(), *FUNCTION_WORDS}
         for column in self.columns:
-            if self._is_formula(column):
+            # A unit after a space makes a name, even where its letters are columns too: x (m).
+            if _needs_quotes(unitless[column] if " " in column else column, words):
                 continue
-            for spelling in {column, _UNIT.sub("", column)}:
-                if spelling != column and self._is_formula(spelling) and not WORD.fullmatch(spelling):
-                    continue
+            for spelling in {column, unitless[column]}:
                 self._same_case[squeeze(spelling)].append(column)
                 self._any_case[squeeze(spelling).casefold()].append(column)
                 if not WORD.fullmatch(spelling):
                     self.phrases.add(squeeze(spelling).casefold())
         self.phrase_lengths = sorted({len(phrase) for phrase in self.phrases if phrase}, reverse=True)
-
-    def _is_formula(self, name: str) -> bool:
-        """Whether a name such as 2020, 1/T or log(x) already means something else, and so needs quotes."""
-        if WORD.fullmatch(name):
-            return False
-        known = all(word in self.columns or word in FUNCTION_WORDS for word in WORD.findall(name))
-        return known or name.lstrip()[0] in "+-−*/^=~,|()]"
 
     def matches(self, name: str) -> list[str]:
         """The columns that a name fits best: exactly, or without the unit, or else in another case."""
@@ -81,12 +84,12 @@ class Vocabulary:
                     settled.setdefault(name, free)
 
         for name in names:
-            if plain(name) in aliases:
-                settled.setdefault(name, inputs(self.same_case(name)) or [aliases[plain(name)]])
+            if name in aliases and not name[-1].isdigit():
+                settled.setdefault(name, inputs(self.same_case(name)) or [aliases[name]])
         accept({name: inputs(self.same_case(name)) for name in names})
         loose = {name: inputs(self.matches(name)) for name in names if name not in settled}
         accept({name: columns for name, columns in loose.items() if len(name) > _SHORT})
-        for name in loose:
+        for name in loose:  # X, x₁ or x1. In (x − x1)², x1 cannot be the same column as x.
             if (alias := squeeze(name).lower()) in aliases:
                 accept({name: loose[name] or inputs([aliases[alias]])})
         if not settled:  # Otherwise the c of a·x + c would be taken for an unrelated column C.

@@ -10,19 +10,21 @@ from lsviz.formulas.mistakes import FormulaError, nearest
 from lsviz.formulas.scan import Piece, number
 from lsviz.formulas.symbols import FUNCTION_WORDS, GREEK, plain, quote
 from lsviz.formulas.tree import Column, Number, Parameter
-from lsviz.formulas.vocabulary import Vocabulary
+from lsviz.formulas.vocabulary import Vocabulary, squeeze
 
 # Names that stay whole even when a column is called by their last letter.
-_CUSTOMARY = {*GREEK, "Km", "Ki", "Kd", "Ka", "Ea", "Re", "cost"}
+_CUSTOMARY = {*GREEK, "Km", "Ki", "Kd", "Ka", "Ea", "cost"}
 # Functions whose names are just as likely to be parameters, when no bracket follows.
 _ALSO_NAMES = {"min", "max", "step", "sign", "power", "pow"}
 
 _SYMBOL = re.compile(rf"(?:{'|'.join(GREEK)}|[^\W\d_])(?:_?\d+)?")
 _GLUED_FUNCTIONS = sorted(FUNCTION_WORDS.keys() - _ALSO_NAMES - {"lg", "abs"}, key=len, reverse=True)
 _AROUND_FUNCTION = re.compile(rf"(.*?)({'|'.join(_GLUED_FUNCTIONS)})(\d*)(.*)")
-_LIKE_A_COEFFICIENT = re.compile(r"..?|.(max|min|mid|inf)|.*[\d_].*")
+_LIKE_A_COEFFICIENT = re.compile(r"[^_]{1,2}([\d_].*)?|.(max|min|mid|inf)")
 _STARTS_A_VALUE = {"NUMBER", "WORD", "NAME", "_OPEN", "_OPEN_BAR"}
 _NOTHING = Piece("", "", 0)
+
+_Test = Callable[[str], bool]
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Reader:
     def terms(self, pieces: list[Piece]) -> list[Term]:
         # Whether kt is k·t depends on whether t is a column, and that on the formula's other names.
         # So split wherever a column is possible, settle the names, and split again knowing them.
-        possible = self._split(pieces, self._may_be_column)
+        possible = _split(pieces, self._may_be_column, self._may_be_column)
         names = [
             piece.text
             for piece, following in _with_following(possible)
@@ -48,33 +50,16 @@ class Reader:
             column for piece in pieces if piece.kind == "NAME" for column in self._columns_for(piece, {})
         ]
         settled = self.vocabulary.settle(names + quoted, self.aliases, self.response)
-        pieces = self._split(pieces, settled.__contains__, settled)
+        inputs = {name for name, columns in settled.items() if columns[0] not in self.response}
+        pieces = _split(pieces, settled.__contains__, inputs.__contains__)
         return [self._term(piece, following, settled) for piece, following in _with_following(pieces)]
 
     def _may_be_column(self, name: str) -> bool:
-        return bool(self.vocabulary.matches(name)) or plain(name).lower() in self.aliases
-
-    def _split(
-        self,
-        pieces: list[Piece],
-        is_column: Callable[[str], bool],
-        settled: Mapping[str, list[str]] | None = None,
-    ) -> list[Piece]:
-        def is_input(name: str) -> bool:
-            meant = settled.get(name, ()) if settled else ()
-            return is_column(name) and not any(column in self.response for column in meant)
-
-        parts = []
-        for piece, following in _with_following(pieces):
-            if piece.kind != "WORD" or is_column(piece.text):
-                parts.append(piece)
-                continue
-            start = piece.start
-            for part in _parts(plain(piece.text), following, is_input):
-                kind = "NUMBER" if part.isascii() and part.isdigit() else "WORD"
-                parts.append(Piece(kind, part, start, piece.glued or start > piece.start))
-                start += len(part)
-        return parts
+        return (
+            bool(self.vocabulary.matches(name))
+            or name in self.aliases
+            or squeeze(name).lower() in self.aliases
+        )
 
     def _is_reserved(self, word: str, following: Piece) -> bool:
         """Whether a word is a function or a constant here. A column's exact name yields only to a call."""
@@ -140,7 +125,22 @@ def _with_following(pieces: list[Piece]) -> Iterator[tuple[Piece, Piece]]:
     return zip(pieces, [*pieces[1:], _NOTHING], strict=False)
 
 
-def _parts(word: str, following: Piece, is_column: Callable[[str], bool]) -> list[str]:
+def _split(pieces: list[Piece], is_column: _Test, is_input: _Test) -> list[Piece]:
+    """Only inputs are split off a word: with y as the response, the ay of y = ay·x is a name."""
+    parts = []
+    for piece, following in _with_following(pieces):
+        if piece.kind != "WORD" or is_column(piece.text):
+            parts.append(piece)
+            continue
+        start = piece.start
+        for part in _parts(plain(piece.text), following, is_input):
+            kind = "NUMBER" if part.isdecimal() else "WORD"
+            parts.append(Piece(kind, part, start, piece.glued or start > piece.start))
+            start += len(part)
+    return parts
+
+
+def _parts(word: str, following: Piece, is_column: _Test) -> list[str]:
     """The words that were run together in mx, Ae^x, Asin(x) or lnx. Most words are only themselves."""
     if word in _CUSTOMARY or word in FUNCTION_WORDS:
         return [word]
@@ -158,7 +158,7 @@ def _parts(word: str, following: Piece, is_column: Callable[[str], bool]) -> lis
     return _factors(word, is_column) or [word]
 
 
-def _factors(word: str, is_column: Callable[[str], bool]) -> list[str]:
+def _factors(word: str, is_column: _Test) -> list[str]:
     """The symbols of a product such as a1x or pift, in which only the first (after pi) is not a column."""
     symbols: list[str] = _SYMBOL.findall(word)
     columns = symbols[2:] if symbols[:1] == ["pi"] and is_column(symbols[-1]) else symbols[1:]
