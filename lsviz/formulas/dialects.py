@@ -50,8 +50,8 @@ def latex_name(name: str) -> str:
     match = _LATEX_SYMBOL.fullmatch(plain(name)) if WORD.fullmatch(name) else None
     if match is None:
         return latex_text(name)
-    letter = _GREEK_NAMES.get(match[1], match[1])
-    symbol: str = f"\\{letter}" if letter in GREEK else letter
+    letter = str(_GREEK_NAMES.get(match[1], match[1]))
+    symbol = f"\\{letter}" if letter in GREEK else letter
     if match[3]:
         return rf"{symbol}_{{\mathrm{{{match[3]}}}}}"
     return f"{symbol}_{{{match[2]}}}" if match[2] else symbol

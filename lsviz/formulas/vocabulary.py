@@ -83,9 +83,9 @@ class Vocabulary:
                 if free := [column for column in columns if len(name) > _SHORT or column not in taken]:
                     settled.setdefault(name, free)
 
-        for name in names:
+        for name in names:  # x and y, unless a column is called x (m) or X.
             if name in aliases and not name[-1].isdigit():
-                settled.setdefault(name, inputs(self.same_case(name)) or [aliases[name]])
+                settled.setdefault(name, inputs(self.matches(name)) or [aliases[name]])
         accept({name: inputs(self.same_case(name)) for name in names})
         loose = {name: inputs(self.matches(name)) for name in names if name not in settled}
         accept({name: columns for name, columns in loose.items() if len(name) > _SHORT})

@@ -55,11 +55,8 @@ class Reader:
         return [self._term(piece, following, settled) for piece, following in _with_following(pieces)]
 
     def _may_be_column(self, name: str) -> bool:
-        return (
-            bool(self.vocabulary.matches(name))
-            or name in self.aliases
-            or squeeze(name).lower() in self.aliases
-        )
+        is_alias = name in self.aliases or squeeze(name).lower() in self.aliases
+        return is_alias or bool(self.vocabulary.matches(name))
 
     def _is_reserved(self, word: str, following: Piece) -> bool:
         """Whether a word is a function or a constant here. A column's exact name yields only to a call."""

@@ -123,6 +123,8 @@ def test_finds_the_columns(text, names, meant):
         ("y = mx + b", ["speed", "dist"], {"x": "speed", "y": "dist"}, "m*<speed> + b"),
         ("y = aX₁ + b x_2", ["p", "q", "r"], {"x1": "p", "x2": "q", "y": "r"}, "a*<p> + b*<q>"),
         ("a*x", ["x", "t"], {"x": "t"}, "a*<x>"),
+        ("y = mx", ["Y", "X"], {"x": "Y", "y": "X"}, "m*<X>"),
+        ("y = mx", ["t", "X"], {"x": "t", "y": "X"}, "m*<t>"),
         ("F = kx", ["t", "x (m)", "F (N)"], {"x": "t"}, "k*<x (m)>"),
         ("y = ax² + bx + c", ["A", "B", "C"], {"x": "A", "y": "B"}, "a*<A>^2 + b*<A> + c"),
         ("y = mx", ["m (kg)", "w"], {"x": "m (kg)", "y": "w"}, "m*<m (kg)>"),
