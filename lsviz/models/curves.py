@@ -44,7 +44,7 @@ class NamedCurve:
         return x, evaluate(parse_expression(self.formula, ("x",)), {"x": x}, typical)
 
     def bind(self, x_name: str, x: Vector) -> BoundCurve:
-        """The curve in this column. Far from 0 it is written about an origin, where e^(rate·x) cannot overflow."""
+        """The curve in this column. Far from 0 it is written about an origin, or e^(rate·x) overflows."""
         origin = _origin(x) if self.shifts else 0.0
         variable = (algebra.sub if origin > 0 else algebra.add)(Column(x_name), Number(abs(origin)))
         return BoundCurve(
@@ -61,7 +61,7 @@ def _origin(x: Vector) -> float:
     if not 0 < FAR * span < np.abs(x).min(initial=np.inf):
         return 0.0
     decimals = -math.floor(math.log10(span / 2))
-    return round(math.floor(x.min() * 10.0**decimals) / 10.0**decimals, decimals)
+    return round(math.floor(float(x.min()) * 10.0**decimals) / 10.0**decimals, decimals)
 
 
 def _peaks(kind: str, shape: str, width: str, full_width: str, area: str) -> list[NamedCurve]:

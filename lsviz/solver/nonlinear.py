@@ -62,9 +62,9 @@ def solve_nonlinear(
     point = solver.continued(previous) if previous else None
     if point is None:
         point = solver.searched({rule.parameter: rule.start for rule in loose if rule.start is not None})
-    values = solver.named(point.values) | fixed
     on_bound = (point.values == solver.polisher.low) | (point.values == solver.polisher.high)
-    runaway = solver.runaways(point)
+    runaway, values = solver.runaways(point)
+    values |= fixed
     return Optimum(
         {name: values[name] for name in names},
         converged=bool(runaway) or solver.at_rest(point),
@@ -91,6 +91,7 @@ class _Solver:
 
     def __init__(self, expr: Expr, sample: Sample, bounds: Bounds, progress: Progress) -> None:
         self.expr, self.sample, self.bounds, self.progress = expr, sample, bounds, progress
+        self.rounds = 0
         self.names = algebra.parameters(expr)
         self.polisher = Polisher(expr, self.names, sample, bounds)
 
@@ -114,7 +115,7 @@ class _Solver:
         return point if np.isfinite(point.cost) else None
 
     def searched(self, starts: dict[str, float]) -> Point:
-        held = np.array([starts.get(name, np.nan) for name in self.model.searched])
+        held = np.array([starts.get(name, np.nan) for name in self.model.searched], dtype=float)
         point = self._from(held)
         if not np.isnan(held).all() and not self._is_sound(point):
             point = min(point, self._from(np.full_like(held, np.nan)), key=lambda at: at.cost)
@@ -127,17 +128,26 @@ class _Solver:
         # At a corner the slope never vanishes: it is enough that no step helps.
         return self.polisher.is_stationary(point) or (point.stalled and applies(self.expr, SHARP))
 
-    def runaways(self, point: Point) -> tuple[str, ...]:
+    def runaways(self, point: Point) -> tuple[tuple[str, ...], dict[str, float]]:
+        """Their names, and the values to report."""
         at_rest = self.at_rest(point)
         suspected = [name for name, maybe in zip(self.names, suspects(point, at_rest), strict=True) if maybe]
-        if not suspected:
-            return ()
+        if not suspected or set(suspected).isdisjoint(self.model.searched):
+            return (), self.named(point.values)
         step = None if at_rest else self._searched_part(point.step())
-        found = runaways(self._projection(), self._searched_part(point.values), suspected, step)
-        return tuple(name for name in self.names if name in found)
+        reached = self._searched_part(point.values)
+        found, tamed = runaways(self._projection(), reached, suspected, step)
+        names = tuple(name for name in self.names if name in found)
+        if np.array_equal(tamed, reached):
+            return names, self.named(point.values)
+        return names, Projection(self.model, self.sample).all_values(tamed)
 
     def _from(self, held: Vector) -> Point:
-        return self.polisher.polish(search(self.model, self.sample, held, self.progress))
+        return self.polisher.polish(search(self.model, self.sample, held, self._next_round))
+
+    def _next_round(self) -> None:
+        self.rounds += 1
+        self.progress(self.rounds / (self.rounds + 6))  # How many there will be is not known in advance.
 
     def _is_sound(self, point: Point) -> bool:
         weight, y = self.sample.weight, self.sample.y

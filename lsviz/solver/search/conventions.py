@@ -5,7 +5,8 @@ kept if it leaves the curve as it was and looks more usual.
 """
 
 from collections.abc import Iterator
-from itertools import combinations
+from functools import partial
+from itertools import combinations, islice, product
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from lsviz.solver.search.projection import Projection
 from lsviz.solver.search.roles import Role, Site, plan
 from lsviz.solver.search.sample import squares
 
+MOST_PAIRS = 100
+
 
 def conventional(problem: Projection, searched: Vector, held: Vector) -> Vector:
     """Positive widths, rates and amplitudes, phases within ±π, and like components in rising order.
@@ -24,36 +27,50 @@ def conventional(problem: Projection, searched: Vector, held: Vector) -> Vector:
     """
     by_name = {site.name: site for site in plan(problem.model)}
     sites = [by_name[name] for name in problem.model.searched]
-    for _ in range(3 * len(sites)):
-        batch = np.array([searched, *_rearrangements(problem, sites, searched)])
-        batch = np.vstack([batch, *_turned(problem, sites, batch)])
-        allowed = (batch >= problem.low) & (batch <= problem.high) & (np.isnan(held) | (batch == searched))
-        batch = batch[allowed.all(axis=1)]
-        if len(batch) < 2:
-            break
-        solution = problem.solve(batch)
-        same = squares(solution.residuals - solution.residuals[0]) <= problem.negligible
-        oddness = _oddness(problem, sites, batch, solution.coefficients)
-        choice = np.lexsort([*reversed(oddness), ~same])[0]
-        if choice == 0:
-            break
-        searched = batch[choice]
+    movable = np.isnan(held)
+    components = problem.model.components
+    for moves, group in product((partial(_within, sites), partial(_between, components)), components):
+        for _ in range(len(group) + 1):
+            batch = np.array([searched, *moves(searched, group)])
+            batch = np.vstack([batch, *_turned(problem, sites, batch)])
+            allowed = (batch >= problem.low) & (batch <= problem.high) & (movable | (batch == searched))
+            chosen = _most_usual(problem, sites, np.vstack([searched, batch[1:][allowed[1:].all(axis=1)]]))
+            if np.array_equal(chosen, searched):
+                break
+            searched = chosen
     return searched
 
 
-def _rearrangements(problem: Projection, sites: list[Site], searched: Vector) -> Iterator[Vector]:
-    components = problem.model.components
-    pairs = dict.fromkeys(pair for group in components for pair in combinations(group, 2))
-    for flipped in [*([index] for index in range(len(sites))), *map(list, pairs), *components]:
+def _most_usual(problem: Projection, sites: list[Site], batch: Matrix) -> Vector:
+    """Of the candidates that draw the same curve as the first."""
+    if len(batch) == 1:
+        return np.asarray(batch[0])
+    solution = problem.solve(batch)
+    same = squares(solution.residuals - solution.residuals[0]) <= problem.negligible
+    oddness = _oddness(problem, sites, batch, solution.coefficients)
+    return np.asarray(batch[np.lexsort([*reversed(oddness), ~same])[0]])
+
+
+def _within(sites: list[Site], searched: Vector, group: list[int]) -> Iterator[Vector]:
+    """One component with some signs flipped, or with two like parameters swapped."""
+    pairs = list(islice(combinations(group, 2), MOST_PAIRS))
+    for flipped in [*([index] for index in group), *map(list, pairs), group]:
         changed = searched.copy()
         changed[flipped] *= -1
         yield changed
-    swaps = [(a, b) for a, b in combinations(components, 2) if len(a) == len(b)]
-    swaps += [([a], [b]) for a, b in pairs if sites[a].role is sites[b].role]
-    for first, second in swaps:
-        changed = searched.copy()
-        changed[first + second] = searched[second + first]
-        yield changed
+    yield from (_swapped(searched, [a], [b]) for a, b in pairs if sites[a].role is sites[b].role)
+
+
+def _between(components: list[list[int]], searched: Vector, group: list[int]) -> Iterator[Vector]:
+    """One component swapped with each later one."""
+    later = components[components.index(group) + 1 :]
+    yield from (_swapped(searched, group, other) for other in later if len(other) == len(group))
+
+
+def _swapped(searched: Vector, first: list[int], second: list[int]) -> Vector:
+    changed = searched.copy()
+    changed[first + second] = searched[second + first]
+    return changed
 
 
 def _turned(problem: Projection, sites: list[Site], batch: Matrix) -> Iterator[Matrix]:

@@ -29,6 +29,11 @@ class Candidates:
     def __or__(self, other: "Candidates") -> "Candidates":
         return self.ranked(np.vstack([self.batch, other.batch]), np.concatenate([self.costs, other.costs]))
 
+    def distinct(self, share: float) -> "Candidates":
+        """One from each run of costs that lie within this share of each other."""
+        first = np.concatenate([[True], np.diff(self.costs) > share * self.costs[1:]])
+        return Candidates(self.batch[first], self.costs[first])
+
     @property
     def best(self) -> Vector:
         return np.asarray(self.batch[0])
@@ -85,6 +90,9 @@ def descend(
 
 def _linearise(problem: Projection, batch: Matrix) -> tuple[Vector, Matrix, Matrix, Matrix]:
     """The costs and the normal equations, with each parameter scaled so that its units do not matter."""
+    if len(portions := problem.portions(batch)) > 1:
+        costs, gram, pull, scale = zip(*(_linearise(problem, portion) for portion in portions), strict=True)
+        return np.concatenate(costs), np.concatenate(gram), np.concatenate(pull), np.concatenate(scale)
     solution = problem.solve(batch, jacobian=True)
     scale = lengths(solution.jacobian)
     jacobian = solution.jacobian * (1 / scale)[:, :, None]

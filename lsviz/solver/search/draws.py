@@ -5,6 +5,7 @@ distance sets the feature's width. Then each parameter gets the value that its r
 Nothing is measured in the data's units, so a change of units changes the draws in proportion.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,6 +57,11 @@ class _Drawing:
     def __init__(self, problem: Projection, clues: Clues, count: int, rng: np.random.Generator) -> None:
         self.clues, self.count, self.rng = clues, count, rng
         self.params: dict[str, Any] = {}
+        waves = {site.name for site in plan(problem.model) if site.role is Role.FREQUENCY}
+        self.has_envelope = any(
+            sum(problem.model.searched[index] in waves for index in group) > 1
+            for group in problem.model.components
+        )
         sample = problem.sample
         last = len(sample) - 1
 
@@ -75,10 +81,15 @@ class _Drawing:
         """The parameter's value for each candidate."""
         unit = self.at_probes(site.part, {site.name: 1.0})
         factor = self.factor(site, unit)
-        size = np.abs(factor) ** (1 / degree(site.part, site.name, self.probes, self.params))
+        halved, doubled, mirrored = (
+            self.at_probes(site.part, {site.name: value}) / unit for value in (0.5, 2.0, -1.0)
+        )
+        below, above = -np.log2(_largest(halved)), np.log2(_largest(doubled))
+        size = np.abs(factor) ** (1 / above)
         # The sign that the role asks for, if the parameter's sign carries through to the part.
-        odd = np.nansum(self.at_probes(site.part, {site.name: -1.0}) / unit, axis=1) < 0
-        values = np.where(odd & (factor < 0), -size, size)
+        values = np.where((np.nansum(mirrored, axis=1) < 0) & (factor < 0), -size, size)
+        # A parameter may be a logarithm, as in exp(−exp(k)·x) and 10^pK. Then it adds, not multiplies.
+        values = np.where(np.isclose(above, 2 * below), 1 + np.log2(np.abs(factor)) / above, values)
         return np.where(np.isfinite(values) & (values != 0), values, self.sign(0.75) * self.about_one(1))
 
     def factor(self, site: Site, unit: Matrix) -> Vector:
@@ -110,6 +121,10 @@ class _Drawing:
                 return self.uniform(-np.pi, np.pi) / _largest(unit)
             case Role.SIZE:
                 return self.sign(0.75) * self.about_one(0.7) * np.abs(rest / unit)[:, ANCHOR]
+            case Role.UNKNOWN:
+                sizes = np.array([np.ones(self.count), *(x[:, PARTNER] for x in self.probes.values())])
+                size = sizes[self.rng.integers(len(sizes), size=self.count), np.arange(self.count)]
+                return self.sign(0.8) * self.about_one(0.5) * np.abs(size) ** self.sign(0.7)
 
     def rate(self, unit: Matrix) -> Vector:
         local = self.about_one(0.3) / np.abs(unit[:, PARTNER] - unit[:, ANCHOR])
@@ -135,15 +150,22 @@ class _Drawing:
         if algebra.columns(site.rest) and algebra.parameters(site.rest):
             found = self.frequency_beneath(site.rest, x, signal, cycles)
         else:
-            peaks, power = (row[0] for row in spectrum.strongest(x, signal[None], cycles))
-            odds = np.cumsum(power)
-            found = peaks[np.searchsorted(odds, self.rng.random(self.count) * odds[-1])]
-            found = found + self.rng.normal(0, 1, self.count) / np.ptp(x)
+            found = self.peaks(x, signal, cycles)
+            if self.has_envelope:
+                # A wave that multiplies another shows in the square of the signal.
+                found = self.either(0.5, found, self.peaks(x, signal**2 - np.mean(signal**2), cycles))
             # The strongest peak may be a harmonic, as it is in sin² and in a sum of overtones.
             found = found / self.rng.choice([1, 2, 3], self.count, p=[0.8, 0.15, 0.05])
         # Other parameters in the part make each candidate's x a multiple of the first one's.
         found = found * _spread(unit)[0] / _spread(unit) if len(algebra.parameters(site.part)) > 1 else found
         return self.either(0.85, found, np.abs(fallback))
+
+    def peaks(self, x: Vector, signal: Vector, cycles: float) -> Vector:
+        """Frequencies near the periodogram's peaks, the higher peaks more often."""
+        peaks, power = (row[0] for row in spectrum.strongest(x, signal[None], cycles))
+        odds = np.cumsum(power)
+        chosen = np.searchsorted(odds, self.rng.random(self.count) * odds[-1])
+        return np.asarray(peaks[chosen] + self.rng.normal(0, 1, self.count) / np.ptp(x))
 
     def frequency_beneath(self, angle: Expr, x: Vector, signal: Vector, cycles: float) -> Vector:
         """The best frequency for each candidate, once the rest of its angle is unwound from the signal."""
@@ -154,8 +176,8 @@ class _Drawing:
         unwound = signal * np.exp(-1j * (angles - trend[:, None] * centred))
         return np.resize(spectrum.strongest(x, unwound, cycles, 1)[0][:, 0] - trend, self.count)
 
-    def at_probes(self, expr: Expr, params: dict[str, float] = {}) -> Matrix:  # noqa: B006
-        return np.broadcast_to(evaluate(expr, self.probes, self.params | params), self.shape)
+    def at_probes(self, expr: Expr, params: Mapping[str, float] = {}) -> Matrix:
+        return np.broadcast_to(evaluate(expr, self.probes, {**self.params, **params}), self.shape)
 
     def along_rows(self, expr: Expr, params: dict[str, float], candidates: int | slice) -> Matrix:
         chosen = {name: values[candidates] for name, values in self.params.items()}

@@ -14,7 +14,7 @@ from lsviz.arrays import Mask, Matrix, Vector
 from lsviz.formulas.evaluate import gradient
 from lsviz.formulas.tree import Expr
 from lsviz.solver.search.projection import lengths
-from lsviz.solver.search.sample import Sample
+from lsviz.solver.search.sample import ROUNDING, Sample, squares
 from lsviz.solver.search.separation import Bounds, limits
 
 BLOCK_CELLS = 50_000
@@ -32,6 +32,8 @@ class Point:
 
     values: Vector
     cost: float
+    floor: float  # The sum of squares that rounding alone would leave.
+    jacobian: Matrix  # Its triangular factor.
     singular: Vector
     directions: Matrix  # One row for each singular value, in the parameters' own units.
     explained: Vector  # The residual's part along each.
@@ -46,6 +48,19 @@ class Point:
         return (self.explained * self.singular / (self.singular**2 + damping)) @ self.directions
 
 
+def _triangle(matrix: Matrix) -> Matrix:
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
+def _accelerated(before: Point, point: Point, damping: float) -> Vector:
+    """Anderson's secant correction, since large residuals make plain steps miss by a steady ratio."""
+    step = point.step(damping)
+    change = step - before.step(damping)
+    curve_change = point.jacobian @ change
+    share = (curve_change @ (point.jacobian @ step)) / (curve_change @ curve_change)
+    return np.asarray(step - share * (point.values - before.values + change))
+
+
 class Polisher:
     def __init__(self, expr: Expr, names: tuple[str, ...], sample: Sample, bounds: Bounds) -> None:
         self.expr, self.names, self.sample = expr, names, sample
@@ -56,22 +71,26 @@ class Polisher:
         if len(self.sample) > MANY_ROWS:
             steps, tolerance = min(steps, 20), STATIONARY
         point = self.linearise(self._allowed(np.array([start[name] for name in self.names], dtype=float)))
-        floor = self.sample.noise_floor
+        before: Point | None = None
         damping, crawling = 0.0, 0
         for _ in range(steps):
             if point.reducible <= tolerance**2 * point.cost:
                 return self._last_step(point)
-            trial = self.linearise(self._allowed(point.values + point.step(damping)))
-            blur = np.sqrt(point.cost * floor) + floor
+            step = point.step(damping) if before is None else _accelerated(before, point, damping)
+            trial = self.linearise(self._allowed(point.values + step))
+            blur = np.sqrt(point.cost * point.floor) + point.floor
             level = abs(trial.cost - point.cost) <= blur
-            crawling = crawling + 1 if point.cost - trial.cost < 1e-6 * point.reducible else 0
+            crawling = crawling + 1 if point.cost - trial.cost < 1e-3 * point.reducible else 0
             if trial.reducible < point.reducible if level else trial.cost < point.cost:
-                point, damping = trial, damping / 10
-            elif point.reducible <= blur or damping > 1e4:
+                slow = 1e-3 * point.reducible < trial.reducible < 1e-2 * trial.cost
+                before, point, damping = point if slow else None, trial, damping / 10
+            elif before is not None:
+                before = None
+            elif point.reducible <= 100 * point.floor or damping > 1e4:
                 return replace(point, stalled=True)
             else:
                 damping = max(30 * damping, point.singular[-1] ** 2, 1e-12)
-            if crawling > 12 and not self.is_stationary(point):
+            if crawling > 15 or (crawling > 1 and level and not before and self.is_stationary(point)):
                 return replace(point, stalled=True)
         return point
 
@@ -85,7 +104,7 @@ class Polisher:
         return np.minimum(np.maximum(values, self.low), self.high)
 
     def is_stationary(self, point: Point) -> bool:
-        return point.reducible <= STATIONARY**2 * point.cost + 1e4 * self.sample.noise_floor < np.inf
+        return point.reducible <= STATIONARY**2 * point.cost + 100 * point.floor < np.inf
 
     def linearise(self, values: Vector) -> Point:
         count = len(values)
@@ -99,20 +118,24 @@ class Polisher:
             if not np.isfinite(rows.sum()):
                 # An infinite slope, as of a square root at 0, says nothing about the way to go.
                 np.nan_to_num(rows[:count], copy=False, posinf=0.0, neginf=0.0)
-            triangles.append(np.linalg.qr(rows.T, mode="r"))
-        triangle = np.linalg.qr(np.vstack(triangles), mode="r") if len(triangles) > 1 else triangles[0]
+            triangles.append(_triangle(rows.T))
+        triangle = _triangle(np.vstack(triangles)) if len(triangles) > 1 else triangles[0]
         if not np.isfinite(triangle).all():
-            return Point(values, np.inf, np.zeros(0), np.zeros((0, count)), np.zeros(0), count)
+            return Point(values, np.inf, 0.0, triangle, np.zeros(0), np.zeros((0, count)), np.zeros(0), count)
 
         jacobian, residual = triangle[:, :count], triangle[:, count]
         free: Mask = np.where(residual @ jacobian > 0, values < self.high, values > self.low)
         scale = lengths(jacobian.T)
         left, singular, right = np.linalg.svd(jacobian * (free / scale), full_matrices=False)
         rank = np.count_nonzero(singular > RANK_TOLERANCE * singular[0])
+        # Rounding a parameter moves the curve too: far more than y's own rounding in sin(w·x) at x = 10⁹.
+        floor = self.sample.noise_floor + float(squares(jacobian * (ROUNDING * values)).sum())
         directions = right[:rank] * (free / scale)
         return Point(
             values,
             float(residual @ residual),
+            floor,
+            jacobian,
             singular[:rank],
             directions,
             residual @ left[:, :rank],

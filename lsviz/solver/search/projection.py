@@ -56,8 +56,11 @@ class Projection:
         self.negligible = 1e-12 * self.baseline_cost + 1e4 * sample.noise_floor
 
     def costs(self, batch: Matrix) -> Vector:
+        return np.concatenate([self.solve(portion).cost for portion in self.portions(batch)])
+
+    def portions(self, batch: Matrix) -> list[Matrix]:
         size = max(1, BATCH_CELLS // len(self.sample))
-        return np.concatenate([self.solve(batch[at : at + size]).cost for at in range(0, len(batch), size)])
+        return [batch[at : at + size] for at in range(0, len(batch), size)]
 
     def residuals(self, searched: Vector) -> Vector:
         return np.asarray(self.solve(searched[None]).residuals[0])

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from functools import lru_cache
+from itertools import pairwise
 
 from lsviz.formulas import algebra
 from lsviz.formulas.tree import Call, Column, Expr, Number, Parameter
@@ -36,6 +37,7 @@ class Role(IntEnum):
     BALANCE = auto()  # K in 1/(K + x): of the size of the rest of the sum.
     PHASE = auto()  # p in sin(w·x + p): any angle.
     SIZE = auto()  # The part is about as large as `rest`, which is y or 1.
+    UNKNOWN = auto()  # Of the size of x, y or 1, or of their inverse.
 
 
 IN_A_SUM = (Role.BREAK, Role.POSITION, Role.BALANCE)
@@ -59,7 +61,7 @@ def plan(model: Separation) -> tuple[Site, ...]:
     unknown = list(model.searched)
     chosen = []
     while unknown:
-        site = _next_site(sites, unknown) or Site(Role.SIZE, Parameter(unknown[0]), name=unknown[0])
+        site = _next_site(sites, unknown) or Site(Role.UNKNOWN, Parameter(unknown[0]), name=unknown[0])
         chosen.append(site)
         unknown.remove(site.name)
     return tuple(chosen)
@@ -104,6 +106,8 @@ def _sites(expr: Expr, inside: Role = Role.BALANCE) -> Iterator[Site]:
         for part, rest in _each_and_rest(parts):
             yield from _sites(part)
             yield Site(inside if varies(expr) else Role.BALANCE, part, rest)
+        # Addends that share their parameter, as in (s/x)¹² − (s/x)⁶, are comparable with each other.
+        yield from (Site(Role.SIZE, algebra.div(a, b)) for a, b in pairwise(parts) if _share_one(a, b))
         return
     match expr:
         case Call("div", (top, bottom)):
@@ -133,6 +137,10 @@ def _sites(expr: Expr, inside: Role = Role.BALANCE) -> Iterator[Site]:
             yield from _sites(argument, Role.BREAK)
         case Call(_, (argument,)):
             yield from _argument_sites(argument)
+
+
+def _share_one(first: Expr, second: Expr) -> bool:
+    return len(algebra.parameters(first)) == 1 and algebra.parameters(first) == algebra.parameters(second)
 
 
 def _argument_sites(argument: Expr) -> Iterator[Site]:

@@ -53,7 +53,7 @@ class Sample:
         return self.take(np.random.default_rng(0).integers(edges[:-1], edges[1:]))
 
     def averaged(self, size: int) -> "Sample":
-        """The means of `size` runs of ordered rows. Unlike a subset, they keep a weak signal above the noise."""
+        """The means of `size` runs of ordered rows. Unlike a subset, they lift a weak signal from noise."""
         if len(self) <= size:
             return self
         starts = np.linspace(0, len(self), size, endpoint=False).astype(np.intp)
@@ -72,5 +72,5 @@ def squares(rows: Matrix) -> Vector:
 
 
 def has_pattern(residuals: Vector) -> bool:
-    """Whether neighbouring residuals resemble each other more than noise would, a sign of a missed feature."""
+    """Whether neighbouring residuals are more alike than noise would be: a sign of a missed feature."""
     return bool(abs(residuals[1:] @ residuals[:-1]) * np.sqrt(len(residuals)) > 2 * (residuals @ residuals))

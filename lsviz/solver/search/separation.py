@@ -15,7 +15,7 @@ from lsviz.arrays import Vector
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate
 from lsviz.formulas.tree import Call, Expr
-from lsviz.solver.search.parts import WAVES, addends, factors, uses, varies
+from lsviz.solver.search.parts import WAVES, addends, applies, factors, uses, varies
 
 Bounds = tuple[tuple[str, float, float], ...]
 
@@ -40,6 +40,10 @@ class Separation:
     @cached_property
     def pieces(self) -> list[Expr]:
         return [self.offset, *self.terms.values()]
+
+    @cached_property
+    def has_waves(self) -> bool:
+        return any(applies(piece, WAVES) for piece in self.pieces)
 
     @cached_property
     def components(self) -> list[list[int]]:
