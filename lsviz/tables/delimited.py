@@ -124,7 +124,7 @@ def _split_regular(text: str, separator: str) -> list[Batch] | None:
         reader = pyarrow.csv.read_csv(
             pa.BufferReader(text.encode()),
             pyarrow.csv.ReadOptions(column_names=names),
-            pyarrow.csv.ParseOptions(separator, newlines_in_values='"' in text, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values='"' in text, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 check_utf8=False,
                 column_types=dict.fromkeys(names, pa.string()),
