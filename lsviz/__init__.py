@@ -1,0 +1,31 @@
+"""Least-squares curve fitting. The public names load on first use, so that importing one layer stays light."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from lsviz.errors import LsvizError
+
+if TYPE_CHECKING:
+    from lsviz.analysis.library import fit
+    from lsviz.analysis.result import Fit
+    from lsviz.analysis.suggest import suggest
+    from lsviz.tables import read_table
+
+__all__ = ["Fit", "LsvizError", "fit", "read_table", "suggest"]
+
+_HOMES = {
+    "Fit": "analysis.result",
+    "fit": "analysis.library",
+    "read_table": "tables",
+    "suggest": "analysis.suggest",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'lsviz' has no attribute {name!r}")
+    return getattr(import_module(f"lsviz.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

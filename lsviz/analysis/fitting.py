@@ -1,0 +1,49 @@
+"""The one way in to a fit, for the app, the library and the command line."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from lsviz.analysis.methods import minimise
+from lsviz.analysis.problem import prepare
+from lsviz.analysis.quantities import definitions
+from lsviz.analysis.result import Fit
+from lsviz.arrays import Columns, Mask, Progress
+from lsviz.errors import LsvizError
+from lsviz.models.typed import with_named_columns
+from lsviz.spec import Line, Polynomial, Spec
+
+
+@np.errstate(all="ignore")
+def fit_columns(
+    columns: Columns,
+    spec: Spec,
+    *,
+    use: Mask | None = None,
+    units: Mapping[str, str] = {},
+    previous: Fit | None = None,
+    progress: Progress | None = None,
+) -> Fit:
+    """Fit the rows for which `use` is true. With `previous`, continue from it as in a drag, without a search."""
+    problem = prepare(columns, resolve(columns, spec), use, previous.dates if previous else {})
+    defined = definitions(problem)
+    start = None
+    if previous and previous.names == problem.groups.names:
+        start = dict(zip(previous.names, previous.values.tolist(), strict=True))
+    return Fit(columns, dict(units), problem, minimise(problem, start, progress), defined)
+
+
+@np.errstate(all="ignore")
+def needs_search(columns: Columns, spec: Spec) -> bool:
+    """Whether fitting will be a nonlinear search. A request that will be refused needs none."""
+    if isinstance(spec.model, Line | Polynomial):
+        return False
+    try:
+        return prepare(columns, resolve(columns, spec), None, {}).form is None
+    except LsvizError as error:
+        return bool(error.rows)  # The user may have left those rows out.
+
+
+def resolve(columns: Columns, spec: Spec) -> Spec:
+    """The request with x and y as the model really uses them: a formula names its own columns."""
+    return with_named_columns(spec, tuple(columns))

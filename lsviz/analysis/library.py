@@ -1,0 +1,161 @@
+"""`lsviz.fit`: convenient arguments in, and the same fit that the app makes out."""
+
+from collections.abc import Mapping, Sequence
+from numbers import Real
+from typing import Any, TypedDict, Unpack
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from lsviz.analysis.fitting import fit_columns
+from lsviz.analysis.result import Fit
+from lsviz.arrays import Columns
+from lsviz.errors import LsvizError
+from lsviz.models.words import model_from_text
+from lsviz.spec import Constraint, Formula, Model, Options, Spec, Uncertainty
+from lsviz.tables import default_roles, to_columns
+
+Sigma = str | float | Uncertainty | None
+
+
+class Settings(TypedDict, total=False):
+    """The keywords of `fit`. docs/library.md describes each."""
+
+    x: str | Sequence[str] | None
+    y: str | None
+    sigma: Sigma
+    sigma_x: Sigma
+    absolute_sigma: bool
+    loss: str
+    ridge: float
+    x_min: Any
+    x_max: Any
+    log_y: bool
+    fixed: Mapping[str, float]
+    bounds: Mapping[str, tuple[float | None, float | None]]
+    start: Mapping[str, float]
+    constraints: Sequence[Constraint]
+    quantities: str | Sequence[str]
+    group: str | None
+    shared: str | Sequence[str]
+
+
+def fit(
+    table: pd.DataFrame | Mapping[str, Any], model: str | Model = "line", **settings: Unpack[Settings]
+) -> Fit:
+    """Fit a model to a table by least squares.
+
+    `model` is a family's word ("line", "cubic", "spline 5"), a named curve ("exponential decay"), a formula
+    ("rate = Vmax*conc/(Km + conc)") or a record from `lsviz.spec`. Raises `LsvizError` if it cannot be fitted.
+    """
+    table = as_table(table)
+    columns = to_columns(table)
+    return fit_columns(columns, make_spec(columns, model, **settings), units=table.attrs.get("units", {}))
+
+
+def as_table(table: pd.DataFrame | Mapping[str, Any]) -> pd.DataFrame:
+    try:
+        return table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
+    except (TypeError, ValueError):
+        raise LsvizError(
+            "The data must be a table: a DataFrame, or a dict of columns of one length."
+        ) from None
+
+
+def make_spec(columns: Columns, model: str | Model = "line", **settings: Unpack[Settings]) -> Spec:
+    """The request that `fit` makes of these arguments."""
+    if unknown := settings.keys() - Settings.__annotations__.keys():
+        raise LsvizError(
+            f"There is no setting called “{min(unknown)}”. Choose from: {', '.join(Settings.__annotations__)}."
+        )
+    model = model_from_text(model) if isinstance(model, str) else model
+    given: dict[str, Any] = {key: value for key, value in settings.items() if value is not None}
+    options = {key: value for key, value in given.items() if key in Options.__struct_fields__}
+    options |= {key: _uncertainty(options[key], columns) for key in ("sigma", "sigma_x") if key in options}
+    options |= {key: _position(options[key]) for key in ("x_min", "x_max") if key in options}
+    x, y = _roles(columns, _several(given.get("x", ())), str(given.get("y", "")), given, model)
+    request = {
+        "x": x,
+        "y": y,
+        "model": model,
+        "options": options,
+        "constraints": [*given.get("constraints", ()), *_constraints(given)],
+        "quantities": _several(given.get("quantities", ())),
+        "group": given.get("group"),
+        "shared": _several(given.get("shared", ())),
+    }
+    try:
+        return msgspec.convert(msgspec.to_builtins(request, enc_hook=float), Spec)
+    except (msgspec.ValidationError, TypeError, ValueError) as error:
+        raise LsvizError(f"A setting is not valid: {error}.") from None
+
+
+def _roles(
+    columns: Columns, x: tuple[str, ...], y: str, given: dict[str, Any], model: Model
+) -> tuple[tuple[str, ...], str]:
+    """What was not chosen comes from the first usable columns that have no other job."""
+    if x and y:
+        return x, y
+    taken = {value for key in ("sigma", "sigma_x", "group") if isinstance(value := given.get(key), str)}
+    spare = {name: cells for name, cells in columns.items() if name not in taken}
+    try:
+        first, second = default_roles(spare)
+    except LsvizError:
+        if isinstance(model, Formula):  # It may name its own columns.
+            return x, y
+        raise
+    numeric = [name for name, cells in spare.items() if cells.dtype.kind == "f"]
+    y = y or next((name for name in (second, *numeric) if name not in x), second)
+    return x or (second if first == y else first,), y
+
+
+def _constraints(given: dict[str, Any]) -> list[Constraint]:
+    try:
+        return [
+            *(Constraint(name, fixed=value) for name, value in given.get("fixed", {}).items()),
+            *(Constraint(name, low=low, high=high) for name, (low, high) in given.get("bounds", {}).items()),
+            *(Constraint(name, start=value) for name, value in given.get("start", {}).items()),
+        ]
+    except (AttributeError, TypeError, ValueError):
+        raise LsvizError(
+            "Give fixed and start as {name: value}, and bounds as {name: (low, high)}."
+        ) from None
+
+
+def _uncertainty(sigma: Sigma, columns: Columns) -> Uncertainty | None:
+    if isinstance(sigma, Uncertainty):
+        return sigma
+    if not isinstance(sigma, str | Real):
+        raise LsvizError(
+            "Give an uncertainty as a column's name, a number, a percentage such as “5%”, or “counts”."
+        )
+    text = str(sigma)
+    if isinstance(sigma, str) and sigma in columns:
+        return Uncertainty("column", text)
+    if text == "counts":
+        return Uncertainty("counts")
+    try:
+        amount = float(text.removesuffix("%"))
+    except ValueError:
+        return Uncertainty("column", text)
+    if not amount > 0:
+        raise LsvizError(f"An uncertainty must be above zero, and {text} is not.")
+    return Uncertainty("percent" if text.endswith("%") else "constant", amount=amount)
+
+
+def _position(limit: Any) -> float:
+    """A number as it is, and a date in milliseconds since 1970."""
+    if isinstance(limit, Real):
+        return float(limit)
+    try:
+        return float(
+            (pd.Timestamp(limit).tz_localize(None).to_datetime64() - np.datetime64(0, "s"))
+            / np.timedelta64(1, "ms")
+        )
+    except (TypeError, ValueError):
+        raise LsvizError(f"“{limit}” cannot be an end of the range of x. Give a number or a date.") from None
+
+
+def _several(names: Any) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(str, [names] if isinstance(names, str | Real) else names)))

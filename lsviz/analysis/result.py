@@ -1,0 +1,337 @@
+"""A fit, and everything that follows from it. One covariance serves every error, interval and band."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from lsviz.analysis import statistics
+from lsviz.analysis.dates import DateScale
+from lsviz.analysis.encoding import numbers
+from lsviz.analysis.equation import Rounding
+from lsviz.analysis.note import Note
+from lsviz.analysis.quantities import Definition
+from lsviz.analysis.sample import standard_deviations
+from lsviz.analysis.scores import Scores
+from lsviz.analysis.statistics import Estimate
+from lsviz.analysis.verdicts import solver_notes
+from lsviz.arrays import Columns, Matrix, Vector
+from lsviz.errors import LsvizError
+from lsviz.formulas import algebra
+from lsviz.formulas.evaluate import evaluate, gradient
+from lsviz.formulas.printing import show
+from lsviz.formulas.tree import Column, Expr
+from lsviz.models.bound import weighted_sum
+from lsviz.models.response import WORKING
+from lsviz.solver.separable import summands
+from lsviz.solver.solution import Variables, stack
+from lsviz.tables import to_columns
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Band(NamedTuple):
+    """95% intervals for the curve and for a new point. NaN at an x where the data do not determine them."""
+
+    fit: Vector
+    low: Vector | None = None
+    high: Vector | None = None
+    predict_low: Vector | None = None
+    predict_high: Vector | None = None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(Scores):
+    definitions: tuple[Definition, ...]
+
+    def __repr__(self) -> str:
+        return f"<Fit of {self.n} points: {'; '.join(self.equations('text'))}>"
+
+    @property
+    def kind(self) -> str:
+        variate = "multivariate" if len(self.spec.x) > 1 else "univariate"
+        return " ".join(
+            filter(None, [variate, "linear" if self.is_linear else "nonlinear", self.model.family, "fit"])
+        )
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return self.problem.groups.levels
+
+    @property
+    def dates(self) -> dict[str, DateScale]:
+        return dict(self.problem.sample.encoding.dates)
+
+    # The parameters.
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.problem.groups.names
+
+    @property
+    def values(self) -> Vector:
+        return self.outcome.solution.values
+
+    @property
+    def params(self) -> "pd.Series[float]":
+        return self._series(self.values)
+
+    @property
+    def stderr(self) -> "pd.Series[float]":
+        """NaN for a parameter that has none."""
+        return self._series(self._errors)
+
+    @property
+    def variance(self) -> float | None:
+        """The variance of a working residual, which scales the covariance."""
+        return self.outcome.variance
+
+    @property
+    def multiplier(self) -> float:
+        """How many standard errors a 95% interval reaches to each side."""
+        return statistics.multiplier(self._error_dof)
+
+    @property
+    def at_limit(self) -> tuple[str, ...]:
+        solution = self.outcome.solution
+        return tuple(dict.fromkeys(solution.at_limit + solution.runaway))
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def undetermined(self) -> tuple[str, ...]:
+        solution = self.outcome.solution
+        if not solution.factor.unseen.size or self.spec.options.ridge:
+            return ()
+        lost = np.isnan(solution.factor.spread(solution.sensitivity))
+        return tuple(
+            name for name, gone in zip(self.names, lost, strict=True) if gone and name not in self.at_limit
+        )
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def covariance(self) -> Matrix | None:
+        """Zero for a parameter that is fixed or at a limit. None if any is undetermined."""
+        solution = self.outcome.solution
+        if self.variance is None or solution.factor.unseen.size:
+            return None
+        root = solution.sensitivity @ solution.factor.root * math.sqrt(self.variance)
+        return root @ root.T
+
+    @np.errstate(all="ignore")
+    def propagate(self, gradients: Matrix) -> Vector:
+        """The standard errors of quantities with these derivatives by the parameters, one row each, or NaN."""
+        solution = self.outcome.solution
+        if self.variance is None:
+            return np.full(len(gradients), np.nan)
+        errors = solution.factor.spread(gradients @ np.nan_to_num(solution.sensitivity)) * math.sqrt(
+            self.variance
+        )
+        if stuck := [self.names.index(name) for name in self.at_limit]:
+            errors[gradients[:, stuck].any(axis=1)] = np.nan
+        return np.where(errors > 0, errors, np.nan)
+
+    @cached_property
+    def coefficients(self) -> tuple[Estimate, ...]:
+        runaway = self.outcome.solution.runaway
+        return tuple(
+            statistics.estimate(*copy, math.nan if copy.name in runaway else value, error, self._error_dof)
+            for copy, value, error in zip(
+                self.problem.groups.copies, self.values.tolist(), self._errors.tolist(), strict=True
+            )
+        )
+
+    @cached_property
+    def quantities(self) -> tuple[Estimate, ...]:
+        found = []
+        for name, quantity, group, expr in self.definitions:
+            value, slopes = gradient(expr, {}, self._named(self.values), self.names)
+            error = float(self.propagate(np.array([slopes]))[0])
+            runaway = set(algebra.parameters(expr)) & set(self.outcome.solution.runaway)
+            found.append(
+                statistics.estimate(
+                    name, quantity, group, math.nan if runaway else float(value), error, self._error_dof
+                )
+            )
+        return tuple(found)
+
+    # The curve at any rows.
+
+    def inputs(self, columns: Columns) -> dict[str, Vector]:
+        """The numbers that the trees' columns stand for: dates as units since the origin, text as 0 or 1."""
+        return self.problem.sample.encoding.inputs(columns)
+
+    @np.errstate(all="ignore")
+    def curve(self, columns: Columns, values: Vector | None = None) -> Vector:
+        """y at these rows. `values` are other parameter values: one set, or one in each row of a matrix."""
+        variables, n = self._variables(columns)
+        if values is None:
+            return self._to_y(self.outcome.solution.predict(variables, n), variables)
+        values = np.asarray(values, dtype=np.float64)
+        curve = evaluate(self._solved(None), variables, self._named(values.T[..., None]))
+        return np.broadcast_to(curve, (*values.shape[:-1], n))
+
+    @np.errstate(all="ignore")
+    def band(self, columns: Columns) -> Band:
+        variables, n = self._variables(columns)
+        solution = self.outcome.solution
+        working, tangent = solution.linearise(variables, n)
+        curve = self._to_y(working, variables)
+        if self.variance is None:
+            return Band(curve)
+        spread = solution.factor.spread(tangent)
+        if solution.factor.unseen.size and np.isnan(spread).all():
+            return Band(curve)
+        scale = self.multiplier * math.sqrt(self.variance)
+        new_point = np.hypot(spread, self._noise(columns, variables, curve))
+        return Band(
+            curve,
+            *self._interval(working, scale * spread, variables),
+            *self._interval(working, scale * new_point, variables),
+        )
+
+    def predict(self, table: "pd.DataFrame | Mapping[str, Any]") -> "pd.DataFrame":
+        """The columns fit, low and high (the curve's 95% interval), and predict_low and predict_high (a new point's)."""
+        import pandas as pd
+
+        table = pd.DataFrame(table)
+        band = self.band(to_columns(table))
+        return pd.DataFrame(
+            {name: np.nan if values is None else values for name, values in band._asdict().items()},
+            index=table.index,
+        )
+
+    def jacobian(self, columns: Columns, values: Vector | None = None) -> Matrix:
+        """dy/d parameter at these rows, which for a linear model is the design matrix."""
+        variables, n = self._variables(columns)
+        named = self._named(self.values if values is None else values)
+        return stack(gradient(self._solved(None), variables, named, self.names)[1], n)
+
+    def parts(self, columns: Columns) -> dict[str, Vector]:
+        """The right side's terms, which add up to the curve (or to the left side, if that is not plain y)."""
+        variables, n = self._variables(columns)
+        parts: dict[str, Vector] = {}
+        for term in summands(self.model.plain or self.model.working):
+            names = algebra.parameters(term)
+            label = names[0] if len(names) == 1 and self.model.family else show(term, "display")
+            values = evaluate(self.problem.groups.within(term, None), variables, self._named(self.values))
+            parts[label] = parts.get(label, np.zeros(n)) + values
+        return parts
+
+    # The equation.
+
+    def expression(self, group: str | None = None) -> Expr:
+        """y in the parameters and the inputs. Without a group, one formula serves them all."""
+        spelled = {label: weighted_sum(spelling) for label, spelling in self.model.spellings.items()}
+        return algebra.substitute(self._solved(group), spelled) if spelled else self._solved(group)
+
+    def rounded(self, group: str | None = None) -> Expr:
+        """y with the numbers in, to as many digits as the curve needs."""
+        if group in self._rounded:
+            return self._rounded[group]
+        self._check_group(group)
+        return algebra.add(
+            *(algebra.mul(self.problem.groups.switch(g), side) for g, side in self._rounded.items())
+        )
+
+    def equations(self, dialect: Any) -> list[str]:
+        """One for each group. On the screen, B-splines and orthogonal polynomials keep their names."""
+        sides = self._labelled if dialect == "display" and self.model.functions else self._rounded
+        return [f"{show(Column(self.spec.y), dialect)} = {show(side, dialect)}" for side in sides.values()]
+
+    @property
+    def equation(self) -> str:
+        return f"{show(Column(self.spec.y), 'text')} = {show(self.rounded(), 'text')}"
+
+    @property
+    def where(self) -> tuple[str, ...]:
+        """What the equation's names stand for, where that is not plain."""
+        dates = (f"{name} is in {scale.description}" for name, scale in self.dates.items())
+        return (*dates, *(functions.description for functions in self.model.functions))
+
+    # Findings.
+
+    @cached_property
+    def solver_notes(self) -> tuple[Note, ...]:
+        return tuple(solver_notes(self))
+
+    @cached_property
+    def notes(self) -> tuple[Note, ...]:
+        from lsviz.analysis.diagnostics import diagnose
+
+        return (*self.solver_notes, *diagnose(self))
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def _rounded(self) -> dict[str | None, Expr]:
+        return Rounding(self.problem, self.outcome).right_sides(labelled=False)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def _labelled(self) -> dict[str | None, Expr]:
+        return Rounding(self.problem, self.outcome).right_sides(labelled=True)
+
+    @cached_property
+    def _errors(self) -> Vector:
+        return self.propagate(np.eye(len(self.names)))
+
+    @property
+    def _error_dof(self) -> float:
+        return math.inf if self.outcome.variance_known else self.dof
+
+    def _series(self, values: Vector) -> "pd.Series[float]":
+        import pandas as pd
+
+        return pd.Series(values, index=list(self.names), copy=True)
+
+    def _named(self, values: Any) -> dict[str, Any]:
+        return dict(zip(self.names, values, strict=True))
+
+    def _variables(self, columns: Columns) -> tuple[Variables, int]:
+        inputs = self.inputs(columns)
+        return self.model.variables(inputs), len(next(iter((inputs or columns).values()), ()))
+
+    def _check_group(self, group: str | None) -> None:
+        if group is not None and group not in self.groups:
+            raise LsvizError(f"This fit has no group called “{group}”.")
+
+    def _solved(self, group: str | None) -> Expr:
+        self._check_group(group)
+        model = self.model
+        right = self.problem.groups.within(model.plain or model.working, group)
+        return (
+            right if model.plain or not model.inverse else algebra.substitute(model.inverse, {WORKING: right})
+        )
+
+    def _interval(self, working: Vector, reach: Vector, variables: Variables) -> tuple[Vector, Vector]:
+        if self.model.inverse is None:
+            return working - reach, working + reach
+        below, middle, above = (self._to_y(working + side * reach, variables) for side in (-1, 0, 1))
+        # Where an end has crossed a pole or a fold of the inverse, as 1/y can, there is no interval.
+        ordered = (below - middle) * (above - middle) <= 0
+        return np.where(ordered, np.minimum(below, above), np.nan), np.where(
+            ordered, np.maximum(below, above), np.nan
+        )
+
+    def _noise(self, columns: Columns, variables: Variables, curve: Vector) -> Vector | float:
+        """The σ that a new point would have, in the left side's scale."""
+        sigma, rule = self.outcome.sigma, self.spec.options.sigma
+        if sigma is None:
+            return 1.0
+        if rule and self.sigma_x is None and (rule.kind != "column" or rule.column in columns):
+            given = rule.kind == "column"
+            own = (
+                numbers(rule.column, columns[rule.column])
+                if given
+                else standard_deviations(rule, np.abs(curve))
+            )
+            y = Column(self.spec.y)
+            return own * np.abs(gradient(self.model.left, {**variables, y.name: curve}, {}, [y])[1][0])
+        predictors = self.problem.sample.predictors
+        if len(predictors) != 1:
+            return float(np.median(sigma))
+        order = np.argsort(predictors[0].values)
+        return np.interp(variables[predictors[0].name], predictors[0].values[order], sigma[order])

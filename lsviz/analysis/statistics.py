@@ -1,0 +1,100 @@
+"""The usual statistics of a fit, from arrays. What is undefined is None."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy import special
+
+from lsviz.arrays import Vector
+
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class Estimate:
+    name: str  # "Vmax [treated]"
+    value: float | None  # None if the best value is never reached.
+    stderr: float | None
+    low: float | None
+    high: float | None
+    t: float | None
+    p: float | None
+    parameter: str  # "Vmax"
+    group: str | None
+
+
+@dataclass(frozen=True)
+class Anova:
+    """The fit against a flat line at the mean, or against zero if the model cannot be flat."""
+
+    against: str  # "the mean" or "zero"
+    regression_ss: float
+    regression_dof: int
+    residual_ss: float
+    residual_dof: int
+    f: float | None
+    p: float | None
+
+    @property
+    def total_ss(self) -> float:
+        return self.regression_ss + self.residual_ss
+
+    @property
+    def total_dof(self) -> int:
+        return self.regression_dof + self.residual_dof
+
+
+@lru_cache(maxsize=1024)
+def multiplier(dof: float) -> float:
+    """How many standard errors an interval reaches to each side. Infinite `dof` gives the normal's."""
+    return float(special.stdtrit(dof, (1 + CONFIDENCE) / 2))
+
+
+def estimate(
+    name: str, parameter: str, group: str | None, value: float, error: float, dof: float
+) -> Estimate:
+    if not (math.isfinite(value) and 0 < error < math.inf):
+        return Estimate(name, finite(value), None, None, None, None, None, parameter, group)
+    reach, t = multiplier(dof) * error, value / error
+    p = 2 * float(special.stdtr(dof, -abs(t)))
+    return Estimate(name, value, error, value - reach, value + reach, t, p, parameter, group)
+
+
+def anova(total: float, rss: float, n: int, rank: int, centred: bool, exact: bool) -> Anova | None:
+    explained, dof = rank - centred, n - rank
+    if explained <= 0 or dof <= 0:
+        return None
+    gain = max(total - rss, 0.0)
+    f = None if exact else gain / explained / (rss / dof)
+    p = None if f is None else float(special.fdtrc(explained, dof, f))
+    return Anova("the mean" if centred else "zero", gain, explained, rss, dof, f, p)
+
+
+def aicc(rss: float, n: int, parameters: int, log_scale: float, variance_known: bool) -> float | None:
+    """`log_scale` is Σ log σ in y's own scale, which makes fits with other weights or transforms comparable."""
+    k = parameters + (not variance_known)
+    if n <= k + 1 or not (rss > 0 or variance_known):
+        return None
+    deviance = n * math.log(2 * math.pi) + (rss if variance_known else n * (math.log(rss / n) + 1))
+    return finite(deviance + 2 * log_scale + 2 * k + 2 * k * (k + 1) / (n - k - 1))
+
+
+def about_mean(values: Vector, sigma: Vector | None) -> Vector:
+    """Weighted deviations from the weighted mean. Those of equal values are exactly zero."""
+    shifted: Vector = values - values[0]
+    if sigma is None:
+        shifted -= shifted.sum() / len(shifted)
+        return shifted
+    return (shifted - np.average(shifted, weights=(sigma.min() / sigma) ** 2)) / sigma
+
+
+def correlation(x: Vector, y: Vector, sigma: Vector | None) -> float | None:
+    across, up = about_mean(x, sigma), about_mean(y, sigma)
+    size = math.sqrt(across @ across) * math.sqrt(up @ up)
+    return max(-1.0, min(1.0, float(across @ up) / size)) if size else None
+
+
+def finite(value: float) -> float | None:
+    return float(value) if math.isfinite(value) else None

@@ -1,0 +1,106 @@
+"""What the solver itself has to say about a fit. These cost next to nothing, so they follow a drag."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from msgspec.structs import replace
+
+from lsviz.analysis.note import Cure, Note
+from lsviz.formulas.evaluate import evaluate
+from lsviz.formulas.numbers import significant
+from lsviz.formulas.printing import show
+from lsviz.formulas.tree import Parameter
+from lsviz.solver.linear_model import LinearSolution
+from lsviz.spec import Line, Polynomial
+
+if TYPE_CHECKING:
+    from lsviz.analysis.result import Fit
+
+MOST_NAMED = 6
+
+
+def solver_notes(fit: "Fit") -> Iterator[Note]:
+    solution = fit.outcome.solution
+    if not solution.converged:
+        yield Note(
+            "no-convergence",
+            "The fit did not settle, so these numbers are not a result. Try a simpler model, "
+            "or fix or bound a parameter.",
+        )
+    for name in fit.at_limit:
+        yield Note("at-limit", _at_limit(fit, name))
+    if fit.undetermined:
+        yield Note("undetermined", _undetermined(fit.undetermined))
+    if fit.outcome.exact:
+        yield Note("exact", _exact(fit))
+    elif fit.variance is None and solution.converged:
+        yield Note("no-errors", f"No error estimates are shown, because {_why_no_errors(fit)}.")
+    if fit.r_squared is not None and fit.r_squared < -1e-9:
+        model, cure = fit.spec.model, None
+        if isinstance(model, Line | Polynomial) and not model.intercept:
+            cure = Cure("Include an intercept", replace(fit.spec, model=replace(model, intercept=True)))
+        text = f"R² is below zero: this model fits worse than a flat line at the mean of {fit.spec.y}."
+        yield Note("worse-than-flat", text, cure=cure)
+
+
+def _at_limit(fit: "Fit", name: str) -> str:
+    solution, form = fit.outcome.solution, fit.problem.form
+    position = fit.names.index(name)
+    constraint = fit.problem.constraints.get(name)
+    value = float(fit.values[position])
+    if name not in solution.runaway and constraint and value in (constraint.low, constraint.high):
+        return f"{name} is held at its limit, {significant(value)}: the data would take it further."
+    if form and isinstance(solution, LinearSolution) and form.coefficients[position] != Parameter(name):
+        psi, reached = show(form.coefficients[position], "display"), float(solution.coefficients[position])
+        if position not in solution.held:
+            return f"The data want {psi} to be 0, which no value of {name} gives."
+        if reached:
+            return f"{psi} cannot pass {significant(reached)}, and the data would take it further."
+        flat = (
+            "the best fit is flat"
+            if np.ptp(fit.fitted) <= 1e-12 * np.abs(fit.fitted).max()
+            else "its term drops out"
+        )
+        sign = "negative" if _pulled_down(fit, position) else "positive"
+        return f"{psi} cannot be {sign}, but the data want it to be, so {flat}. Try a plain coefficient."
+    if name in solution.runaway:
+        return f"{name} has no best value: the fit keeps improving as it runs off to zero or infinity. Try a simpler model, or fix it."
+    return f"{name} is held at its limit, {significant(value)}: the data would take it further."
+
+
+def _pulled_down(fit: "Fit", position: int) -> bool:
+    assert fit.problem.form is not None
+    term = evaluate(fit.problem.form.terms[position], fit.outcome.variables)
+    return bool(
+        (term * fit.outcome.misses / (1 if fit.outcome.sigma is None else fit.outcome.sigma)).sum() <= 0
+    )
+
+
+def _undetermined(names: Sequence[str]) -> str:
+    if len(names) == 1:
+        return f"The data say nothing about {names[0]}, so its value is arbitrary. Remove it, or fix it."
+    rest = names[-1] if len(names) <= MOST_NAMED else f"{len(names) - MOST_NAMED + 1} more"
+    return (
+        f"The data cannot tell {', '.join(names[: min(len(names), MOST_NAMED) - 1])} and {rest} apart. The curve "
+        "is right at the points, but other values give the same curve. Remove or fix one, or add points."
+    )
+
+
+def _exact(fit: "Fit") -> str:
+    text = "The fit is exact: the curve passes through every point"
+    if fit.variance is not None:
+        return f"{text}."
+    if fit.dof == 0:
+        return f"{text}, as it must with so few. Add a point to get error estimates."
+    return f"{text}, so there is no scatter from which to estimate errors."
+
+
+def _why_no_errors(fit: "Fit") -> str:
+    if fit.spec.options.ridge:
+        return "ridge pulls the coefficients towards zero on purpose, and the usual ones would mislead"
+    if fit.spec.options.loss == "absolute":
+        return "the usual ones do not hold for least absolute distances; Huber's loss has them"
+    if fit.dof <= 0:
+        return "there are no more points than parameters"
+    return "most points lie exactly on the curve"

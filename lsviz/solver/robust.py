@@ -1,0 +1,96 @@
+"""Losses that give outliers less say, as repeated weighted least squares on any model."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from lsviz.arrays import Matrix, Vector
+from lsviz.solver.solution import Solution
+
+HUBER_CORNER = 1.345  # In standard deviations: 95% as efficient as least squares on normal noise.
+MAD_PER_SIGMA = 0.6744897501960817
+ROUNDS = 200
+TOLERANCE = 1e-8
+VERTEX_ROUNDS = 30
+VERTEX_ROWS = 5_000
+
+# The least-squares solution for these σ, continuing from an earlier one.
+Resolve = Callable[[Vector, Solution], Solution]
+
+
+def huber(resolve: Resolve, start: Solution, sigma: Vector) -> Solution:
+    """Squares for small misses and distances for large ones; the corner follows the median miss."""
+    solution = start
+    floor = _floor(start.residuals / sigma)
+    for _ in range(ROUNDS):
+        misses = solution.residuals / sigma
+        corner = max(HUBER_CORNER * _robust_scale(misses), floor)
+        solution = resolve(sigma * np.sqrt(np.maximum(np.abs(misses) / corner, 1)), solution)
+        if np.abs(solution.residuals / sigma - misses).max() <= max(TOLERANCE * corner, floor):
+            return solution
+    return replace(solution, converged=False)
+
+
+def huber_variance(misses: Vector, rank: int) -> float | None:
+    """What multiplies (AᵀA)⁻¹ in the covariance, with Huber's small-sample correction."""
+    n, corner = len(misses), HUBER_CORNER * _robust_scale(misses)
+    inside = float(np.mean(np.abs(misses) <= corner))
+    if n <= rank or corner <= 1e-9 * np.abs(misses).max():
+        return None
+    correction = 1 + rank / n * (1 - inside) / inside
+    return float((correction / inside) ** 2 * np.sum(np.clip(misses, -corner, corner) ** 2) / (n - rank))
+
+
+def least_absolute(
+    resolve: Resolve, tangent: Callable[[Solution], Matrix], start: Solution, sigma: Vector
+) -> Solution:
+    """The least sum of distances.
+
+    Reweighting only creeps towards the optimum, which passes through as many points as there are
+    parameters. A linear programme on the tangent says which, and a solve that trusts only them lands there.
+    """
+
+    def cost(solution: Solution) -> float:
+        return float(np.abs(solution.residuals / sigma).sum())
+
+    solution, floor = start, _floor(start.residuals / sigma)
+    for _ in range(VERTEX_ROUNDS):
+        before = solution
+        for _ in range(3):
+            misses = np.abs(solution.residuals / sigma)
+            solution = resolve(
+                sigma * np.sqrt(np.maximum(misses, max(1e-6 * misses.mean(), floor))), solution
+            )
+        touched = _touched(tangent(solution) / sigma[:, None], solution.residuals / sigma)
+        solution = min(solution, resolve(sigma * np.where(touched, 1e-6, 1.0), solution), before, key=cost)
+        if cost(before) - cost(solution) <= TOLERANCE * cost(before) + floor:
+            return solution
+    return replace(solution, converged=False)
+
+
+def _touched(tangent: Matrix, misses: Vector) -> np.ndarray:
+    """The rows that the best step on the tangent passes through, from the dual: max rᵀd, Aᵀd = 0, |d| ≤ 1."""
+    from scipy.optimize import linprog
+
+    touched = np.zeros(len(misses), dtype=bool)
+    if not (tangent.size and misses.any()):
+        return touched
+    basis = np.linalg.qr(np.nan_to_num(tangent, posinf=0, neginf=0))[0] * np.sqrt(len(misses))
+    near = np.argsort(np.abs(misses))[:VERTEX_ROWS]  # The others will not change sides.
+    signs = np.sign(misses)
+    signs[near] = 0
+    gains = misses[near] / np.abs(misses[near]).max() if misses[near].any() else misses[near]
+    dual = linprog(-gains, A_eq=basis[near].T, b_eq=-signs @ basis, bounds=(-1, 1), method="highs-ds")
+    if dual.success:
+        left = np.abs(gains + basis[near] @ dual.eqlin.marginals)
+        touched[near[left <= 1e-9]] = True
+    return touched
+
+
+def _robust_scale(misses: Vector) -> float:
+    return float(np.median(np.abs(misses))) / MAD_PER_SIGMA
+
+
+def _floor(misses: Vector) -> float:
+    return max(1e-12 * float(np.abs(misses).max()), 1e-150)
