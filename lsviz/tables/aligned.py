@@ -72,7 +72,10 @@ def _cells(line: str, width: int, spans: list[Span]) -> list[str]:
         return [phrase.strip('"') for phrase in phrases]
     if len(words) == width and not (spans and 0 < numbers < width):
         return texts
-    if len(phrases) == 1 and 2 * numbers < len(words):  # A sentence.
+    one_short = len(words) == width - 1 > 1
+    if one_short and not spans and all(word[0].startswith('"') for word in words):
+        return ["", *texts]  # R gives its column of row names no name.
+    if len(phrases) == 1 and 2 * numbers < len(words) and not one_short:  # A sentence.
         return phrases
     if not spans:
         return _with_labels_joined(texts) if len(words) > width else texts

@@ -1,13 +1,129 @@
-"""Limits on a zipped workbook."""
+"""Measures a zipped workbook before it is opened.
+
+Calamine lays out every cell between a sheet's corners, with a copy of each repeated text, so a tiny file can
+ask for more memory than there is, and that ends the process. The size that a sheet declares may be untrue.
+"""
 
 import io
 import zipfile
+from xml.parsers import expat
 
 from lsviz import limits
-from lsviz.tables.grid import too_large
+from lsviz.errors import LsvizError
+from lsviz.tables.grid import check_size, too_large
+
+FREE_CELLS = 2_000_000  # A sheet may span this many cells however few are filled.
+SPARSEST = 50  # Beyond that, one cell in so many must be.
+_DIGITS = "0123456789"
 
 
 def check_archive(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
-            raise too_large(limits.UNPACKED_BYTES // 2**20, "MB when unpacked")
+        parts = archive.infolist()
+        _check_unpacked(sum(part.file_size for part in parts))
+        names = [part.filename.lower() for part in parts]
+        if not any(name == "content.xml" or name.endswith("workbook.xml") for name in names):
+            raise LsvizError(
+                "This is a zip archive, or a kind of document that lsviz cannot read. "
+                "Unpack it, or save the table as .xlsx or CSV."
+            )
+        shared_lengths: list[int] = []
+        for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
+            with archive.open(part) as file:
+                if file.peek(1)[:40].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") and not _is_drawing(
+                    part
+                ):
+                    _Measure(shared_lengths).parser.ParseFile(file)
+
+
+def _is_drawing(part: zipfile.ZipInfo) -> bool:
+    return part.filename.endswith(".vml")  # Excel writes these as HTML, which need not be well formed.
+
+
+def _check_unpacked(size: int) -> None:
+    if size > limits.UNPACKED_BYTES:
+        raise too_large(limits.UNPACKED_BYTES // 2**20, "MB when unpacked")
+
+
+class _Measure:
+    """Follows the rows and cells of one XML part, in Excel's form or OpenDocument's."""
+
+    def __init__(self, shared_lengths: list[int]) -> None:
+        self.parser = expat.ParserCreate()
+        self.parser.buffer_text = True
+        self.parser.StartElementHandler = self._start
+        self._shared_lengths = shared_lengths
+        self._characters = 0
+        self._begin_sheet()
+
+    def _begin_sheet(self) -> None:
+        self._row = self._column = self._height = self._width = self._filled = 0
+        self._row_copies = self._copies = 1
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        match tag.rpartition(":")[2]:
+            case "c":
+                self._excel_cell(attributes)
+            case "v" | "is":
+                self._fill(1)
+            case "row":
+                self._row, self._column = int(attributes.get("r", self._row + 1)), 0
+            case "si":
+                self._shared_lengths.append(0)
+                self.parser.CharacterDataHandler = self._shared_text
+            case "table":
+                self._begin_sheet()
+            case "table-row":
+                self._row_copies = int(attributes.get("table:number-rows-repeated", 1))
+                self._row, self._column = self._row + self._row_copies, 0
+            case "table-cell" | "covered-table-cell":
+                self._open_document_cell(attributes)
+            case "s":  # A run of spaces.
+                self._count_characters(self._copies * int(attributes.get("text:c", 1)))
+
+    def _excel_cell(self, attributes: dict[str, str]) -> None:
+        self._column += 1
+        if address := attributes.get("r"):
+            letters = address.rstrip(_DIGITS).upper()
+            self._row, self._column = int(address[len(letters) :]), 0
+            for letter in letters[:8]:
+                self._column = 26 * self._column + ord(letter) - ord("A") + 1
+        self.parser.CharacterDataHandler = self._shared_index if attributes.get("t") == "s" else None
+
+    def _open_document_cell(self, attributes: dict[str, str]) -> None:
+        repeats = int(attributes.get("table:number-columns-repeated", 1))
+        self._column += repeats
+        self._copies = repeats * self._row_copies
+        if any("value" in name or "formula" in name for name in attributes):
+            self._fill(self._copies)
+            self._own_text(attributes.get("office:string-value", ""))
+        self.parser.CharacterDataHandler = self._own_text
+
+    def _fill(self, cells: int) -> None:
+        self._filled += cells
+        if self._row > self._height or self._column > self._width:
+            self._height, self._width = max(self._height, self._row), max(self._width, self._column)
+            if self._height * self._width > FREE_CELLS:
+                self._check_span()
+
+    def _check_span(self) -> None:
+        if self._height * self._width > FREE_CELLS + SPARSEST * self._filled:
+            raise LsvizError(
+                f"A sheet is nearly empty, but has cells as far out as row {self._height:,} and column "
+                f"{self._width:,}. Delete the stray cells, or copy the table to a new workbook."
+            )
+        check_size(self._height, self._width)
+
+    def _shared_text(self, text: str) -> None:
+        self._shared_lengths[-1] += len(text)
+
+    def _shared_index(self, text: str) -> None:
+        if text.strip().isdecimal():
+            self._count_characters(self._shared_lengths[int(text)])
+
+    def _own_text(self, text: str) -> None:
+        self._count_characters(self._copies * len(text))
+
+    def _count_characters(self, count: int) -> None:
+        self._characters += count
+        _check_unpacked(self._characters)

@@ -23,6 +23,7 @@ from lsviz.tables.kinds import (
     NUMBER,
     TEXT,
     TIME,
+    Kinds,
     column_kind,
     fits,
 )
@@ -53,6 +54,8 @@ class ColumnReader:
     def __init__(self, layout: Layout, options: ReadOptions) -> None:
         shape, columns = layout.shape, layout.columns
         self._layout, self._grid, self._rows, self._choices = layout, shape.grid, layout.rows, options
+        unbroken = layout.rows[layout.header.start : layout.stop].all()  # Then nothing need be copied.
+        self._selection = slice(layout.header.start, layout.stop) if unbroken else layout.rows
         self._names = dict(zip(columns, column_names(shape, layout.header, columns), strict=True))
         on_row = words_on(shape, layout.header.units, columns)
         self._headings = {j: f"{self._names[j]} {unit}" for j, unit in zip(columns, on_row, strict=True)}
@@ -63,6 +66,9 @@ class ColumnReader:
         self._remarks: list[str] = []
         self._strays: list[str] = []
         self._markers = 0
+        for column in columns if layout.header.units is not None else []:
+            if self._grid.kinds[column, layout.header.units] == NUMBER:  # A scope's "Increment", say.
+                self._remarks.append(f"{self._names[column]} is given as {self._units.pop(column)}")
 
     def read(self) -> Table:
         kinds = {column: self._kind(column) for column in self._names}
@@ -85,8 +91,8 @@ class ColumnReader:
     def _text(self, column: int) -> Cells:
         return self._grid.text(column, self._rows)
 
-    def _kinds(self, column: int) -> Any:
-        return self._grid.kinds[column][self._rows]
+    def _kinds(self, column: int) -> Kinds:
+        return self._grid.kinds[column][self._selection]
 
     def _kind(self, column: int) -> int:
         kinds = self._kinds(column)
@@ -127,11 +133,13 @@ class ColumnReader:
         cells = pc.if_else(absent, None, cells)
         if not pc.all(pc.string_is_ascii(cells)).as_py():
             cells = pc.utf8_normalize(cells, "NFC")
+            if matches(cells, "(?s).*\ufffd.*").any():
+                self._remarks.append(f"some letters in {self._names[column]} unreadable (save as UTF-8)")
         return pd.array(cells.cast(pa.large_string()), dtype="str")
 
     def _numbers(self, column: int) -> Vector:
         kinds = self._kinds(column)
-        values: Vector = self._grid.values[column][self._rows]
+        values: Vector = self._grid.values[column][self._selection]
         if not (kinds == NUMBER).all():
             kind = max(column_kind(kinds), NUMBER)
             good = fits(kinds, kind)
@@ -142,7 +150,7 @@ class ColumnReader:
             self._blank_codes(column, values)
         return values
 
-    def _take_unit(self, column: int, good: Mask, kinds: Any) -> Mask:
+    def _take_unit(self, column: int, good: Mask, kinds: Kinds) -> Mask:
         """Makes the commonest sign after or before the numbers their unit, and says which agree with it."""
         agree = np.ones(np.count_nonzero(good), bool)
         signed = (kinds[good] == MONEY) | (kinds[good] == MEASURE)

@@ -1,13 +1,16 @@
 """Text → cells."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Iterator
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from lsviz import limits
 from lsviz.errors import LsvizError
 from lsviz.tables.aligned import split_aligned, without_dates
 from lsviz.tables.grid import Batch, Grid, batched, check_size
@@ -18,36 +21,40 @@ NO_TABLE = (
     "This file is not a table that lsviz can read. Use a CSV, text, Excel or OpenDocument file, "
     "or paste the cells."
 )
-SAMPLE_CHARACTERS = 200_000
+EXAMINED_BYTES = 2**21
+SAMPLE_BYTES = 100_000
 SAMPLE_LINES = 60
 SAMPLE_WIDTH = 400
-# Titles and footnotes lie within this many characters of the ends; what is between is usually regular.
+# Titles and footnotes lie within this many bytes of the ends; what is between is usually regular.
 EDGE = 16_000
 
-_MARKUP = r"(?i)\s*(?:<[?!]|<(?:html|table|svg)\b|\{\s*[\"\\]|\[\s*[{\[]|%PDF)"
+_MARKUP = rb"(?i)\s*(?:<[?!]|<(?:html|table|svg)\b|\{\s*[\"\\]|\[\s*[{\[]|%PDF)"
 _FENCED_NUMBER = r"(?<![^\t;|])[^\w\t;|]*\d[\d.,' \xa0\u202f]*(?:[eE][-+]?\d+)?[^\w\t;|]*"
 
 
-def decode(data: bytes) -> str:
+def to_utf8(data: bytes) -> bytes:
+    """Arrow reads UTF-8, so a large file that is in it already is never copied."""
     import chardet
 
-    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) or 1)["encoding"]
-    if encoding is None:
+    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=EXAMINED_BYTES)["encoding"]
+    if found is None:
         raise LsvizError(NO_TABLE)
-    return data.decode(encoding, errors="replace")
+    return data if found == "utf-8" else data.decode(found, errors="replace").encode()
 
 
-def read_text(text: str, separator: str | None) -> tuple[Grid, str]:
-    """The cells, and the separator that was used."""
-    text = text.lstrip("\ufeff").rstrip("\x1a")
+def read_text(text: bytes, separator: str | None) -> tuple[Grid, str]:
+    """The cells in some UTF-8, and the separator that was used."""
+    text = text.removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a")
+    if not text or text.isspace():
+        raise LsvizError("There is nothing in this file. Export or copy the table again.")
     if re.match(_MARKUP, text[:EDGE]):
         raise LsvizError(NO_TABLE)
-    if declared := re.match(r'(?i)"?sep=([^\w"\r\n])"?[^\w\r\n]*(?=[\r\n])', text):
-        separator, text = separator or declared[1], text[declared.end() :]
+    if declared := re.match(rb'(?i)"?sep=([\t ,;|:])"?[\t ,;|]*(?=[\r\n])', text):
+        separator, text = separator or declared[1].decode(), text[declared.end() :]
     sample = _data_lines(text)
     separator = _checked(separator) if separator else _detect_separator(sample)
     if separator == " ":
-        return Grid(batched(split_aligned(io.StringIO(text, newline=None), sample))), separator
+        return Grid(batched(split_aligned(_lines(text), sample))), separator
     return Grid(_split(text, separator)), separator
 
 
@@ -58,12 +65,17 @@ def _checked(separator: str) -> str:
     return separator
 
 
-def _data_lines(text: str) -> list[str]:
+def _lines(text: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(text), "utf-8", errors="replace")
+
+
+def _data_lines(text: bytes) -> list[str]:
     """Lines spread over the start of the file that look most like data, so that titles have no say."""
-    lines = re.split(r"\r\n?|\n", text[:SAMPLE_CHARACTERS])
-    if len(text) > SAMPLE_CHARACTERS and len(lines) > 1:
-        lines.pop()
-    lines = lines[:: 1 + len(lines) // (20 * SAMPLE_LINES)]
+    raw = text[:SAMPLE_BYTES].splitlines()
+    if len(text) > SAMPLE_BYTES and len(raw) > 1:
+        raw.pop()
+    raw = list(filter(None, raw)) or [b""]
+    lines = [line.decode(errors="replace") for line in raw[:: 1 + len(raw) // (5 * SAMPLE_LINES)]]
     numbers = [
         0 if line.lstrip().startswith("#") else len(re.findall(r"\d[\d.]*", line[:SAMPLE_WIDTH]))
         for line in lines
@@ -94,9 +106,9 @@ def _outline(line: str) -> str:
     return re.sub(r" *([,;\t|]) *| +", lambda gap: gap[1] or " ", line.strip(" "))
 
 
-def _split(text: str, separator: str) -> Iterator[Batch]:
+def _split(text: bytes, separator: str) -> Iterator[Batch]:
     start, stop = _record_end(text, EDGE), _record_end(text, len(text) - EDGE, from_end=True)
-    middle = _split_regular(text[start:stop], separator) if 0 < start < stop else None
+    middle = _split_regular(text, start, stop, separator) if 0 < start < stop else None
     if middle is None:
         yield from batched(_records(text, separator))
     else:
@@ -105,28 +117,31 @@ def _split(text: str, separator: str) -> Iterator[Batch]:
         yield from batched(_records(text[stop:], separator))
 
 
-def _record_end(text: str, near: int, from_end: bool = False) -> int:
+def _record_end(text: bytes, near: int, from_end: bool = False) -> int:
     """Just after a line end; 0 if there is none, or if it may be inside quotes."""
-    end = text.find("\n", max(near, 0)) + 1
-    quotes = text.count('"', end) if from_end else text.count('"', 0, end)
+    end = text.find(b"\n", max(near, 0)) + 1
+    quotes = text.count(b'"', end) if from_end else text.count(b'"', 0, end)
     return 0 if quotes % 2 else end
 
 
-def _split_regular(text: str, separator: str) -> list[Batch] | None:
+def _split_regular(text: bytes, start: int, stop: int, separator: str) -> list[Batch] | None:
     """Arrow's reader, which is ten times as quick as Python's, for lines that all have the same length."""
-    first = text[: text.find("\n")]
-    if f'{separator} "' in first:  # Arrow takes a quote after a space as part of the cell.
-        return None
-    width = len(next(_records(first, separator), ()))
-    check_size(0, width)
+    quoted = text.find(b'"', start, stop) >= 0
+    if quoted and text.find(f'{separator} "'.encode(), start, stop) >= 0:
+        return None  # Arrow takes a quote after a space as part of the cell.
+    width = len(next(_records(text[start : text.find(b"\n", start)], separator), ()))
+    # Arrow fills even an empty line out to the full width, so the lines are counted if they could be too many.
+    check_size(_count_lines(text) if len(text) * width > limits.CELLS else 0, width)
     names = [str(column) for column in range(width or 1)]
     try:
-        reader = pyarrow.csv.read_csv(
-            pa.BufferReader(text.encode()),
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(memoryview(text)[start:stop]),
             pyarrow.csv.ReadOptions(column_names=names),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values='"' in text, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False
+            ),
             pyarrow.csv.ConvertOptions(
-                check_utf8=False,
+                check_utf8=not text.isascii(),
                 column_types=dict.fromkeys(names, pa.string()),
                 null_values=[""],
                 strings_can_be_null=True,
@@ -134,15 +149,20 @@ def _split_regular(text: str, separator: str) -> list[Batch] | None:
         )
     except pa.ArrowInvalid:
         return None
-    return [batch.columns for batch in reader.to_batches()]
+    return [batch.columns for batch in table.to_batches()]
 
 
-def _records(text: str, separator: str) -> Iterator[list[str]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+def _count_lines(text: bytes) -> int:
+    data = np.frombuffer(text, np.uint8)
+    parts = np.array_split(data, 1 + len(data) // 2**18)  # Parts that fit the cache are twice as quick.
+    ends = b"\n\r" if b"\r" in text else b"\n"
+    return max(sum(int(np.count_nonzero(part == end)) for part in parts) for end in ends)
+
+
+def _records(text: bytes, separator: str) -> Iterator[list[str]]:
     try:
-        yield from reader
+        yield from csv.reader(_lines(text), delimiter=separator, skipinitialspace=True)
     except csv.Error:
         raise LsvizError(
-            f"Near line {reader.line_num:,}, a cell is too long to be part of a table. "
-            "Look above it for a quotation mark that is never closed."
+            "A cell is too long to be part of a table. Look for a quotation mark that is never closed."
         ) from None

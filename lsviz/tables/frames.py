@@ -22,7 +22,9 @@ _COUNTER = (
     r"(?i)[#n№i]|unnamed: \d+|rownames|.*(?:\b|_)(?:id|no|nr|num|number|index|idx|#)\.?"
     r"|(?:row|obs|observation|reading|sample|record|point|trial|run|case|item|entry|measurement|scan|frame)s?"
 )
-_CALENDAR = r"(?i)year|yr|yy(?:yy)?|month|mo|mm|day|dy|dd|hour|hh|minute|time|decimal(?:[ _](?:date|year))?"
+_DATE_PART = r"(?i)year|yr|yy(?:yy)?|month|mo|mm|day|dy|dd|doy|hour|hr|hh|minute"
+_TIME_PART = rf"{_DATE_PART}|time\b.*"
+_DECIMAL_DATE = r"(?i)decimal(?:[ _](?:date|year))?"
 
 
 def to_columns(table: pd.DataFrame) -> dict[str, NDArray[Any]]:
@@ -58,22 +60,17 @@ def default_roles(columns: Columns) -> tuple[str, str]:
             "If the data run along the rows, transpose the table."
         )
     flaws = {name: _flaw(name, columns) for name in usable}
-    x = min(usable, key=flaws.__getitem__)
-    in_calendar = {name for name in usable if name not in numbers or re.fullmatch(_CALENDAR, name)}
-    # Year, month and day describe one moment, so one of them is never fitted against another.
-    y = min(
-        [name for name in numbers if name != x] or numbers,
-        key=lambda name: (flaws[name], x in in_calendar and name in in_calendar),
-    )
-    before_y = [name for name in usable[: usable.index(y)] if not flaws[name]]
-    whole_moments = [name for name in before_y if name not in numbers or name.lower().startswith("decimal")]
-    if x == y:
-        x = min((name for name in usable if name != y), key=flaws.__getitem__)
-    elif whole_moments:
-        x = whole_moments[0]
-    elif usable.index(y) < usable.index(x) and x in numbers:
-        x, y = y, x
-    return x, y
+    ranked = sorted(usable, key=flaws.__getitem__)
+    # A decimal date stands for the year and month that come before it.
+    decimal = [i for i, name in enumerate(ranked[:-1]) if re.fullmatch(_DECIMAL_DATE, name)]
+    x, *others = ranked[decimal[0] :] if decimal and ranked[decimal[0] + 1] in numbers else ranked
+    if x in numbers and others[0] not in numbers:
+        return others[0], x
+    # Parts of one moment, such as a year and a month, are not fitted against each other.
+    parts = _TIME_PART if x not in numbers else _DATE_PART if re.fullmatch(_DATE_PART, x) else None
+    choices = [name for name in others if name in numbers]
+    y = min(choices, key=lambda name: (flaws[name], bool(parts and re.fullmatch(parts, name))))
+    return (y, x) if x in numbers and usable.index(y) < usable.index(x) else (x, y)
 
 
 def _flaw(name: str, columns: Columns) -> int:

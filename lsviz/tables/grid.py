@@ -1,7 +1,8 @@
 """Every cell of a file or a sheet, before anything is known about where the table is."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, zip_longest
+from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate, islice, zip_longest
 
 import numpy as np
 import pyarrow as pa
@@ -40,7 +41,7 @@ def too_large(limit: int, things: str) -> LsvizError:
 def batched(lines: Iterable[Sequence[str]]) -> Iterator[Batch]:
     """Lines of any lengths, padded with blanks."""
     remaining, count, width = iter(lines), 0, 1
-    while part := list(islice(remaining, max(1, min(BATCH_LINES, count or 100)))):
+    while part := list(islice(remaining, BATCH_LINES)):
         count, width = count + len(part), max(width, *map(len, part))
         check_size(count, width)
         columns = [pa.array(column, pa.string()) for column in zip_longest(*part)]
@@ -57,10 +58,9 @@ class Grid:
         check_size(self.height, self.width)
         self.kinds = np.zeros((self.width, self.height), np.int8)
         self.values = np.empty((self.width, self.height))
-        start = 0
-        for batch in parts:
-            self._classify(batch, slice(start, start + len(batch[0])))
-            start += len(batch[0])
+        starts = accumulate((len(batch[0]) for batch in parts), initial=0)
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow's kernels release the interpreter's lock.
+            list(pool.map(self._classify, parts, starts))
         self.columns = [
             pa.chunked_array(
                 [batch[j] if j < len(batch) else pa.nulls(len(batch[0]), pa.string()) for batch in parts]
@@ -68,7 +68,8 @@ class Grid:
             for j in range(self.width)
         ]
 
-    def _classify(self, batch: Batch, lines: slice) -> None:
+    def _classify(self, batch: Batch, start: int) -> None:
+        lines = slice(start, start + len(batch[0]))
         step = len(batch) if len(batch[0]) < SHORT_BATCH else 1
         for first in range(0, len(batch), step):
             cells = pa.concat_arrays(batch) if step > 1 else batch[first]

@@ -43,7 +43,10 @@ def find_header(shape: Shape, first: int) -> Header:
             is_names = _is_full(shape, line) and not one_of_a_list and not shape.cells(line)[0].endswith(":")
             return header_at(shape, line) if is_names else Header(start)
         start = line if shape.fitting[line] or _is_full(shape, line) else start
-    return _header_among(shape, above[:HEADER_LINES], start)
+    header = _header_among(shape, above[:HEADER_LINES], start)
+    if header.names == start - 1 and start < first and _is_units(shape, start):  # A row of dashes: no units.
+        return Header(start + 1, header.names, start, header.groups)
+    return header
 
 
 def header_at(shape: Shape, names: int) -> Header:
@@ -152,8 +155,10 @@ def _is_named(shape: Shape, line: int, above: list[int]) -> bool:
 
 
 def _is_units(shape: Shape, line: int) -> bool:
-    if shape.fitting[line] or not shape.clashing[line]:
+    if shape.fitting[line] or not shape.filled[line]:
         return False
+    if not shape.clashing[line]:
+        return all(re.fullmatch("-?", cell) for cell in shape.cells(line))
     cells = [cell for cell in words_on(shape, line, shape.value_columns) if cell]
     return 2 * sum(map(looks_like_unit, cells)) > len(cells)
 

@@ -57,7 +57,7 @@ def _classify_written(cells: Cells) -> tuple[Kinds, Vector]:
     kinds, values = np.full(len(cells), TEXT, np.int8), np.full(len(cells), np.nan)
     kinds[matches(cells, _MARKER)] = MISSING
     kinds[matches(cells, "")] = BLANK
-    rows = np.flatnonzero(matches(cells, r"[^\pN]{0,24}\pN.{0,60}") & (kinds == TEXT))
+    rows = np.flatnonzero(matches(cells, ".*[0-9０-９].*") & (kinds == TEXT))
     if rows.size:
         candidates = cells.take(rows)
         values[rows], currency, unit = parse_numbers(candidates)
@@ -75,6 +75,8 @@ def _classify_written(cells: Cells) -> tuple[Kinds, Vector]:
 
 def column_kind(kinds: Kinds) -> int:
     """The kind of value that most of the cells hold; TEXT if they are words, BLANK if they hold nothing."""
+    if kinds.size and (kinds == NUMBER).all():
+        return NUMBER
     counts = {kind: np.count_nonzero(kinds == kind) for kind in range(TEXT, TIME + 1)}
     if not any(counts.values()):
         return BLANK

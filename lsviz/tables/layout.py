@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 import pyarrow.compute as pc
 
-from lsviz.arrays import Mask
+from lsviz.arrays import Mask, Rows
 from lsviz.errors import LsvizError
 from lsviz.tables.grid import Grid
 from lsviz.tables.header import Header, find_header, has_numbers_as_names, header_at, is_rule
 from lsviz.tables.kinds import BLANK, TEXT
-from lsviz.tables.shape import NO_NUMBERS, Shape, find_shape, runs
+from lsviz.tables.shape import NO_NUMBERS, Shape, end_of, find_shape, runs
 from lsviz.tables.strings import as_mask, matches
 from lsviz.tables.totals import find_totals
 from lsviz.tables.wording import counted, numbered, quoted
@@ -52,7 +52,7 @@ def find_layout(grid: Grid, header_row: int | None, last_row: int | None) -> Lay
     rows &= ~(repeats | notes)
     totals = find_totals(shape, rows)
     if last_row:
-        totals[_end(shape.clean & rows & ~totals) :] = False
+        totals[end_of(shape.clean & rows & ~totals) :] = False
     else:
         stop = _before_footer(shape, rows, totals)
     rows &= ~totals
@@ -64,10 +64,6 @@ def find_layout(grid: Grid, header_row: int | None, last_row: int | None) -> Lay
     columns = [j for j in shape.columns if named[j] or ((grid.kinds[j] != BLANK) & rows).any()]
     skipped = _skipped(shape, header, stop, repeats, notes, totals)
     return Layout(shape, header, rows, stop, columns, skipped)
-
-
-def _end(lines: Mask) -> int:
-    return len(lines) - int(lines[::-1].argmax()) if lines.any() else 0
 
 
 def _header(shape: Shape, first: int) -> Header:
@@ -102,7 +98,7 @@ def _extent(shape: Shape, top: int) -> tuple[int, int]:
 
     shares = [sum(map(share_of_core, table)) for table in tables] if len(tables) > 1 else [1]
     table = tables[int(np.argmax(np.array(shares) >= max(shares) / 2))]
-    usual = np.median(shape.fitting[shape.core][shape.fitting[shape.core] > 0][:1000])
+    usual = float(np.median(np.trim_zeros(np.sort(shape.fitting[shape.core][-1000:])).tolist() or 0))
     alike = [piece for piece in table if _is_alike(shape, piece, usual)] or table
     return alike[0].start + int(shape.clean[alike[0]].argmax()), alike[-1].stop
 
@@ -159,9 +155,9 @@ def _notes(shape: Shape, rows: Mask) -> Mask:
 
 def _before_footer(shape: Shape, rows: Mask, totals: Mask) -> int:
     """Where the rows stop: after the last clean one, a total begins the footer."""
-    last_clean = _end(shape.clean & rows & ~totals)
+    last_clean = end_of(shape.clean & rows & ~totals)
     closing = totals[last_clean:]
-    return _end(rows[: last_clean + int(closing.argmax())]) if closing.any() else _end(rows)
+    return end_of(rows[: last_clean + int(closing.argmax())]) if closing.any() else end_of(rows)
 
 
 def _skipped(shape: Shape, header: Header, stop: int, repeats: Mask, notes: Mask, totals: Mask) -> list[str]:
@@ -197,7 +193,7 @@ def _skipped(shape: Shape, header: Header, stop: int, repeats: Mask, notes: Mask
     return phrases
 
 
-def _totals_phrase(shape: Shape, lines: np.ndarray) -> str:
+def _totals_phrase(shape: Shape, lines: Rows) -> str:
     labels = [j for j in shape.kinds if shape.grid.kinds[j, lines[0]] == TEXT]
     label = shape.grid.cell(lines[0], labels[0]) if labels else "Total"
     if len(lines) > 1:

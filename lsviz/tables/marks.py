@@ -85,6 +85,10 @@ class Marks:
     def _decide(self, present: list[str], options: ReadOptions) -> DecimalMark:
         if not present or (present == ["."] and options.separator == ","):
             return "."
+        if present == [","] and self._proves(",", present):
+            return ","
+        if present == ["."] and self._proves(".", present):
+            return "."
         point, comma = self._proves(".", present), self._proves(",", present)
         if point != comma:
             return "." if point else ","

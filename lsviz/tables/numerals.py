@@ -24,13 +24,13 @@ _PLAIN_FORMS = {"[−–—‐‑‒]": "-", r"\p{Zs}": " ", "’": "'", '^(?:="
 
 def cast_plain(cells: Cells) -> Vector | None:
     """The values, if every cell is blank or a plain numeral."""
+    values = cast_all(cells, pa.float64())
+    if values is not None:
+        return values
     data = raw_bytes(cells)
-    commas = data == ord(",")
-    if commas.any():
-        points = data + commas.view(np.uint8) * np.uint8(ord(".") - ord(","))
-        buffers = [*cells.buffers()[:2], pa.py_buffer(points)]
-        cells = pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
-    return cast_all(cells, pa.float64())
+    with_points = data + (data == ord(",")).view(np.uint8) * np.uint8(ord(".") - ord(","))
+    buffers = [*cells.buffers()[:2], pa.py_buffer(with_points)]
+    return cast_all(pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset), pa.float64())
 
 
 def parse_numbers(cells: Cells) -> tuple[Vector, Cells, Cells]:

@@ -13,7 +13,7 @@ from msgspec.structs import asdict, replace
 from lsviz import limits
 from lsviz.errors import LsvizError
 from lsviz.tables.columns import ColumnReader
-from lsviz.tables.delimited import decode, read_text
+from lsviz.tables.delimited import read_text, to_utf8
 from lsviz.tables.grid import Grid, too_large
 from lsviz.tables.kinds import TEXT
 from lsviz.tables.layout import Layout, find_layout
@@ -44,9 +44,7 @@ def read(data: bytes | str, options: ReadOptions = AUTOMATIC) -> Reading:
         raise too_large(limits.FILE_BYTES // 2**20, "MB")
     if isinstance(data, bytes) and is_workbook(data):
         return _read_workbook(Workbook(data), options)
-    text = decode(data) if isinstance(data, bytes) else data.encode(errors="replace").decode()
-    if not text or text.isspace():
-        raise LsvizError("There is nothing in this file. Export or copy the table again.")
+    text = to_utf8(data) if isinstance(data, bytes) else data.encode(errors="replace")
     grid, separator = read_text(text, options.separator)
     options = replace(options, sheet=None, separator=separator)
     return _read_layout(find_layout(grid, options.header_row, options.last_row), options)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import dropwhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,8 +53,7 @@ def find_shape(grid: Grid, lines: slice, first_block: bool) -> Shape:
     core = _main_block(grid.kinds, lines, first_block)
     beside = _settings_beside(grid, core)
     columns = [column for column in range(grid.width) if column not in beside]
-    kinds = {column: column_kind(grid.kinds[column, core]) for column in columns}
-    kinds = {column: kind for column, kind in kinds.items() if grid.kinds[column, core].any()}
+    kinds = {column: _kind(grid.kinds[column, core]) for column in columns if grid.kinds[column, core].any()}
     if max(kinds.values(), default=BLANK) <= TEXT:
         raise LsvizError(NO_NUMBERS)
     filled, fitting, clashing = np.zeros((3, grid.height), np.int16)
@@ -67,6 +67,16 @@ def find_shape(grid: Grid, lines: slice, first_block: bool) -> Shape:
     return Shape(grid, core, columns, kinds, filled, fitting, clashing, _comments(grid, columns[0], core))
 
 
+def _kind(cells: Kinds) -> int:
+    """One value at the head of a long empty column is a setting, and says nothing about the rows."""
+    return BLANK if len(cells) > 5 and not cells[2:].any() and cells[:2].max() > TEXT else column_kind(cells)
+
+
+def end_of(mask: Mask) -> int:
+    """The position after the last True."""
+    return mask.tobytes().rfind(1) + 1
+
+
 def runs(mask: Mask) -> tuple[Rows, Rows]:
     """Where each stretch of True starts, and where it stops."""
     edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
@@ -78,7 +88,10 @@ def _main_block(kinds: Kinds, lines: slice, first_block: bool) -> slice:
     top = kinds[:, lines].max(axis=0, initial=BLANK)
     starts, stops = (edge + lines.start for edge in runs(top != TEXT))
     longest = np.sort(np.argsort(starts - stops, kind="stable")[:COMPARED_BLOCKS])
-    blocks = [slice(int(starts[i]), int(stops[i])) for i in ([0, *longest] if starts.size else [])]
+    blocks = [
+        slice(int(starts[i]), int(stops[i]))
+        for i in (range(len(starts))[:COMPARED_BLOCKS] if first_block else longest)
+    ]
     sizes = np.array([_size(kinds[:, block]) for block in blocks])
     if not sizes.any():
         raise LsvizError(NO_NUMBERS)
@@ -95,6 +108,8 @@ def _comments(grid: Grid, column: int, core: slice) -> Mask:
     comment: Mask = grid.kinds[column] == TEXT
     if comment.any():
         comment[comment] = matches(grid.text(column, comment), "(?s)(?:#|//|%).*")
+    if not comment[core].any():
+        return comment
     # Labels such as #1 and #2 are no comments.
     valued = grid.kinds[:, core].max(axis=0) > TEXT
     return np.zeros_like(comment) if (comment[core] | ~valued).all() else comment
@@ -104,6 +119,8 @@ def _settings_beside(grid: Grid, core: slice) -> set[int]:
     """Columns to the left or right of the data that hold a list of names and values."""
     block = grid.kinds[:, core]
     counts = np.array([np.count_nonzero(column > TEXT) for column in block])
+    if counts.min() > 0.9 * block.shape[1]:
+        return set()
     words = np.array([np.count_nonzero(column == TEXT) for column in block])
     main = np.flatnonzero((counts > 0.6 * counts.max()) & (counts > 4 * words))
     if len(main) < 2 or len(main) == grid.width:
@@ -112,16 +129,16 @@ def _settings_beside(grid: Grid, core: slice) -> set[int]:
     first = core.start + int(has_data.argmax())
     heading = grid.kinds[:, max(first - 3, 0) : first]
     heading = heading[:, heading[main].any(axis=0)]
+    in_step = block[:, has_data].astype(bool).mean(axis=1) > 0.9
     beside: set[int] = set()
     for outwards in (range(main[0] - 1, -1, -1), range(main[-1] + 1, grid.width)):
         # Labels that go with the data, and named columns that touch it, belong to the table.
-        side = list(outwards)
-        while side and (heading[side[0]].any() or np.mean((block[side[0]] != BLANK) == has_data) > 0.9):
-            side.pop(0)
+        side = dropwhile(lambda column: heading[column].any() or in_step[column], outwards)
         used = sorted(column for column in side if grid.kinds[column].any())
-        if not used or column_kind(block[used[0]]) != TEXT:
+        if len(used) < 2 or column_kind(block[used[0]]) != TEXT:
             continue
-        in_step = np.mean((block[used[0]] != BLANK) == has_data) > 0.9
-        if not in_step and (counts[used].any() or (len(used) > 1 and not heading[used].any())):
+        keys, values = used[:2]
+        mixed = counts[values] > 0 and words[values] > 1
+        if mixed or (not in_step[keys] and (counts[values] or not heading[used].any())):
             beside.update(used)
     return beside

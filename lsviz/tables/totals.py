@@ -3,9 +3,9 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from lsviz.arrays import Mask
-from lsviz.tables.kinds import BLANK, MEASURE, NUMBER, TEXT, fits
-from lsviz.tables.shape import Shape
+from lsviz.arrays import Mask, Rows
+from lsviz.tables.kinds import BLANK, MEASURE, MONEY, NUMBER, TEXT, fits
+from lsviz.tables.shape import Shape, end_of
 from lsviz.tables.strings import matches
 
 _TOTAL = r"(?:grand |sub-? ?)?tota(?:ls?|le|al|ux)|sum|summe|gesamt|insgesamt|somme|suma|som[am]?|итого|合计|合計|σ|∑"
@@ -22,12 +22,12 @@ LAST_ROWS = 20
 def find_totals(shape: Shape, rows: Mask) -> Mask:
     """Which of these lines are totals, averages and the like."""
     totals = np.zeros_like(rows)
-    last = np.flatnonzero(rows[-(LAST_ROWS + int(rows[::-1].argmax())) :])
-    last += max(len(rows) - LAST_ROWS - int(rows[::-1].argmax()), 0)
+    start = max(end_of(rows) - LAST_ROWS, 0)
+    last = start + np.flatnonzero(rows[start:])
     for column, kind in shape.kinds.items():
         worded = rows & (shape.grid.kinds[column] == TEXT)
         if worded.any():
-            totals[worded] |= _labelled(shape, column, worded, among_values=kind != TEXT and kind != BLANK)
+            totals[worded] |= _labelled(shape, column, worded, among_values=kind > TEXT)
     totals[last] |= _closing_statistics(shape, rows, last, totals)
     remaining = last[~totals[last] & shape.record[last]]
     if remaining.size and _adds_up(shape, rows & ~totals, int(remaining[-1])):
@@ -41,11 +41,10 @@ def _labelled(shape: Shape, column: int, worded: Mask, among_values: bool) -> Ma
         return matches(cells, _IN_A_PHRASE) | matches(cells, _DECORATED.format(_STATISTIC))
     found = matches(cells, _DECORATED.format(f"(?:.* )?(?:{_TOTAL})"))
     # In a column that says "Total" on most rows, it is the name of what was measured.
-    few = 2 * np.count_nonzero(found) < len(found) or shape.grid.kinds[column, shape.core].all() is np.False_
-    return found & (few and 2 * np.count_nonzero(found) < np.count_nonzero(shape.clean))
+    return found & (2 * np.count_nonzero(found) < np.count_nonzero(shape.record[shape.core]))
 
 
-def _closing_statistics(shape: Shape, rows: Mask, last: np.ndarray, totals: Mask) -> Mask:
+def _closing_statistics(shape: Shape, rows: Mask, last: Rows, totals: Mask) -> Mask:
     """Max may be a name and Average a grade, so such labels count only once, at the foot of the table."""
     sure, possible = totals[last].copy(), totals[last] | ~shape.record[last]
     for column in [column for column, kind in shape.kinds.items() if kind <= TEXT]:
@@ -65,7 +64,7 @@ def _closing_statistics(shape: Shape, rows: Mask, last: np.ndarray, totals: Mask
 def _adds_up(shape: Shape, rows: Mask, line: int) -> bool:
     """Whether a last row, whatever its label, holds the sums of the rows above, or their means under none."""
     grid, corner = shape.grid, min(shape.kinds)
-    columns = [j for j in shape.value_columns if grid.kinds[j, line] in (NUMBER, NUMBER + 1, MEASURE)]
+    columns = [j for j in shape.value_columns if grid.kinds[j, line] in (NUMBER, MONEY, MEASURE)]
     unlabelled = grid.kinds[corner, line] == BLANK
     if not columns or (len(columns) < 2 and not unlabelled and not shape.clashing[line]):
         return False

@@ -39,8 +39,7 @@ def unit_in_name(name: str) -> str:
         # Without a space, sin(x) is a function, though Time(s) has a unit.
         if name[: match.start()].endswith(" ") or looks_like_unit(match[1] or match[2])
     ]
-    found = [unit for unit in found if not re.search(r"\d{4}|^\d+$", unit)]  # A year, or a copy's number.
-    _, slash, after = name.partition(" / ")
-    if slash and looks_like_unit(after):
-        found.append(after)
+    found = [unit for unit in found if not re.search(r"\d{4}|^\d+$|: ", unit)]  # A year, a number, a remark.
+    if (after := re.search(r"(?: /|,) ([^(,]+)", name)) and looks_like_unit(after[1].strip()):
+        found.append(after[1].strip())
     return unit_on_row(max(reversed(found), key=looks_like_unit, default=""))
