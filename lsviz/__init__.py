@@ -1,4 +1,4 @@
-"""Least-squares curve fitting. The public names load on first use, so that importing one layer stays light."""
+"""Least-squares curve fitting. The public names load on first use, so that one layer imports quickly."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -1,17 +1,17 @@
-"""How a table's columns become the numbers that a model reads. It is learned once, and replayed on new rows."""
+"""How a table's columns become the numbers that a model reads: learned once, and replayed on new rows."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from lsviz.analysis.dates import DateScale
 from lsviz.arrays import Columns, Mask, Rows, Vector
 from lsviz.errors import LsvizError
 from lsviz.models.bound import indicator
-from lsviz.tables import read_cell
 
 SNIFFED_CELLS = 200
 
@@ -68,23 +68,23 @@ def numbers(name: str, cells: NDArray[Any], rows: Rows | None = None) -> Vector:
         return cells.astype(np.float64, copy=False)
     if cells.dtype.kind == "M":
         raise LsvizError(f"“{name}” holds dates, which can only be an x. Choose a column of numbers.")
-    read = {cell: _number(cell) for cell in set(cells.tolist())}
-    if bad := [position for position, cell in enumerate(cells) if read[cell] is None]:
+    values = loosely_read(cells)
+    if len(bad := np.flatnonzero(np.isnan(values) & ~is_missing(cells))):
         blamed = bad if rows is None else rows[bad]
         cure = "Correct it, or leave the row out." if len(bad) < len(cells) else "Choose a column of numbers."
         raise LsvizError(
             f"Row {blamed[0] + 1} of “{name}” holds “{cells[bad[0]]}”, which is not a number. {cure}",
             blamed if len(bad) < len(cells) else (),
         )
-    return np.array([read[cell] for cell in cells], dtype=np.float64)
+    return values
 
 
 def holds_categories(cells: NDArray[Any]) -> bool:
     """Whether text names kinds of thing, or is a column of numbers with a slip in it."""
     if cells.dtype.kind not in "OU":
         return False
-    filled = [cell for cell in cells[:: len(cells) // SNIFFED_CELLS + 1] if cell is not None]
-    return 2 * sum(_number(cell) is None for cell in filled) > len(filled)
+    sniffed = cells[:: len(cells) // SNIFFED_CELLS + 1]
+    return bool(2 * np.isnan(loosely_read(sniffed)).sum() > len(sniffed))
 
 
 def labels(cells: NDArray[Any]) -> NDArray[Any]:
@@ -109,9 +109,6 @@ def levels_of(cells: NDArray[Any]) -> tuple[str, ...]:
     )
 
 
-def _number(cell: Any) -> float | None:
-    try:
-        value = None if cell is None else read_cell(str(cell), np.empty(0))
-    except LsvizError:
-        return None
-    return value if isinstance(value, float) else np.nan
+def loosely_read(cells: NDArray[Any]) -> Vector:
+    """NaN for whatever is not a number."""
+    return np.asarray(pd.to_numeric(cells, errors="coerce"), dtype=np.float64)

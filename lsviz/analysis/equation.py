@@ -8,13 +8,13 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from lsviz.analysis.methods import Outcome
 from lsviz.analysis.problem import Problem
-from lsviz.arrays import Vector
+from lsviz.arrays import Matrix, Vector
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import gradient
 from lsviz.formulas.tree import Call, Expr, Number, Parameter, fold
@@ -40,7 +40,7 @@ class Rounding:
     outcome: Outcome
 
     def right_sides(self, labelled: bool) -> dict[str | None, Expr]:
-        """y for each group. With `labelled`, B-splines and the like stay as names, and are not written out."""
+        """y for each group. With `labelled`, B-splines and the like are named, and not written out."""
         problem, solution = self.problem, self.outcome.solution
         model, groups = problem.model, problem.groups.levels or (None,)
         if isinstance(solution, LinearSolution) and (model.plain is None or solution.runaway):
@@ -62,8 +62,8 @@ class Rounding:
         terms = self.problem.form.terms
         plain = _gather(terms, solution.coefficients.tolist())
         if self.problem.model.functions and not labelled:
-            return self._round(self._spell(plain))[0]
-        rounded, digits = self._round(plain)
+            return self._round(solution, self._spell(plain))[0]
+        rounded, digits = self._round(solution, plain)
         moved = len(set(solution.basis.terms) - set(terms))
         if digits - FEWEST_DIGITS * len(rounded) <= CENTRE_COST * moved or not moved:
             return rounded
@@ -71,7 +71,7 @@ class Rounding:
         about_centre = _gather(
             [*solution.basis.terms, *held], [*solution.coordinates.tolist(), *solution.held.values()]
         )
-        shorter, fewer = self._round(about_centre)
+        shorter, fewer = self._round(solution, about_centre)
         return shorter if fewer + CENTRE_COST * moved < digits else rounded
 
     def _spell(self, combination: Combination) -> Combination:
@@ -86,9 +86,11 @@ class Rounding:
                 spelled[part] += share
         return spelled
 
-    def _round(self, combination: Combination) -> tuple[Combination, int]:
+    def _round(self, solution: LinearSolution, combination: Combination) -> tuple[Combination, int]:
         terms = tuple(combination)
-        influence = centred(terms).design(self.problem.variables, len(self.problem.target))
+        influence = solution.design if terms == solution.basis.terms else None
+        if influence is None:
+            influence = centred(terms).design(self.problem.variables, len(self.problem.target))
         numbers, digits = shortest(list(combination.values()), self._reach(influence))
         return {term: number for term, number in zip(terms, numbers, strict=True) if number}, digits
 
@@ -100,18 +102,25 @@ class Rounding:
         # A parameter can have no slope and still matter, as a step's position does, so none is dropped.
         return dict(zip(names, shortest(values, reach, droppable=False)[0], strict=True))
 
-    def _reach(self, influence: np.ndarray) -> list[float]:
+    def _reach(self, influence: Matrix) -> list[float]:
         """How far a unit change in each number can move the curve, in units of what may go unseen."""
-        outcome = self.outcome
-        curve = self.problem.target - outcome.solution.residuals
-        low, high = float(curve.min()), float(curve.max())
-        flat = high - low <= 1e-14 * abs(high)
-        tolerance: float | Vector = SHARE_OF_HEIGHT * ((abs(high) if flat else high - low) or 1.0)
+        reach: list[float] = (np.abs(influence).T / self._tolerance).max(axis=1).tolist()
+        return reach
+
+    @cached_property
+    def _tolerance(self) -> Vector | float:
+        """How far the right side may move at each row."""
+        problem, outcome = self.problem, self.outcome
+        curve = problem.target - outcome.solution.residuals
+        tolerance: Vector | float = _unseen(curve, problem.target)
+        if problem.model.inverse is not None:
+            variables = {**problem.variables, WORKING.name: curve}
+            y, (slope,) = gradient(problem.model.inverse, variables, {}, [WORKING])
+            tolerance = np.fmin(tolerance, _unseen(y, problem.sample.observed) / np.abs(slope))
         if not outcome.exact and len(curve) > outcome.solution.factor.rank:
             miss = SHARE_OF_MISS * math.sqrt(outcome.misses @ outcome.misses / len(curve))
             tolerance = np.minimum(tolerance, miss if outcome.sigma is None else miss * outcome.sigma)
-        reach: list[float] = (np.abs(influence).T / tolerance).max(axis=1).tolist()
-        return reach
+        return tolerance
 
     def _within(self, combination: Combination, group: str | None) -> Combination:
         if group is None:
@@ -148,6 +157,12 @@ def shortest(
     # Past double precision a number is no longer the answer, however many digits it is given.
     lost = sum(abs(values[k]) * reach[k] for k in kept) * 2e-16 > 1
     return rounded, sum(digits.values()) + lost * MOST_DIGITS * len(kept)
+
+
+def _unseen(curve: Vector, data: Vector) -> float:
+    height, size = float(curve.max() - curve.min()), float(np.abs(data).max() or np.abs(curve).max())
+    flat = height <= 1e-14 * size
+    return SHARE_OF_HEIGHT * ((size if flat else height) or 1.0)
 
 
 def _gather(terms: Sequence[Expr], numbers: Sequence[float]) -> Combination:

@@ -24,7 +24,7 @@ def fit_columns(
     previous: Fit | None = None,
     progress: Progress | None = None,
 ) -> Fit:
-    """Fit the rows for which `use` is true. With `previous`, continue from it as in a drag, without a search."""
+    """Fit the rows for which `use` is true. With `previous`, continue from it and do not search."""
     problem = prepare(columns, resolve(columns, spec), use, previous.dates if previous else {})
     defined = definitions(problem)
     start = None

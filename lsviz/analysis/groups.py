@@ -1,4 +1,4 @@
-"""One curve for each group, as a single model in which a parameter has a copy for each group, or is shared."""
+"""One curve for each group, as one model in which a parameter has a copy for each group, or is shared."""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache

@@ -8,8 +8,9 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from lsviz.analysis.encoding import holds_categories, loosely_read
 from lsviz.analysis.fitting import fit_columns
-from lsviz.analysis.result import Fit
+from lsviz.analysis.result import Fit, as_table
 from lsviz.arrays import Columns
 from lsviz.errors import LsvizError
 from lsviz.models.words import model_from_text
@@ -47,28 +48,29 @@ def fit(
     """Fit a model to a table by least squares.
 
     `model` is a family's word ("line", "cubic", "spline 5"), a named curve ("exponential decay"), a formula
-    ("rate = Vmax*conc/(Km + conc)") or a record from `lsviz.spec`. Raises `LsvizError` if it cannot be fitted.
+    ("rate = Vmax*conc/(Km + conc)") or a record from `lsviz.spec`. Bad input raises `LsvizError`.
     """
     table = as_table(table)
-    columns = to_columns(table)
+    columns = _Snapshot(table)
     return fit_columns(columns, make_spec(columns, model, **settings), units=table.attrs.get("units", {}))
 
 
-def as_table(table: pd.DataFrame | Mapping[str, Any]) -> pd.DataFrame:
-    try:
-        return table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
-    except (TypeError, ValueError):
-        raise LsvizError(
-            "The data must be a table: a DataFrame, or a dict of columns of one length."
-        ) from None
+class _Snapshot(dict[str, Any]):
+    """A table's columns, not copied. While a view of the table lives, pandas copies it before any write."""
+
+    def __init__(self, table: pd.DataFrame) -> None:
+        self._view = table.copy(deep=False)
+        super().__init__(to_columns(self._view))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
 
 
 def make_spec(columns: Columns, model: str | Model = "line", **settings: Unpack[Settings]) -> Spec:
     """The request that `fit` makes of these arguments."""
-    if unknown := settings.keys() - Settings.__annotations__.keys():
-        raise LsvizError(
-            f"There is no setting called “{min(unknown)}”. Choose from: {', '.join(Settings.__annotations__)}."
-        )
+    known = Settings.__annotations__.keys()
+    if unknown := settings.keys() - known:
+        raise LsvizError(f"There is no setting called “{min(unknown)}”. Choose from: {', '.join(known)}.")
     model = model_from_text(model) if isinstance(model, str) else model
     given: dict[str, Any] = {key: value for key, value in settings.items() if value is not None}
     options = {key: value for key, value in given.items() if key in Options.__struct_fields__}
@@ -98,7 +100,12 @@ def _roles(
     if x and y:
         return x, y
     taken = {value for key in ("sigma", "sigma_x", "group") if isinstance(value := given.get(key), str)}
-    spare = {name: cells for name, cells in columns.items() if name not in taken}
+    # Numbers with a slip in them still count, so that the slip is reported and not passed over.
+    spare = {
+        name: loosely_read(cells) if cells.dtype.kind == "O" and not holds_categories(cells) else cells
+        for name, cells in columns.items()
+        if name not in taken
+    }
     try:
         first, second = default_roles(spare)
     except LsvizError:

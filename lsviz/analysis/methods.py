@@ -1,7 +1,7 @@
 """The loss that the options ask for, and what may honestly be said of its errors."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class Outcome:
 def minimise(problem: Problem, previous: Mapping[str, float] | None, progress: Progress | None) -> Outcome:
     options = problem.spec.options
     variables, sigma = problem.variables, problem.sigma
-    solution = solve(problem, Points(variables, problem.target, sigma), previous, progress)
+    solution = solve(problem, Points.of(problem), previous, progress)
     exact = is_exact(problem, solution)
     if options.sigma_x or options.loss == "perpendicular":
         solution, variables, sigma = _with_errors_in_x(problem, solution)
@@ -63,7 +63,7 @@ def _robust(problem: Problem, start: Solution) -> Solution:
     sigma = np.ones(n) if problem.sigma is None else problem.sigma
 
     def resolve(weighted: Vector, earlier: Solution) -> Solution:
-        return _again(problem, Points(problem.variables, problem.target, weighted), earlier)
+        return _again(problem, replace(Points.of(problem), sigma=weighted), earlier)
 
     if problem.spec.options.loss == "huber":
         solution = robust.huber(resolve, start, sigma)
@@ -82,7 +82,7 @@ def _with_errors_in_x(problem: Problem, start: Solution) -> tuple[Solution, Vari
         return problem.model.variables(sample.inputs | {x.name: moved})
 
     def resolve(moved: Vector, target: Vector, sigma: Vector, earlier: Solution) -> Solution:
-        return _again(problem, Points(at(moved), target, sigma), earlier)
+        return _again(problem, Points(at(moved), target, sigma, sample.rows), earlier)
 
     if sample.sigma_x is None and problem.spec.model == Line() and not problem.groups.levels:
         # The rounds converge slowly on a round cloud of points, and a line's answer has a closed form.

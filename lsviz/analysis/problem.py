@@ -18,7 +18,7 @@ from lsviz.formulas.tree import Column, Expr
 from lsviz.models.binding import bind
 from lsviz.models.bound import BoundModel, indicator
 from lsviz.models.families import check_size
-from lsviz.models.response import WORKING, logarithm
+from lsviz.models.response import WORKING
 from lsviz.solver.separable import Separable, separate
 from lsviz.solver.solution import Variables
 from lsviz.spec import Constraint, Options, Spec
@@ -64,7 +64,7 @@ def prepare(columns: Columns, spec: Spec, use: Mask | None, dates: Mapping[str, 
     check_size(len(groups.names))
     if len(sample.rows) * len(groups.names) > limits.DESIGN_CELLS:
         raise LsvizError("This many rows and terms together are more than lsviz fits. Use fewer of either.")
-    form = separate(model.working if model.plain is None else logarithm(model.plain), model.names)
+    form = separate(model.separable, model.names)
     problem = Problem(
         spec,
         sample,
@@ -120,9 +120,7 @@ def _checked(constraint: Constraint) -> Constraint:
         return Constraint(name, float(constraint.fixed))
     if low is not None and high is not None and low >= high:
         if low > high:
-            raise LsvizError(
-                f"The lower limit of “{name}”, {low:g}, is above its upper limit, {high:g}. Change one."
-            )
+            raise LsvizError(f"“{name}” cannot be both above {low:g} and below {high:g}. Change a limit.")
         return Constraint(name, float(low))
     return constraint
 
@@ -152,7 +150,7 @@ def _check_options(problem: Problem, options: Options) -> None:
     if options.loss == "perpendicular":
         if options.sigma or options.sigma_x:
             raise LsvizError(
-                "Perpendicular distance takes x and y as equally uncertain. Remove the uncertainties, or use squares."
+                "Perpendicular distance takes x and y as equally uncertain. Remove the uncertainties."
             )
         if len(problem.spec.x) * len(problem.sample.predictors) != 1:
             raise LsvizError(
@@ -187,8 +185,8 @@ def _check_enough_points(problem: Problem) -> None:
         x = sample.predictors[0]
         if x.low == x.high:
             raise LsvizError(
-                f"Every point has the same “{x.name}”, so nothing shows how “{problem.spec.y}” changes with it. "
-                f"Add a point at another “{x.name}”."
+                f"Every point has the same “{x.name}”, so nothing shows how “{problem.spec.y}” "
+                f"changes with it. Add a point at another “{x.name}”."
             )
 
 

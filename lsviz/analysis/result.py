@@ -4,19 +4,17 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from lsviz.analysis import statistics
 from lsviz.analysis.dates import DateScale
 from lsviz.analysis.encoding import numbers
 from lsviz.analysis.equation import Rounding
+from lsviz.analysis.estimates import Estimates
 from lsviz.analysis.note import Note
-from lsviz.analysis.quantities import Definition
 from lsviz.analysis.sample import standard_deviations
-from lsviz.analysis.scores import Scores
-from lsviz.analysis.statistics import Estimate
 from lsviz.analysis.verdicts import solver_notes
 from lsviz.arrays import Columns, Matrix, Vector
 from lsviz.errors import LsvizError
@@ -30,9 +28,6 @@ from lsviz.solver.separable import summands
 from lsviz.solver.solution import Variables, stack
 from lsviz.tables import to_columns
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 class Band(NamedTuple):
     """95% intervals for the curve and for a new point. NaN at an x where the data do not determine them."""
@@ -45,8 +40,8 @@ class Band(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fit(Scores):
-    definitions: tuple[Definition, ...]
+class Fit(Estimates):
+    """The result of every kind of fit. `Scores` and `Estimates` hold its statistics and its parameters."""
 
     def __repr__(self) -> str:
         return f"<Fit of {self.n} points: {'; '.join(self.equations('text'))}>"
@@ -65,98 +60,6 @@ class Fit(Scores):
     @property
     def dates(self) -> dict[str, DateScale]:
         return dict(self.problem.sample.encoding.dates)
-
-    # The parameters.
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return self.problem.groups.names
-
-    @property
-    def values(self) -> Vector:
-        return self.outcome.solution.values
-
-    @property
-    def params(self) -> "pd.Series[float]":
-        return self._series(self.values)
-
-    @property
-    def stderr(self) -> "pd.Series[float]":
-        """NaN for a parameter that has none."""
-        return self._series(self._errors)
-
-    @property
-    def variance(self) -> float | None:
-        """The variance of a working residual, which scales the covariance."""
-        return self.outcome.variance
-
-    @property
-    def multiplier(self) -> float:
-        """How many standard errors a 95% interval reaches to each side."""
-        return statistics.multiplier(self._error_dof)
-
-    @property
-    def at_limit(self) -> tuple[str, ...]:
-        solution = self.outcome.solution
-        return tuple(dict.fromkeys(solution.at_limit + solution.runaway))
-
-    @cached_property
-    @np.errstate(all="ignore")
-    def undetermined(self) -> tuple[str, ...]:
-        solution = self.outcome.solution
-        if not solution.factor.unseen.size or self.spec.options.ridge:
-            return ()
-        lost = np.isnan(solution.factor.spread(solution.sensitivity))
-        return tuple(
-            name for name, gone in zip(self.names, lost, strict=True) if gone and name not in self.at_limit
-        )
-
-    @cached_property
-    @np.errstate(all="ignore")
-    def covariance(self) -> Matrix | None:
-        """Zero for a parameter that is fixed or at a limit. None if any is undetermined."""
-        solution = self.outcome.solution
-        if self.variance is None or solution.factor.unseen.size:
-            return None
-        root = solution.sensitivity @ solution.factor.root * math.sqrt(self.variance)
-        return root @ root.T
-
-    @np.errstate(all="ignore")
-    def propagate(self, gradients: Matrix) -> Vector:
-        """The standard errors of quantities with these derivatives by the parameters, one row each, or NaN."""
-        solution = self.outcome.solution
-        if self.variance is None:
-            return np.full(len(gradients), np.nan)
-        errors = solution.factor.spread(gradients @ np.nan_to_num(solution.sensitivity)) * math.sqrt(
-            self.variance
-        )
-        if stuck := [self.names.index(name) for name in self.at_limit]:
-            errors[gradients[:, stuck].any(axis=1)] = np.nan
-        return np.where(errors > 0, errors, np.nan)
-
-    @cached_property
-    def coefficients(self) -> tuple[Estimate, ...]:
-        runaway = self.outcome.solution.runaway
-        return tuple(
-            statistics.estimate(*copy, math.nan if copy.name in runaway else value, error, self._error_dof)
-            for copy, value, error in zip(
-                self.problem.groups.copies, self.values.tolist(), self._errors.tolist(), strict=True
-            )
-        )
-
-    @cached_property
-    def quantities(self) -> tuple[Estimate, ...]:
-        found = []
-        for name, quantity, group, expr in self.definitions:
-            value, slopes = gradient(expr, {}, self._named(self.values), self.names)
-            error = float(self.propagate(np.array([slopes]))[0])
-            runaway = set(algebra.parameters(expr)) & set(self.outcome.solution.runaway)
-            found.append(
-                statistics.estimate(
-                    name, quantity, group, math.nan if runaway else float(value), error, self._error_dof
-                )
-            )
-        return tuple(found)
 
     # The curve at any rows.
 
@@ -193,11 +96,9 @@ class Fit(Scores):
             *self._interval(working, scale * new_point, variables),
         )
 
-    def predict(self, table: "pd.DataFrame | Mapping[str, Any]") -> "pd.DataFrame":
-        """The columns fit, low and high (the curve's 95% interval), and predict_low and predict_high (a new point's)."""
-        import pandas as pd
-
-        table = pd.DataFrame(table)
+    def predict(self, table: pd.DataFrame | Mapping[str, Any]) -> pd.DataFrame:
+        """`Band`'s five fields as columns, on the table's own index."""
+        table = as_table(table)
         band = self.band(to_columns(table))
         return pd.DataFrame(
             {name: np.nan if values is None else values for name, values in band._asdict().items()},
@@ -274,22 +175,6 @@ class Fit(Scores):
     def _labelled(self) -> dict[str | None, Expr]:
         return Rounding(self.problem, self.outcome).right_sides(labelled=True)
 
-    @cached_property
-    def _errors(self) -> Vector:
-        return self.propagate(np.eye(len(self.names)))
-
-    @property
-    def _error_dof(self) -> float:
-        return math.inf if self.outcome.variance_known else self.dof
-
-    def _series(self, values: Vector) -> "pd.Series[float]":
-        import pandas as pd
-
-        return pd.Series(values, index=list(self.names), copy=True)
-
-    def _named(self, values: Any) -> dict[str, Any]:
-        return dict(zip(self.names, values, strict=True))
-
     def _variables(self, columns: Columns) -> tuple[Variables, int]:
         inputs = self.inputs(columns)
         return self.model.variables(inputs), len(next(iter((inputs or columns).values()), ()))
@@ -335,3 +220,12 @@ class Fit(Scores):
             return float(np.median(sigma))
         order = np.argsort(predictors[0].values)
         return np.interp(variables[predictors[0].name], predictors[0].values[order], sigma[order])
+
+
+def as_table(table: pd.DataFrame | Mapping[str, Any]) -> pd.DataFrame:
+    try:
+        return table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
+    except (TypeError, ValueError):
+        raise LsvizError(
+            "The data must be a table: a DataFrame, or a dict of columns of one length."
+        ) from None

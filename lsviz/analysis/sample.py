@@ -30,7 +30,7 @@ class Sample:
     sigma_x: Vector | None
 
     def refuse(self, bad: Mask, problem: str, cure: str) -> None:
-        _refuse(self.rows, bad, problem, cure)
+        refuse(self.rows, bad, problem, cure)
 
 
 def take_sample(columns: Columns, spec: Spec, use: Mask | None, dates: Mapping[str, DateScale]) -> Sample:
@@ -79,7 +79,7 @@ def take_sample(columns: Columns, spec: Spec, use: Mask | None, dates: Mapping[s
         # An x may be exact. A y that was exact would have infinite weight.
         allowed = (found > 1 / LARGEST if name == spec.y else found >= 0) & (found < LARGEST)
         cure = "Correct it" if uncertainty.kind == "column" else "Give the uncertainties another way"
-        _refuse(rows, ~allowed, f"the uncertainty of “{name}” must be a number above zero", cure)
+        refuse(rows, ~allowed, f"the uncertainty of “{name}” must be a number above zero", cure)
         return found
 
     if spec.options.sigma_x and len(spec.x) * len(numeric) != 1:
@@ -137,8 +137,8 @@ def _in_range(whole: Columns, spec: Spec, options: Options, rows: Rows) -> Mask:
 def _extent(name: str, values: Vector, rows: Rows) -> tuple[float, float]:
     low, high = float(values.min()), float(values.max())
     if not -LARGEST < low <= high < LARGEST:
-        _refuse(rows, ~np.isfinite(values), f"“{name}” is not a finite number", "Correct it")
-        _refuse(rows, np.abs(values) >= LARGEST, f"“{name}” is too large to work with", "Use a larger unit")
+        refuse(rows, ~np.isfinite(values), f"“{name}” is not a finite number", "Correct it")
+        refuse(rows, np.abs(values) >= LARGEST, f"“{name}” is too large to work with", "Use a larger unit")
     if 0 < max(-low, high) < 1 / LARGEST:
         raise LsvizError(f"The values of “{name}” are too small to work with. Use a smaller unit.")
     return low, high
@@ -154,7 +154,7 @@ def _check_levels(levels: Mapping[str, tuple[str, ...]], group: str | None) -> N
             )
 
 
-def _refuse(rows: Rows, bad: Mask, problem: str, cure: str) -> None:
+def refuse(rows: Rows, bad: Mask, problem: str, cure: str) -> None:
     if bad.any():
         blamed = rows[bad]
         more = f" (and {len(blamed) - 1:,} more)" if len(blamed) > 1 else ""

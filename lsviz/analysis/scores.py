@@ -1,4 +1,4 @@
-"""A solved problem's numbers: what was used, the parameters with their errors, and how well it fits."""
+"""A solved problem's numbers: which rows were used, and how well the curve fits them."""
 
 import math
 from dataclasses import dataclass
@@ -88,6 +88,7 @@ class Scores:
         return self._vertical if self.model.inverse is None else self.observed - self.fitted
 
     @cached_property
+    @np.errstate(all="ignore")
     def rss(self) -> float:
         return float(self.working_residuals @ self.working_residuals)
 
@@ -100,6 +101,7 @@ class Scores:
         return self.rss / self.dof if self.sigma is not None and self.dof else None
 
     @cached_property
+    @np.errstate(all="ignore")
     def typical_miss(self) -> float | None:
         if self.outcome.exact or not self.dof:
             return 0.0 if self.dof else None
@@ -166,7 +168,8 @@ class Scores:
 
     @cached_property
     def leverage(self) -> Vector:
-        return np.minimum(np.einsum("ij,ij->i", self._orthonormal, self._orthonormal), 1.0)
+        leverage: Vector = np.einsum("ij,ij->i", self._orthonormal, self._orthonormal)
+        return np.minimum(leverage, 1.0)
 
     @cached_property
     def cooks_distance(self) -> Vector | None:
@@ -174,7 +177,8 @@ class Scores:
         if self.outcome.exact or not self.dof or not self.rank or self.spec.options.ridge:
             return None
         slack = np.where(self.leverage < 1 - 1e-9, 1 - self.leverage, np.nan)
-        return self.working_residuals**2 * self.leverage / (slack**2 * self.rank * self.rss / self.dof)
+        distance: Vector = (self.working_residuals / slack) ** 2 * self.leverage
+        return distance * (self.dof / self.rank / self.rss)
 
     @property
     def _least_squares(self) -> bool:
@@ -197,6 +201,7 @@ class Scores:
         tangent = whiten(solution.linearise(self.outcome.variables, self.n)[1], self.outcome.sigma)
         return np.where(np.isfinite(tangent), tangent, 0.0) @ solution.factor.root
 
+    @np.errstate(all="ignore")
     def _explained(self, spread: Vector) -> float | None:
         total, misses = float(spread @ spread), whiten(self._vertical, self.problem.sigma)
         return statistics.finite(1 - float(misses @ misses) / total) if total else None

@@ -7,7 +7,8 @@ import numpy as np
 from msgspec import structs
 
 from lsviz.analysis.problem import Problem
-from lsviz.arrays import Mask, Progress, Vector
+from lsviz.analysis.sample import refuse
+from lsviz.arrays import Mask, Progress, Rows, Vector
 from lsviz.errors import LsvizError
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate
@@ -22,6 +23,7 @@ from lsviz.spec import Constraint
 ANCHORS = 4  # How many groups' own fits are tried as starts for the shared parameters.
 LONGEST_MULTIPLE = 6
 SIGNIFICANT_GAIN = 12.0  # In n·log(sum of squares): more than picking the best of a few gives by chance.
+UNDEFINED = ("the model is undefined there", "Change the model")
 
 Values = Mapping[str, float]
 
@@ -31,10 +33,17 @@ class Points:
     variables: Variables
     y: Vector
     sigma: Vector | None
+    rows: Rows  # In the table.
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Points":
+        return cls(problem.variables, problem.target, problem.sigma, problem.sample.rows)
 
     def only(self, rows: Mask | slice) -> "Points":
         variables = {name: values[rows] for name, values in self.variables.items()}
-        return Points(variables, self.y[rows], None if self.sigma is None else self.sigma[rows])
+        return Points(
+            variables, self.y[rows], None if self.sigma is None else self.sigma[rows], self.rows[rows]
+        )
 
     def solve(
         self,
@@ -44,15 +53,19 @@ class Points:
         progress: Progress | None = None,
     ) -> Optimum:
         own = [constraints[name] for name in algebra.parameters(expr) if name in constraints]
-        return solve_nonlinear(
-            expr,
-            self.variables,
-            self.y,
-            sigma=self.sigma,
-            constraints=own,
-            previous=previous,
-            progress=progress,
-        )
+        try:
+            return solve_nonlinear(
+                expr,
+                self.variables,
+                self.y,
+                sigma=self.sigma,
+                constraints=own,
+                previous=previous,
+                progress=progress,
+            )
+        except LsvizError as error:
+            refuse(self.rows, np.isin(np.arange(len(self.y)), error.rows), *UNDEFINED)
+            raise
 
     def cost(self, expr: Expr, values: Values) -> float:
         misses = whiten(self.y - evaluate(expr, self.variables, values), self.sigma)
@@ -126,7 +139,7 @@ def _one_curve(
         # Misses relative to y are nearly misses in log y, and without the logarithm the search can see
         # which parameters are linear.
         y = np.exp(points.y)
-        relative = Points(points.variables, y, y if points.sigma is None else y * points.sigma)
+        relative = replace(points, y=y, sigma=y if points.sigma is None else y * points.sigma)
         start = relative.solve(model.plain, constraints, None, progress).values
         previous = start if np.isfinite(points.cost(model.working, start)) else None
     return points.solve(model.working, constraints, previous, progress)

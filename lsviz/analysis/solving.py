@@ -6,42 +6,46 @@ from dataclasses import replace
 import numpy as np
 
 from lsviz.analysis.problem import Problem
-from lsviz.analysis.searching import Points, optimise
+from lsviz.analysis.searching import UNDEFINED, Points, optimise
 from lsviz.arrays import Progress, Vector
 from lsviz.errors import LsvizError
-from lsviz.formulas import algebra
-from lsviz.formulas.evaluate import evaluate
+from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Parameter
-from lsviz.solver.linear import UndefinedTerm, factorise
-from lsviz.solver.linear_model import LinearProblem, LinearSolution
-from lsviz.solver.separable import Separable
-from lsviz.solver.solution import CurveSolution, Solution, factor_of, whiten
+from lsviz.solver.linear import UndefinedTerm
+from lsviz.solver.linear_model import ROUNDING, LinearProblem, LinearSolution, rounding_errors
+from lsviz.solver.separable import Separable, separate
+from lsviz.solver.solution import CurveSolution, Solution, factor_of, stack
 
-ROUNDING = 8 * float(np.finfo(np.float64).eps)
+FURTHEST_X = 1e4  # In spans of the data. An x further from 0 than this is a count, and is not rounded.
 
 
 def solve(
     problem: Problem, points: Points, previous: Mapping[str, float] | None, progress: Progress | None = None
 ) -> Solution:
-    """With `previous` this is one of many quick solves, so it neither searches nor polishes the last digits."""
+    """With `previous` this is one of many quick solves: no search, and no polish of the last digits."""
     if problem.form is not None:
         linear = _linear(problem, problem.form, points, precise=previous is None)
         try:
             if solution := linear.solve(problem.constraints):
                 return solution
         except UndefinedTerm:
-            raise _undefined(problem, problem.form) from None
+            raise _undefined(problem) from None
     return _nonlinear(problem, points, previous, progress)
 
 
 def is_exact(problem: Problem, solution: Solution) -> bool:
     """Whether the misses are no more than the rounding of the data."""
-    misses = float(np.linalg.norm(solution.residuals))
-    size = float(np.linalg.norm(problem.target))
-    if problem.model.inverse is not None:
-        size += np.sqrt(len(problem.target)) if size > 1e-3 else 0  # A logarithm's rounding is not relative.
-    return misses <= ROUNDING * size * (1 if isinstance(solution, LinearSolution) else 4)
+    target, root_n = problem.target, np.sqrt(len(problem.target))
+    misses, size = np.linalg.norm(solution.residuals), np.linalg.norm(target)
+    if problem.model.inverse is not None and size > 1e-3:
+        size += root_n  # A logarithm near 0 carries the rounding of a y near 1.
+    if misses > ROUNDING * size * FURTHEST_X * 100:
+        return False
+    # The rounding of x reaches y through the curve's slope.
+    spans = [abs(x.centre) / (x.high - x.low) for x in problem.sample.predictors if x.high > x.low]
+    size += np.ptp(target) * root_n * min(max(spans, default=0.0), FURTHEST_X)
+    return bool(misses <= ROUNDING * size * (1 if isinstance(solution, LinearSolution) else 4))
 
 
 def without_noise(problem: Problem, solution: Solution) -> Solution:
@@ -49,14 +53,11 @@ def without_noise(problem: Problem, solution: Solution) -> Solution:
     form = problem.form
     if not (form and form.is_linear and isinstance(solution, LinearSolution)):
         return solution
-    noise = ROUNDING * np.linalg.norm(whiten(problem.target, problem.sigma))
-    zeros = np.flatnonzero(np.abs(solution.values) < noise * solution.factor.spread(solution.sensitivity))
+    zeros = np.flatnonzero(np.abs(solution.values) < rounding_errors(solution, problem.target, problem.sigma))
     if not len(zeros):
         return solution
-    points = Points(problem.variables, problem.target, problem.sigma)
-    simpler = _linear(problem, form, points, precise=True).holding(
-        solution.held | dict.fromkeys(zeros.tolist(), 0.0)
-    )
+    held = solution.held | dict.fromkeys(zeros.tolist(), 0.0)
+    simpler = _linear(problem, form, Points.of(problem), precise=True).holding(held)
     if not is_exact(problem, simpler):
         return solution
     return replace(solution, values=simpler.values, coefficients=simpler.coefficients)
@@ -80,50 +81,34 @@ def _penalty(problem: Problem, form: Separable) -> Vector:
     return penalty
 
 
-def _undefined(problem: Problem, form: Separable) -> LsvizError:
-    for term in (form.offset, *form.terms):
-        values = np.broadcast_to(evaluate(term, problem.variables), len(problem.target))
-        if not np.isfinite(values).all():
-            switches = {problem.groups.switch(group): algebra.ONE for group in problem.groups.levels}
-            shown = algebra.substitute(term, switches) if switches else term
-            shown = show(shown, "display").removesuffix("·1")
-            problem.sample.refuse(
-                ~np.isfinite(values), f"{shown} is undefined or too large there", "Change the model"
-            )
+def _undefined(problem: Problem) -> LsvizError:
+    form = separate(problem.model.separable, problem.model.names)  # Without the groups' switches.
+    for term in (form.offset, *form.terms) if form else ():
+        bad = ~np.isfinite(np.broadcast_to(evaluate(term, problem.variables), len(problem.target)))
+        problem.sample.refuse(
+            bad, f"{show(term, 'display')} is undefined or too large there", "Change the model"
+        )
     return LsvizError("The model's terms are too large to work with. Rescale x, or choose a simpler model.")
 
 
 def _nonlinear(
     problem: Problem, points: Points, previous: Mapping[str, float] | None, progress: Progress | None
 ) -> Solution:
-    try:
-        optimum = optimise(problem, points, previous, progress)
-    except LsvizError as error:
-        _blame_rows(problem, error)
-        raise
-    names = problem.groups.names
-    free = [name for name in problem.free if name not in optimum.at_limit]
-    n, values = len(points.y), np.array([optimum.values[name] for name in names])
-    sensitivity = np.eye(len(names))[:, [names.index(name) for name in free]]
-    solution = CurveSolution(
-        values,
-        points.y,
-        factorise(np.empty((0, 0))),
-        sensitivity,
-        optimum.converged,
-        optimum.at_limit,
-        optimum.runaway,
-        problem.working,
-        optimum.values,
-        tuple(map(Parameter, free)),
+    optimum = optimise(problem, points, previous, progress)
+    names, n = problem.groups.names, len(points.y)
+    free = tuple(Parameter(name) for name in problem.free if name not in optimum.at_limit)
+    curve, slopes = gradient(problem.working, points.variables, optimum.values, free)
+    residuals = points.y - curve
+    problem.sample.refuse(~np.isfinite(residuals), *UNDEFINED)
+    return CurveSolution(
+        values=np.array([optimum.values[name] for name in names]),
+        residuals=residuals,
+        factor=factor_of(stack(slopes, n), points.sigma),
+        sensitivity=np.eye(len(names))[:, [names.index(parameter.name) for parameter in free]],
+        converged=optimum.converged,
+        at_limit=optimum.at_limit,
+        runaway=optimum.runaway,
+        expr=problem.working,
+        params=optimum.values,
+        free=free,
     )
-    curve, tangent = solution.linearise(points.variables, n)
-    problem.sample.refuse(~np.isfinite(curve), "the model is undefined there", "Change the model")
-    return replace(solution, residuals=points.y - curve, factor=factor_of(tangent, points.sigma))
-
-
-def _blame_rows(problem: Problem, error: LsvizError) -> None:
-    """The search counts rows within what it was given, and the user needs them counted in the table."""
-    if error.rows and not problem.groups.levels:
-        bad = np.isin(np.arange(len(problem.target)), error.rows)
-        problem.sample.refuse(bad, "the model is undefined there", "Change the model")

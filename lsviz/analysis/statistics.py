@@ -73,7 +73,7 @@ def anova(total: float, rss: float, n: int, rank: int, centred: bool, exact: boo
 
 
 def aicc(rss: float, n: int, parameters: int, log_scale: float, variance_known: bool) -> float | None:
-    """`log_scale` is Σ log σ in y's own scale, which makes fits with other weights or transforms comparable."""
+    """`log_scale` is Σ log σ in y's own scale, which makes other weights and left sides comparable."""
     k = parameters + (not variance_known)
     if n <= k + 1 or not (rss > 0 or variance_known):
         return None

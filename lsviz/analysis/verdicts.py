@@ -10,7 +10,6 @@ from lsviz.analysis.note import Cure, Note
 from lsviz.formulas.evaluate import evaluate
 from lsviz.formulas.numbers import significant
 from lsviz.formulas.printing import show
-from lsviz.formulas.tree import Parameter
 from lsviz.solver.linear_model import LinearSolution
 from lsviz.spec import Line, Polynomial
 
@@ -47,43 +46,35 @@ def solver_notes(fit: "Fit") -> Iterator[Note]:
 def _at_limit(fit: "Fit", name: str) -> str:
     solution, form = fit.outcome.solution, fit.problem.form
     position = fit.names.index(name)
-    constraint = fit.problem.constraints.get(name)
-    value = float(fit.values[position])
+    value, constraint = float(fit.values[position]), fit.problem.constraints.get(name)
+    if any(value == cycle.longest for cycle in fit.model.cycles):
+        return "No cycle shows in these data: the best period is far longer than they are. Add a trend."
     if name not in solution.runaway and constraint and value in (constraint.low, constraint.high):
         return f"{name} is held at its limit, {significant(value)}: the data would take it further."
-    if form and isinstance(solution, LinearSolution) and form.coefficients[position] != Parameter(name):
-        psi, reached = show(form.coefficients[position], "display"), float(solution.coefficients[position])
-        if position not in solution.held:
-            return f"The data want {psi} to be 0, which no value of {name} gives."
-        if reached:
-            return f"{psi} cannot pass {significant(reached)}, and the data would take it further."
-        flat = (
-            "the best fit is flat"
-            if np.ptp(fit.fitted) <= 1e-12 * np.abs(fit.fitted).max()
-            else "its term drops out"
+    if not (form and isinstance(solution, LinearSolution)):
+        return (
+            f"{name} has no best value: the fit keeps improving as it runs off to zero or infinity. "
+            "Fix it, or try a simpler model."
         )
-        sign = "negative" if _pulled_down(fit, position) else "positive"
-        return f"{psi} cannot be {sign}, but the data want it to be, so {flat}. Try a plain coefficient."
-    if name in solution.runaway:
-        return f"{name} has no best value: the fit keeps improving as it runs off to zero or infinity. Try a simpler model, or fix it."
-    return f"{name} is held at its limit, {significant(value)}: the data would take it further."
-
-
-def _pulled_down(fit: "Fit", position: int) -> bool:
-    assert fit.problem.form is not None
-    term = evaluate(fit.problem.form.terms[position], fit.outcome.variables)
-    return bool(
-        (term * fit.outcome.misses / (1 if fit.outcome.sigma is None else fit.outcome.sigma)).sum() <= 0
-    )
+    psi = show(form.coefficients[position], "display")
+    if reached := float(solution.coefficients[position]):
+        return f"{psi} cannot pass {significant(reached)}, and the data would take it further."
+    if position not in solution.held:
+        return f"The data want {psi} to be 0, which no value of {name} gives."
+    sign = "negative" if evaluate(form.coefficients[position], {}, {name: 0.5}) > 0 else "positive"
+    flat = np.ptp(fit.fitted) <= 1e-12 * np.abs(fit.fitted).max()
+    outcome = "the best fit is flat" if flat else "its term drops out"
+    return f"{psi} cannot be {sign}, and the data would take it past 0, so {outcome}."
 
 
 def _undetermined(names: Sequence[str]) -> str:
     if len(names) == 1:
         return f"The data say nothing about {names[0]}, so its value is arbitrary. Remove it, or fix it."
+    first = ", ".join(names[: min(len(names), MOST_NAMED) - 1])
     rest = names[-1] if len(names) <= MOST_NAMED else f"{len(names) - MOST_NAMED + 1} more"
     return (
-        f"The data cannot tell {', '.join(names[: min(len(names), MOST_NAMED) - 1])} and {rest} apart. The curve "
-        "is right at the points, but other values give the same curve. Remove or fix one, or add points."
+        f"The data cannot tell {first} and {rest} apart. The curve is right at the points, but other "
+        "values give the same curve. Remove or fix one, or add points."
     )
 
 

@@ -9,6 +9,7 @@ from typing import Protocol
 from lsviz.arrays import Matrix, Vector
 from lsviz.formulas import algebra
 from lsviz.formulas.tree import Call, Column, Expr, Number
+from lsviz.models.response import logarithm
 from lsviz.spec import Constraint
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -69,6 +70,7 @@ class Cycle:
     parameter: str
     probe: Expr
     harmonics: int
+    longest: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +87,11 @@ class BoundModel:
     constraints: tuple[Constraint, ...] = ()
     quantities: Mapping[str, Expr] = field(default_factory=dict)
     cycles: tuple[Cycle, ...] = ()
+
+    @property
+    def separable(self) -> Expr:
+        """`working`, arranged to show any parameters that enter linearly."""
+        return self.working if self.plain is None else logarithm(self.plain)
 
     def variables(self, inputs: Mapping[str, Vector]) -> Mapping[str, Vector]:
         """The inputs, and the values of the function sets there."""

@@ -18,6 +18,7 @@ from lsviz.models.orthogonal import orthogonal
 from lsviz.spec import Bumps, Constraint, Fourier, Line, Polynomial, Spline
 
 INTERCEPT = "intercept"
+LONGEST_PERIOD = 4  # In spans of the data. Longer waves only imitate a polynomial.
 
 
 class Piece(NamedTuple):
@@ -63,7 +64,9 @@ def _fourier(model: Fourier, x: Predictor, alone: bool) -> Block:
     trend = _powers(x.centred, model.trend)
     waves = _waves(x.name, x.centre, Parameter(name), model.harmonics)
     probe = _sum((Piece(INTERCEPT, algebra.ONE), *trend, *waves[:2]))[0]
-    return Block(trend + waves, cycle=Cycle(name, probe, model.harmonics))
+    return Block(
+        trend + waves, cycle=Cycle(name, probe, model.harmonics, LONGEST_PERIOD * (x.high - x.low) or 1.0)
+    )
 
 
 def _spline(model: Spline, x: Predictor, alone: bool) -> Block:
@@ -98,7 +101,7 @@ def bind_family(
 ) -> BoundModel:
     """A sum over the columns. A text column adds a step for each of its values but the first."""
     family = FAMILIES[type(model)]
-    blocks = [family.block(model, x, len(predictors) == 1) for x in predictors]
+    blocks = [family.block(model, x, len(predictors) + len(levels) == 1) for x in predictors]
     intercept = getattr(model, "intercept", True)
     steps = tuple(
         indicator(column, level)
@@ -114,7 +117,7 @@ def bind_family(
         names + tuple(cycle.parameter for cycle in cycles),
         family.adjective(model),
         functions=tuple(block.functions for block in blocks if block.functions and block.pieces),
-        constraints=tuple(Constraint(cycle.parameter, low=0.0) for cycle in cycles),
+        constraints=tuple(Constraint(cycle.parameter, low=0.0, high=cycle.longest) for cycle in cycles),
         cycles=cycles,
     )
 

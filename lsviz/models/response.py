@@ -45,21 +45,27 @@ for _one, _other in [("exp", "log"), ("sin", "asin"), ("cos", "acos"), ("tan", "
 @lru_cache(maxsize=128)
 def invert(left: Expr, y: str) -> Expr:
     """y in terms of WORKING, given that left = WORKING."""
-    node, value = left, WORKING  # type: tuple[Expr, Expr]
+    node: Expr = left
+    value: Expr = WORKING
     while isinstance(node, Call):
-        match node:
-            case Call("div", (top, Call("sub", (whole, part)))) if top == part:  # The odds, y/(1 − y).
-                node = div(_ONE, sub(div(whole, part), _ONE))
-        assert isinstance(node, Call)
-        holders = [k for k, arg in enumerate(node.args) if y in algebra.columns(arg)]
-        if len(holders) != 1 or node.function not in _UNDO:
+        step = _odds_with_one_y(node)
+        holders = [k for k, arg in enumerate(step.args) if y in algebra.columns(arg)]
+        if len(holders) != 1 or step.function not in _UNDO:
             raise LsvizError(
                 f"lsviz cannot get {y} back from {show(left, 'display')}. Write the left side with {y} in it "
                 "once, or add a column that holds it and fit that."
             )
-        others = [arg for k, arg in enumerate(node.args) if k != holders[0]]
-        node, value = node.args[holders[0]], _UNDO[node.function][holders[0]](value, *others)
+        others = [arg for k, arg in enumerate(step.args) if k != holders[0]]
+        node, value = step.args[holders[0]], _UNDO[step.function][holders[0]](value, *others)
     return value
+
+
+def _odds_with_one_y(node: Call) -> Call:
+    """y/(k − y), as in a logit, is 1/(k/y − 1)."""
+    match node:
+        case Call("div", (top, Call("sub", (whole, part)))) if top == part:
+            return Call("div", (_ONE, sub(div(whole, part), _ONE)))
+    return node
 
 
 @lru_cache(maxsize=128)
@@ -67,8 +73,9 @@ def logarithm(expr: Expr) -> Expr:
     """log(expr) as a sum where possible: log(a·e^(bx)) is log(a) + bx, which needs no search."""
 
     def on_leaf(leaf: Expr) -> tuple[Expr, Expr]:
-        known = isinstance(leaf, Number) and leaf.value > 0
-        return leaf, Number(math.log(leaf.value)) if known and isinstance(leaf, Number) else call("log", leaf)
+        if isinstance(leaf, Number) and leaf.value > 0:
+            return leaf, Number(math.log(leaf.value))
+        return leaf, call("log", leaf)
 
     def on_call(function: str, args: list[tuple[Expr, Expr]]) -> tuple[Expr, Expr]:
         plain, logs = zip(*args, strict=True)

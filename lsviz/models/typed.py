@@ -79,7 +79,7 @@ def bind_curve(model: Curve, predictors: Sequence[Predictor]) -> BoundModel:
 
 @lru_cache(maxsize=128)
 def bind_terms(spec: Spec, columns: Names, levels: Levels) -> BoundModel:
-    """Σ ψ(α)·φ. A plain coefficient is named after its term; a term with a text column has one for each value."""
+    """Σ ψ(α)·φ. A plain α is named after its term. A term with a text column has one for each value."""
     assert isinstance(spec.model, Terms)
     bases = _bases(spec, columns)
     rows: list[tuple[str, Expr, Expr]] = []

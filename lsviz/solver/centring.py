@@ -23,9 +23,13 @@ from lsviz.formulas.functions import FUNCTIONS
 from lsviz.formulas.tree import Call, Column, Expr, Leaf, Number, fold
 from lsviz.solver import doubled
 from lsviz.solver.doubled import Doubled
+from lsviz.solver.linear import RANK_TOLERANCE
 from lsviz.solver.separable import HIGHEST_POWER, Powers, factors, product
 
 BLOCK_ROWS = 32_768  # Few enough for a term's intermediate results to stay in the processor's cache.
+WAVE_TOLERANCE = 1e-9
+
+_WAVES = ("sin", "cos")
 
 Centres = tuple[tuple[str, float], ...]
 _Mixture = dict[int, Fraction]  # How much of each original term, by position.
@@ -68,23 +72,28 @@ class Basis:
         def on_call(function: str, args: list[Any]) -> Any:
             if function in doubled.OPERATIONS:
                 return doubled.OPERATIONS[function](*args)
-            return Doubled(FUNCTIONS[function].apply(*(arg.high for arg in args))) if function else args
+            return Doubled(_apply(function, [arg.high for arg in args])) if function else args
 
         high, low = np.empty((2, n, len(self.terms)), order="F")
         for position, values in enumerate(fold(self._together, on_leaf, on_call)):
             high[:, position], low[:, position] = values
         return Doubled(high, low)
 
+    @cached_property
+    def rank_tolerance(self) -> float:
+        """A wave carries its angle's rounding, so that aliases agree to fewer digits than other terms do."""
+        waves = fold(self._together, lambda _: False, lambda function, args: function in _WAVES or any(args))
+        return WAVE_TOLERANCE if waves else RANK_TOLERANCE
+
     def _values(self, variables: Mapping[str, Vector], rows: slice) -> Any:
-        return fold(
-            self._together,
-            lambda leaf: leaf.value if isinstance(leaf, Number) else variables[leaf.name][rows],
-            lambda function, args: FUNCTIONS[function].apply(*args) if function else args,
-        )
+        def on_leaf(leaf: Leaf) -> Any:
+            return leaf.value if isinstance(leaf, Number) else variables[leaf.name][rows]
+
+        return fold(self._together, on_leaf, _apply)
 
     @cached_property
     def _together(self) -> Expr:
-        """All the terms under one nameless call, with x³ as x²·x, so that what they share is computed once."""
+        """All the terms under one nameless call, with x³ as x²·x, so what they share is computed once."""
 
         def on_call(function: str, args: list[Expr]) -> Expr:
             match function, args:
@@ -115,6 +124,16 @@ def centred(terms: tuple[Expr, ...], centres: Centres = ()) -> Basis:
         tuple(product(powers[k]) if k in moved else term for k, term in enumerate(terms)),
         tuple(mixtures[k] if k in moved else {k: Fraction(1)} for k in range(len(terms))),
     )
+
+
+def _apply(function: str, args: list[Any]) -> Any:
+    if not function:
+        return args
+    values = FUNCTIONS[function].apply(*args)
+    if function in _WAVES and np.abs(values).max() < 1e-9:
+        # sin(π·x) is zero at whole x. Scaled to unit length, its rounding would pass for a term.
+        return np.where(np.abs(values) < 1e-15 * np.abs(args[0]), 0.0, values)
+    return values
 
 
 def _runs(powers: list[Powers], column: Column) -> list[list[int]]:

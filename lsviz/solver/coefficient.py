@@ -72,7 +72,7 @@ class CoefficientFunction:
 def survey(expr: Expr, name: str, low: float, high: float) -> tuple[CoefficientFunction, Extreme, Extreme]:
     """ψ for α between the bounds, with its lowest and highest values."""
     ends = [bound for bound in (low, high) if np.isfinite(bound)]
-    between = low + _STEPS[1:-1] * (high - low) if len(ends) == 2 else []
+    between = low + _STEPS[1:-1] * (high - low) if len(ends) == 2 else np.empty(0)
     grid = np.unique(np.concatenate([_GRID[(low <= _GRID) & (high >= _GRID)], ends, between]))
     function = CoefficientFunction(expr, name, grid, evaluate(expr, {}, {name: grid}))
     return function, function.extreme(1), function.extreme(-1)

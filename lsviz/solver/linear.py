@@ -59,7 +59,7 @@ class Factor:
         return spread
 
 
-def least_squares(design: Matrix, y: Vector) -> tuple[Vector, Factor]:
+def least_squares(design: Matrix, y: Vector, tolerance: float = RANK_TOLERANCE) -> tuple[Vector, Factor]:
     """The best coefficients. Where rank is lost they are the smallest, relative to their columns' sizes."""
     factor = _factor_gram(design)
     if factor is not None:
@@ -68,12 +68,17 @@ def least_squares(design: Matrix, y: Vector) -> tuple[Vector, Factor]:
     peaks = _nonzero(np.abs(design).max(axis=0))  # Squares of the raw entries may overflow.
     if not np.isfinite(peaks).all():
         raise UndefinedTerm
-    triangle = np.linalg.qr(np.column_stack([design / peaks, y]), mode="r")
+    triangle = compress(design / peaks, y)
     lengths = _nonzero(np.linalg.norm(triangle[:, :-1], axis=0))
     left, singular, right = np.linalg.svd(triangle[:, :-1] / lengths)
-    rank = np.count_nonzero(singular > RANK_TOLERANCE * singular[0])
+    rank = np.count_nonzero(singular > tolerance * singular[0])
     factor = Factor(peaks * lengths, singular[:rank], right[:rank].T, right[rank:].T)
     return factor.root @ (triangle[:, -1] @ left[:, :rank]), factor
+
+
+def compress(design: Matrix, y: Vector) -> Matrix:
+    """[R | Qᵀy]: the same least-squares problem in a few rows."""
+    return np.asarray(np.linalg.qr(np.column_stack([design, y]), mode="r"))
 
 
 def factorise(design: Matrix) -> Factor:

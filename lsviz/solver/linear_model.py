@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,17 +13,25 @@ from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.tree import Expr, Number, Parameter
 from lsviz.solver.centring import Basis, Centres, centred
 from lsviz.solver.coefficient import CoefficientFunction, Extreme, survey
-from lsviz.solver.linear import UndefinedTerm, least_squares, refine
+from lsviz.solver.linear import UndefinedTerm, compress, least_squares, refine
 from lsviz.solver.separable import Separable
 from lsviz.solver.solution import Solution, Variables, whiten
 from lsviz.spec import Constraint
 
+ROUNDING = 8 * float(np.finfo(np.float64).eps)
 ALWAYS_REFINED_CELLS = 50_000
 REFINED_CELLS = 3_000_000  # Up to here, if the matrix is also ill conditioned.
 ILL_CONDITIONED = 1e3
+KEPT_CELLS = 200_000
 
 
-@dataclass(frozen=True, eq=False)
+class _Range(NamedTuple):
+    function: CoefficientFunction | None  # None for ψ(α) = α.
+    low: Extreme
+    high: Extreme
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class LinearSolution(Solution):
     """The coordinates are the coefficients of the free terms, written about the data's centre."""
 
@@ -31,6 +40,7 @@ class LinearSolution(Solution):
     coordinates: Vector
     held: dict[int, float]  # The coefficients that were not free, by position.
     offset: Expr  # With the held terms in it.
+    design: Matrix | None  # The basis at the data, if it is small enough to keep.
 
     def linearise(self, variables: Variables, n: int) -> tuple[Vector, Matrix]:
         design = self.basis.design(variables, n)
@@ -57,8 +67,9 @@ class LinearProblem:
         fixed = {k: low for k, (_, low, high) in enumerate(ranges) if low == high}
         held = dict(fixed)
         solution = self.holding({k: end.value for k, end in held.items()})
-        while beyond := _out_of_range(solution.coefficients, ranges):
-            held |= beyond if len(held) > len(fixed) else self._binding(ranges, fixed) or beyond
+        while beyond := self._out_of_range(solution, ranges):
+            binding = self._binding(ranges, fixed) if held == fixed else {}
+            held |= binding or beyond
             solution = self.holding({k: end.value for k, end in held.items()})
 
         values, slopes = solution.coefficients.copy(), np.ones(len(names))
@@ -88,7 +99,7 @@ class LinearProblem:
         offset = algebra.add(self.form.offset, *(algebra.mul(Number(c), terms[k]) for k, c in held.items()))
         target = self.y if offset == algebra.ZERO else self.y - evaluate(offset, self.variables)
         design = basis.design(self.variables, n)
-        coordinates, factor = least_squares(*self._weighted(design, target, free))
+        coordinates, factor = least_squares(*self._weighted(design, target, free), basis.rank_tolerance)
         residuals = target - design @ coordinates
         if not np.isfinite(residuals.sum()):
             raise UndefinedTerm
@@ -106,18 +117,16 @@ class LinearProblem:
         sensitivity = np.zeros((len(terms), len(free)))
         sensitivity[free] = basis.transform
         return LinearSolution(
-            coefficients,
-            residuals,
-            factor,
-            sensitivity,
-            True,
-            (),
-            (),
-            coefficients,
-            basis,
-            coordinates,
-            held,
-            offset,
+            values=coefficients,
+            residuals=residuals,
+            factor=factor,
+            sensitivity=sensitivity,
+            coefficients=coefficients,
+            basis=basis,
+            coordinates=coordinates,
+            held=held,
+            offset=offset,
+            design=design if design.size <= KEPT_CELLS else None,
         )
 
     def _weighted(self, design: Matrix, target: Vector, free: list[int]) -> tuple[Matrix, Vector]:
@@ -126,24 +135,43 @@ class LinearProblem:
             return design, target
         return np.vstack([design, np.diag(self.penalty[free])]), np.append(target, np.zeros(len(free)))
 
-    def _binding(self, ranges: list["_Range"], fixed: dict[int, Extreme]) -> dict[int, Extreme]:
-        """Which bounds hold at the optimum, by bounded-variable least squares."""
+    def _out_of_range(self, solution: LinearSolution, ranges: list[_Range]) -> dict[int, Extreme]:
+        """A coefficient within rounding of the end of ψ's range counts too: e^α = 10⁻¹⁷ is not α = −39."""
+        noise = np.nan_to_num(rounding_errors(solution, self.y, self.sigma))
+        beyond = {}
+        for k, (function, low, high) in enumerate(ranges):
+            value, slack = solution.coefficients[k], noise[k] if function else 0.0
+            if k not in solution.held and not low.value + slack <= value <= high.value - slack:
+                beyond[k] = low if value < low.value + slack else high
+        return beyond
+
+    def _binding(self, ranges: list[_Range], fixed: dict[int, Extreme]) -> dict[int, Extreme]:
+        """Which of several bounds hold at the optimum, by bounded-variable least squares."""
+        free = [k for k in range(len(ranges)) if k not in fixed]
+        bounds = np.array([[ranges[k].low.value, ranges[k].high.value] for k in free]).T
+        if np.isfinite(bounds).any(axis=0).sum() < 2:
+            return {}
         from scipy.optimize import lsq_linear
 
-        free = [k for k in range(len(ranges)) if k not in fixed]
         design = centred(self.form.terms).design(self.variables, len(self.y))
         known = design[:, list(fixed)] @ [end.value for end in fixed.values()]
         target = self.y - evaluate(self.form.offset, self.variables) - known
-        triangle = np.linalg.qr(np.column_stack(self._weighted(design[:, free], target, free)), mode="r")
+        triangle = compress(*self._weighted(design[:, free], target, free))
         scale = np.abs(triangle).max(axis=0)
         scale[scale == 0] = 1
         triangle /= scale
-        bounds = np.array([[ranges[k][1].value, ranges[k][2].value] for k in free]).T * scale[:-1] / scale[-1]
+        bounds *= scale[:-1] / scale[-1]
         sides = lsq_linear(triangle[:, :-1], triangle[:, -1], bounds, method="bvls", tol=1e-14).active_mask
-        return {k: ranges[k][1 if side < 0 else 2] for k, side in zip(free, sides, strict=True) if side}
+        return {
+            k: ranges[k].low if side < 0 else ranges[k].high
+            for k, side in zip(free, sides, strict=True)
+            if side
+        }
 
 
-_Range = tuple[CoefficientFunction | None, Extreme, Extreme]
+def rounding_errors(solution: LinearSolution, y: Vector, sigma: Vector | None) -> Vector:
+    """How far the rounding of y alone could move each coefficient of a linear model."""
+    return ROUNDING * float(np.linalg.norm(whiten(y, sigma))) * solution.factor.spread(solution.sensitivity)
 
 
 def _range(coefficient: Expr, constraint: Constraint) -> _Range:
@@ -153,16 +181,8 @@ def _range(coefficient: Expr, constraint: Constraint) -> _Range:
     if constraint.fixed is not None:
         low = high = constraint.fixed
     if isinstance(coefficient, Parameter):
-        return None, Extreme(low, low), Extreme(high, high)
+        return _Range(None, Extreme(low, low), Extreme(high, high))
     function, lowest, highest = survey(coefficient, name, low, high)
     if not np.isfinite(function.heights).any():
         raise LsvizError(f"The model is undefined for the values allowed to “{name}”. Change its limits.")
-    return function, lowest, highest
-
-
-def _out_of_range(coefficients: Vector, ranges: list[_Range]) -> dict[int, Extreme]:
-    return {
-        k: low if value < low.value else high
-        for k, (value, (_, low, high)) in enumerate(zip(coefficients, ranges, strict=True))
-        if value < low.value or value > high.value
-    }
+    return _Range(function, lowest, highest)

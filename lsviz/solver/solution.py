@@ -1,5 +1,6 @@
 """What every least-squares solve returns, whether it took one factorisation or a search."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -14,24 +15,24 @@ from lsviz.solver.linear import Factor, factorise
 Variables = Mapping[str, Vector]
 
 
-@dataclass(frozen=True, eq=False)
-class Solution:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Solution(ABC):
     """Uncertainty is held in coordinates of the solver's own choosing, in which it is well conditioned."""
 
     values: Vector
     residuals: Vector
     factor: Factor  # Of the tangent at the data, divided by σ.
     sensitivity: Matrix  # d values / d coordinates. A fixed parameter's row is zero.
-    converged: bool
-    at_limit: tuple[str, ...]  # Held at a bound, or at the end of what its ψ can reach.
-    runaway: tuple[str, ...]  # Best at a value that it never reaches.
+    converged: bool = True
+    at_limit: tuple[str, ...] = ()  # Held at a bound, or at the end of what its ψ can reach.
+    runaway: tuple[str, ...] = ()  # Best at a value that it never reaches.
 
     def predict(self, variables: Variables, n: int) -> Vector:
         return self.linearise(variables, n)[0]
 
+    @abstractmethod
     def linearise(self, variables: Variables, n: int) -> tuple[Vector, Matrix]:
         """The curve, and its tangent: d curve / d coordinates."""
-        raise NotImplementedError
 
     def weighted_by(self, variables: Variables, sigma: Vector | None) -> Self:
         """The same answer, with the uncertainty that other weights give it."""
@@ -39,7 +40,7 @@ class Solution:
         return replace(self, factor=factor_of(tangent, sigma))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class CurveSolution(Solution):
     """A formula at its optimum. The coordinates are the free parameters themselves."""
 

@@ -1,0 +1,128 @@
+"""A fit's parameters and derived quantities, with their errors."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lsviz.analysis import statistics
+from lsviz.analysis.quantities import Definition
+from lsviz.analysis.scores import Scores
+from lsviz.analysis.statistics import Estimate
+from lsviz.arrays import Matrix, Vector
+from lsviz.formulas import algebra
+from lsviz.formulas.evaluate import gradient
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Estimates(Scores):
+    """The part of `Fit` that concerns the parameters."""
+
+    definitions: tuple[Definition, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.problem.groups.names
+
+    @property
+    def values(self) -> Vector:
+        return self.outcome.solution.values
+
+    @property
+    def params(self) -> "pd.Series[float]":
+        return self._series(self.values)
+
+    @property
+    def stderr(self) -> "pd.Series[float]":
+        """NaN for a parameter that has none."""
+        return self._series(self._errors)
+
+    @property
+    def variance(self) -> float | None:
+        """The variance of a working residual, which scales the covariance."""
+        return self.outcome.variance
+
+    @property
+    def multiplier(self) -> float:
+        """How many standard errors a 95% interval reaches to each side."""
+        return statistics.multiplier(self._error_dof)
+
+    @property
+    def at_limit(self) -> tuple[str, ...]:
+        solution = self.outcome.solution
+        return tuple(dict.fromkeys(solution.at_limit + solution.runaway))
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def undetermined(self) -> tuple[str, ...]:
+        solution = self.outcome.solution
+        if not solution.factor.unseen.size or self.spec.options.ridge:
+            return ()
+        lost = np.isnan(solution.factor.spread(solution.sensitivity))
+        return tuple(
+            name for name, gone in zip(self.names, lost, strict=True) if gone and name not in self.at_limit
+        )
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def covariance(self) -> Matrix | None:
+        """Zero for a parameter that is fixed or at a limit. None if any is undetermined."""
+        solution = self.outcome.solution
+        if self.variance is None or solution.factor.unseen.size:
+            return None
+        root = solution.sensitivity @ solution.factor.root * math.sqrt(self.variance)
+        return root @ root.T
+
+    @np.errstate(all="ignore")
+    def propagate(self, gradients: Matrix) -> Vector:
+        """The standard error, or NaN, of each quantity whose derivatives by the parameters are a row."""
+        solution = self.outcome.solution
+        if self.variance is None:
+            return np.full(len(gradients), np.nan)
+        errors = solution.factor.spread(gradients @ np.nan_to_num(solution.sensitivity)) * math.sqrt(
+            self.variance
+        )
+        if stuck := [self.names.index(name) for name in self.at_limit]:
+            errors[gradients[:, stuck].any(axis=1)] = np.nan
+        return np.where(errors > 0, errors, np.nan)
+
+    @cached_property
+    def coefficients(self) -> tuple[Estimate, ...]:
+        runaway = self.outcome.solution.runaway
+        return tuple(
+            statistics.estimate(*copy, math.nan if copy.name in runaway else value, error, self._error_dof)
+            for copy, value, error in zip(
+                self.problem.groups.copies, self.values.tolist(), self._errors.tolist(), strict=True
+            )
+        )
+
+    @cached_property
+    def quantities(self) -> tuple[Estimate, ...]:
+        found = []
+        for name, quantity, group, expr in self.definitions:
+            value, slopes = gradient(expr, {}, self._named(self.values), self.names)
+            error = float(self.propagate(np.array([slopes]))[0])
+            runaway = set(algebra.parameters(expr)) & set(self.outcome.solution.runaway)
+            found.append(
+                statistics.estimate(
+                    name, quantity, group, math.nan if runaway else float(value), error, self._error_dof
+                )
+            )
+        return tuple(found)
+
+    @cached_property
+    def _errors(self) -> Vector:
+        return self.propagate(np.eye(len(self.names)))
+
+    @property
+    def _error_dof(self) -> float:
+        return math.inf if self.outcome.variance_known else self.dof
+
+    def _series(self, values: Vector) -> "pd.Series[float]":
+        return pd.Series(values, index=list(self.names), copy=True)
+
+    def _named(self, values: Any) -> dict[str, Any]:
+        return dict(zip(self.names, values, strict=True))
