@@ -126,6 +126,20 @@ def test_uneven_x_reveals_a_frequency_above_the_average_nyquist_limit():
     assert solve("a*sin(w*x + p)", x, y).values["w"] == pytest.approx(7.5, rel=1e-3)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_readings_in_bursts_are_not_aliased(seed):
+    x = np.repeat(np.arange(40.0), 3) + np.tile([0, 1e-4, 2e-4], 40)
+    y = np.sin(0.9 * x) + noise(0.3, len(x), seed)
+    assert solve("a*sin(w*x + p)", x, y).values["w"] == pytest.approx(0.9, rel=0.02)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_fast_cycle_is_found_from_a_few_scattered_readings(seed):
+    x = np.random.default_rng(seed).uniform(0, 3000, 40)
+    y = np.sin(2 * np.pi * x / 4.23) + noise(0.15, len(x), seed)
+    assert solve("c + a*sin(2*pi*x/T + p)", x, y).values["T"] == pytest.approx(4.23, rel=1e-3)
+
+
 def test_uncertainties_weigh_the_rows():
     sigma = 0.02 + 0.05 * X
     y = 5 * np.exp(-0.4 * X) + sigma * noise(1)
@@ -252,8 +266,9 @@ def test_tables_with_nothing_to_show_give_their_mean(formula, x, y):
         ("a*sin(w*x + p)", {"a": 1, "w": 25_000, "p": 1}, 0.5),
         ("a*sin(w*x + p)", {"a": 0.1, "w": 40, "p": 1}, 1.0),
         ("a + h*step(x - m)", {"a": 1, "h": 2, "m": 3.33333}, 0.2),
+        ("a*log(x - m)", {"a": 1, "m": -1e-6}, 0.5),
     ],
-    ids=["faint peak", "narrow peak", "fast wave", "faint wave", "step"],
+    ids=["faint peak", "narrow peak", "fast wave", "faint wave", "step", "pole at the edge"],
 )
 def test_large_tables_are_fitted_on_every_row(formula, values, scatter):
     x = np.linspace(0, 10, 100_000)

@@ -88,11 +88,11 @@ def descend(
     return Candidates.ranked(batch, costs)
 
 
-def _linearise(problem: Projection, batch: Matrix) -> tuple[Vector, Matrix, Matrix, Matrix]:
+def _linearise(problem: Projection, batch: Matrix) -> tuple[Matrix, ...]:
     """The costs and the normal equations, with each parameter scaled so that its units do not matter."""
     if len(portions := problem.portions(batch)) > 1:
-        costs, gram, pull, scale = zip(*(_linearise(problem, portion) for portion in portions), strict=True)
-        return np.concatenate(costs), np.concatenate(gram), np.concatenate(pull), np.concatenate(scale)
+        results = [_linearise(problem, portion) for portion in portions]
+        return tuple(np.concatenate(arrays) for arrays in zip(*results, strict=True))
     solution = problem.solve(batch, jacobian=True)
     scale = lengths(solution.jacobian)
     jacobian = solution.jacobian * (1 / scale)[:, :, None]

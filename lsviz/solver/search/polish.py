@@ -120,7 +120,7 @@ class Polisher:
                 np.nan_to_num(rows[:count], copy=False, posinf=0.0, neginf=0.0)
             triangles.append(_triangle(rows.T))
         triangle = _triangle(np.vstack(triangles)) if len(triangles) > 1 else triangles[0]
-        if not np.isfinite(triangle).all():
+        if not (np.isfinite(triangle).all() and np.isfinite(values).all()):
             return Point(values, np.inf, 0.0, triangle, np.zeros(0), np.zeros((0, count)), np.zeros(0), count)
 
         jacobian, residual = triangle[:, :count], triangle[:, count]

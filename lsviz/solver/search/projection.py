@@ -108,7 +108,7 @@ class Projection:
             residuals = target - np.vecmat(scaled, terms)
         coefficients = scaled / sizes
         cost = squares(residuals)
-        cost[~np.isfinite(cost + coefficients.sum(axis=1))] = np.inf
+        cost[~np.isfinite(cost + coefficients.sum(axis=1) + batch.sum(axis=1))] = np.inf
 
         derivative = np.zeros((len(batch), len(params) if jacobian else 0, len(weight)))
         if jacobian:

@@ -1,4 +1,7 @@
-"""The rows to be fitted, and smaller stand-ins for a large table."""
+"""The rows to be fitted, and smaller stand-ins for a large table.
+
+A stand-in always keeps the rows at each end, since they decide where a formula such as log(x − c) is defined.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -50,13 +53,15 @@ class Sample:
         if len(self) <= size:
             return self
         edges = np.linspace(0, len(self), size + 1).astype(np.intp)
-        return self.take(np.random.default_rng(0).integers(edges[:-1], edges[1:]))
+        rows = np.random.default_rng(0).integers(edges[:-1], edges[1:])
+        ends = [row for x in self.columns.values() for row in (x.argmin(), x.argmax())]
+        return self.take(np.unique([*rows.tolist(), *ends]))
 
     def averaged(self, size: int) -> "Sample":
         """The means of `size` runs of ordered rows. Unlike a subset, they lift a weak signal from noise."""
         if len(self) <= size:
             return self
-        starts = np.linspace(0, len(self), size, endpoint=False).astype(np.intp)
+        starts = np.r_[0, np.linspace(1, len(self) - 1, size - 1).astype(np.intp)]
         share = self.weight**2
         total = np.add.reduceat(share, starts)
 

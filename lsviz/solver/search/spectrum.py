@@ -16,7 +16,10 @@ def most_cycles(x: Vector) -> float:
     """How many cycles across the data the spacing resolves: Nyquist's limit, by the closer pairs of rows."""
     gaps = np.diff(np.sort(x))
     gaps = np.sort(gaps[gaps > 0])
-    return float(gaps.sum() / gaps[len(gaps) // 4] / 2) if gaps.size else 1.0
+    if not gaps.size:
+        return 1.0
+    # Readings repeated moments apart would otherwise put the limit absurdly high.
+    return float(min(gaps.sum() / gaps[len(gaps) // 4] / 2, max(4 * len(gaps), 2_000)))
 
 
 def grid_size(cycles: float) -> int:
@@ -52,11 +55,13 @@ def strongest(x: Vector, signals: Matrix, cycles: float, count: int = PEAKS) -> 
 def sampling_rate(x: Vector) -> tuple[float, float]:
     """The frequency at which the rows recur, and how regularly, from 0 (at random) to 1 (evenly)."""
     x = np.unique(x)
-    if len(x) < 3:
+    if len(x) < 3 or not np.isfinite(x).all():
         return np.inf, 0.0
     gaps = np.diff(x)
-    # The rows may fill every place on their lattice, or leave some out.
-    counts = np.array([len(gaps), np.round(gaps / np.median(gaps)).sum()])
+    # The rows may fill every place on their lattice, leave some out, or come in bursts.
+    usual, wide = np.median(gaps), np.median(gaps[gaps >= 0.999 * gaps.mean()])
+    counts = np.array([len(gaps), np.round(gaps / usual).sum(), np.round(gaps / wide).sum()])
     rates = 2 * np.pi * counts / gaps.sum()
     regularity = np.abs(np.exp(1j * rates[:, None] * (x - x[0])).mean(axis=1))
-    return float(rates[regularity.argmax()]), float(regularity.max())
+    slowest = np.argmin(np.where(regularity >= 0.95 * regularity.max(), rates, np.inf))
+    return float(rates[slowest]), float(regularity[slowest])

@@ -34,7 +34,7 @@ def search(
         return detail.all_values(held)
     coarse = _coarse(detail)
     found = _best(coarse, detail, held, next_round)
-    if len(sample) > DETAIL_ROWS and model.has_waves and not _explains(detail, found.cost):
+    if len(sample) > len(detail.sample) and model.has_waves and not _explains(detail, found.cost):
         # The wave may be too fast or too faint for a subset to show.
         detail = Projection(model, sample.in_order())
         found = _best(coarse, detail, held, next_round)
