@@ -1,0 +1,1 @@
+"""The one immutable value behind the screen, the edits that change it, and what follows from it."""

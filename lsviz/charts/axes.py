@@ -1,0 +1,95 @@
+"""Axes that hold still while the user edits, and move only when the data no longer suit them."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from lsviz.arrays import Vector
+from lsviz.charts.parts import Axis, Range
+from lsviz.documents.study import Study
+from lsviz.documents.table import is_date, positions
+
+_MARGIN = 0.07
+_LEAST_FILL = 0.2  # Data that span less of an axis than this get a new one.
+_BLANK = (-0.5, 10.5)
+
+
+@dataclass
+class Framing:
+    """The ranges on the screen by axis key, from which the next chart's axes are chosen."""
+
+    held: Mapping[str, Range] = field(default_factory=dict)
+    zoomed: Mapping[str, Range] = field(default_factory=dict)
+    # "frozen" during a gesture; "grow" just after one, when nothing may close in under the hand.
+    mode: Literal["free", "grow", "frozen"] = "free"
+    chosen: dict[str, Range] = field(default_factory=dict)
+
+    def axis(
+        self,
+        key: str,
+        title: str,
+        values: Vector,
+        kind: Literal["linear", "log", "date"] = "linear",
+        column: str | None = None,
+    ) -> Axis:
+        if key not in self.chosen:
+            self.chosen[key] = self._range(key, values, kind == "log")
+        return Axis(key, title, self.zoomed.get(key, self.chosen[key]), kind, column)
+
+    def column_axis(
+        self, study: Study, name: str, title: str = "", log: bool = False, reach: Vector | None = None
+    ) -> Axis:
+        """`reach` gives more values to take in, and belongs in the key: it is a choice of view."""
+        table, column = study.document.table, study.columns[name]
+        values = positions(column)[study.shown]
+        kind: Literal["linear", "log", "date"] = "date" if is_date(column) else "log" if log else "linear"
+        if reach is not None:
+            values = np.concatenate([values, reach])
+        return self.axis(
+            f"{id(table)}/{name}/{kind}/{study.document.view.extend}/{hash(study.document.shaping)}",
+            title or titled(name, table.units.get(name, "")),
+            values,
+            kind,
+            name if name in table.columns else None,
+        )
+
+    def _range(self, key: str, values: Vector, log: bool) -> Range:
+        held = self.held.get(key)
+        if held and self.mode == "frozen":
+            return held
+        values = values[np.isfinite(values) & (values > 0 if log else True)]
+        if not values.size:
+            return held or ((1, 10) if log else _BLANK)
+        low, high = float(values.min()), float(values.max())
+        if held and held[0] <= low and high <= held[1]:
+            fill = math.log(high / low) / math.log(held[1] / held[0]) if log else (high - low) / _span(held)
+            if self.mode == "grow" or low == high or fill >= _LEAST_FILL:
+                return held
+        if log:
+            low, high = _padded(math.log10(low), math.log10(high))
+            return 10 ** max(low, -307), 10 ** min(high, 308)
+        return _padded(low, high)
+
+
+def titled(name: str, unit: str) -> str:
+    written = any(f"{opening}{unit}{closing}" in name for opening, closing in ("()", "[]"))
+    return name if written or not unit else f"{name} ({unit})"
+
+
+def spread(axis: Axis, count: int) -> Vector:
+    """Evenly spaced places along an axis, as it is drawn."""
+    low, high = axis.range
+    steps = np.arange(count) / (count - 1)
+    return low * (high / low) ** steps if axis.kind == "log" else low + (high - low) * steps
+
+
+def _span(limits: Range) -> float:
+    return limits[1] - limits[0]
+
+
+def _padded(low: float, high: float) -> Range:
+    margin = _MARGIN * (high - low) or abs(low) / 10 or 1.0
+    return low - margin, high + margin

@@ -1,0 +1,61 @@
+"""The board: the charts that suit the study, and the regions of text around them."""
+
+from markupsafe import Markup
+
+from lsviz.charts import findings, readout
+from lsviz.charts.fit_marks import held_mark
+from lsviz.charts.markup import button, join, tag
+from lsviz.charts.one_x import curve_chart
+from lsviz.charts.parts import Board, Chart, Space
+from lsviz.charts.points import MOST_POINTS
+from lsviz.charts.several_x import partial_plots, side_views, surface
+from lsviz.charts.stage import Stage
+from lsviz.charts.teaching import add_layers
+from lsviz.documents.actions import Restore
+
+
+def board(stage: Stage, with_spaces: bool = True) -> Board:
+    """`with_spaces` is False for the frames of a drag that the slow 3D views sit out."""
+    drawn = Board(_charts(stage, with_spaces), _regions(stage))
+    add_layers(stage, drawn, with_spaces)
+    return drawn
+
+
+def _charts(stage: Stage, with_spaces: bool) -> list[Chart | Space]:
+    count = len(stage.study.axes)
+    if count not in (1, 2):
+        return [partial_plots(stage)]
+    chart = curve_chart(stage) if count == 1 else side_views(stage)
+    for panel, name in zip(chart.panels, stage.study.axes, strict=False):
+        panel.marks += held_mark(stage, name)
+    return [surface(stage, chart), chart] if count == 2 and with_spaces else [chart]
+
+
+def _regions(stage: Stage) -> dict[str, Markup]:
+    study, fit = stage.study, stage.fit
+    regions = {
+        "equation": readout.equation(fit) if fit else findings.problem(study),
+        "scores": readout.score_list(readout.scores(fit)) if fit else Markup(),
+        "coefficients": readout.coefficients(fit, stage.view.tests) if fit else Markup(),
+        "meaning": findings.meaning(stage),
+        "alterations": _alterations(stage),
+    }
+    if not stage.live:
+        regions |= {"notes": findings.notes(stage), "footnote": _footnote(stage)}
+    return regions
+
+
+def _alterations(stage: Stage) -> Markup:
+    summary = stage.study.alterations
+    return join([tag("span", summary), button("Restore original", Restore())]) if summary else Markup()
+
+
+def _footnote(stage: Stage) -> Markup:
+    lines = readout.omissions(stage.study)
+    if stage.study.shown.sum() > MOST_POINTS:
+        lines.append("All rows are fitted; the chart shows their density and the extreme points")
+    if len(stage.study.axes) == 2 and stage.fit:
+        lines.append("Each side view cuts the surface at the other column's mean")
+    if stage.fit:
+        lines.append(stage.fit.kind[0].upper() + stage.fit.kind[1:])
+    return join(tag("p", f"{line}.") for line in lines)

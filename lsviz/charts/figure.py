@@ -1,0 +1,93 @@
+"""A chart as a Plotly figure: plain dictionaries, since building `go.Figure` takes longer than a fit."""
+
+import html
+from typing import Any
+
+import numpy as np
+
+from lsviz.arrays import Vector
+from lsviz.charts.parts import Axis, Chart, Mark, Panel, Space
+from lsviz.charts.styles import STYLES
+
+Figure = dict[str, Any]
+
+CONFIG = {"showSendToCloud": False, "displayModeBar": False, "displaylogo": False, "showTips": False}
+
+
+def plain(text: str) -> str:
+    """Users' text, safe from Plotly's HTML, its %{templates} and its $LaTeX$."""
+    return html.escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def along(axis: Axis, values: Vector) -> list[Any]:
+    """Dates go as text, because Plotly reads a number on a date axis in the browser's time zone."""
+    if axis.kind != "date":
+        return list(values.tolist())
+    dates = np.datetime_as_string(np.round(values).astype("datetime64[ms]"))
+    return [None if date == "NaT" else date for date in dates.tolist()]
+
+
+def axis_names(chart: Chart) -> list[tuple[str, str]]:
+    """Plotly's names for each panel's axes: x and y, x2 and y2, and so on."""
+    return [(f"x{n}", f"y{n}") for n in ["", *range(2, len(chart.panels) + 1)]]
+
+
+def layout(chart: Chart) -> dict[str, Any]:
+    result: dict[str, Any] = {
+        "margin": {"l": 56, "r": 10, "t": 8, "b": 44},
+        "hovermode": "closest",
+        "dragmode": False,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+        | {"itemclick": False, "itemdoubleclick": False},
+    }
+    leaders: dict[str, str] = {}
+    for panel, (x, y) in zip(chart.panels, axis_names(chart), strict=True):
+        across = _axis(panel.x) | {"domain": panel.across, "anchor": y}
+        if leaders.setdefault(panel.x.key, x) != x:
+            across["matches"] = leaders[panel.x.key]
+        if any(_is_under(other, panel) for other in chart.panels):
+            across |= {"showticklabels": False, "title": {"text": ""}}
+        result[f"xaxis{x[1:]}"] = across
+        result[f"yaxis{y[1:]}"] = _axis(panel.y) | {"domain": panel.up, "anchor": x}
+    return result
+
+
+def legend_entry(mark: Mark) -> dict[str, Any]:
+    style = STYLES[mark.role]
+    colour = mark.colour or style.colour
+    return {
+        "type": "scatter",
+        "x": [None],
+        "y": [None],
+        "name": plain(mark.text),
+        "showlegend": True,
+        "mode": "markers" if mark.shape == "dots" else "lines",
+        "marker": {"color": colour},
+        "line": {"color": colour, "dash": "dash" if style.dash else "solid"},
+    }
+
+
+def space_figure(space: Space) -> Figure:
+    scene: dict[str, Any] = {"aspectmode": space.aspect, "camera": {"eye": {"x": -1.3, "y": -1.55, "z": 0.6}}}
+    scene |= {f"{name}axis": _axis(axis) for name, axis in zip("xyz", space.axes, strict=True)}
+    # Plotly keeps the user's camera for as long as `uirevision` stays the same.
+    revision = "|".join(axis.key for axis in space.axes)
+    margin = {"l": 0, "r": 0, "t": 0, "b": 0}
+    return {
+        "data": space.traces,
+        "layout": {"scene": scene, "margin": margin, "showlegend": False, "uirevision": revision},
+    }
+
+
+def _is_under(other: Panel, panel: Panel) -> bool:
+    return other.x.key == panel.x.key and other.across == panel.across and other.up[0] < panel.up[0]
+
+
+def _axis(axis: Axis) -> dict[str, Any]:
+    ends = np.array(axis.range, dtype=float)
+    return {
+        "type": axis.kind,
+        "title": {"text": plain(axis.title)},
+        "range": along(axis, np.log10(ends) if axis.kind == "log" else ends),
+        "autorange": False,
+    }

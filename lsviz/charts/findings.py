@@ -1,0 +1,59 @@
+"""What the fit means and what is wrong with it, in sentences, with a button for each cure."""
+
+from markupsafe import Markup
+
+from lsviz.analysis.note import Note
+from lsviz.charts.markup import button, join, tag
+from lsviz.charts.stage import Stage
+from lsviz.documents.actions import Adopt, LeaveOut
+from lsviz.documents.study import Study
+
+_MOST_NOTES = 3
+_MOST_MARKED = 200
+
+
+def problem(study: Study) -> Markup:
+    """Why there is no fit."""
+    if study.problem is None:
+        return Markup()
+    rows = frozenset(study.problem.rows)
+    cure = None
+    if 0 < len(rows) < study.use.sum():
+        cure = button(
+            "Leave out this row" if len(rows) == 1 else f"Leave out these {len(rows):,} rows", LeaveOut(rows)
+        )
+    return tag(
+        "div",
+        tag("p", str(study.problem)),
+        cure,
+        class_="lsviz-problem",
+        data_rows=_marked(study.problem.rows),
+    )
+
+
+def notes(stage: Stage) -> Markup:
+    fit = stage.fit
+    return join(map(_note, fit.notes[:_MOST_NOTES] if fit else ()))
+
+
+def _note(note: Note) -> Markup:
+    cure = None
+    if note.cure:
+        spec = note.cure.spec
+        cure = button(note.cure.label, Adopt(spec) if spec else LeaveOut(frozenset(note.cure.leave_out)))
+    return tag(
+        "div",
+        tag("p", note.text),
+        cure,
+        class_="lsviz-note",
+        data_code=note.code,
+        data_rows=_marked(note.rows),
+    )
+
+
+def _marked(rows: tuple[int, ...]) -> str:
+    return ",".join(map(str, rows[:_MOST_MARKED]))
+
+
+def meaning(stage: Stage) -> Markup:
+    return Markup()

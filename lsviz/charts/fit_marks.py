@@ -1,0 +1,107 @@
+"""The marks of a fit along one x axis: its curve, bands, residuals and error bars."""
+
+import numpy as np
+
+from lsviz.analysis.result import Fit
+from lsviz.arrays import Vector
+from lsviz.charts.axes import spread
+from lsviz.charts.parts import Axis, Mark
+from lsviz.charts.stage import Stage, columns_at
+from lsviz.documents.table import is_date, positions
+
+MOST_STICKS = 1_200  # More would hide the points, and merge into one another.
+_STRIPS = 300
+_LEAST_SAMPLES, _MOST_SAMPLES = 200, 1_200
+
+
+def samples(fit: Fit, axis: Axis) -> Vector:
+    """Enough places to show any wiggle that the data can support."""
+    straight = fit.r is not None and axis.kind != "log"
+    return spread(axis, 80 if straight else min(max(_LEAST_SAMPLES, fit.n // 2), _MOST_SAMPLES))
+
+
+def curve_marks(stage: Stage, fit: Fit, name: str, axis: Axis) -> list[Mark]:
+    x, view = samples(fit, axis), stage.view
+    marks = []
+    for series in stage.series():
+        at = columns_at(fit, {name: x}, series)
+        if not (view.confidence_band or view.prediction_band):
+            marks.append(Mark("curve", "line", x, fit.curve(at), colour=series.colour))
+            continue
+        band = fit.band(at)
+        for role, wanted, low, high in (
+            ("prediction", view.prediction_band, band.predict_low, band.predict_high),
+            ("confidence", view.confidence_band, band.low, band.high),
+        ):
+            if wanted and low is not None and high is not None:
+                marks.append(_between(role, x, low, high, series.colour))
+        marks.append(Mark("curve", "line", x, band.fit, colour=series.colour))
+    return marks
+
+
+def other_curve(
+    stage: Stage, other: Fit, name: str, axis: Axis, text: str = "", colour: str = ""
+) -> list[Mark]:
+    """Another fit of the same columns, dashed. Nothing if it is a fit of other columns."""
+    if other.spec.y != stage.study.spec.y or name not in other.spec.x:
+        return []
+    x = samples(other, axis)
+    by_group = stage.study.colour_by in (other.spec.group, *other.spec.x)
+    marks = []
+    for series in stage.series()[: None if by_group else 1]:
+        if all(value in other.columns[column][other.rows] for column, value in series.fixed.items()):
+            y = other.curve(columns_at(other, {name: x}, series))
+            marks.append(Mark("faint", "line", x, y, colour=colour or None, text=text))
+    return marks
+
+
+def stick_marks(stage: Stage, fit: Fit, x: Vector) -> list[Mark]:
+    """Residual bars from the points, and error bars through them. `x` runs over the fitted rows."""
+    if fit.n > MOST_STICKS:
+        return []
+    marks = []
+    if stage.view.residual_bars:
+        marks.append(Mark("residual", "sticks", x, fit.observed, y2=fit.fitted))
+    if fit.sigma is not None:
+        marks.append(Mark("error", "sticks", x, fit.observed - fit.sigma, y2=fit.observed + fit.sigma))
+    if fit.sigma_x is not None and not is_date(fit.columns[fit.spec.x[0]]):
+        marks.append(Mark("error", "sticks", x - fit.sigma_x, fit.observed, x + fit.sigma_x, fit.observed))
+    return marks
+
+
+def residual_marks(axis: Axis, x: Vector, residuals: Vector) -> list[Mark]:
+    zero = Mark("rule", "line", np.array(axis.range), np.zeros(2))
+    if x.size <= _STRIPS:
+        width = 6 if x.size <= 60 else 3 if x.size <= 150 else 1.5
+        return [zero, Mark("bar", "sticks", x, np.zeros(x.size), y2=residuals, width=width)]
+    # Bars that share a strip would cover one another, so only its longest two are drawn.
+    edges = spread(axis, _STRIPS + 1)
+    strip = np.searchsorted(edges, x)
+    top, bottom = np.zeros((2, _STRIPS + 2))
+    np.maximum.at(top, strip, residuals)
+    np.minimum.at(bottom, strip, residuals)
+    middles = (edges[:-1] + edges[1:]) / 2
+    return [zero, Mark("bar", "sticks", middles, bottom[1:-1], y2=top[1:-1], width=1.75)]
+
+
+def residual_axis(stage: Stage, residuals: Vector, y: Axis) -> Axis:
+    largest = float(np.abs(residuals).max(initial=0))
+    # An exact fit's residuals are rounding errors, which must not fill the panel.
+    reach = max(largest, 1e-9 * (y.range[1] - y.range[0]))
+    key = f"residual/{y.key}/{hash((stage.study.spec.x, stage.study.spec.model))}"
+    if key not in stage.framing.held or largest > stage.framing.held[key][1]:
+        reach *= 1.2  # Room for a drag to show.
+    return stage.framing.axis(key, "residual", np.array([-reach, reach]))
+
+
+def held_mark(stage: Stage, name: str) -> list[Mark]:
+    if stage.held is None:
+        return []
+    x, y = (positions(stage.study.columns[column][[stage.held]]) for column in (name, stage.study.spec.y))
+    return [Mark("held", "dots", x, y)]
+
+
+def _between(role: str, x: Vector, low: Vector, high: Vector, colour: str | None) -> Mark:
+    known = np.isfinite(low) & np.isfinite(high)
+    x, low, high = x[known], low[known], high[known]
+    return Mark(role, "area", np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]]), colour=colour)

@@ -1,0 +1,73 @@
+"""The chart for one x: points and curve, over the residuals on the same axis."""
+
+import numpy as np
+
+from lsviz.analysis.result import Fit
+from lsviz.arrays import Vector
+from lsviz.charts.axes import spread
+from lsviz.charts.fit_marks import curve_marks, other_curve, residual_axis, residual_marks, stick_marks
+from lsviz.charts.parts import Axis, Chart, Mark, Panel
+from lsviz.charts.probe import probe_marks
+from lsviz.charts.stage import Stage, columns_at
+from lsviz.charts.styles import group_colour
+from lsviz.documents.table import positions
+
+
+def curve_chart(stage: Stage) -> Chart:
+    study, view, fit = stage.study, stage.view, stage.fit
+    (name,) = study.axes
+    x = positions(study.columns[name])
+    ahead = _ahead(stage, x)
+    across = stage.framing.column_axis(study, name, view.x_label, view.log_x, ahead)
+    main = Panel(across, stage.y_axis(_forecast(stage, name, across)), points=stage.points(x), up=(0.25, 1))
+    residuals = fit.residuals if fit else np.empty(0)
+    below = Panel(across, residual_axis(stage, residuals, main.y), up=(0, 0.2))
+    if fit:
+        main.marks += _beyond_data(stage, fit, main, x[fit.rows])
+        main.marks += stick_marks(stage, fit, x[fit.rows])
+        main.marks += _other_fits(stage, name, across)
+        main.marks += curve_marks(stage, fit, name, across)
+        main.marks += probe_marks(stage, fit, main)
+        below.marks += residual_marks(across, x[fit.rows], residuals)
+    return Chart("main", [main, below])
+
+
+def _other_fits(stage: Stage, name: str, axis: Axis) -> list[Mark]:
+    marks = []
+    for i, (title, pinned) in enumerate(stage.pinned.items()):
+        marks += other_curve(stage, pinned, name, axis, title, group_colour(i + 2))
+    for rival in stage.rivals:
+        marks += other_curve(stage, rival, name, axis, "equally good models")
+    if stage.before:
+        marks += other_curve(stage, stage.before, name, axis, "before")
+    if stage.without:
+        marks += other_curve(stage, stage.without, name, axis)
+    return marks
+
+
+def _ahead(stage: Stage, x: Vector) -> Vector | None:
+    known = x[stage.study.shown & np.isfinite(x)] if stage.view.extend else x[:0]
+    return np.array([known.max() + stage.view.extend * np.ptp(known)]) if known.size else None
+
+
+def _forecast(stage: Stage, name: str, axis: Axis) -> Vector | None:
+    """Where an extended curve goes, as far as that leaves the data readable."""
+    fit = stage.fit
+    if fit is None or not stage.view.extend or stage.live:
+        return None
+    x = spread(axis, 100)[10:-4]
+    y = np.concatenate([fit.curve(columns_at(fit, {name: x}, series)) for series in stage.series()])
+    room = (1 + 2 * stage.view.extend) * np.ptp(fit.observed)
+    reach: Vector = np.clip(y, fit.observed.min() - room, fit.observed.max() + room)
+    return reach
+
+
+def _beyond_data(stage: Stage, fit: Fit, panel: Panel, x: Vector) -> list[Mark]:
+    if not stage.view.extend:
+        return []
+    (left, right), (bottom, top) = panel.x.range, panel.y.range
+    heights = np.array([bottom, bottom, top, top])
+    return [
+        Mark("shade", "area", np.array([start, end, end, start]), heights)
+        for start, end in ((left, x.min()), (x.max(), right))
+    ]

@@ -1,0 +1,87 @@
+"""The description of a chart. Points are drawn by Plotly; marks change on every frame of a drag."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from markupsafe import Markup
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from lsviz.arrays import Mask, Rows, Vector
+
+Range = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Axis:
+    key: str  # An axis holds still for as long as its key does, and panels with one x key share it.
+    title: str
+    range: Range
+    kind: Literal["linear", "log", "date"] = "linear"
+    column: str | None = None  # The column that a drag along this axis edits.
+
+
+class Mark(Struct, frozen=True, omit_defaults=True):
+    """A shape in the axes' own units, where NaN breaks a line or an area.
+
+    Sticks run from (x, y) to (x2, y2), with x2 = x if it is absent. Squares stand on the same sticks and
+    are square on the screen. A mark with a `handle` can be dragged, which sends a Grip of that name.
+    """
+
+    role: str  # A key of `styles.STYLES`.
+    shape: Literal["line", "area", "sticks", "squares", "dots", "label"]
+    x: Vector
+    y: Vector
+    x2: Vector | None = None
+    y2: Vector | None = None
+    colour: str | None = None
+    width: float | None = None
+    text: str = ""  # A label's words, a handle's spoken name, or another mark's entry in the legend.
+    handle: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Every array runs over all of the table's rows, so that a drag's frame does no work to make one."""
+
+    x: Vector
+    y: Vector
+    shown: Mask
+    used: Rows  # The others are hollow.
+    altered: set[int] = field(default_factory=set)
+    groups: NDArray[Any] | None = None
+    labels: NDArray[Any] | None = None
+
+
+@dataclass(eq=False)
+class Panel:
+    x: Axis
+    y: Axis
+    marks: list[Mark] = field(default_factory=list)
+    points: Points | None = None
+    across: Range = (0, 1)  # The share of the chart that it takes, from the left and from the bottom.
+    up: Range = (0, 1)
+
+
+@dataclass(eq=False)
+class Chart:
+    name: str
+    panels: list[Panel]
+
+
+@dataclass(eq=False)
+class Space:
+    """A rotatable 3D view, as Plotly traces that hold arrays."""
+
+    name: str
+    axes: tuple[Axis, Axis, Axis]
+    traces: list[dict[str, Any]]
+    aspect: Literal["cube", "data"] = "cube"
+
+
+@dataclass(eq=False)
+class Board:
+    charts: list[Chart | Space]  # The first takes the large place, and the others go beside it.
+    # HTML by place: equation, scores, alterations, layers, coefficients, meaning, notes, footnote.
+    # A live frame leaves out the regions that wait for the end of the gesture.
+    regions: dict[str, Markup]

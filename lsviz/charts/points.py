@@ -1,0 +1,135 @@
+"""The data's Plotly traces: every point, or for a large table their density and the extreme ones."""
+
+from typing import Any
+
+import numpy as np
+
+from lsviz.arrays import Rows
+from lsviz.charts.axes import spread
+from lsviz.charts.figure import Figure, along, axis_names, layout, legend_entry, plain
+from lsviz.charts.parts import Axis, Chart, Panel, Points
+from lsviz.charts.styles import DATA, GUESS, group_colour, group_symbol
+from lsviz.documents.levels import levels
+
+MOST_POINTS = 20_000
+_MOST_IN_SVG = 2_000
+_DENSITY_CELLS = (120, 60)
+
+
+def base_figure(chart: Chart, scale: float = 1.0) -> Figure:
+    """The axes, points and legend, without the marks. `scale` enlarges the points for a room."""
+    traces = []
+    legend = {}
+    for panel, (x, y) in zip(chart.panels, axis_names(chart), strict=True):
+        own: list[dict[str, Any]] = [{"type": "scatter", "x": [], "y": []}]  # Plotly drops unused axes.
+        if panel.points:
+            own = [*_density(panel, panel.points), _markers(panel, panel.points, scale) | {"uid": _uid(x)}]
+            legend |= {entry["name"]: entry for entry in _group_entries(panel.points)}
+        traces += [trace | {"xaxis": x, "yaxis": y, "showlegend": False} for trace in own]
+        named = (mark for mark in panel.marks if mark.text and mark.shape != "label" and not mark.handle)
+        legend |= {mark.text: legend_entry(mark) for mark in named}
+    return {"data": [*traces, *legend.values()], "layout": layout(chart) | {"showlegend": bool(legend)}}
+
+
+def drawn_rows(panel: Panel, points: Points) -> Rows:
+    """The rows that get a marker of their own, and so can be picked up."""
+    rows = _placeable(panel, points)
+    if rows.size <= MOST_POINTS:
+        return rows
+    strips = _cells(panel.x, points.x[rows], _DENSITY_CELLS[0]) + 1
+    y = points.y[rows]
+    top, bottom = np.full((2, _DENSITY_CELLS[0] + 2), -np.inf)
+    np.maximum.at(top, strips, y)
+    np.maximum.at(bottom, strips, -y)
+    extreme = rows[(y == top[strips]) | (-y == bottom[strips])]
+    touched = np.array(sorted(points.altered), dtype=np.intp)
+    return np.union1d(extreme[:: 1 + extreme.size // 500], touched[np.isfinite(points.y[touched])])
+
+
+def marker_style(points: Points, rows: Rows, scale: float = 1.0) -> dict[str, Any]:
+    """Shape and colour say the group; a diamond is an altered point, and a hollow one is not fitted."""
+    size = scale * (10 if rows.size <= 100 else 7 if rows.size <= 600 else 4.5)
+    used = np.zeros(points.shown.size, dtype=bool)
+    used[points.used] = True
+    style = {"size": size, "opacity": 0.85, "line": {"width": 0}, "color": DATA}
+    if points.groups is None and not points.altered and used[rows].all():
+        return style
+    index = [0] * rows.size if points.groups is None else levels(points.groups).index[rows].tolist()
+    colours, symbols, sizes, outlines = [], [], [], []
+    for row, group, solid in zip(rows.tolist(), index, used[rows].tolist(), strict=True):
+        altered = row in points.altered
+        colours.append(GUESS if altered and points.groups is None else group_colour(group))
+        symbols.append(("diamond" if altered else group_symbol(group)) + ("" if solid else "-open"))
+        sizes.append(max(size, 9 * scale) if altered else size)
+        outlines.append(0 if solid else 1.75)
+    return style | {"color": colours, "symbol": symbols, "size": sizes, "line": {"width": outlines}}
+
+
+def _uid(x_axis: str) -> str:
+    return f"points{x_axis[1:]}"
+
+
+def _placeable(panel: Panel, points: Points) -> Rows:
+    ok = points.shown & np.isfinite(points.x) & np.isfinite(points.y)
+    for axis, values in ((panel.x, points.x), (panel.y, points.y)):
+        if axis.kind == "log":
+            ok &= values > 0
+    return np.flatnonzero(ok)
+
+
+def _markers(panel: Panel, points: Points, scale: float) -> dict[str, Any]:
+    rows = drawn_rows(panel, points)
+    trace = {
+        "type": "scatter" if rows.size <= _MOST_IN_SVG else "scattergl",
+        "mode": "markers",
+        "x": along(panel.x, points.x[rows]),
+        "y": along(panel.y, points.y[rows]),
+        "customdata": (rows + 1).tolist(),
+        "marker": marker_style(points, rows, scale),
+        "hovertemplate": "Row %{customdata}<br>%{x}, %{y}<extra></extra>",
+    }
+    if points.labels is not None:
+        trace["text"] = [plain(label or "") for label in points.labels[rows]]
+        trace["hovertemplate"] = "Row %{customdata}: %{text}<br>%{x}, %{y}<extra></extra>"
+    return trace
+
+
+def _group_entries(points: Points) -> list[dict[str, Any]]:
+    names = () if points.groups is None else levels(points.groups).names
+    entry = {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "showlegend": True}
+    return [
+        entry
+        | {"name": plain(name), "marker": {"color": group_colour(i), "symbol": group_symbol(i), "size": 9}}
+        for i, name in enumerate(names)
+    ]
+
+
+def _cells(axis: Axis, values: Any, count: int) -> Rows:
+    """Which of `count` equal parts of the axis each value is in: −1 before it, and `count` after."""
+    low, high = np.log(axis.range) if axis.kind == "log" else axis.range
+    share = ((np.log(values) if axis.kind == "log" else values) - low) / (high - low)
+    cells: Rows = np.clip(np.floor(share * count), -1, count).astype(np.intp)
+    return cells
+
+
+def _density(panel: Panel, points: Points) -> list[dict[str, Any]]:
+    rows = _placeable(panel, points)
+    if rows.size <= MOST_POINTS:
+        return []
+    wide, tall = _DENSITY_CELLS
+    cell = (
+        (_cells(panel.y, points.y[rows], tall) + 1) * (wide + 2) + _cells(panel.x, points.x[rows], wide) + 1
+    )
+    counts = np.bincount(cell, minlength=(tall + 2) * (wide + 2)).reshape(tall + 2, wide + 2)[1:-1, 1:-1]
+    shades = np.ceil(20 * np.sqrt(counts / max(counts.max(), 1))).astype(int)
+    return [
+        {
+            "type": "heatmap",
+            "x": along(panel.x, spread(panel.x, wide + 1)),
+            "y": along(panel.y, spread(panel.y, tall + 1)),
+            "z": shades.tolist(),
+            "colorscale": [[0, f"{DATA}00"], [0.05, f"{DATA}30"], [1, DATA]],
+            "showscale": False,
+            "hoverinfo": "skip",
+        }
+    ]

@@ -1,0 +1,105 @@
+"""The words and numbers beside the chart: the equation, its scores and its coefficients."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from lsviz.analysis.result import Fit
+from lsviz.analysis.statistics import Estimate
+from lsviz.charts.markup import grid, join, tag
+from lsviz.documents.study import Study
+from lsviz.formulas.numbers import UNDEFINED, p_value, significant, with_error
+
+HEADER = ["term", "value", "± error", "95% interval", "t", "p"]
+
+
+def equation(fit: Fit) -> Markup:
+    lines = fit.equations("display")
+    length = sum(map(len, lines))
+    size = "long" if length > 130 else "medium" if length > 55 or len(lines) > 1 else "short"
+    where = tag("span", "where " + "; ".join(fit.where), class_="lsviz-where") if fit.where else None
+    return tag("div", *(tag("p", line) for line in lines), where, class_=f"lsviz-{size}")
+
+
+def scores(fit: Fit) -> dict[str, str]:
+    """Each score by name, as it is shown."""
+    unit = fit.units.get(fit.spec.y, "")
+    shown = {"R²": "undefined" if fit.r_squared is None else _share(fit.r_squared)}
+    if fit.r is not None:
+        shown["r"] = _share(fit.r)
+    if fit.typical_miss is not None:
+        shown["typical miss"] = f"±{significant(fit.typical_miss, 3)} {unit}".strip()
+    if fit.chi2 is not None:
+        shown["χ²"] = significant(fit.chi2, 4)
+    if fit.reduced_chi2 is not None:
+        shown["reduced χ²"] = significant(fit.reduced_chi2, 3)
+    return shown | {"n": f"{fit.n:,}"}
+
+
+_MEANINGS = {
+    "R²": "The share of the variation in y that the fit explains",
+    "r": "The correlation of x and y",
+    "typical miss": "How far a point usually lies from the curve: the residual standard deviation",
+    "χ²": "The sum of the squared misses, each divided by its uncertainty",
+    "reduced χ²": "Near 1 when the misses are as large as the uncertainties lead you to expect",
+    "n": "The number of points fitted",
+}
+
+
+def score_list(shown: dict[str, str]) -> Markup:
+    entry = Markup('<div title="{}" data-score="{}"><dt>{}</dt><dd>{}</dd></div>')
+    return tag(
+        "dl", *(entry.format(_MEANINGS.get(name, ""), name, name, text) for name, text in shown.items())
+    )
+
+
+def estimates(title: str, rows: Sequence[Estimate], tests: bool = False) -> Markup:
+    header = [title, *HEADER[1 : None if tests else -2]]
+    return grid(header, (estimate_cells(row)[: len(header)] for row in rows), "lsviz-estimates")
+
+
+def coefficients(fit: Fit, tests: bool = False) -> Markup:
+    derived = estimates("derived", fit.quantities) if fit.quantities else None
+    return join([estimates("term", fit.coefficients, tests), derived])
+
+
+def omissions(study: Study) -> list[str]:
+    """Every reason, other than the user's edits, for which a row is not in the fit or on the chart."""
+    fit, view = study.fit, study.document.view
+    counts = {"held back as a test set": int(study.held_back.sum())}
+    counts["filtered out"] = int((~study.shown).sum()) - len(study.document.edits.deleted)
+    if fit:
+        counts["with a missing value, not fitted"] = fit.missing.size
+        counts["outside the fitted range"] = int(study.use.sum()) - fit.n - fit.missing.size
+    logged = [*(study.axes if view.log_x else ()), *([study.spec.y] if view.log_y else [])]
+    hidden = [
+        study.shown & (study.columns[name] <= 0) for name in logged if study.columns[name].dtype == float
+    ]
+    counts["at or below 0, which a log axis cannot show"] = (
+        int(sum(hidden).astype(bool).sum()) if hidden else 0
+    )
+    return [f"{count:,} row{'s' * (count != 1)} {why}" for why, count in counts.items() if count > 0]
+
+
+def estimate_cells(row: Estimate) -> list[str]:
+    if row.value is None:
+        return [row.name, *[UNDEFINED] * 5]
+    if not row.stderr or row.low is None or row.high is None:
+        return [row.name, significant(row.value, 6), *[UNDEFINED] * 4]
+    error = with_error(row.value, row.stderr)[1]
+    # The value gets three digits more than its error warrants, so that it can be checked and reused.
+    value = significant(row.value, max(5, _digits(row.value, row.stderr)))
+    low, high = (with_error(end, row.stderr)[0] for end in (row.low, row.high))
+    return [row.name, value, error, f"{low} to {high}", significant(row.t, 3), p_value(row.p)]
+
+
+def _digits(value: float, error: float) -> int:
+    return min(15, len(str(int(min(abs(value) / error, 1e15)))) + 1)
+
+
+def _share(value: float) -> str:
+    """Four decimals, or as many more as keep an imperfect fit from reading as 1."""
+    if abs(value) >= 1000:
+        return significant(value, 4)
+    decimals = next((d for d in range(4, 10) if abs(round(value, d)) != 1), 4)
+    return f"{value:.{decimals}f}".replace("-", "−")

@@ -1,0 +1,95 @@
+"""All that one drawing of the board depends on, and the pieces that every kind of chart takes from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lsviz import limits
+from lsviz.analysis.result import Fit
+from lsviz.arrays import Columns, Vector
+from lsviz.charts.axes import Framing
+from lsviz.charts.parts import Axis, Points
+from lsviz.charts.styles import group_colour
+from lsviz.documents.document import View
+from lsviz.documents.levels import levels
+from lsviz.documents.study import Study
+from lsviz.documents.table import column_of, is_text, positions
+
+
+@dataclass(frozen=True)
+class Series:
+    """One curve: the whole data's, or one group's."""
+
+    colour: str | None = None
+    fixed: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Stage:
+    study: Study
+    framing: Framing = field(default_factory=Framing)
+    pinned: Mapping[str, Fit] = field(default_factory=dict)
+    before: Fit | None = None  # "What if": the fit as it was.
+    rivals: tuple[Fit, ...] = ()  # Models as good as this one, which fan out past the data.
+    without: Fit | None = None  # The fit without the point under the pointer.
+    held: int | None = None  # The row in the user's hand.
+    step: int = 0  # The number of the last command from the browser that this reflects.
+    live: bool = False  # A frame of a gesture, which leaves out whatever can wait for its end.
+
+    @property
+    def view(self) -> View:
+        return self.study.document.view
+
+    @property
+    def fit(self) -> Fit | None:
+        return self.study.visible_fit
+
+    def y_axis(self, reach: Vector | None = None) -> Axis:
+        return self.framing.column_axis(
+            self.study, self.study.spec.y, self.view.y_label, self.view.log_y, reach
+        )
+
+    def points(self, x: Vector, y: Vector | None = None) -> Points:
+        study, document = self.study, self.study.document
+        taken = (study.spec.group, *study.spec.x)
+        labels = (column for name, column in study.columns.items() if is_text(column) and name not in taken)
+        return Points(
+            x,
+            positions(study.columns[study.spec.y]) if y is None else y,
+            study.shown,
+            study.fit.rows if study.fit else np.flatnonzero(study.use),
+            document.edits.altered_rows(document.table),
+            study.columns[study.colour_by] if study.colour_by else None,
+            next(labels, None),
+        )
+
+    def series(self) -> list[Series]:
+        name, fit = self.study.colour_by, self.study.fit
+        if name is None or fit is None:
+            return [Series()]
+        found = levels(self.study.columns[name])
+        fitted = np.unique(found.index[fit.rows])[: limits.GROUPS]
+        return [Series(group_colour(i), {name: found.values[i]}) for i in fitted.tolist()]
+
+
+def columns_at(fit: Fit, along: Mapping[str, Vector], series: Series) -> Columns:
+    """Rows at which to read a fit: these places on the axes, and a typical value of every other x."""
+    size = len(next(iter(along.values())))
+    result = {}
+    for name in (*fit.spec.x, *filter(None, [fit.spec.group])):
+        column = fit.columns[name]
+        if name in along:
+            result[name] = column_of(along[name], column)
+        else:
+            value = series.fixed[name] if name in series.fixed else _typical(column[fit.rows], name, fit)
+            result[name] = np.full(size, value, dtype=column.dtype)
+    return result
+
+
+def _typical(column: NDArray[Any], name: str, fit: Fit) -> Any:
+    if is_text(column) or name == fit.spec.group:
+        return column[0]
+    return column_of([positions(column).mean()], column)[0]

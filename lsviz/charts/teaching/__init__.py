@@ -1,0 +1,2 @@
+def add_layers(stage, board, with_spaces):
+    pass

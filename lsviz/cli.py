@@ -1,0 +1,154 @@
+"""The `lsviz` command: start the app, or fit a file and print the result."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from lsviz import limits
+from lsviz.errors import LsvizError
+
+if TYPE_CHECKING:
+    from lsviz.documents.study import Study
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        if words[:1] == ["fit"]:
+            _fit(_fit_parser().parse_args(words[1:]))
+        else:
+            _serve(_app_parser().parse_args(words))
+    except LsvizError as error:
+        sys.exit("\n".join(filter(None, [f"lsviz: {error}", getattr(error, "pointer", "")])))
+
+
+def _app_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "lsviz", description="Start the app.", epilog="To fit a file without the app, see: lsviz fit --help"
+    )
+    parser.add_argument("file", nargs="?", type=Path, help="a table or a .lsviz file to open")
+    parser.add_argument("--port", type=int, help="default: 8501, or the next free one")
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other computers in")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    return parser
+
+
+def _fit_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("lsviz fit", description="Fit a model to a table.", allow_abbrev=False)
+    parser.add_argument("file", type=Path, help="a table, or a .lsviz file with its own model")
+    parser.add_argument("--model", help='"line" (the default), "cubic", "logistic", a formula, ...')
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("--export", type=Path, metavar="PATH", help="write a .html, .xlsx, .csv or .py file")
+
+    add = parser.add_argument_group("the fit", argument_default=argparse.SUPPRESS).add_argument
+    add("--x", action="append", metavar="COL", help="repeat it for several columns")
+    add("--y", metavar="COL")
+    add("--sigma", metavar="COL", help="y's uncertainty: a column, a number, a percentage or 'counts'")
+    add("--sigma-x", metavar="COL", help="the same for x")
+    add("--relative-sigma", dest="absolute_sigma", action="store_false", help="trust only their proportions")
+    add("--loss", choices=["squares", "huber", "absolute", "perpendicular"])
+    add("--ridge", type=float, metavar="LAMBDA")
+    add("--x-min", type=_number_or_date, metavar="X")
+    add("--x-max", type=_number_or_date, metavar="X")
+    add("--log-y", action="store_true", help="fit log y, as Excel and calculators do")
+    add("--fix", dest="fixed", type=_assignment, action="append", metavar="NAME=VALUE")
+    add("--start", type=_assignment, action="append", metavar="NAME=VALUE")
+    add("--bound", dest="bounds", type=_bound, action="append", metavar="NAME=LOW:HIGH")
+    add("--quantity", dest="quantities", action="append", metavar="NAME=FORMULA")
+    add("--group", metavar="COL", help="fit one curve for each of its values")
+    add("--shared", action="append", metavar="NAME", help="a parameter common to the groups")
+
+    add = parser.add_argument_group("reading the file", argument_default=argparse.SUPPRESS).add_argument
+    add("--sheet")
+    add("--separator", help="one character, or tab or space")
+    add("--decimal", choices=[".", ",", "both"], metavar="MARK", help="a point, a comma, or 'both'")
+    add("--day-first", action=argparse.BooleanOptionalAction, help="03/04 is 3 April")
+    add("--clock", choices=["h:m", "m:s"])
+    add("--header-row", type=int, metavar="LINE", help="the line of names; 0 if there is none")
+    add("--last-row", type=int, metavar="LINE")
+    add("--keep-codes", action="store_true", help="keep -999 and the like as numbers")
+    add("--transpose", action="store_true")
+    return parser
+
+
+def _number_or_date(text: str) -> float | str:
+    try:
+        return float(text)
+    except ValueError:
+        return text
+
+
+def _assignment(text: str) -> tuple[str, float]:
+    name, _, value = text.rpartition("=")
+    return name.strip(), float(value)
+
+
+def _bound(text: str) -> tuple[str, tuple[float | None, float | None]]:
+    name, _, ends = text.rpartition("=")
+    low, high = (float(end) if end else None for end in ends.split(":"))
+    return name.strip(), (low, high)
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise LsvizError(f"{path} could not be opened: {error.strerror}.") from None
+
+
+# The imports below wait for their command, since each takes a good part of a second.
+
+
+def _serve(options: argparse.Namespace) -> None:
+    from lsviz.ui import links, server
+    from lsviz.ui.session import Session
+    from lsviz.ui.upload import Upload
+
+    if options.file:
+        Session.opening = Upload(options.file.name, _contents(options.file))
+    if options.host in ("0.0.0.0", "::") or not links.is_local(options.host):
+        seen = f" Every visitor will see {options.file.name}." if options.file else ""
+        print(f"Anyone who can reach this computer ({links.own_address()}) can use lsviz.{seen}", flush=True)
+    server.serve(options.host, options.port, not options.no_browser)
+
+
+def _fit(options: argparse.Namespace) -> None:
+    from lsviz.export import summary
+
+    solved = _study(options)
+    if solved.problem:
+        raise solved.problem
+    if options.export:
+        from lsviz.export.files import write
+
+        write(solved, options.export)
+    if about := solved.document.table.about:
+        print(f"{options.file.name}: {about}", file=sys.stderr if options.json else sys.stdout)
+    print(summary.as_json(solved) if options.json else summary.as_text(solved))
+
+
+def _study(options: argparse.Namespace) -> "Study":
+    from lsviz.analysis.library import Settings, make_spec
+    from lsviz.documents import storage
+    from lsviz.documents.document import Document, changed
+    from lsviz.documents.opening import table_from
+    from lsviz.documents.study import study
+    from lsviz.tables import ReadOptions, read
+
+    given: dict[str, Any] = vars(options)
+    settings = {name: given[name] for name in Settings.__annotations__ if name in given}
+    settings |= {name: dict(settings[name]) for name in ("fixed", "start", "bounds") if name in settings}
+    data = _contents(options.file)
+    if options.file.suffix.lower() == ".lsviz":
+        document = changed(storage.loads(data), "view.layers.hide_fit", False)
+        if options.model or settings:
+            raise LsvizError(
+                "A .lsviz file holds its own model. Leave out the options, or change it in the app."
+            )
+        return study(document)
+    choices = ReadOptions(**{name: given[name] for name in ReadOptions.__struct_fields__ if name in given})
+    table = table_from(options.file.name, read(data, choices))
+    return study(Document(table, make_spec(table.columns, options.model or "line", **settings)))

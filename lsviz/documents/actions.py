@@ -1,0 +1,161 @@
+"""The edits that the browser can ask for. A preview and a commit apply the very same action."""
+
+import math
+from collections.abc import Iterator
+from itertools import count
+
+import numpy as np
+from msgspec.structs import replace
+
+from lsviz import limits
+from lsviz.documents.document import Document, changed
+from lsviz.documents.edits import Cell, Edits, Row
+from lsviz.documents.table import Value, is_blank, is_date, is_text, values_of
+from lsviz.errors import LsvizError
+from lsviz.spec import Positive, Record, Spec
+from lsviz.tables import read_cell
+
+_DATE_STEPS = (86_400_000, 3_600_000, 60_000, 1_000, 1)  # A day down to a millisecond.
+
+
+class Position(Record, frozen=True):
+    column: str
+    value: float
+    pixel: Positive  # The data units in one pixel: digits finer than that are noise from the hand.
+
+
+class Move(Record, frozen=True, tag="move"):
+    row: Row
+    to: tuple[Position, ...]
+
+    def apply(self, document: Document) -> Document:
+        _check_rows(document, (self.row,))
+        return _with_cells(document, [_dropped(document, self.row, position) for position in self.to])
+
+
+class Add(Record, frozen=True, tag="add"):
+    at: tuple[Position, ...]
+    like: Row | None = None  # The nearest point, whose group the new one joins.
+
+    def apply(self, document: Document) -> Document:
+        row = document.table.size + document.edits.added
+        cells = [*self._other_cells(document, row), *(_dropped(document, row, at) for at in self.at)]
+        return _with_cells(document, cells)
+
+    def _other_cells(self, document: Document, row: int) -> Iterator[Cell]:
+        """Fill what the fit needs and the click did not give: the mean, or the neighbour's text."""
+        spec, options = document.spec, document.spec.options
+        sigmas = [sigma.column for sigma in (options.sigma, options.sigma_x) if sigma]
+        for name, column in document.edits.applied_to(document.table).items():
+            if name not in (*spec.x, spec.group, *sigmas) or is_blank(column).all():
+                continue
+            if not is_text(column) and name != spec.group:
+                mean = np.mean([value for value in values_of(column) if isinstance(value, float)])
+                yield Cell(row, name, float(f"{mean:.12g}"))
+            elif self.like is not None and self.like < row:
+                yield Cell(row, name, values_of(column[[self.like]])[0])
+
+
+class Type(Record, frozen=True, tag="type"):
+    """Text typed into cells. A row past the last one is a new row."""
+
+    cells: tuple[tuple[Row, str, str], ...]
+
+    def apply(self, document: Document) -> Document:
+        cells = [Cell(row, name, _typed(document, row, name, text)) for row, name, text in self.cells]
+        return _with_cells(document, cells)
+
+
+class Paste(Record, frozen=True, tag="paste"):
+    """Cells copied from a spreadsheet, laid over the table from this row and the first of these columns."""
+
+    row: Row
+    columns: tuple[str, ...]
+    text: str
+
+    def apply(self, document: Document) -> Document:
+        lines = [line.split("\t") for line in self.text.splitlines()]
+        if len(lines) > limits.ADDED_ROWS or max(map(len, lines), default=0) > len(self.columns):
+            raise LsvizError(
+                "These cells do not fit into the table here. Use Paste, under Data, to open them."
+            )
+        rows = (row for row in count(self.row) if row not in document.edits.deleted)
+        cells = [
+            (row, name, text)
+            for row, line in zip(rows, lines, strict=False)
+            for name, text in zip(self.columns, line, strict=False)
+        ]
+        return Type(tuple(cells)).apply(document)
+
+
+class LeaveOut(Record, frozen=True, tag="leave out"):
+    """Leave rows out of the fit, or bring them back if all of them are out already."""
+
+    rows: frozenset[Row]
+
+    def apply(self, document: Document) -> Document:
+        _check_rows(document, self.rows)
+        out = document.edits.left_out
+        return changed(document, "edits.left_out", out - self.rows if self.rows <= out else out | self.rows)
+
+
+class Delete(Record, frozen=True, tag="delete"):
+    rows: frozenset[Row]
+
+    def apply(self, document: Document) -> Document:
+        _check_rows(document, self.rows)
+        return changed(document, "edits.deleted", document.edits.deleted | self.rows)
+
+
+class Restore(Record, frozen=True, tag="restore"):
+    def apply(self, document: Document) -> Document:
+        if not document.table.size:  # On a blank start the typed points are the original.
+            return changed(document, "edits.left_out", frozenset())
+        return replace(document, edits=Edits())
+
+
+class Adopt(Record, frozen=True, tag="adopt"):
+    spec: Spec
+
+    def apply(self, document: Document) -> Document:
+        return replace(document, spec=self.spec)
+
+
+DataAction = Move | Add | Type | Paste | LeaveOut | Delete | Restore | Adopt
+
+
+def rounded_to_pixel(value: float, pixel: float) -> float:
+    return round(value, -math.floor(math.log10(pixel)))
+
+
+def _dropped(document: Document, row: int, position: Position) -> Cell:
+    column = document.table.columns.get(position.column)
+    if column is None or is_text(column):
+        raise LsvizError(f"“{position.column}” cannot be dragged. Change it in the table.")
+    if is_date(column):
+        step = next((step for step in _DATE_STEPS if step <= 2 * position.pixel), 1)
+        return Cell(row, position.column, float(round(position.value / step) * step))
+    return Cell(row, position.column, rounded_to_pixel(position.value, position.pixel))
+
+
+def _typed(document: Document, row: int, name: str, text: str) -> Value:
+    column = document.table.columns.get(name)
+    if column is None:
+        raise LsvizError(f"“{name}” is worked out from other columns. Change those instead.")
+    try:
+        value = read_cell(text, column)
+    except LsvizError as error:
+        raise LsvizError(f"Row {row + 1}, {name}: {error}", [row]) from error
+    return values_of(np.array([value], dtype=column.dtype))[0]
+
+
+def _with_cells(document: Document, cells: list[Cell]) -> Document:
+    edits = document.edits.with_cells(document.table, cells)
+    if edits.added > limits.ADDED_ROWS:
+        raise LsvizError(f"At most {limits.ADDED_ROWS:,} rows can be added. Open larger data as a file.")
+    return replace(document, edits=edits)
+
+
+def _check_rows(document: Document, rows: frozenset[int] | tuple[int, ...]) -> None:
+    if rows and max(rows) >= document.table.size + document.edits.added:
+        raise LsvizError(f"The table has no row {max(rows) + 1}. Choose the point again.")

@@ -1,0 +1,76 @@
+"""The whole of a user's work. Undo, files, links, scenes and lessons all hold this one value."""
+
+from typing import Annotated, Any, TypeVar
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from lsviz.documents.edits import Edits
+from lsviz.documents.layers import Layers
+from lsviz.documents.shaping import Shaping
+from lsviz.documents.table import Table
+from lsviz.spec import Record, Spec
+
+Label = Annotated[str, Meta(max_length=2_000)]
+S = TypeVar("S", bound=Struct)
+
+
+class View(Record, frozen=True):
+    """How the fit is shown. Nothing here changes it."""
+
+    residual_bars: bool = True
+    confidence_band: bool = True
+    prediction_band: bool = False
+    tests: bool = False  # t and p in the coefficient table
+    log_x: bool = False
+    log_y: bool = False
+    extend: Annotated[float, Meta(ge=0, le=10)] = 0.0  # Past the data, as a share of their span.
+    probe: float | None = None  # The x at which a handle reads off the curve.
+    title: Label = ""
+    x_label: Label = ""
+    y_label: Label = ""
+    layers: Layers = Layers()
+
+
+class Pin(Record, frozen=True):
+    """A fit kept for comparison, as all that it takes to make it again."""
+
+    name: Label
+    spec: Spec
+    edits: Edits
+    shaping: Shaping
+
+
+class Scene(Record, frozen=True):
+    name: Label
+    caption: Label
+    document: "Document"
+
+
+class Document(Record, frozen=True):
+    table: Table
+    spec: Spec
+    edits: Edits = Edits()
+    shaping: Shaping = Shaping()
+    view: View = View()
+    pins: Annotated[tuple[Pin, ...], Meta(max_length=12)] = ()
+    before: Pin | None = None  # The faint curve of "what if".
+    scenes: Annotated[tuple[Scene, ...], Meta(max_length=100)] = ()
+
+    def fits_like(self, other: "Document") -> bool:
+        return self.table is other.table and self.pinned("") == other.pinned("")
+
+    def pinned(self, name: str) -> Pin:
+        return Pin(name, self.spec, self.edits, self.shaping)
+
+    def as_pinned(self, pin: Pin) -> "Document":
+        return replace(self, spec=pin.spec, edits=pin.edits, shaping=pin.shaping)
+
+    def tables(self) -> set[Table]:
+        return {self.table}.union(*(scene.document.tables() for scene in self.scenes))
+
+
+def changed(record: S, path: str, value: Any) -> S:
+    """A copy with one field replaced, named by a dotted path such as "spec.options.loss"."""
+    field, _, rest = path.partition(".")
+    return replace(record, **{field: changed(getattr(record, field), rest, value) if rest else value})

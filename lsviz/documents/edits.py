@@ -1,0 +1,72 @@
+"""What the user has done to the data, kept apart from them so that it can be shown and taken back."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+from msgspec.structs import replace
+
+from lsviz import limits
+from lsviz.arrays import Columns
+from lsviz.documents.table import Table, Value, column_of, values_of
+from lsviz.spec import Record
+
+Row = Annotated[int, Meta(ge=0, lt=limits.ROWS)]
+
+
+class Cell(Record, frozen=True, array_like=True):
+    row: Row
+    column: str
+    value: Value
+
+
+class Edits(Record, frozen=True):
+    """Rows keep their numbers for good: added ones follow the table's, and deleted ones leave a gap."""
+
+    cells: tuple[Cell, ...] = ()
+    added: Annotated[int, Meta(ge=0, le=limits.ADDED_ROWS)] = 0
+    deleted: frozenset[Row] = frozenset()
+    left_out: frozenset[Row] = frozenset()
+
+    def with_cells(self, table: Table, cells: Iterable[Cell]) -> "Edits":
+        latest = {(cell.row, cell.column): cell for cell in self.cells}
+        size = table.size + self.added
+        for cell in cells:
+            measured = values_of(table.columns[cell.column][cell.row : cell.row + 1]) or [None]
+            if cell.value == measured[0]:
+                latest.pop((cell.row, cell.column), None)
+            else:
+                latest[cell.row, cell.column] = cell
+                size = max(size, cell.row + 1)
+        return replace(self, cells=tuple(latest.values()), added=size - table.size)
+
+    def applied_to(self, table: Table) -> Columns:
+        columns = dict(table.columns)
+        if self.added:
+            for name, column in columns.items():
+                columns[name] = np.concatenate([column, column_of([None] * self.added, column)])
+        by_column = defaultdict(list)
+        for cell in self.cells:
+            by_column[cell.column].append(cell)
+        for name, cells in by_column.items():
+            column = columns[name] = columns[name].copy()
+            column[[cell.row for cell in cells]] = column_of([cell.value for cell in cells], column)
+        return columns
+
+    def altered_rows(self, table: Table) -> set[int]:
+        """The rows that are not as measured. A blank start has no measurements to differ from."""
+        return {cell.row for cell in self.cells} - self.deleted if table.size else set()
+
+    def summary(self, table: Table) -> str:
+        """Such as "2 edited, 1 left out", and empty for untouched data."""
+        altered = self.altered_rows(table)
+        edited = sum(row < table.size for row in altered)
+        counts = {
+            "edited": edited,
+            "added": len(altered) - edited,
+            "deleted": sum(row < table.size for row in self.deleted),
+            "left out": len(self.left_out - self.deleted),
+        }
+        return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)

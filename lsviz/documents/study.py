@@ -1,0 +1,87 @@
+"""A document worked out: its edited columns, the rows in play, and the fit or the reason there is none."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace as replace_fields
+
+from lsviz.analysis.fitting import fit_columns, resolve
+from lsviz.analysis.result import Fit
+from lsviz.arrays import Columns, Mask
+from lsviz.documents.document import Document
+from lsviz.documents.shaping import shape
+from lsviz.documents.table import is_text, row_count
+from lsviz.errors import LsvizError
+from lsviz.spec import Line, Spec
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    document: Document
+    columns: Columns
+    spec: Spec  # With the x and y that the model really uses.
+    shown: Mask  # Not deleted, and past the filters.
+    held_back: Mask
+    use: Mask  # Offered to the fit, which also drops blanks and rows outside its range of x.
+    fit: Fit | None
+    problem: LsvizError | None
+
+    @property
+    def visible_fit(self) -> Fit | None:
+        """The fit, unless a teacher has hidden it. Whatever draws or prints a result starts here."""
+        return None if self.document.view.layers.hide_fit else self.fit
+
+    @cached_property
+    def axes(self) -> tuple[str, ...]:
+        """The x columns that can lie along an axis."""
+        return tuple(name for name in self.spec.x if not is_text(self.columns[name]))
+
+    @cached_property
+    def colour_by(self) -> str | None:
+        return self.spec.group or next((name for name in self.spec.x if name not in self.axes), None)
+
+    @property
+    def alterations(self) -> str:
+        return self.document.edits.summary(self.document.table)
+
+    def showing(self, document: Document) -> "Study":
+        """The same fit under another view."""
+        return replace(self, document=document)
+
+
+def study(document: Document, solve: Callable[..., Fit] = fit_columns, **settings: Any) -> Study:
+    """`solve` stands in for `fit_columns`, and takes `settings` along with the data."""
+    edits, spec = document.edits, document.spec
+    edited = edits.applied_to(document.table)
+    present = np.ones(row_count(edited), dtype=bool)
+    present[list(edits.deleted)] = False
+    shaped = shape(edited, present, document.shaping, spec)
+    use = shaped.shown & ~shaped.held_back
+    use[list(edits.left_out)] = False
+
+    fit = problem = None
+    try:
+        fit = solve(shaped.columns, spec, use=use, units=document.table.units, **settings)
+        spec = fit.spec
+    except LsvizError as error:
+        problem = error
+        spec = _drawable(shaped.columns, spec)
+    return Study(document, shaped.columns, spec, shaped.shown, shaped.held_back, use, fit, problem)
+
+
+def _drawable(columns: Columns, spec: Spec) -> Spec:
+    """Columns that exist, so that the points stay on the chart while the model is at fault."""
+    try:
+        spec = resolve(columns, spec)
+    except LsvizError:
+        spec = replace_fields(spec, model=Line())
+    numeric = [name for name, column in columns.items() if not is_text(column)]
+    return replace_fields(
+        spec,
+        x=tuple(name for name in spec.x if name in columns) or (numeric[0],),
+        y=spec.y if spec.y in numeric else numeric[-1],
+        group=spec.group if spec.group in columns else None,
+    )

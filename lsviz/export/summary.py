@@ -1,0 +1,49 @@
+"""A fit as `lsviz fit` prints it."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from lsviz.analysis.statistics import Estimate
+from lsviz.charts import readout
+from lsviz.documents.study import Study
+
+
+def as_json(study: Study) -> str:
+    fit = study.fit
+    assert fit
+    result = {
+        "n": fit.n,
+        "rss": fit.rss,
+        "r_squared": fit.r_squared,
+        "equation": fit.equation,
+        "where": fit.where,
+        "parameters": _records(fit.coefficients),
+        "quantities": _records(fit.quantities),
+        "notes": [{"code": note.code, "text": note.text, "rows": note.rows} for note in fit.notes],
+    }
+    return msgspec.json.format(msgspec.json.encode(result, enc_hook=lambda number: number.item())).decode()
+
+
+def as_text(study: Study) -> str:
+    fit = study.fit
+    assert fit
+    rows = [readout.HEADER, *map(readout.estimate_cells, (*fit.coefficients, *fit.quantities))]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    paragraphs = [
+        [*fit.equations("text"), *(f"where {line}" for line in fit.where)],
+        [
+            "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+            for row in rows
+        ],
+        ["   ".join(f"{name} {value}" for name, value in readout.scores(fit).items())],
+        [*filter(None, [study.alterations]), *readout.omissions(study), *(note.text for note in fit.notes)],
+    ]
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
+
+
+def _records(estimates: Sequence[Estimate]) -> list[dict[str, object]]:
+    return [
+        {field: getattr(row, field) for field in ("name", "value", "stderr", "low", "high")}
+        for row in estimates
+    ]

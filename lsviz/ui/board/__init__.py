@@ -1,0 +1,1 @@
+"""The live component: its Python side, its socket, and the scripts that draw it."""

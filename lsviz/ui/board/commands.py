@@ -1,0 +1,103 @@
+"""What the browser sends. Commands are numbered and sent again until acknowledged, so none is lost."""
+
+import logging
+from typing import Any, Literal
+
+import msgspec
+
+from lsviz.charts.parts import Range
+from lsviz.documents import storage
+from lsviz.documents.actions import Add, DataAction, Move
+from lsviz.documents.document import Document
+from lsviz.documents.grips import Grip
+from lsviz.documents.history import History
+from lsviz.spec import Record
+from lsviz.ui.session import Session
+
+
+class Undo(Record, frozen=True, tag="undo"):
+    pass
+
+
+class Redo(Record, frozen=True, tag="redo"):
+    pass
+
+
+class Zoom(Record, frozen=True, tag="zoom"):
+    ranges: dict[str, Range]
+
+
+class Open(Record, frozen=True, tag="open"):
+    """Work from a link, from the browser's earlier work, or from this tab before it was reloaded."""
+
+    source: Literal["link", "earlier", "resumed"]
+    text: str
+
+    def document(self) -> Document:
+        return storage.from_fragment(self.text) if self.source == "link" else storage.loads(self.text, "work")
+
+
+Action = DataAction | Grip
+Command = Action | Undo | Redo | Zoom | Open
+
+
+class _Numbered(Record, frozen=True):
+    number: int
+    command: Any  # Checked one at a time, so that a bad command cannot block those behind it.
+
+
+class _Queue(Record, frozen=True):
+    token: str
+    commands: list[_Numbered]
+
+
+def receive(session: Session, sent: Any) -> None:
+    """Carry out the commands in the component's state that have not been carried out yet."""
+    queue = _checked(sent, _Queue) if sent else None
+    if queue is None or queue.token != session.token:  # A queue from before the server restarted.
+        return
+    with session.lock:
+        refusals = []
+        for entry in queue.commands:
+            if entry.number > session.acknowledged:
+                session.acknowledged = entry.number
+                if command := _checked(entry.command, Command):
+                    _carry_out(session, command)
+                    refusals.append(session.message)
+        if refusals:  # A later command's success must not hide an earlier one's refusal.
+            session.message = next(filter(None, reversed(refusals)), "")
+
+
+def applied(session: Session, action: Action, document: Document) -> Document:
+    if not isinstance(action, Grip):
+        return action.apply(document)
+    return action.apply(session.stage.study.showing(document)) if session.stage else document
+
+
+def _checked(value: Any, kind: Any) -> Any:
+    try:
+        return msgspec.json.decode(msgspec.json.encode(value), type=kind)
+    except msgspec.MsgspecError as error:
+        logging.getLogger(__name__).warning("Ignored a malformed command: %s", error)
+        return None
+
+
+def _carry_out(session: Session, command: Command) -> None:
+    match command:
+        case Undo():
+            session.undo()
+            session.by_hand = True
+        case Redo():
+            session.redo()
+            session.by_hand = True
+        case Zoom(ranges):
+            session.zoomed = {key: ends for key, ends in ranges.items() if ends[0] < ends[1]}
+            if not ranges and session.stage:
+                session.stage.framing.chosen.clear()
+        case Open():
+            session.edit(lambda _: command.document())
+            if command.source == "resumed":  # It is kept already, and there is nothing to undo.
+                session.history, session.keeping = History(session.document), "wait"
+        case _:
+            session.edit(lambda document: applied(session, command, document))
+            session.by_hand = isinstance(command, Move | Add | Grip)

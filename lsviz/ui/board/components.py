@@ -1,0 +1,87 @@
+"""The Streamlit components that lsviz draws itself. Each hands its data to one module in `static/`."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from lsviz import limits
+from lsviz.charts.board import board
+from lsviz.charts.figure import CONFIG
+from lsviz.charts.parts import Chart, Space
+from lsviz.charts.stage import Stage
+from lsviz.charts.still import still_figure
+from lsviz.charts.styles import STYLES, template
+from lsviz.ui import assets
+from lsviz.ui.board import commands, wire
+from lsviz.ui.session import Session
+
+_BOARD = "board"
+_LOADER = """
+const page = location.origin + location.pathname.replace(/\\/?$/, "/");
+const { render } = await import(`${page}lsviz/%s/%s.js`);
+export default component => render(component, JSON.parse(component.data.json));
+"""
+
+
+@cache
+def _component(module: str, _runtime: int) -> Callable[..., Any]:
+    # Plotly's layers fall apart inside a shadow DOM.
+    return st.components.v2.component(
+        f"lsviz_{module}", js=_LOADER % (assets.folder(), module), isolate_styles=False
+    )
+
+
+def mount(module: str, key: str, data: Any, **settings: Any) -> None:
+    """Calls `render(component, data)` of `static/<module>.js` now, and again whenever the data change."""
+    _component(module, id(st.runtime.get_instance()))(key=key, data={"json": wire.encode(data)}, **settings)
+
+
+def look(scale: float = 1.0) -> dict[str, Any]:
+    size = round(13 * scale)
+    return {"config": CONFIG, "light": template(False, size), "dark": template(True, size), "scale": scale}
+
+
+def take_commands(session: Session) -> None:
+    commands.receive(session, st.session_state.get(_BOARD, {}).get("queue"))
+
+
+def show_board(session: Session, stage: Stage, scale: float = 1.0) -> None:
+    """`scale` enlarges all for a room."""
+    drawn = board(stage)
+    session.stage = stage
+    session.zoomed = {key: ends for key, ends in session.zoomed.items() if key in stage.framing.chosen}
+    document = stage.study.document
+    cells = sum(table.size * len(table.columns) for table in document.tables())
+    data = {
+        "token": session.token,
+        "acknowledged": stage.step,
+        "look": look(scale),
+        "styles": STYLES,
+        "plots": [wire.plot(chart, scale) for chart in drawn.charts],
+        "frame": wire.frame(drawn),
+        "table": str(id(document.table)),
+        "blank": not document.table.size,
+        "leftOut": document.edits.left_out,
+        "zoomed": bool(session.zoomed),
+        "message": session.message,
+        "keeping": {
+            "order": "too large" if cells > limits.KEPT_CELLS else session.keeping,
+            "revision": session.revision,
+            "name": document.table.name,
+            "resume": Session.opening is None,
+        },
+    }
+    mount("board", _BOARD, data, on_queue_change=lambda: None)
+
+
+def show_chart(chart: Chart | Space, key: str, description: str, height: int = 320) -> None:
+    """A chart that is only looked at. `description` is what a screen reader says."""
+    mount(
+        "still", key, {"figure": still_figure(chart), "look": look(), "height": height, "label": description}
+    )
+
+
+def copy_button(label: str, text: str) -> None:
+    mount("copy", f"copy/{label}", {"label": label, "text": text}, width="content")

@@ -1,0 +1,126 @@
+// The state of the user's hand: the tool, the selection, and the point being moved.
+
+import { commit, pending } from "./queue.js";
+
+/** @import {Panel} from "./plot.js" */
+/** @import {Thing} from "./picking.js" */
+
+/** @typedef {{thing: Thing, to: Spot}} Placed */
+
+export class Editor {
+  /**
+   * @param {object} board
+   * @param {() => void} board.redraw The editor's own marks have changed.
+   * @param {(request: {action?: Command, hover?: number}) => void} board.preview
+   * @param {() => void} board.settle Show Python's latest data, if the hand allows.
+   * @param {(thing: Thing) => void} announce
+   */
+  constructor(board, announce) {
+    this.board = board;
+    this.announce = announce;
+    this.tool = "move";
+    this.busy = false;
+    this.selectsNewPoint = false;
+    /** @type {Set<number>} */
+    this.selected = new Set();
+    /** @type {string | undefined} */
+    this.chosenHandle = undefined;
+    /** Rows that a note is about. @type {Set<number>} */
+    this.pointedAt = new Set();
+    /** @type {number | undefined} */
+    this.hovered = undefined;
+    /** @type {{panel: Panel, from: Spot, to: Spot} | null} */
+    this.box = null;
+    /** @type {Placed | null} */
+    this.held = null;
+    /** Dropped, and not yet in Python's picture. @type {Placed[]} */
+    this.dropped = [];
+  }
+
+  inHand() {
+    return this.held !== null || (this.busy && this.box !== null);
+  }
+
+  /** @param {number[]} rows @param {string} [handle] */
+  select(rows, handle) {
+    this.selected = new Set(rows);
+    this.chosenHandle = handle;
+    this.board.redraw();
+  }
+
+  /** @param {number} row @param {boolean} keepOthers */
+  toggle(row, keepOthers) {
+    const others = keepOthers ? [...this.selected].filter((other) => other !== row) : [];
+    this.select(this.selected.has(row) && (keepOthers || this.selected.size === 1) ? others : [...others, row]);
+  }
+
+  /** @param {"leave out" | "delete"} type */
+  commitSelection(type) {
+    if (this.selected.size) commit({ type, rows: [...this.selected] });
+    if (type === "delete") this.select([]);
+  }
+
+  /** @param {number | undefined} row */
+  hover(row) {
+    if (row === this.hovered || pending().length) return;
+    this.hovered = row;
+    if (row === undefined) this.board.settle();
+    else this.board.preview({ hover: row });
+  }
+
+  /** @param {Thing} thing @param {Spot} to @param {Command} action */
+  hold(thing, to, action) {
+    this.held = { thing, to };
+    this.board.preview({ action });
+    this.board.redraw();
+  }
+
+  /** @param {Thing} thing @param {Spot} to @param {Command} command */
+  drop(thing, to, command) {
+    const { info: { points }, across, up } = thing.panel;
+    if (points && thing.row !== undefined) {
+      // The point can be picked up again at once, before Python has answered.
+      const i = points.rows.indexOf(thing.row);
+      [points.x[i], points.y[i]] = [across.value(to.x), up.value(to.y)];
+    }
+    this.dropped.push({ thing, to });
+    this.held = null;
+    this.hovered = thing.row;
+    commit(command);
+    this.board.preview({});
+    this.board.redraw();
+  }
+
+  letGo() {
+    this.held = null;
+    this.board.settle();
+  }
+
+  /** @param {Panel} panel @param {Mark[]} drawn Python's marks in this panel. @returns {Mark[]} */
+  marks({ info, across, up }, drawn) {
+    /** @param {string} role @param {Spot[]} spots @param {Mark["shape"]} shape @returns {Mark} */
+    const mark = (role, spots, shape = "dots") => ({
+      role, shape, x: spots.map(({ x }) => across.value(x)), y: spots.map(({ y }) => up.value(y)),
+    });
+    const isHere = (/** @type {Panel} */ { info: { x, y } }) => x.key === info.x.key && y.key === info.y.key;
+    const marks = drawn.filter(({ handle }) => handle && handle === this.chosenHandle)
+      .map(({ x, y }) => /** @type {Mark} */ ({ role: "selected", shape: "dots", x, y, width: 30 }));
+    const { points } = info;
+    if (points && this.selected.size + this.pointedAt.size) {
+      const lit = (/** @type {number} */ _, /** @type {number} */ i) =>
+        this.selected.has(points.rows[i]) || this.pointedAt.has(points.rows[i]);
+      marks.push({ role: "selected", shape: "dots", x: points.x.filter(lit), y: points.y.filter(lit) });
+    }
+    const placed = [...this.dropped, ...(this.held ? [this.held] : [])].filter(({ thing }) => !thing.handle && isHere(thing.panel));
+    const latest = placed.filter(({ thing: { row } }, i) => row === undefined || !placed.slice(i + 1).some((p) => p.thing.row === row));
+    if (placed.length) {
+      marks.push(mark("vacated", placed.filter(({ thing }) => thing.row !== undefined).map(({ thing }) => thing.at)));
+      marks.push(mark("held", latest.map(({ to }) => to)));
+    }
+    if (this.box && isHere(this.box.panel)) {
+      const { from, to } = this.box;
+      marks.push(mark("box", [from, { x: to.x, y: from.y }, to, { x: from.x, y: to.y }, from], "area"));
+    }
+    return marks;
+  }
+}

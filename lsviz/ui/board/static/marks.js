@@ -1,0 +1,101 @@
+// Draws marks as SVG over and under a Plotly chart, which is several times quicker than asking Plotly to.
+
+import { setAttributes, svgElement } from "./dom.js";
+
+const FAR = 20_000; // Pixels. Browsers slow down on coordinates much further out.
+
+/** Between an axis's values and pixels from its panel's left or top edge. */
+export class Scale {
+  /** @param {PlotlyAxis} axis @param {boolean} upward */
+  constructor(axis, upward) {
+    const [low, high] = axis.range.map((end) => axis.r2l(end));
+    this.axis = axis;
+    this.offset = axis._offset;
+    this.length = axis._length;
+    this.start = upward ? high : low;
+    this.rate = ((upward ? -1 : 1) * axis._length) / (high - low);
+  }
+
+  /** NaN where the value has no place. @param {number | null} value */
+  pixel(value) {
+    if (value === null) return NaN;
+    const pixel = (this.axis.c2l(value) - this.start) * this.rate;
+    return Math.round(Math.max(-FAR, Math.min(FAR, pixel)) * 10) / 10;
+  }
+
+  /** @param {number} pixel */
+  value(pixel) {
+    return this.axis.l2c(this.start + pixel / this.rate);
+  }
+}
+
+/** @param {Mark} mark @param {Scale} across @param {Scale} up */
+function path({ shape, x, y, x2 = x, y2 = y }, across, up) {
+  let d = "";
+  let last = NaN;
+  for (let i = 0; i < x.length; i++) {
+    const px = across.pixel(x[i]);
+    let py = up.pixel(y[i]);
+    if (shape === "area" && y[i] !== null && Number.isNaN(py)) py = FAR; // Below a log axis.
+    if (Number.isNaN(px + py)) {
+      last = NaN;
+    } else if (shape === "dots") {
+      d += `M${px} ${py}h0`;
+    } else if (shape === "line" || shape === "area") {
+      const pole = shape === "line" && x.length > 20 && Math.min(last, py) < 0 && Math.max(last, py) > up.length;
+      d += `${Number.isNaN(last) || pole ? "M" : "L"}${px} ${py}`;
+      last = py;
+    } else {
+      const dx = across.pixel(x2[i]) - px;
+      const dy = up.pixel(y2[i]) - py;
+      if (Number.isNaN(dx + dy)) continue;
+      d += `M${px} ${py}l${dx.toFixed(1)} ${dy.toFixed(1)}`;
+      if (shape === "squares") d += `l${dy.toFixed(1)} ${(-dx).toFixed(1)}l${(-dx).toFixed(1)} ${(-dy).toFixed(1)}z`;
+    }
+  }
+  return d;
+}
+
+/** @param {Element} node @param {Mark} mark @param {number} size @param {Scale} across @param {Scale} up */
+function drawLabel(node, mark, size, across, up) {
+  const x = across.pixel(mark.x[0]) || 0;
+  const y = up.pixel(mark.y[0]) || 0;
+  const leftward = x > across.length / 2;
+  node.textContent = mark.text ?? "";
+  setAttributes(node, {
+    x: x + (leftward ? -0.7 : 0.7) * size,
+    y: Math.min(Math.max(y - 0.7 * size, size), up.length - 4),
+    "text-anchor": leftward ? "end" : "start",
+    "font-size": size,
+  });
+}
+
+/**
+ * Makes a layer's children the given marks, reusing its nodes.
+ * @param {Element} layer @param {Mark[]} marks @param {Record<string, Style>} styles
+ * @param {Scale} across @param {Scale} up @param {number} scale
+ */
+export function drawMarks(layer, marks, styles, across, up, scale) {
+  setAttributes(layer, { x: across.offset, y: up.offset, width: across.length, height: up.length });
+  marks.forEach((mark, i) => {
+    const tag = mark.shape === "label" ? "text" : "path";
+    let node = layer.children[i];
+    if (node?.tagName !== tag) node = layer.insertBefore(svgElement(tag), node ?? null);
+    const style = styles[mark.role];
+    const colour = mark.colour ?? style.colour;
+    const width = (mark.width ?? style.width) * (mark.role === "bar" ? 1 : scale);
+    setAttributes(node, { "data-lsviz": mark.role, "data-handle": mark.handle ?? "" });
+    if (tag === "text") return drawLabel(node, mark, width, across, up);
+    setAttributes(node, {
+      d: path(mark, across, up),
+      stroke: colour,
+      "stroke-width": width,
+      "stroke-opacity": style.opacity,
+      "stroke-dasharray": style.dash,
+      "stroke-linecap": mark.shape === "dots" ? "round" : "butt",
+      fill: style.fill ? colour : "none",
+      "fill-opacity": style.fill,
+    });
+  });
+  while (layer.children.length > marks.length) layer.lastElementChild?.remove();
+}

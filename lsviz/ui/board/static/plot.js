@@ -1,0 +1,113 @@
+// One chart of the board: Plotly's axes and points, between two SVG layers of live marks.
+
+import { element, svgElement } from "./dom.js";
+import { Scale, drawMarks } from "./marks.js";
+import { dressed, followSize, isDark } from "./plotly.js";
+
+/** @typedef {{info: PanelInfo, index: number, across: Scale, up: Scale}} Panel */
+
+/** Marks that the browser makes for itself. @type {Record<string, Style>} */
+const OWN_STYLES = {
+  selected: { colour: "#858b96", width: 22, dash: "", opacity: 0.45, fill: 0, front: false },
+  box: { colour: "#858b96", width: 1, dash: "4,3", opacity: 1, fill: 0.12, front: true },
+  vacated: { colour: "var(--st-background-color)", width: 15, dash: "", opacity: 0.8, fill: 0, front: true },
+};
+
+export class Plot {
+  /** @param {(plot: Plot) => void} onZoom */
+  constructor(onZoom) {
+    this.under = svgElement("svg");
+    this.over = svgElement("svg");
+    this.div = /** @type {PlotlyDiv} */ (element("div", { className: "lsviz-plotly" }));
+    this.root = element("div", { className: "lsviz-plot" }, this.under, this.div, this.over);
+    this.onZoom = onZoom;
+    this.observer = followSize(this.div);
+    this.drawn = "";
+    this.scale = 1;
+    /** @type {PanelInfo[]} */
+    this.infos = [];
+    /** @type {Record<string, Style>} */
+    this.styles = {};
+    /** Python's marks, by panel. @type {Mark[][]} */
+    this.marks = [];
+    /** The selection and the point in hand. @type {(panel: Panel) => Mark[]} */
+    this.ownMarks = () => [];
+  }
+
+  /** @param {PlotInfo} info @param {BoardData} data @param {boolean} zooming */
+  show({ name, figure, panels }, { look, styles }, zooming) {
+    this.root.dataset.chart = name;
+    this.infos = panels;
+    this.styles = { ...styles, ...OWN_STYLES };
+    this.scale = look.scale;
+    const dark = isDark(this.root);
+    const wanted = `${dark} ${zooming} ${look.scale} ${figure}`;
+    if (wanted === this.drawn) return;
+    const first = !this.drawn;
+    this.drawn = wanted;
+    const full = dressed(JSON.parse(figure), look, dark);
+    const flat = panels.length > 0;
+    Object.assign(full.config, { scrollZoom: zooming, doubleClick: false });
+    if (flat) Object.assign(full.layout, { dragmode: zooming && "pan" });
+    Plotly.react(this.div, full).then(() => this.draw());
+    if (first && flat) {
+      this.div.on("plotly_afterplot", () => this.draw());
+      this.div.on("plotly_relayouting", () => this.draw());
+      this.div.on("plotly_relayout", (change) => {
+        this.draw();
+        if (Object.keys(change).some((key) => key.includes(".range"))) this.onZoom(this);
+      });
+    }
+  }
+
+  /** Replace a 3D view's traces, keeping its camera. @param {object[]} data */
+  showTraces(data) {
+    this.drawn = "changed";
+    Plotly.react(this.div, { data, layout: this.div.layout });
+  }
+
+  /** @returns {Panel[]} */
+  panels() {
+    const layout = this.div._fullLayout;
+    if (!layout || this.infos.some(({ x, y }) => !layout[x.name]?._length || !layout[y.name])) return [];
+    return this.infos.map((info, index) => ({
+      info,
+      index,
+      across: new Scale(layout[info.x.name], false),
+      up: new Scale(layout[info.y.name], true),
+    }));
+  }
+
+  draw() {
+    const panels = this.panels();
+    for (const svg of [this.under, this.over]) {
+      while (svg.children.length > panels.length) svg.lastElementChild?.remove();
+      for (const panel of panels) {
+        const marks = [...(this.marks[panel.index] ?? []), ...this.ownMarks(panel)];
+        const here = marks.filter((mark) => this.styles[mark.role].front === (svg === this.over));
+        here.sort((a, b) => Number(b.role === "vacated") - Number(a.role === "vacated"));
+        const layer = svg.children[panel.index] ?? svg.appendChild(svgElement("svg"));
+        drawMarks(layer, here, this.styles, panel.across, panel.up, this.scale);
+      }
+    }
+  }
+
+  /** The visible range of every axis, by its key, widened by `factor`. */
+  ranges(factor = 1) {
+    /** @type {Record<string, number[]>} */
+    const ranges = {};
+    for (const { info, across, up } of this.panels()) {
+      for (const [axis, scale] of /** @type {const} */ ([[info.x, across], [info.y, up]])) {
+        const ends = [-1, 1].map((side) => scale.value((scale.length * (1 + side * factor)) / 2));
+        ranges[axis.key] = ends.sort((a, b) => a - b);
+      }
+    }
+    return ranges;
+  }
+
+  remove() {
+    this.observer.disconnect();
+    Plotly.purge(this.div);
+    this.root.remove();
+  }
+}

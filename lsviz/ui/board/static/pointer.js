@@ -1,0 +1,105 @@
+// Mouse, pen and touch on a chart: drag, add, click to select, box select and hover.
+
+import { allowed, commandFor, handlesOf, isEditable, locate, nearest, pointsOf, within } from "./picking.js";
+
+/** @import {Plot} from "./plot.js" */
+/** @import {Thing} from "./picking.js" */
+/** @import {Editor} from "./editor.js" */
+
+const SLACK = 3; // Pixels of wobble that are still a click, or still a straight pull.
+
+/** @param {Plot} plot @param {Editor} editor */
+export function listenToPointer(plot, editor) {
+  const { root } = plot;
+
+  /** @param {PointerEvent} event */
+  function under(event) {
+    const place = editor.tool === "zoom" ? null : locate(plot, event);
+    if (!place) return null;
+    const reach = (event.pointerType === "touch" ? 22 : 11) * plot.scale;
+    const handle = nearest(handlesOf(plot, place.panel), place.at, reach + 3);
+    return { ...place, thing: handle ?? nearest(pointsOf(place.panel), place.at, reach) };
+  }
+
+  /**
+   * Follows one pointer until it lets go. `end` is told whether it moved, or null if it was called off.
+   * @param {PointerEvent} down @param {(event: PointerEvent) => void} move @param {(moved: boolean | null) => void} end
+   */
+  function follow(down, move, end) {
+    const listening = new AbortController();
+    const options = { signal: listening.signal, capture: true };
+    let moved = false;
+    const finish = (/** @type {boolean | null} */ result) => {
+      listening.abort();
+      editor.busy = false;
+      end(result);
+    };
+    editor.busy = true;
+    root.setPointerCapture(down.pointerId);
+    Plotly.Fx.unhover(plot.div);
+    addEventListener("pointermove", (event) => {
+      if (event.pointerId !== down.pointerId) return;
+      moved ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > SLACK;
+      if (moved) move(event);
+    }, options);
+    addEventListener("pointerup", (event) => event.pointerId === down.pointerId && finish(moved), options);
+    addEventListener("pointercancel", () => finish(null), options);
+    addEventListener("keydown", (event) => event.key === "Escape" && finish(null), options);
+  }
+
+  /** @param {PointerEvent} down @param {Thing} thing */
+  function drag(down, thing) {
+    const adding = thing.row === undefined && !thing.handle;
+    let to = thing.at;
+    if (adding) editor.hold(thing, to, commandFor(thing, to));
+    follow(down, (event) => {
+      const [dx, dy] = [event.clientX - down.clientX, event.clientY - down.clientY].map((d) => (Math.abs(d) > SLACK ? d : 0));
+      to = allowed(thing, { x: thing.at.x + dx, y: thing.at.y + dy });
+      if (thing.handle || isEditable(thing.panel)) editor.hold(thing, to, commandFor(thing, to));
+    }, (moved) => {
+      if (moved === null) return editor.letGo();
+      if (adding || (moved && (thing.handle || isEditable(thing.panel)))) return editor.drop(thing, to, commandFor(thing, to));
+      editor.letGo();
+      if (thing.row !== undefined) editor.toggle(thing.row, down.shiftKey || down.pointerType === "touch");
+    });
+  }
+
+  /** @param {PointerEvent} down @param {import("./plot.js").Panel} panel @param {Spot} from */
+  function boxSelect(down, panel, from) {
+    const before = down.shiftKey ? [...editor.selected] : [];
+    const points = pointsOf(panel);
+    follow(down, (event) => {
+      const to = within(plot, panel, event);
+      const inside = points.filter(({ at }) => (at.x - from.x) * (at.x - to.x) <= 0 && (at.y - from.y) * (at.y - to.y) <= 0);
+      editor.box = { panel, from, to };
+      editor.select([...before, ...inside.map(({ row }) => Number(row))]);
+    }, (moved) => {
+      editor.box = null;
+      editor.select(moved ? [...editor.selected] : before);
+      editor.letGo();
+    });
+  }
+
+  root.addEventListener("pointerdown", (event) => {
+    const found = event.button === 0 && !editor.busy && under(event);
+    if (!found) return;
+    const { panel, at, thing } = found;
+    event.preventDefault();
+    root.focus({ preventScroll: true, focusVisible: false });
+    if (thing) drag(event, thing);
+    else if (editor.tool === "add" && panel.info.points && panel.info.x.column && panel.info.y.column) {
+      drag(event, { panel, at, like: nearest(pointsOf(panel), at)?.row });
+    } else boxSelect(event, panel, at);
+  }, true);
+
+  // A finger on a point must not scroll the page; anywhere else it may.
+  root.addEventListener("touchmove", (event) => editor.inHand() && event.preventDefault(), { passive: false });
+
+  root.addEventListener("pointermove", (event) => {
+    if (editor.busy || event.pointerType === "touch") return;
+    const thing = under(event)?.thing;
+    root.dataset.over = thing ? (thing.handle || isEditable(thing.panel) ? "movable" : "point") : "";
+    editor.hover(thing?.row);
+  });
+  root.addEventListener("pointerleave", () => editor.busy || editor.hover(undefined));
+}

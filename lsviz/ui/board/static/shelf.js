@@ -1,0 +1,57 @@
+// Work kept in this browser's IndexedDB, which holds more than localStorage does.
+
+/** @typedef {{id: string, name: string, saved: number}} Entry */
+
+/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
+const done = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+/** @type {Promise<IDBDatabase> | undefined} */
+let database;
+
+/** The list is apart from the documents, so that listing reads none of them. @param {IDBTransactionMode} mode */
+async function stores(mode) {
+  database ??= done(
+    Object.assign(indexedDB.open("lsviz", 1), {
+      /** @this {IDBOpenDBRequest} */
+      onupgradeneeded() {
+        this.result.createObjectStore("entries", { keyPath: "id" });
+        this.result.createObjectStore("documents");
+      },
+    }),
+  );
+  const transaction = (await database).transaction(["entries", "documents"], mode);
+  const finished = new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: reject }));
+  return { entries: transaction.objectStore("entries"), documents: transaction.objectStore("documents"), finished };
+}
+
+/** Newest first. @returns {Promise<Entry[]>} */
+export async function list() {
+  return (await done((await stores("readonly")).entries.getAll())).sort((a, b) => b.saved - a.saved);
+}
+
+/** @param {string} id @returns {Promise<string | undefined>} */
+export async function get(id) {
+  return done((await stores("readonly")).documents.get(id));
+}
+
+/** @param {Entry} entry @param {string} text */
+export async function put(entry, text) {
+  const { entries, documents, finished } = await stores("readwrite");
+  entries.put(entry);
+  documents.put(text, entry.id);
+  await finished;
+}
+
+/** @param {Entry[]} unwanted */
+export async function remove(unwanted) {
+  const { entries, documents, finished } = await stores("readwrite");
+  for (const { id } of unwanted) {
+    entries.delete(id);
+    documents.delete(id);
+  }
+  await finished;
+}

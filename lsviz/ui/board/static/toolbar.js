@@ -1,0 +1,61 @@
+// The strip above the chart: the tools, what can be done with the selection, and one line of hint.
+
+import { element } from "./dom.js";
+import { KEYS } from "./keyboard.js";
+import { commit } from "./queue.js";
+
+/** @import {Editor} from "./editor.js" */
+
+/** Each tool's label and hint. @type {Record<string, string[]>} */
+const TOOLS = {
+  move: ["Move", "Drag a point"],
+  add: ["Add", "Click the chart to add a point"],
+  zoom: ["Zoom", "Scroll to zoom, drag to pan"],
+};
+
+/** @param {string} label @param {() => void} onclick @param {string | null} ariaLabel */
+const button = (label, onclick, ariaLabel = null) => element("button", { type: "button", onclick, ariaLabel }, label);
+
+export class Toolbar {
+  /** @param {Editor} editor @param {() => void} onTool @param {(factor: number) => void} zoom */
+  constructor(editor, onTool, zoom) {
+    this.editor = editor;
+    this.tools = Object.entries(TOOLS).map(([tool, [label]]) => {
+      const pick = () => {
+        editor.tool = tool;
+        onTool();
+      };
+      return Object.assign(button(label, pick), { value: tool });
+    });
+    this.hint = element("span", { className: "lsviz-hint" });
+    this.leaveOut = button("", () => editor.commitSelection("leave out"));
+    this.selection = element("span", {}, this.leaveOut, button("Delete", () => editor.commitSelection("delete")));
+    this.zooms = element("span", {}, button("+", () => zoom(0.7), "Zoom in"), button("−", () => zoom(1 / 0.7), "Zoom out"));
+    this.reset = button("Show all", () => commit({ type: "zoom", ranges: {} }));
+    this.parts = [
+      element("span", { className: "lsviz-tools", role: "group", ariaLabel: "Tool" }, ...this.tools),
+      this.zooms, this.reset, this.hint, this.selection,
+      element("span", { className: "lsviz-keys", id: "lsviz-keys" }, KEYS),
+    ];
+  }
+
+  /** @param {BoardData} data */
+  update({ leftOut, zoomed, plots }) {
+    const { tool, selected } = this.editor;
+    const editable = plots.some(({ panels }) => panels.some(({ points, y }) => points && y.column));
+    for (const each of this.tools) {
+      each.ariaPressed = String(each.value === tool);
+      each.hidden = each.value === "add" && !editable;
+    }
+    const hint = editable || tool === "zoom" ? TOOLS[tool][1] : "Edit the data in the table";
+    const text = selected.size ? `${selected.size} selected` : hint;
+    if (this.hint.textContent !== text) this.hint.textContent = text;
+    this.selection.hidden = !selected.size;
+    if (selected.size) {
+      const out = new Set(leftOut);
+      this.leaveOut.textContent = [...selected].every((row) => out.has(row)) ? "Bring back" : "Leave out";
+    }
+    this.zooms.hidden = tool !== "zoom";
+    this.reset.hidden = !zoomed && tool !== "zoom";
+  }
+}

@@ -1,0 +1,60 @@
+"""The board as the browser receives it."""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+from markupsafe import Markup
+
+from lsviz.charts.board import Board
+from lsviz.charts.figure import axis_names, space_figure
+from lsviz.charts.parts import Axis, Chart, Panel, Space
+from lsviz.charts.points import base_figure, drawn_rows
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Markup):
+        return "".join(value)
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise NotImplementedError(type(value))
+
+
+_encoder = msgspec.json.Encoder(enc_hook=_plain)
+
+
+def encode(value: Any) -> str:
+    """JSON, with arrays as lists and NaN as null."""
+    return _encoder.encode(value).decode()
+
+
+def frame(board: Board) -> dict[str, Any]:
+    """All that changes during a drag."""
+    return {
+        "marks": {c.name: [panel.marks for panel in c.panels] for c in board.charts if isinstance(c, Chart)},
+        "regions": board.regions,
+    }
+
+
+def spaces(board: Board) -> dict[str, Any]:
+    return {chart.name: chart.traces for chart in board.charts if isinstance(chart, Space)}
+
+
+def plot(chart: Chart | Space, scale: float) -> dict[str, Any]:
+    """The figure is text, so that the browser can tell at a glance that it need not be drawn again."""
+    if isinstance(chart, Space):
+        return {"name": chart.name, "figure": encode(space_figure(chart)), "panels": []}
+    panels = [_panel(panel, *names) for panel, names in zip(chart.panels, axis_names(chart), strict=True)]
+    return {"name": chart.name, "figure": encode(base_figure(chart, scale)), "panels": panels}
+
+
+def _panel(panel: Panel, x_name: str, y_name: str) -> dict[str, Any]:
+    points = None
+    if panel.points:
+        rows = drawn_rows(panel, panel.points)
+        points = {"rows": rows, "x": panel.points.x[rows], "y": panel.points.y[rows]}
+    return {"x": _axis(panel.x, x_name), "y": _axis(panel.y, y_name), "points": points}
+
+
+def _axis(axis: Axis, name: str) -> dict[str, Any]:
+    return {"key": axis.key, "name": f"{name[0]}axis{name[1:]}", "column": axis.column}

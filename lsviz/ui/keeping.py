@@ -1,0 +1,59 @@
+"""The part of the Share menu that hands over the work itself: as a link or a file, or starting over."""
+
+from pathlib import PurePath
+
+import segno
+import streamlit as st
+
+from lsviz.documents import storage
+from lsviz.documents.document import Document
+from lsviz.errors import LsvizError
+from lsviz.ui.board.components import copy_button
+from lsviz.ui.links import shared_address
+from lsviz.ui.session import Session
+from lsviz.ui.widgets import say
+
+_MOST_IN_A_QR_CODE = 1_800  # Characters. Denser codes do not scan from across a room.
+
+
+def file_name(document: Document, ending: str) -> str:
+    return f"{PurePath(document.table.name).stem or 'fit'}{ending}"
+
+
+def link(document: Document) -> None:
+    try:
+        fragment = storage.to_fragment(document)
+    except LsvizError as error:
+        say(str(error))
+        return
+    page = st.context.url or ""
+    address = shared_address(page, st.get_option("server.address") or "0.0.0.0")
+    url = f"{(address or page).rstrip('/')}/#{fragment}"
+    copy_button("Copy link", url)
+    if address is None:
+        say("The link works on this computer only. To let others in, start with: lsviz --host 0.0.0.0")
+    elif len(url) <= _MOST_IN_A_QR_CODE:
+        code = segno.make(url, error="l").png_data_uri(scale=4)
+        st.image(code, "Scan to open", width=300, alt="A QR code of the link")
+
+
+def save(document: Document) -> None:
+    st.download_button(
+        "Save as a .lsviz file",
+        lambda: storage.dumps(document),
+        file_name(document, ".lsviz"),
+        "application/json",
+        on_click="ignore",
+        icon=":material/save:",
+        type="tertiary",
+    )
+
+
+def start_over(session: Session) -> None:
+    st.button(
+        "Start over",
+        on_click=session.start_over,
+        icon=":material/restart_alt:",
+        type="tertiary",
+        help="Clears all the work that this browser has kept.",
+    )

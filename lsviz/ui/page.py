@@ -1,0 +1,78 @@
+"""The script that Streamlit runs after every change."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from lsviz.charts.stage import Stage
+from lsviz.ui import header, learn, present, solving
+from lsviz.ui.board.components import show_board, take_commands
+from lsviz.ui.panels import data, layers, model, options, shaping, suggest
+from lsviz.ui.session import Session, current
+from lsviz.ui.tabs import check, compare, predict, table, working
+from lsviz.ui.waiting import CancelledSearch
+from lsviz.ui.widgets import say
+
+_HERE = Path(__file__).parent
+_TABS = {
+    "Table": table.show,
+    "Predict": predict.show,
+    "Compare": compare.show,
+    "Check": check.show,
+    "Working": working.show,
+}
+
+
+def main() -> None:
+    st.set_page_config("lsviz", str(_HERE / "icon.svg"), "wide", initial_sidebar_state=300)
+    sheets = (sheet.read_text(encoding="utf-8") for sheet in sorted((_HERE / "styles").glob("*.css")))
+    st.html(f"<style>{''.join(sheets)}</style>")
+    session = current()
+    take_commands(session)
+    stage = solving.stage_for(session)
+    presenting = present.is_on()
+
+    # The board keeps its place among the elements in every mode, or Streamlit would mount it afresh.
+    with st.container(key="above"):
+        if presenting:
+            present.above(session, stage)
+        else:
+            header.show(session, stage)
+    show_board(session, stage, present.SCALE if presenting else 1.0)
+    with st.container(key="below"):
+        if presenting:
+            present.below(session, stage)
+            return
+        with st.sidebar:
+            _sidebar(session, stage)
+        _tabs(stage)
+
+
+def _sidebar(session: Session, stage: Stage) -> None:
+    study = stage.study
+    if learn.is_on():
+        learn.sidebar(session, stage)
+        return
+    data.show(session, study)
+    model.show(study)
+    if isinstance(study.problem, CancelledSearch):
+        st.button("Search again", on_click=solving.search_again, args=(session,))
+    for panel in (suggest, options, shaping, layers):
+        with st.container():
+            panel.show(study)
+
+
+def _tabs(stage: Stage) -> None:
+    for (title, show), tab in zip(
+        _TABS.items(), st.tabs(list(_TABS), key="tab", on_change="rerun"), strict=True
+    ):
+        if tab.open:
+            with tab:
+                if title == "Table" or stage.fit:
+                    show(stage)
+                else:
+                    say("The fit is hidden." if stage.study.fit else "There is no fit yet.")
+
+
+if __name__ == "__main__":  # Worker processes import this file too.
+    main()

@@ -1,0 +1,139 @@
+"""Where the data come from, and which columns play which part."""
+
+from collections.abc import Callable
+
+import streamlit as st
+from msgspec.structs import replace
+
+from lsviz import limits
+from lsviz.charts.markup import tag
+from lsviz.documents import opening
+from lsviz.documents.document import Document
+from lsviz.documents.roles import group_choices, with_roles
+from lsviz.documents.study import Study
+from lsviz.documents.table import is_text
+from lsviz.examples import EXAMPLES, example
+from lsviz.ui.panels import reading
+from lsviz.ui.session import Session
+from lsviz.ui.upload import Upload
+from lsviz.ui.widgets import control, say
+
+
+def show(session: Session, study: Study) -> None:
+    table = study.document.table
+    if st.session_state.get("source for") != id(table):  # Other data: by undo, a link or a reload too.
+        st.session_state["source for"] = id(table)
+        usual = "Example" if table.credit else "Paste" if table.name == _PASTED else "File"
+        st.session_state.source = usual if table.size else "Blank"
+    source = st.segmented_control(
+        "Data",
+        ["File", "Paste", "Example", "Blank"],
+        key="source",
+        required=True,
+        width="stretch",
+        wrap=False,
+        on_change=lambda: st.session_state.source == "Blank" and _open(session, opening.blank),
+    )
+    with st.container():
+        if source == "File":
+            _file(session)
+        elif source == "Paste":
+            _paste(session)
+        elif source == "Example":
+            _example(session)
+        _about(session)
+    _roles(study)
+
+
+_PASTED = "Pasted data"
+
+
+def _open(session: Session, make: Callable[[], Document]) -> None:
+    session.upload = None
+    session.edit(lambda before: replace(make(), scenes=before.scenes))
+
+
+def _file(session: Session) -> None:
+    def opened() -> None:
+        if file := st.session_state.file:
+            session.open(Upload(file.name, file.getvalue()))
+
+    st.file_uploader("CSV, Excel, text or .lsviz file", key="file", on_change=opened)
+
+
+def _paste(session: Session) -> None:
+    def pasted() -> None:
+        if text := st.session_state.pasted.strip("\n"):
+            session.open(Upload(_PASTED, text))
+
+    st.text_area(
+        "Cells from a spreadsheet",
+        key="pasted",
+        on_change=pasted,
+        label_visibility="collapsed",
+        placeholder="Copy cells in your spreadsheet and paste them here",
+    )
+    st.button("Use these cells", on_click=pasted)
+
+
+def _example(session: Session) -> None:
+    table = session.document.table
+    control(
+        st.selectbox,
+        "Example",
+        "example",
+        table.name if table.credit and table.name in EXAMPLES else None,
+        lambda before, name: replace(example(name), scenes=before.scenes) if name else before,
+        options=EXAMPLES,
+        index=None,
+        required=True,
+        placeholder="Choose an example",
+        label_visibility="collapsed",
+    )
+
+
+def _about(session: Session) -> None:
+    table, upload = session.document.table, session.upload
+    if upload and upload.question:
+        reading.ask(session, upload, upload.question)
+    elif table.credit:
+        st.html(tag("p", table.about, " ", tag("cite", f"Data: {table.credit}."), class_="lsviz-quiet"))
+    elif table.about:
+        say(f"{table.name}: {table.about}")
+    if upload and not upload.name.endswith(".lsviz") and upload.table in (table, None):
+        reading.offer(session, upload)
+
+
+def _roles(study: Study) -> None:
+    spec, columns = study.spec, study.columns
+    numeric = [name for name, column in columns.items() if not is_text(column)]
+    control(
+        st.selectbox,
+        "y, the value to explain",
+        "y",
+        spec.y,
+        lambda document, y: with_roles(document, spec, y=y),
+        options=numeric,
+    )
+    control(
+        st.multiselect,
+        "x, what it depends on",
+        "x",
+        list(spec.x),
+        lambda document, x: with_roles(document, spec, x=tuple(x)),
+        options=[name for name in columns if name != spec.y or name in spec.x],
+        max_selections=limits.PARAMETERS,
+        select_all=False,
+        placeholder="Choose one or more columns",
+    )
+    if choices := group_choices(study):
+        control(
+            st.selectbox,
+            "One curve for each",
+            "group",
+            spec.group,
+            lambda document, group: with_roles(document, spec, group=group),
+            options=choices,
+            index=None,
+            placeholder="All rows together",
+        )

@@ -1,0 +1,219 @@
+"""The choice of model, and the few settings of the one that is chosen."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+from msgspec.structs import replace
+
+from lsviz.charts.markup import tag
+from lsviz.charts.thumbnails import thumbnail
+from lsviz.documents.document import Document
+from lsviz.documents.roles import with_model
+from lsviz.documents.study import Study
+from lsviz.formulas.mistakes import FormulaError
+from lsviz.formulas.parse import quote
+from lsviz.formulas.printing import show as printed
+from lsviz.models.curves import CURVES
+from lsviz.spec import Bumps, Curve, Formula, Fourier, Line, Model, Polynomial, Spline, Terms
+from lsviz.ui.panels import terms
+from lsviz.ui.session import current
+from lsviz.ui.widgets import Widget, control, literal, say
+
+_KINDS: dict[type, str] = {
+    Line: "Line",
+    Polynomial: "Polynomial",
+    Curve: "Curve",
+    Fourier: "Cycle",
+    Spline: "Smooth",
+    Bumps: "Smooth",
+    Terms: "Terms",
+    Formula: "Formula",
+}
+_BASES = {
+    "powers": "Powers of x",
+    "legendre": "Legendre",
+    "chebyshev": "Chebyshev",
+    "data": "Orthogonal on the data",
+}
+_TRENDS = ("None", "A line", "A quadratic", "A cubic", "Degree 4", "Degree 5")
+_SMOOTH: dict[str, Model] = {
+    "Cubic spline": Spline(),
+    "Quadratic spline": Spline(degree=2),
+    "Straight pieces": Spline(degree=1),
+    "Gaussian bumps": Bumps(),
+}
+
+
+def show(study: Study) -> None:
+    model = study.document.spec.model
+    # Each kind comes back as it was left, so that a typed formula survives a look at a line.
+    last = st.session_state.setdefault(f"models/{id(study.document.table)}", {})
+    last[_KINDS[type(model)]] = model
+    first = _first_models(study)
+    control(
+        st.pills,
+        "Model",
+        "model",
+        _KINDS[type(model)],
+        lambda document, kind: adopt(document, last.get(kind, first[kind])),
+        options=first,
+        required=True,
+    )
+    with st.container():
+        _SETTINGS[type(model)](study, model)
+        if len(study.axes) > 1 and hasattr(model, "products"):
+            _setting(st.checkbox, "Products of the x columns too", model, "products")
+
+
+def adopt(document: Document, model: Model) -> Document:
+    return replace(document, spec=with_model(document.spec, model))
+
+
+def _first_models(study: Study) -> dict[str, Model]:
+    many = len(study.axes) > 1
+    slopes = [f"b{i}*x{i}" for i in range(1, len(study.axes) + 1)] if many else ["b*x"]
+    return {
+        "Line": Line(),
+        "Polynomial": Polynomial(),
+        "Curve": Curve("exponential growth"),
+        "Cycle": Fourier(),
+        "Smooth": Spline(),
+        "Terms": terms.first(study),
+        "Formula": Formula(f"y = a + {' + '.join(slopes)}"),
+    }
+
+
+def _setting(widget: Widget, label: str, model: Model, name: str, **settings: Any) -> None:
+    control(
+        widget,
+        label,
+        f"{type(model).__name__}.{name}",
+        getattr(model, name),
+        lambda document, value: adopt(document, replace(model, **{name: value})),
+        **settings,
+    )
+
+
+def _line(study: Study, model: Line) -> None:
+    _setting(st.checkbox, "With an intercept", model, "intercept")
+
+
+def _polynomial(study: Study, model: Polynomial) -> None:
+    _setting(st.slider, "Degree", model, "degree", min_value=0, max_value=20)
+    _setting(st.selectbox, "Built from", model, "basis", options=_BASES, format_func=_BASES.get)
+
+
+def _fourier(study: Study, model: Fourier) -> None:
+    dates = study.fit.dates if study.fit else {}
+    unit = next((scale.unit for scale in dates.values()), study.document.table.units.get(study.spec.x[0], ""))
+    _setting(
+        st.number_input,
+        f"Repeats every{literal(f' ({unit})') if unit else ''}",
+        model,
+        "period",
+        value=None,
+        min_value=1e-300,
+        step=1.0,
+        format="%g",
+        placeholder="Found from the data",
+    )
+    _setting(
+        st.slider,
+        "Detail within a cycle (harmonics)",
+        model,
+        "harmonics",
+        min_value=1,
+        max_value=max(12, model.harmonics),
+    )
+    _setting(
+        st.selectbox, "On top of a trend", model, "trend", options=range(6), format_func=_TRENDS.__getitem__
+    )
+
+
+def _smooth(study: Study, model: Spline | Bumps) -> None:
+    kind = "Gaussian bumps" if isinstance(model, Bumps) else list(_SMOOTH)[3 - model.degree]
+    control(
+        st.selectbox,
+        "Made of",
+        "smooth",
+        kind,
+        lambda document, name: adopt(document, _SMOOTH[name]),
+        options=_SMOOTH,
+    )
+    if isinstance(model, Spline):
+        _setting(st.slider, "Pieces", model, "pieces", min_value=1, max_value=max(30, model.pieces))
+    else:
+        _setting(st.slider, "Bumps", model, "count", min_value=1, max_value=max(30, model.count))
+        _setting(
+            st.slider,
+            "Width",
+            model,
+            "width",
+            min_value=min(0.2, model.width),
+            max_value=max(3.0, model.width),
+            step=0.1,
+        )
+
+
+def _curve(study: Study, model: Curve) -> None:
+    def choose(name: str) -> None:
+        st.session_state.curves = False
+        current().edit(lambda document: adopt(document, Curve(name)))
+
+    curve = CURVES.get(model.name)
+    gallery = st.popover(
+        curve.title if curve else "Choose a curve", key="curves", on_change="rerun", width="stretch"
+    )
+    if gallery.open:
+        with gallery, st.container(key="gallery", horizontal=True, gap="xsmall", width=620):
+            for name, each in CURVES.items():
+                label = f"![]({thumbnail([each.sketch()])}) {each.title}"
+                st.button(label, key=f"curve/{name}", on_click=choose, args=(name,), width=114)
+    if curve:
+        meanings = (tag("li", tag("b", name), f": {meaning}") for name, meaning in curve.meanings.items())
+        st.html(
+            tag(
+                "div",
+                tag("p", f"y = {curve.formula}"),
+                tag("ul", *meanings),
+                class_="lsviz-quiet lsviz-meanings",
+            )
+        )
+
+
+def _formula(study: Study, model: Formula) -> None:
+    _setting(
+        st.text_input, "Formula", model, "text", label_visibility="collapsed", placeholder="y = A e^(-kx) + c"
+    )
+    point_at(study)
+    if fit := study.fit:
+        left, right = (printed(side, "display") for side in (fit.model.left, fit.model.working))
+        say(f"Read as {left} = {right}")
+    else:
+        say(f"Use x, y or a column's name, such as {quote(study.spec.x[0])}. Other letters are fitted.")
+
+
+def point_at(study: Study) -> None:
+    if isinstance(error := study.problem, FormulaError):
+        text, at = error.text, error.position
+        st.html(
+            tag("p", text[:at], tag("mark", text[at : at + 1] or " "), text[at + 1 :], class_="lsviz-pointer")
+        )
+
+
+def _terms(study: Study, model: Terms) -> None:
+    terms.show(study, model)
+    point_at(study)
+
+
+_SETTINGS: dict[type, Callable[[Study, Any], None]] = {
+    Line: _line,
+    Polynomial: _polynomial,
+    Curve: _curve,
+    Fourier: _fourier,
+    Spline: _smooth,
+    Bumps: _smooth,
+    Terms: _terms,
+    Formula: _formula,
+}

@@ -1,0 +1,5 @@
+from lsviz.documents.study import Study
+
+
+def show(study: Study) -> None:
+    pass

@@ -1,0 +1,75 @@
+"""The Terms model: tick or type basis functions, and give each a coefficient function."""
+
+from itertools import combinations
+
+import streamlit as st
+
+from lsviz.documents.document import Document, changed
+from lsviz.documents.study import Study
+from lsviz.spec import Term, Terms
+from lsviz.ui.session import current
+from lsviz.ui.widgets import control, literal, say
+
+_SHAPES = ("{}", "{}²", "√{}", "1/{}", "log({})", "e^{}", "sin({})", "cos({})")
+_COEFFICIENTS = ("α", "α²", "e^α", "1/α")
+_MOST_OFFERED = 3  # Columns. The terms of further ones are typed.
+
+
+def first(study: Study) -> Terms:
+    return Terms(tuple(map(Term, ["1", *_variables(study)])))
+
+
+def show(study: Study, model: Terms) -> None:
+    variables = _variables(study)
+    known = {term.basis: term for term in model.terms}
+    offered = [shape.format(name) for name in variables[:_MOST_OFFERED] for shape in _SHAPES]
+    offered += [f"{a}·{b}" for a, b in combinations(variables[:_MOST_OFFERED], 2)]
+
+    def with_terms(document: Document, bases: list[str]) -> Document:
+        return changed(document, "spec.model", Terms(tuple(known.get(basis, Term(basis)) for basis in bases)))
+
+    def add_typed() -> None:
+        if typed := st.session_state.own_term.strip():
+            current().edit(lambda document: with_terms(document, list(dict.fromkeys([*known, typed]))))
+        st.session_state.own_term = ""
+
+    control(
+        st.pills,
+        "Terms to add up",
+        "terms",
+        list(known),
+        with_terms,
+        options=list(dict.fromkeys(["1", *offered, *known])),
+        selection_mode="multi",
+        format_func=literal,
+    )
+    if len(variables) > 1:
+        say(", ".join(f"{alias} is {name}" for alias, name in zip(variables, study.spec.x, strict=True)))
+    st.text_input(
+        "A term of your own", key="own_term", on_change=add_typed, placeholder=f"such as sin(2{variables[0]})"
+    )
+    shaped = any(term.coefficient != "α" for term in model.terms)
+    if shaped or st.toggle("Coefficient functions", help="Fit α in α², e^α or a function that you type."):
+        for basis, term in known.items():
+            _coefficient(model, basis, term)
+
+
+def _coefficient(model: Terms, basis: str, term: Term) -> None:
+    def apply(document: Document, coefficient: str | None) -> Document:
+        terms = tuple(Term(basis, coefficient or "α") if other is term else other for other in model.terms)
+        return changed(document, "spec.model", Terms(terms))
+
+    control(
+        st.selectbox,
+        f"Coefficient of {literal(basis)}",
+        f"coefficient/{basis}",
+        term.coefficient,
+        apply,
+        options=list(dict.fromkeys([*_COEFFICIENTS, term.coefficient])),
+        accept_new_options=True,
+    )
+
+
+def _variables(study: Study) -> list[str]:
+    count = len(study.spec.x)
+    return ["x"] if count == 1 else [f"x{i}" for i in range(1, count + 1)]

@@ -1,0 +1,63 @@
+"""The web server: Streamlit's app, with the board's own routes beside it."""
+
+import asyncio
+import tomllib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from starlette.routing import Mount, Route, WebSocketRoute
+from threadpoolctl import threadpool_limits
+
+from lsviz.ui import assets, workers
+from lsviz.ui.board.routes import kept_document, previews
+
+PAGE = Path(__file__).with_name("page.py")
+SETTINGS = Path(__file__).with_name("streamlit.toml")
+_WARM_UP_SECONDS = 4  # The first page comes first.
+
+
+def wiring() -> dict[str, Any]:
+    """The arguments of `st.App`. Streamlit's settings must be loaded first, for the sub-path."""
+    base = st.get_option("server.baseUrlPath").strip("/")
+    routes = [WebSocketRoute("/previews", previews), Route("/kept", kept_document, methods=["POST"])]
+    return {
+        "routes": [Mount(f"{base and '/'}{base}/lsviz", routes=[*routes, *assets.routes()])],
+        "lifespan": _lifespan,
+        "on_script_error": _apologise,
+    }
+
+
+def serve(host: str, port: int | None, open_browser: bool) -> None:
+    settings = _flattened(tomllib.loads(SETTINGS.read_text(encoding="utf-8")))
+    settings |= {"server.address": host, "server.headless": not open_browser}
+    if host not in ("0.0.0.0", "::", "127.0.0.1"):
+        settings["browser.serverAddress"] = host
+    if port:
+        settings["server.port"] = port
+    st.App(PAGE, **wiring()).run(config=settings)
+
+
+def _flattened(section: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat = {}
+    for name, value in section.items():
+        flat |= _flattened(value, f"{prefix}{name}.") if isinstance(value, dict) else {prefix + name: value}
+    return flat
+
+
+@asynccontextmanager
+async def _lifespan(_: st.App) -> AsyncIterator[None]:
+    threadpool_limits(1)  # BLAS's idle threads spin, and take the cores from other visitors.
+    warm_up = asyncio.get_running_loop().call_later(_WARM_UP_SECONDS, workers.warm_up)
+    try:
+        yield
+    finally:
+        warm_up.cancel()
+        workers.stop()
+
+
+def _apologise(_: Exception) -> bool:
+    st.error("lsviz could not draw this. Your work is safe: undo the last change, or reload the page.")
+    return True

@@ -1,0 +1,85 @@
+"""One visitor's state. It lives in memory for as long as their tab is connected, and nowhere else."""
+
+import secrets
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+from weakref import WeakValueDictionary
+
+import streamlit as st
+
+from lsviz.charts.parts import Range
+from lsviz.charts.stage import Stage
+from lsviz.documents.document import Document
+from lsviz.documents.history import History
+from lsviz.errors import LsvizError
+from lsviz.examples import FIRST, example
+from lsviz.ui.upload import Upload
+from lsviz.ui.workers import Job
+
+
+@dataclass(eq=False)
+class Session:
+    opening: ClassVar[Upload | None] = None  # The file named on the command line.
+    by_token: ClassVar[WeakValueDictionary[str, "Session"]] = WeakValueDictionary()
+
+    history: History = field(default_factory=lambda: History(example(FIRST)))
+    token: str = field(default_factory=secrets.token_urlsafe)
+    stage: Stage | None = None  # As last drawn. Previews start from it.
+    upload: Upload | None = None
+    message: str = ""  # Why the last change was refused.
+    zoomed: dict[str, Range] = field(default_factory=dict)
+    by_hand: bool = False  # The last change was a gesture, so the axes must not close in.
+    acknowledged: int = 0  # The number of the last command that the browser has had carried out.
+    revision: int = 0  # Counts the changes for the browser to keep.
+    keeping: Literal["wait", "keep", "forget"] = "wait"
+    jobs: dict[str, tuple[Hashable, Job[Any]]] = field(default_factory=dict)
+    # An interrupted rerun can overlap the next one.
+    lock: threading.RLock = field(default_factory=threading.RLock)
+
+    @property
+    def document(self) -> Document:
+        return self.history.present
+
+    def edit(self, change: Callable[[Document], Document]) -> None:
+        """Make one step that can be undone. A refusal leaves the work as it was, and says why."""
+        with self.lock:
+            try:
+                self._go_to(self.history.then(change(self.document)))
+            except LsvizError as error:
+                self.message = str(error)
+
+    def undo(self) -> None:
+        with self.lock:
+            self._go_to(self.history.undone())
+
+    def redo(self) -> None:
+        with self.lock:
+            self._go_to(self.history.redone())
+
+    def open(self, upload: Upload) -> None:
+        self.upload = upload
+        self.edit(upload.open)
+
+    def start_over(self) -> None:
+        self.edit(lambda _: example(FIRST))
+        self.upload, self.keeping = None, "forget"
+        self.revision += 1
+
+    def _go_to(self, history: History) -> None:
+        self.message, self.by_hand = "", False
+        if history is not self.history:
+            self.history, self.keeping = history, "keep"
+            self.revision += 1
+
+
+def current() -> Session:
+    if "session" not in st.session_state:
+        fresh = Session()
+        if Session.opening:
+            fresh.open(Session.opening.again())
+            fresh.history, fresh.keeping = History(fresh.document), "wait"
+        st.session_state.session = Session.by_token[fresh.token] = fresh
+    session: Session = st.session_state.session
+    return session

@@ -1,0 +1,1 @@
+"""The tabs under the board. Only the open one runs."""

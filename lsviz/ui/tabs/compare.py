@@ -1,0 +1,5 @@
+from lsviz.charts.stage import Stage
+
+
+def show(stage: Stage) -> None:
+    pass

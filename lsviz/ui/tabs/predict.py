@@ -1,0 +1,9 @@
+from lsviz.charts.stage import Stage
+
+
+def show(stage: Stage) -> None:
+    pass
+
+
+def rivals(study):
+    return ()

@@ -1,0 +1,55 @@
+"""Widgets that show the document and edit it, so that undo, links and files move them too."""
+
+import re
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any
+
+import streamlit as st
+
+from lsviz.charts.markup import tag
+from lsviz.documents.document import Document, changed
+from lsviz.ui.session import current
+
+Widget = Callable[..., Any]
+
+
+def control(
+    widget: Widget,
+    label: str,
+    name: str,
+    shown: Any,
+    apply: Callable[[Document, Any], Document],
+    **settings: Any,
+) -> None:
+    """A widget that shows `shown`, and whose changes become `apply(document, new value)`."""
+    # Writing an equal value would still wipe whatever the user is in the middle of typing.
+    if name not in st.session_state or st.session_state[name] != shown:
+        st.session_state[name] = shown
+
+    def on_change() -> None:
+        value = st.session_state[name]
+        current().edit(lambda document: apply(document, value))
+
+    widget(label, key=name, on_change=on_change, **settings)
+
+
+def field(widget: Widget, label: str, path: str, **settings: Any) -> None:
+    """A widget for one field of the document, such as "view.log_x"."""
+    shown = attrgetter(path)(current().document)
+    control(widget, label, path, shown, lambda document, value: changed(document, path, value), **settings)
+
+
+def edit_button(label: str, change: Callable[[Document], Document], **settings: Any) -> None:
+    st.button(label, on_click=current().edit, args=(change,), **settings)
+
+
+def literal(text: str) -> str:
+    """Users' text for a label, which Streamlit would read as Markdown, emoji codes and links."""
+    # The word joiner is invisible, and breaks up the patterns that are matched after unescaping.
+    return re.sub(r"[!-/:-@\[-`{-~]", lambda sign: f"\\{sign[0]}\u2060", text)
+
+
+def say(text: str, kind: str = "quiet") -> None:
+    """A line of plain text: "quiet", "plain", "heading" or "problem"."""
+    st.html(tag("p", text, class_=f"lsviz-{kind}", role="alert" if kind == "problem" else None))

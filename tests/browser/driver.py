@@ -1,0 +1,194 @@
+"""Starts lsviz and a browser, and works the board as a person would. The benchmarks use it too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).parents[2]
+_BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+)
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+MAIN = '[data-chart="main"] .lsviz-plotly'
+
+expect.set_options(timeout=30_000)
+
+
+def find_browser():
+    return next(filter(None, map(shutil.which, _BROWSERS)), None)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(
+        executable_path=find_browser(), args=[*_QUIET, "--enable-unsafe-swiftshader"]
+    )
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Server:
+    """`command` is what follows `python`, with {port} in it."""
+
+    def __init__(self, *arguments, command=None, cwd=None, env=None, path=""):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}{path}"
+        command = command or ["-m", "lsviz", "--no-browser", "--port", "{port}"]
+        self.command = [
+            sys.executable,
+            *(word.format(port=self.port) for word in command),
+            *map(str, arguments),
+        ]
+        self.settings = {"cwd": cwd, "env": os.environ | (env or {}), "stdout": subprocess.DEVNULL}
+
+    def __enter__(self):
+        self.process = psutil.Popen(self.command, **self.settings)
+        for _ in range(600):
+            with suppress(OSError), urllib.request.urlopen(f"{self.url}/_stcore/health"):
+                return self
+            assert self.process.poll() is None, "the server stopped"
+            time.sleep(0.1)
+        raise TimeoutError("the server did not start")
+
+    def __exit__(self, *_):
+        for process in (*self.process.children(recursive=True), self.process):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        self.process.wait()
+
+
+class App:
+    def __init__(self, page):
+        self.page = page
+        self.errors = []
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def open(self, url):
+        self.page.goto(url)
+        self.page.wait_for_selector(".lsviz-board[data-tool]")
+        return self.settle()
+
+    def settle(self):
+        """Waits until Streamlit has been idle, and the board up to date, for a moment."""
+        self.page.evaluate("window.busyAt = performance.now()")
+        self.page.wait_for_function(
+            """() => {
+                const idle = document.querySelector('[data-test-script-state="notRunning"]');
+                if (!idle || document.querySelector('.lsviz-board[aria-busy="true"]')) window.busyAt = performance.now();
+                return performance.now() - window.busyAt > 250;
+            }""",
+            timeout=90_000,
+        )
+        return self
+
+    # Streamlit's controls.
+
+    def click(self, name):
+        """Any button, pill, tab, checkbox or expander, by its words."""
+        kinds = "button, [role=tab], [role=radio], summary, label:has(input)"
+        words = self.page.get_by_text(name, exact=True)
+        self.page.locator(kinds).filter(has=words).or_(words.and_(self.page.locator(kinds))).filter(
+            visible=True
+        ).first.click()
+        return self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.keyboard.press("Escape")
+        return self.settle()
+
+    def type(self, label, text):
+        box = self.page.locator("input, textarea").and_(self.page.get_by_label(label, exact=True))
+        box.fill(text)
+        box.blur()
+        return self.settle()
+
+    def example(self, name):
+        self.click("Example")
+        return self.choose("Example", name)
+
+    def upload(self, name, data):
+        self.click("File")
+        content = data if isinstance(data, bytes) else data.encode()
+        with self.page.expect_response(
+            lambda response: "upload_file" in response.url and response.request.method == "PUT"
+        ):
+            self.page.locator('[data-testid="stSidebar"] input[type=file]').first.set_input_files(
+                {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+            )
+        return self.settle()
+
+    # The board.
+
+    def region(self, name):
+        return self.page.locator(f'[data-region="{name}"]')
+
+    def score(self, name):
+        return number(self.page.locator(f'[data-score="{name}"] dd').inner_text())
+
+    def coefficients(self):
+        rows = (
+            self.region("coefficients")
+            .locator("tbody tr")
+            .evaluate_all("rows => rows.map(r => [...r.cells].map(c => c.textContent))")
+        )
+        return {name: number(value) for name, value, *_ in rows}
+
+    def points(self):
+        """The plotted points by row, counted from 1."""
+        trace = self.page.eval_on_selector(MAIN, "div => div.data.find(trace => trace.uid === 'points')")
+        return dict(zip(trace["customdata"], zip(trace["x"], trace["y"], strict=True), strict=True))
+
+    def pixel(self, x, y, axes=""):
+        return self.page.eval_on_selector(
+            MAIN,
+            """(div, [x, y, n]) => {
+                const box = div.getBoundingClientRect(), across = div._fullLayout['xaxis' + n], up = div._fullLayout['yaxis' + n];
+                return [box.left + across._offset + across.d2p(x), box.top + up._offset + up.d2p(y)];
+            }""",
+            [x, y, axes],
+        )
+
+    def drag(self, start, end, release=True):
+        """Between two places in pixels."""
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=5)
+        if release:
+            self.page.mouse.up()
+            self.settle()
+
+    def curve(self):
+        return self.page.locator('[data-lsviz="curve"]').first.get_attribute("d")
+
+    def cell(self, title, row):
+        return self.page.get_by_label(f"{title}, row {row}", exact=True)
+
+
+def number(text):
+    """A number as the page shows it, or None."""
+    digits = (
+        text.split()[0].translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", "±,")).replace("×10", "e")
+    )
+    with suppress(ValueError):
+        return float(digits)
+    return None
