@@ -1,0 +1,158 @@
+"""Tests on a fit's misses, from arrays.
+
+Near its optimum every model is linear, with an orthonormal basis Q for the directions in which the curve
+can move. Leaving rows out and adding terms are then projections, so no test needs another fit.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import special
+
+from lsviz.arrays import Matrix, Rows, Vector
+
+ROUNDING = 1e-9
+NEW_SHARE = 0.05  # A term is new if the model cannot imitate this share of its squared length.
+MOST_PEELED = 5
+PEELED_UP_TO = 5_000  # With more rows, a few outliers cannot hide each other.
+
+
+class Finding(NamedTuple):
+    size: float
+    p: float
+
+
+@dataclass(frozen=True, eq=False)
+class Misses:
+    values: Vector
+    basis: Matrix
+
+    @classmethod
+    def off(cls, values: Vector, directions: Matrix) -> Self:
+        """What is left of the values after a fit to these directions, which are of about unit length."""
+        lengths, axes = np.linalg.eigh(directions.T @ directions)
+        seen = lengths > ROUNDING
+        basis = directions @ (axes[:, seen] / np.sqrt(lengths[seen]))
+        return cls(values - basis @ (values @ basis), basis)
+
+    @property
+    def dof(self) -> int:
+        return len(self.values) - self.basis.shape[1]
+
+    @cached_property
+    def rss(self) -> float:
+        return float(self.values @ self.values)
+
+    @cached_property
+    def leverage(self) -> Vector:
+        leverage: Vector = np.einsum("ij,ij->i", self.basis, self.basis)
+        return leverage
+
+    @cached_property
+    def standardised(self) -> Vector:
+        """In units of each miss's own standard deviation. 0 where the curve must pass through the point."""
+        slack = np.where(self.leverage < 1 - ROUNDING, 1 - self.leverage, np.inf)
+        return self.values / np.sqrt(slack * (self.rss / self.dof or np.inf))
+
+    def only(self, positions: Rows) -> Self:
+        return self if len(positions) == len(self.values) else self.off(*self._at(positions))
+
+    def with_terms(self, candidates: Iterable[Vector], most: int) -> "Misses":
+        """After also fitting the first few candidates that the model cannot already imitate."""
+        basis, values = self.basis, self.values
+        for term in candidates:
+            new = term - basis @ (term @ basis)
+            if new @ new > NEW_SHARE * (term @ term):
+                new /= np.linalg.norm(new)
+                basis, values = np.column_stack([basis, new]), values - new * (values @ new)
+                if basis.shape[1] == self.basis.shape[1] + most:
+                    break
+        return Misses(values, basis)
+
+    def _at(self, positions: Rows) -> tuple[Vector, Matrix]:
+        return self.values[positions], self.basis[positions]
+
+
+def improvement(before: Misses, after: Misses, independence: float = 1.0) -> Finding:
+    """The share of the squared misses that added terms remove, and its F test.
+
+    `independence` is how much each point counts for, below 1 where neighbours move together.
+    """
+    added = before.dof - after.dof
+    if added < 1 or after.dof < 1 or not before.rss:
+        return Finding(0.0, 1.0)
+    gain = max(before.rss - after.rss, 0.0)
+    f = gain / added * after.dof / after.rss * independence if after.rss else math.inf
+    return Finding(gain / before.rss, float(special.fdtrc(added, after.dof, f)))
+
+
+def outliers(misses: Misses, level: float) -> Rows:
+    """Positions that fail a t test with Bonferroni's allowance for having looked at every point.
+
+    Two outliers can inflate the scatter enough to hide each other, so the worst few are peeled off in turn
+    and all those up to the last failure are reported (Rosner's procedure).
+    """
+    left = np.arange(len(misses.values))
+    found = peeled = left[:0]
+    rounds = min(MOST_PEELED, 1 + misses.dof // 8) if len(left) <= PEELED_UP_TO else 1
+    for turn in range(rounds):
+        if misses.dof < 2:
+            break
+        t = special.stdtrit(misses.dof - 1, level / (2 * len(left)))
+        sizes = np.abs(misses.standardised)
+        failing = sizes > math.sqrt(misses.dof / (1 + (misses.dof - 1) / t**2))
+        worst = failing if failing.any() else np.arange(len(left)) == sizes.argmax()
+        peeled = np.concatenate([peeled, left[worst]])
+        if failing.any():
+            found = peeled
+        if turn + 1 < rounds:
+            before, misses, left = misses.rss, misses.only(np.flatnonzero(~worst)), left[~worst]
+            if misses.rss < ROUNDING**2 * before:
+                break
+    return np.sort(found)
+
+
+def neighbour_correlation(misses: Misses, order: Rows) -> Finding:
+    """The correlation of each miss with the next, against its exact mean and variance for this design."""
+    values, basis, dof = misses.values[order], misses.basis[order], misses.dof
+    if dof < 3 or not misses.rss:
+        return Finding(0.0, 1.0)
+    averaged = np.zeros_like(basis)  # A·Q, where rᵀAr is the sum of products of neighbours.
+    averaged[1:] += basis[:-1] / 2
+    averaged[:-1] += basis[1:] / 2
+    inner = basis.T @ averaged
+    mean = -np.trace(inner) / dof
+    squares = (len(values) - 1) / 2 - 2 * np.vdot(averaged, averaged) + np.vdot(inner, inner)
+    variance = 2 * (squares / dof - mean**2) / (dof + 2)
+    correlation = float(values[1:] @ values[:-1]) / misses.rss
+    z = (correlation - mean) / math.sqrt(variance) if variance > 0 else 0.0
+    return Finding(correlation, float(special.ndtr(-z)))
+
+
+def spread_trend(misses: Misses, along: Vector) -> Finding:
+    """The spread in the top third of `along` over that in the bottom third, and a test of the trend."""
+    third = len(along) // 3
+    if misses.dof < 6 or not np.ptp(along):
+        return Finding(1.0, 1.0)
+    order = np.argsort(along, kind="stable")
+    # This power of a normal value's size is close to normal itself, and tames outliers.
+    sizes = np.abs(misses.standardised[order]) ** (2 / 3)
+    ranks = np.searchsorted(along[order], along[order])
+    low, high = sizes[:third].mean(), sizes[-third:].mean()
+    if not (low and high and np.ptp(sizes) > ROUNDING):
+        return Finding(1.0, 1.0)
+    r = float(np.corrcoef(ranks, sizes)[0, 1])
+    return Finding(float(high / low) ** 1.5, float(special.betainc((misses.dof - 1) / 2, 0.5, 1 - r * r)))
+
+
+def remoteness(predictors: Matrix, position: int) -> float:
+    """The chance that any point lies this far from the others, were the x columns normal."""
+    centred = predictors - predictors.mean(axis=0)
+    n, scale = len(centred), np.linalg.norm(centred, axis=0)
+    basis = Misses.off(np.zeros(n), centred / np.where(scale > 0, scale, 1)).basis
+    d, share = basis.shape[1], float(basis[position] @ basis[position]) * n / (n - 1)
+    return n * float(special.betaincc(d / 2, (n - d - 1) / 2, min(share, 1.0))) if 0 < d < n - 1 else 1.0
