@@ -35,11 +35,15 @@ class Explorer:
 
     def explore(self, next_round: Callable[[], None]) -> Candidates:
         found = self._first_round()
-        if self.free and len(self.components) > 2 and not self.problem.model.phases:
+        if self.free and len(self.components) > 1 and not self.problem.model.phases:
             found = self.again(found)
-            if self._patience(found) > 1:
+            if self._cancels(found.best) or (len(self.components) > 2 and self._patience(found) > 1):
                 found |= self._improved(self._of_one_sign(next_round).batch[:4])
         return self._persist(found, next_round)
+
+    def _cancels(self, searched: Vector) -> bool:
+        amplitudes = self.problem.solve(searched[None]).coefficients[0]
+        return bool(abs(amplitudes.sum()) < 0.02 * np.abs(amplitudes).sum())
 
     def _first_round(self) -> Candidates:
         return self._improved(self._fresh() if self.free else self.held[None])

@@ -78,4 +78,9 @@ def squares(rows: Matrix) -> Vector:
 
 def has_pattern(residuals: Vector) -> bool:
     """Whether neighbouring residuals are more alike than noise would be: a sign of a missed feature."""
-    return bool(abs(residuals[1:] @ residuals[:-1]) * np.sqrt(len(residuals)) > 2 * (residuals @ residuals))
+    rows, total = len(residuals), residuals @ residuals
+    if abs(residuals[1:] @ residuals[:-1]) * np.sqrt(rows) > 2 * total:
+        return True
+    # A broad, faint misfit shows better in sums over runs of rows. For noise their squares add up to `total`.
+    runs = np.add.reduceat(residuals, np.arange(0, rows, max(rows // 24, 1)))
+    return bool(runs @ runs > 1.4 * total)
