@@ -11,7 +11,10 @@ from lsviz.documents.shaping import Shaping
 from lsviz.documents.table import Table
 from lsviz.spec import Record, Spec
 
-Label = Annotated[str, Meta(max_length=2_000)]
+MOST_SCENES = 100
+LONGEST_LABEL = 2_000
+
+Label = Annotated[str, Meta(max_length=LONGEST_LABEL)]
 S = TypeVar("S", bound=Struct)
 
 
@@ -55,7 +58,13 @@ class Document(Record, frozen=True):
     view: View = View()
     pins: Annotated[tuple[Pin, ...], Meta(max_length=12)] = ()
     before: Pin | None = None  # The faint curve of "what if".
-    scenes: Annotated[tuple[Scene, ...], Meta(max_length=100)] = ()
+    scenes: Annotated[tuple[Scene, ...], Meta(max_length=MOST_SCENES)] = ()
+    scene: Annotated[int, Meta(ge=0)] | None = None  # The one on show, perhaps changed since.
+    set_aside: "Document | None" = None  # The unsaved view that a step to a scene left behind.
+
+    def __post_init__(self) -> None:
+        if self.scene is not None and self.scene >= len(self.scenes):
+            raise ValueError("it shows a scene that it does not have")
 
     def fits_like(self, other: "Document") -> bool:
         return self.table is other.table and self.pinned("") == other.pinned("")
@@ -66,8 +75,12 @@ class Document(Record, frozen=True):
     def as_pinned(self, pin: Pin) -> "Document":
         return replace(self, spec=pin.spec, edits=pin.edits, shaping=pin.shaping)
 
+    def inner(self) -> list["Document"]:
+        """The documents that this one holds."""
+        return [*(scene.document for scene in self.scenes), *filter(None, [self.set_aside])]
+
     def tables(self) -> set[Table]:
-        return {self.table}.union(*(scene.document.tables() for scene in self.scenes))
+        return {self.table}.union(*(document.tables() for document in self.inner()))
 
 
 def changed(record: S, path: str, value: Any) -> S:

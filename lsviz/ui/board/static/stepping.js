@@ -1,0 +1,22 @@
+// The keys that step through scenes. They go by the queue, which loses none of a quick run of presses.
+
+import { closest } from "./dom.js";
+import { commit } from "./queue.js";
+
+/** A clicker sends PageUp and PageDown. @type {Record<string, number>} */
+const STEPS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 };
+const USES_ARROWS = "input, textarea, select, [role=slider], [role=tab], [role=radio], [role=listbox], [role=dialog]";
+
+/** @param {KeyboardEvent} event */
+function step(event) {
+  const by = STEPS[event.key];
+  if (!by || event.defaultPrevented || event.repeat || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (closest(event, event.key.startsWith("Arrow") ? USES_ARROWS : "textarea, [role=listbox]")) return;
+  event.preventDefault();
+  commit({ type: "step", by });
+}
+
+export function render() {
+  addEventListener("keydown", step);
+  return () => removeEventListener("keydown", step);
+}
