@@ -1,24 +1,88 @@
 """New columns, filters and the test set: what stands between the edited table and the fit."""
 
-from dataclasses import dataclass
+from typing import Annotated, Literal
 
 import numpy as np
+import pandas as pd
+from msgspec import Meta
 
+from lsviz.analysis.encoding import labels
 from lsviz.arrays import Columns, Mask
-from lsviz.documents.table import row_count
-from lsviz.spec import Record, Spec
+from lsviz.documents.derived import with_derived
+from lsviz.documents.table import Table, is_blank, is_text, positions, row_count
+from lsviz.errors import LsvizError
+from lsviz.spec import Record, Spec, Uncertainty
+
+MOST_FORMULAS = 20
+MOST_FILTERS = 20
+
+
+class Filter(Record, frozen=True):
+    """Keeps the rows that hold one of `values`, if any are given, and lie between the limits."""
+
+    column: str
+    values: tuple[str, ...] = ()
+    low: float | None = None  # For dates, milliseconds since 1970, as on the chart.
+    high: float | None = None
+
+    @property
+    def is_set(self) -> bool:
+        return self != Filter(self.column)
+
+    def passes(self, columns: Columns) -> Mask:
+        cells, ranged = columns.get(self.column), self.low is not None or self.high is not None
+        if cells is None or (ranged and is_text(cells)):
+            raise LsvizError(
+                f"The filter on “{self.column}” does not suit this table. Remove it under Shape the data."
+            )
+        kept = pd.Index(labels(cells), object).isin(self.values) if self.values else np.ones(len(cells), bool)
+        if self.low is not None:
+            kept &= positions(cells) >= self.low
+        if self.high is not None:
+            kept &= positions(cells) <= self.high
+        return kept
+
+
+class HoldBack(Record, frozen=True):
+    """A share of the rows that the fit does not get to see."""
+
+    part: Literal["last", "random"] = "random"
+    share: Annotated[float, Meta(gt=0, le=0.9)] = 0.2
+    seed: Annotated[int, Meta(ge=0)] = 0
+
+    def chosen(self, columns: Columns, shown: Mask, spec: Spec) -> Mask:
+        """The last rows are those furthest along x, or with several x those lowest in the table."""
+        complete = shown.copy()
+        for name in (spec.y, *spec.x):
+            complete &= ~is_blank(columns[name])
+        rows = np.flatnonzero(complete)
+        axes = [name for name in spec.x if not is_text(columns[name])]
+        if self.part == "random":
+            # Each row keeps its own draw, so that an edit or a larger share does not deal the rest again.
+            rows = rows[np.argsort(np.random.default_rng(self.seed).random(shown.size)[rows])]
+        elif len(axes) == 1:
+            rows = rows[np.argsort(columns[axes[0]][rows], kind="stable")]
+        held = np.zeros(shown.size, dtype=bool)
+        held[rows[max(1, rows.size - max(1, round(self.share * rows.size))) :]] = True
+        return held
 
 
 class Shaping(Record, frozen=True):
-    pass
+    formulas: Annotated[tuple[str, ...], Meta(max_length=MOST_FORMULAS)] = ()  # Such as "area = pi*r^2".
+    sigmas: tuple[tuple[str, Uncertainty], ...] = ()  # Of the columns that the formulas start from.
+    filters: Annotated[tuple[Filter, ...], Meta(max_length=MOST_FILTERS)] = ()
+    hold_back: HoldBack | None = None
+    test_table: Table | None = None  # A second file, to test the fit on.
 
+    def widened(self, columns: Columns) -> Columns:
+        """The table's own columns, then the new ones."""
+        return with_derived(columns, self.formulas, dict(self.sigmas)) if self.formulas else columns
 
-@dataclass(frozen=True, eq=False)
-class Shaped:
-    columns: Columns  # The table's own, then the new ones.
-    shown: Mask  # Rows that are not deleted and pass every filter.
-    held_back: Mask  # Shown rows that form the test set.
-
-
-def shape(columns: Columns, present: Mask, shaping: Shaping, spec: Spec) -> Shaped:
-    return Shaped(columns, present, np.zeros(row_count(columns), dtype=bool))
+    def passing(self, columns: Columns, measured: int) -> Mask:
+        """The rows past `measured` were added by hand, and do not vanish for a blank in another column."""
+        kept = np.ones(row_count(columns), dtype=bool)
+        for rule in self.filters:
+            passes = rule.passes(columns)
+            passes[measured:] |= is_blank(columns[rule.column][measured:])
+            kept &= passes
+        return kept

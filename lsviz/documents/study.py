@@ -12,7 +12,6 @@ from lsviz.analysis.fitting import fit_columns, resolve
 from lsviz.analysis.result import Fit
 from lsviz.arrays import Columns, Mask
 from lsviz.documents.document import Document
-from lsviz.documents.shaping import shape
 from lsviz.documents.table import is_text, row_count
 from lsviz.errors import LsvizError
 from lsviz.spec import Line, Spec
@@ -55,21 +54,29 @@ class Study:
 def study(document: Document, solve: Callable[..., Fit] = fit_columns, **settings: Any) -> Study:
     """`solve` stands in for `fit_columns`, and takes `settings` along with the data."""
     edits, spec = document.edits, document.spec
-    edited = edits.applied_to(document.table)
-    present = np.ones(row_count(edited), dtype=bool)
-    present[list(edits.deleted)] = False
-    shaped = shape(edited, present, document.shaping, spec)
-    use = shaped.shown & ~shaped.held_back
-    use[list(edits.left_out)] = False
+    shaping, columns = document.shaping, edits.applied_to(document.table)
+    shown = np.ones(row_count(columns), dtype=bool)
+    shown[list(edits.deleted)] = False
+    held_back = np.zeros(shown.size, dtype=bool)
+    wanted = np.ones(shown.size, dtype=bool)
+    wanted[list(edits.left_out)] = False
 
     fit = problem = None
     try:
-        fit = solve(shaped.columns, spec, use=use, units=document.table.units, **settings)
+        columns = shaping.widened(columns)
+        if shaping.filters and shown.any():
+            shown &= shaping.passing(columns, document.table.size)
+            if not shown.any():
+                raise LsvizError("No row passes the filters. Loosen them under Shape the data.")
+        if shaping.hold_back:
+            held_back = shaping.hold_back.chosen(columns, shown, _drawable(columns, spec)) & wanted
+        wanted &= ~held_back
+        fit = solve(columns, spec, use=shown & wanted, units=document.table.units, **settings)
         spec = fit.spec
     except LsvizError as error:
         problem = error
-        spec = _drawable(shaped.columns, spec)
-    return Study(document, shaped.columns, spec, shaped.shown, shaped.held_back, use, fit, problem)
+        spec = _drawable(columns, spec)
+    return Study(document, columns, spec, shown, held_back, shown & wanted, fit, problem)
 
 
 def _drawable(columns: Columns, spec: Spec) -> Spec:

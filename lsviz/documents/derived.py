@@ -1,0 +1,89 @@
+"""New columns from formulas, each with the uncertainty that it inherits from the measured ones."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lsviz import limits
+from lsviz.analysis.encoding import column, numbers
+from lsviz.analysis.sample import standard_deviations
+from lsviz.arrays import Columns, Vector
+from lsviz.documents.table import is_date, positions, row_count
+from lsviz.errors import LsvizError
+from lsviz.formulas import algebra
+from lsviz.formulas.evaluate import gradient
+from lsviz.formulas.parse import parse_definition
+from lsviz.formulas.tree import Column, Expr
+from lsviz.spec import Uncertainty
+
+DAY = 86_400_000
+
+
+class Derived(NamedTuple):
+    name: str
+    # In the table's own columns, so that one which enters twice is not taken for two measurements.
+    formula: Expr
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return tuple(algebra.columns(self.formula))
+
+
+def sigma_name(name: str) -> str:
+    return f"± {name}"
+
+
+@lru_cache(maxsize=64)
+def definitions(formulas: tuple[str, ...], own: tuple[str, ...]) -> tuple[Derived, ...]:
+    """Each formula may use the table's `own` columns and the new ones before it."""
+    found: list[Derived] = []
+    for text in formulas:
+        known = (*own, *(each.name for each in found))
+        name, formula = parse_definition(text, known)
+        if name in known:
+            raise LsvizError(
+                f"There is already a column called “{name}”. Give the new one its own name, as in new = …"
+            )
+        found.append(Derived(name, algebra.substitute(formula, {Column(n): expr for n, expr in found})))
+    return tuple(found)
+
+
+@np.errstate(all="ignore")
+def with_derived(columns: Columns, formulas: Sequence[str], sigmas: Mapping[str, Uncertainty]) -> Columns:
+    """A value that cannot be worked out, such as the log of 0, is left blank."""
+    size, result = row_count(columns), dict(columns)
+    if size * (len(columns) + len(formulas)) > limits.CELLS:
+        raise LsvizError("The table is too large for another column. Open a file with fewer columns.")
+    for derived in definitions(tuple(formulas), tuple(columns)):
+        inputs = {name: _as_numbers(name, columns[name]) for name in derived.sources}
+        uncertain = [name for name in inputs if name in sigmas]
+        values, slopes = gradient(derived.formula, inputs, {}, uncertain)
+        result[derived.name] = _blank_where_undefined(values, size)
+        if uncertain and sigma_name(derived.name) not in columns:
+            # To first order, and taking the measured columns' errors as independent.
+            shares = [
+                slope * _sigma(sigmas[name], inputs[name], columns)
+                for name, slope in zip(uncertain, slopes, strict=True)
+            ]
+            result[sigma_name(derived.name)] = _blank_where_undefined(
+                np.hypot.reduce(shares, initial=0.0), size
+            )
+    return result
+
+
+def _as_numbers(name: str, cells: NDArray[Any]) -> Vector:
+    """Dates count in days, so that one minus another is a duration."""
+    return positions(cells) / DAY if is_date(cells) else numbers(name, cells)
+
+
+def _sigma(rule: Uncertainty, values: Vector, columns: Columns) -> Vector:
+    if rule.kind == "column":
+        return numbers(rule.column, column(columns, rule.column))
+    return standard_deviations(rule, values)
+
+
+def _blank_where_undefined(values: Vector, size: int) -> Vector:
+    return np.where(np.isfinite(values), values, np.full(size, np.nan))
