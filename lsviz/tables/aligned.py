@@ -1,6 +1,7 @@
 """Columns that are set apart by spaces, though names, labels and dates may hold spaces too."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from statistics import mode
@@ -11,10 +12,12 @@ from lsviz.tables.dates import DATE
 
 Span = tuple[int, int]
 
-_DATE = rf"(?<![\w.]){DATE}(?![\w.])|\b\d\d?:\d\d(?::\d\d)? [AaPp][Mm]\b"
+_DATE = rf"(?<![\w.]){DATE}(?![\w.])|\b\d\d?:\d\d(?::\d\d)? [AaPp][Mm]\b|\b\d+ days?,? \d+:\d[\d:.]*"
 # A quoted text, a date, or a word with any unit in brackets after it.
 _WORD = rf'"[^"]*"|(?:{_DATE})(?<! )(?!\S)|\S+(?: [(\[][^\d()\[\]][^()\[\]]*[)\]])?'
+_LABEL = rf"(?:(?!{_DATE})[^\W\d]+ (?=\S+(?:  |\s*$|(?<!\d) ))){{0,5}}(?:{_WORD})"
 _NUMBER = r"[-+−]?[.,]?\d[-+\d.,eE]*"
+_UNUSUAL = re.compile(r'["#%!(\[]|//|  [^\W\d]+ [^\W\d]')
 _COMMENT = r"^\s*(?:#+|%+|//|!)(?![A-Z/0]+[!?]|N/A)"
 
 
@@ -24,19 +27,34 @@ def without_dates(line: str) -> str:
 
 def split_aligned(lines: Iterable[str], sample: list[str]) -> Iterator[list[str]]:
     """Each line's cells. `sample` holds lines of data, which show where the columns are."""
-    rows = [list(re.finditer(_WORD, line)) for line in sample]
+    rows = _sample_cells(sample)
     width = mode(map(len, rows))
     spans = _spans(rows)
     simple = all(len(line.split()) == len(row) == width for line, row in zip(sample, rows, strict=True))
     for line in lines:
         cells = line.split()
-        if not cells or (simple and len(cells) == width and cells[0][-1].isdigit() and '"' not in line):
+        if not cells or (simple and len(cells) == width and not _UNUSUAL.search(line)):
             yield cells
         elif comment := re.match(_COMMENT, line):
             cells = _cells(" " * comment.end() + line[comment.end() :], width, spans) or [""]
             yield [f"# {cells[0]}", *cells[1:]]
         else:
             yield _cells(line, width, spans)
+
+
+def _sample_cells(sample: list[str]) -> list[list[re.Match[str]]]:
+    """Takes "New York" and "site 7" as single cells if the spacing says so, or the rows then agree better."""
+
+    def agreement(rows: list[list[re.Match[str]]]) -> int:
+        return max(Counter(map(len, rows)).values())
+
+    words, labels = ([list(re.finditer(cell, line)) for line in sample] for cell in (_WORD, _LABEL))
+    as_spaced = all(len(row) == len(_phrases(line)) for row, line in zip(labels, sample, strict=True))
+    return labels if as_spaced or agreement(labels) > agreement(words) else words
+
+
+def _phrases(line: str) -> list[str]:
+    return re.split(r"\s{2,}|\t", line.strip())
 
 
 def _spans(rows: list[list[re.Match[str]]]) -> list[Span]:
@@ -63,13 +81,12 @@ def _places(words: list[re.Match[str]], spans: list[Span]) -> list[int]:
 
 
 def _cells(line: str, width: int, spans: list[Span]) -> list[str]:
-    words = list(re.finditer(_WORD, line))
-    texts = [word[0].strip('"') for word in words]
-    phrases = re.split(r"\s{2,}|\t", line.strip())
-    numbers = sum(re.fullmatch(_NUMBER, text) is not None for text in texts)
-    width = len(spans) or width
+    width, phrases = len(spans) or width, _phrases(line)
     if len(phrases) == width:
         return [phrase.strip('"') for phrase in phrases]
+    words = list(re.finditer(_WORD, line))
+    texts = [word[0].strip('"') for word in words]
+    numbers = sum(re.fullmatch(_NUMBER, text) is not None for text in texts)
     if len(words) == width and not (spans and 0 < numbers < width):
         return texts
     one_short = len(words) == width - 1 > 1

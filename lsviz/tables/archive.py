@@ -29,15 +29,16 @@ def check_archive(data: bytes) -> None:
             )
         shared_lengths: list[int] = []
         for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
-            with archive.open(part) as file:
-                if file.peek(1)[:40].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") and not _is_drawing(
-                    part
-                ):
+            if _is_xml(archive, part):
+                with archive.open(part) as file:
                     _Measure(shared_lengths).parser.ParseFile(file)
 
 
-def _is_drawing(part: zipfile.ZipInfo) -> bool:
-    return part.filename.endswith(".vml")  # Excel writes these as HTML, which need not be well formed.
+def _is_xml(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> bool:
+    if part.filename.endswith((".vml", ".svg")):  # Drawings, which need not be well formed.
+        return False
+    with archive.open(part) as file:
+        return file.read(100).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
 
 
 def _check_unpacked(size: int) -> None:

@@ -77,6 +77,7 @@ class ColumnReader:
         readers = {TEXT: self._labels, DATE: self._dates, TIME: self._times}
         values = {column: readers.get(kind, self._numbers)(column) for column, kind in kinds.items()}
         self._add_times_to_dates(values, kinds)
+        self._note_unnamed_values()
         if self._markers:
             self._remarks.append(f"{counted(self._markers, 'missing-value marker')} read as blank")
         remarks = [*dict.fromkeys(self._remarks), *self._strays[:NAMED_COLUMNS]]
@@ -92,7 +93,7 @@ class ColumnReader:
         return self._grid.text(column, self._rows)
 
     def _kinds(self, column: int) -> Kinds:
-        return self._grid.kinds[column][self._selection]
+        return self._grid.kinds[column, self._selection]
 
     def _kind(self, column: int) -> int:
         kinds = self._kinds(column)
@@ -103,6 +104,8 @@ class ColumnReader:
             and dates.are_compact(self._text(column))
         ):
             return DATE
+        if kind == DATE and dates.are_seasons(self._text(column)):
+            return TEXT
         if kind == MEASURE:
             cells = self._text(column).filter(kinds >= MEASURE)
             counts = sorted(pc.value_counts(parse_numbers(cells)[2]).field("counts").to_pylist())
@@ -129,7 +132,7 @@ class ColumnReader:
     def _labels(self, column: int) -> Any:
         cells = self._text(column)
         absent = matches(cells, NOT_AVAILABLE)
-        self._markers += np.count_nonzero(absent)
+        self._markers += int(absent.sum())
         cells = pc.if_else(absent, None, cells)
         if not pc.all(pc.string_is_ascii(cells)).as_py():
             cells = pc.utf8_normalize(cells, "NFC")
@@ -180,8 +183,9 @@ class ColumnReader:
         parsed = dates.parse_dates(self._text(column), self._choices.day_first)
         if parsed.in_utc:
             self._remarks.append(f"{self._names[column]} has several time zones, and is now in UTC")
-        if column_kind(self._kinds(column)) == NUMBER:
-            self._remarks.append(f"{self._names[column]} read as dates")
+        known = parsed.values[~np.isnat(parsed.values)].astype("datetime64[D]")
+        if parsed.respelled and known.size:
+            self._remarks.append(f"{self._names[column]} read as dates from {known.min()} to {known.max()}")
         self._account_for(column, np.isnat(parsed.values))
         return parsed.values
 
@@ -216,10 +220,17 @@ class ColumnReader:
                     values[column] = days + np.rint(np.nan_to_num(seconds) * 1e6).astype("timedelta64[us]")
                     self._remarks.append(f"{self._names[column + 1]} added to {self._names[column]}")
 
+    def _note_unnamed_values(self) -> None:
+        """A few rows that run past the names may have a separator inside a value."""
+        longer = (self._grid.kinds[self._layout.past_names, :][:, self._selection] > TEXT).any(axis=0)
+        if longer.any():
+            where = "every row" if longer.all() else numbered("row", np.flatnonzero(longer))
+            self._remarks.append(f"more values than names in {where}")
+
     def _account_for(self, column: int, blank: Mask) -> None:
         """Notes the cells that held something, and have come out blank."""
         kinds = self._kinds(column)
-        self._markers += np.count_nonzero(kinds == MISSING)
+        self._markers += int(np.count_nonzero(kinds == MISSING))
         strays = np.flatnonzero(blank & (kinds != BLANK) & (kinds != MISSING))
         if strays.size:
             example = quoted(self._grid.cell(int(np.flatnonzero(self._rows)[strays[0]]), column))

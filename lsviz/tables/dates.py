@@ -50,6 +50,8 @@ _SPELLINGS = (
     rf"{_YEAR}[-/ ]{_NAME}(?:[-/ ]{_DAY}{_AT})?",
     rf"{_NAME}[-/, ]*{_YEAR}",
     rf"{_NAME}(?:-| ?')(?P<year>\d\d)",
+    rf"{_WEEKDAY}{_DAY}[- ]{_NAME}{_AT}",
+    rf"{_WEEKDAY}{_NAME} {_DAY}{_AT}",
     rf"{_YEAR}(?:[-/]|-?m)(?P<month>0[1-9]|1[0-2])",
     rf"(?P<month>0?[1-9]|1[0-2])[-/]{_YEAR}",
     rf"{_YEAR}[- :]?q(?P<quarter>[1-4])",
@@ -63,6 +65,7 @@ CENTURY_PIVOT = 69  # As POSIX has it: 68 is 2068 and 69 is 1969.
 @dataclass(frozen=True)
 class ParsedDates:
     values: Dates  # NaT where a cell is no date.
+    respelled: bool = True  # They were not written as 2024-01-31.
     in_utc: bool = False  # The cells had different time zones. A single zone's clock is kept as written.
 
 
@@ -72,7 +75,7 @@ def cast_iso(cells: Cells) -> Dates | None:
 
 def parse_dates(cells: Cells, day_first: bool | None) -> ParsedDates:
     if (iso := cast_iso(cells)) is not None:
-        return ParsedDates(iso.copy())
+        return ParsedDates(iso.copy(), respelled=False)
     dates = np.full(len(cells), "NaT", "datetime64[us]")
     zones = np.zeros(len(cells))
     unread = np.arange(len(cells))
@@ -95,6 +98,13 @@ def is_named_as_date(name: str) -> bool:
 def are_compact(cells: Cells) -> bool:
     """Whether they are all written as 20240131 or 202401."""
     return bool(matches(cells.drop_null(), _COMPACT).all())
+
+
+def are_seasons(cells: Cells) -> bool:
+    """Whether 2009-10 and 2010-11 are spans of years, and not October and November."""
+    parts = extract(pc.unique(cells[:100].drop_null()), rf"{_YEAR}[-/](?P<next>\d\d)")
+    follows = (to_floats(parts["year"]) + 1) % 100 == to_floats(parts["next"])
+    return len(follows) > 1 and bool(follows.all())
 
 
 def settle_order(columns: Iterable[Cells], options: ReadOptions) -> bool | None:
@@ -129,9 +139,8 @@ def settle_order(columns: Iterable[Cells], options: ReadOptions) -> bool | None:
 
 def _assemble(parts: dict[str, Cells], day_first: bool | None) -> tuple[Dates, Vector]:
     """The dates that one spelling's groups give, and their zones in minutes east of Greenwich."""
-    year = to_floats(parts["year"])
-    year += matches(parts["year"], "..") * np.where(year < CENTURY_PIVOT, 2000, 1900)
     month, day = _month_and_day(parts, day_first)
+    year = _year(parts["year"]) if "year" in parts else _assumed_year(month, day)
     seconds = np.nan_to_num(clock_seconds(parts)) if "hours" in parts else np.zeros(len(year))
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
     days = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
@@ -142,6 +151,18 @@ def _assemble(parts: dict[str, Cells], day_first: bool | None) -> tuple[Dates, V
         return dates, np.zeros(len(year))
     hours, minutes = (np.nan_to_num(to_floats(parts[name])) for name in ("east", "east_minutes"))
     return dates, hours * 60 + np.copysign(minutes, hours)
+
+
+def _year(cells: Cells) -> Vector:
+    year = to_floats(cells)
+    return year + matches(cells, "..") * np.where(year < CENTURY_PIVOT, 2000, 1900)
+
+
+def _assumed_year(month: Vector, day: Vector) -> Vector:
+    """For dates such as 5-Jan: 2001, or a leap year if one is needed, and the next after each December."""
+    passed = np.cumsum(np.diff(month, prepend=month[0]) < -6)
+    leap_days = passed[(month == 2) & (day == 29)]
+    return np.asarray(passed + (2000 - leap_days[0] if leap_days.size else 2001), float)
 
 
 def _month_and_day(parts: dict[str, Cells], day_first: bool | None) -> tuple[Vector, Vector]:

@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +13,7 @@ import pyarrow.csv
 from lsviz import limits
 from lsviz.errors import LsvizError
 from lsviz.tables.aligned import split_aligned, without_dates
-from lsviz.tables.grid import Batch, Grid, batched, check_size
+from lsviz.tables.grid import Batch, Grid, batched, check_size, too_large
 
 SEPARATORS = {"comma": ",", "tab": "\t", "semicolon": ";", "bar": "|", "space": " "}
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
@@ -23,13 +23,15 @@ NO_TABLE = (
 )
 EXAMINED_BYTES = 2**21
 SAMPLE_BYTES = 100_000
+LONGEST_LINE = 500_000
 SAMPLE_LINES = 60
 SAMPLE_WIDTH = 400
 # Titles and footnotes lie within this many bytes of the ends; what is between is usually regular.
 EDGE = 16_000
 
 _MARKUP = rb"(?i)\s*(?:<[?!]|<(?:html|table|svg)\b|\{\s*[\"\\]|\[\s*[{\[]|%PDF)"
-_FENCED_NUMBER = r"(?<![^\t;|])[^\w\t;|]*\d[\d.,' \xa0\u202f]*(?:[eE][-+]?\d+)?[^\w\t;|]*"
+_FENCE = r"([\t;|]|  +|,(?!\d)|(?<!\d),)"
+_NUMBER = r"[^\w,]{0,4}\d(?:[\d.,'\s]{0,40}\d)?(?:[eE][-+]?\d+)?[^\w,]{0,4}"
 
 
 def to_utf8(data: bytes) -> bytes:
@@ -66,7 +68,12 @@ def _checked(separator: str) -> str:
 
 
 def _lines(text: bytes) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(text), "utf-8", errors="replace")
+    check_size(_count_lines(text), 0)
+    file = io.TextIOWrapper(io.BytesIO(text), "utf-8", errors="replace")
+    while line := file.readline(LONGEST_LINE):
+        if len(line) == LONGEST_LINE:
+            raise too_large(LONGEST_LINE, "characters on one line")
+        yield line
 
 
 def _data_lines(text: bytes) -> list[str]:
@@ -101,7 +108,10 @@ def _detect_separator(lines: list[str]) -> str:
 def _outline(line: str) -> str:
     """A line with its values made plain, because the commas and spaces inside them separate nothing."""
     line = re.sub(r'"[^"]*(?:"|$)', "0", line[: 10 * SAMPLE_WIDTH]).replace("\0", "")
-    line = re.sub(rf"{_FENCED_NUMBER}(?=[\t;|])|(?<=[\t;|]){_FENCED_NUMBER}$", "0", without_dates(line))
+    parts = re.split(_FENCE, without_dates(line).strip(" "))
+    if sum(bool(part.strip()) for part in parts[::2]) > 1:
+        parts[::2] = ["0" if "," not in part or re.fullmatch(_NUMBER, part) else part for part in parts[::2]]
+    line = "".join(parts)
     line = re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", line)
     return re.sub(r" *([,;\t|]) *| +", lambda gap: gap[1] or " ", line.strip(" "))
 
@@ -130,7 +140,7 @@ def _split_regular(text: bytes, start: int, stop: int, separator: str) -> list[B
     if quoted and text.find(f'{separator} "'.encode(), start, stop) >= 0:
         return None  # Arrow takes a quote after a space as part of the cell.
     width = len(next(_records(text[start : text.find(b"\n", start)], separator), ()))
-    # Arrow fills even an empty line out to the full width, so the lines are counted if they could be too many.
+    # Arrow fills even an empty line out to the full width, so the lines may need counting first.
     check_size(_count_lines(text) if len(text) * width > limits.CELLS else 0, width)
     names = [str(column) for column in range(width or 1)]
     try:
@@ -149,6 +159,8 @@ def _split_regular(text: bytes, start: int, stop: int, separator: str) -> list[B
         )
     except pa.ArrowInvalid:
         return None
+    if quoted and table.num_rows != text.count(b"\n", start, stop):
+        return None  # Some cell runs over several lines, perhaps by mistake.
     return [batch.columns for batch in table.to_batches()]
 
 
@@ -160,9 +172,31 @@ def _count_lines(text: bytes) -> int:
 
 
 def _records(text: bytes, separator: str) -> Iterator[list[str]]:
+    def parsed(lines: Iterable[str]) -> Iterator[list[str]]:
+        return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+    def remembered() -> Iterator[str]:
+        for line in _lines(text):
+            taken.append(line)
+            yield line
+
+    taken: list[str] = []
+    width = 0
     try:
-        yield from csv.reader(_lines(text), delimiter=separator, skipinitialspace=True)
+        for record in parsed(remembered()):
+            if len(taken) > 1 and _are_rows(taken, separator, width):
+                yield from parsed(line.replace('"', "") if line.count('"') % 2 else line for line in taken)
+            else:
+                yield record
+                width = len(record) or width
+            taken.clear()
     except csv.Error:
         raise LsvizError(
             "A cell is too long to be part of a table. Look for a quotation mark that is never closed."
         ) from None
+
+
+def _are_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether the lines of one record are whole rows, which a stray quotation mark has run together."""
+    whole = sum(line.count(separator) >= max(width - 1, 1) and bool(re.search(r"\d", line)) for line in lines)
+    return whole > 1 and 2 * whole > len(lines)

@@ -36,6 +36,8 @@ def to_columns(table: pd.DataFrame) -> dict[str, NDArray[Any]]:
 def _to_array(column: "pd.Series[Any]") -> NDArray[Any]:
     if column.dtype == np.float64:
         return column.to_numpy()
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        column = column.astype(object)
     if isinstance(column.dtype, pd.PeriodDtype):
         column = column.dt.to_timestamp()
     held = types.infer_dtype(column, skipna=True)
@@ -46,8 +48,7 @@ def _to_array(column: "pd.Series[Any]") -> NDArray[Any]:
         return pd.to_timedelta(column).dt.total_seconds().to_numpy(float)
     if held in ("floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"):
         return column.to_numpy(float, na_value=np.nan)
-    text: NDArray[Any] = column.astype("str").to_numpy(object, na_value=None)
-    return text
+    return np.where(column.isna(), np.array(None), column.astype("str").to_numpy(object))
 
 
 def default_roles(columns: Columns) -> tuple[str, str]:

@@ -16,7 +16,7 @@ from lsviz.tables.strings import Cells, blank_to_null
 
 Batch = list[Cells]  # Some consecutive lines, as one array for each column.
 
-BATCH_LINES = 20_000
+BATCH_LINES = 5_000
 SPARE_LINES = 10_000  # For what is above and below a table of the greatest length.
 # Below this, compiling the patterns for each column costs more than matching them.
 SHORT_BATCH = 2_000
@@ -40,12 +40,18 @@ def too_large(limit: int, things: str) -> LsvizError:
 
 def batched(lines: Iterable[Sequence[str]]) -> Iterator[Batch]:
     """Lines of any lengths, padded with blanks."""
-    remaining, count, width = iter(lines), 0, 1
+    remaining, count, width = map(_narrow, lines), 0, 1
     while part := list(islice(remaining, BATCH_LINES)):
         count, width = count + len(part), max(width, *map(len, part))
         check_size(count, width)
         columns = [pa.array(column, pa.string()) for column in zip_longest(*part)]
         yield [blank_to_null(column) for column in columns] or [pa.nulls(len(part), pa.string())]
+
+
+def _narrow(line: Sequence[str]) -> Sequence[str]:
+    if len(line) > limits.COLUMNS:
+        raise too_large(limits.COLUMNS, "columns")
+    return line
 
 
 class Grid:

@@ -85,7 +85,8 @@ def has_numbers_as_names(shape: Shape, line: int) -> bool:
 
 
 def is_rule(shape: Shape, line: int) -> bool:
-    return bool(re.fullmatch(r"[-=_~+:| ]*(?:--|==|__|:-|-:)[-=_~+:| ]*", "|".join(shape.cells(line))))
+    text = "|".join(shape.grid.line(line, shape.columns))
+    return not text.strip("-=_~+:| ") and re.search("--|==|__|:-|-:", text) is not None
 
 
 def column_names(shape: Shape, header: Header, columns: list[int]) -> list[str]:
@@ -114,10 +115,18 @@ def unique(names: list[str]) -> list[str]:
 def words_on(shape: Shape, line: int | None, columns: list[int]) -> list[str]:
     if line is None:
         return [""] * len(columns)
-    cells = [" ".join(cell.split())[:LONGEST_NAME] for cell in shape.grid.line(line, columns)]
-    if shape.comment[line] and columns[0] == shape.columns[0]:
-        cells[0] = re.sub(r"^(?:#+|//)(?! ?of\b) ?", "", cells[0])
-    return [unicodedata.normalize("NFC", cell) for cell in cells]
+    cells = dict(zip(shape.columns, shape.grid.line(line, shape.columns), strict=True))
+    first = shape.columns[0]
+    if shape.comment[line]:
+        cells[first] = re.sub(r"^(?:#+|//)(?! ?of\b) ?", "", cells[first])
+    if shape.filled[line] == 1:
+        # Names may be set apart by spaces, though the values below them are not.
+        names = re.split(r"\s+(?![(\[])" if shape.comment[line] else r"\s{2,}|\t", cells[first])
+        is_title = re.search(r"^[A-Z][a-z]+ [a-z]|:|\s[\d.]+$", cells[first][:LONGEST_NAME])
+        if len(names) == len(shape.kinds) > 1 and not is_title:
+            cells = dict(zip(shape.kinds, names, strict=True))
+    tidy = (" ".join(cells.get(column, "").split())[:LONGEST_NAME] for column in columns)
+    return [unicodedata.normalize("NFC", cell) for cell in tidy]
 
 
 def _lines_above(shape: Shape, line: int) -> list[int]:
@@ -158,7 +167,7 @@ def _is_units(shape: Shape, line: int) -> bool:
     if shape.fitting[line] or not shape.filled[line]:
         return False
     if not shape.clashing[line]:
-        return all(re.fullmatch("-?", cell) for cell in shape.cells(line))
+        return set(shape.cells(line)) - {""} == {"-"}
     cells = [cell for cell in words_on(shape, line, shape.value_columns) if cell]
     return 2 * sum(map(looks_like_unit, cells)) > len(cells)
 

@@ -1,5 +1,6 @@
 """Finding the table among titles, settings, notes, totals and further tables."""
 
+import statistics
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,11 +10,11 @@ import pyarrow.compute as pc
 from lsviz.arrays import Mask, Rows
 from lsviz.errors import LsvizError
 from lsviz.tables.grid import Grid
-from lsviz.tables.header import Header, find_header, has_numbers_as_names, header_at, is_rule
+from lsviz.tables.header import Header, find_header, has_numbers_as_names, header_at, is_rule, words_on
 from lsviz.tables.kinds import BLANK, TEXT
 from lsviz.tables.shape import NO_NUMBERS, Shape, end_of, find_shape, runs
 from lsviz.tables.strings import as_mask, matches
-from lsviz.tables.totals import find_totals
+from lsviz.tables.totals import find_totals, total_label
 from lsviz.tables.wording import counted, numbered, quoted
 
 # A file with more gaps than this has them as a habit, and they divide nothing.
@@ -29,6 +30,14 @@ class Layout:
     stop: int  # The line after the last row.
     columns: list[int]
     skipped: list[str]  # Phrases for the summary.
+
+    @property
+    def past_names(self) -> list[int]:
+        """The columns to the right of the last name."""
+        if self.header.names is None:
+            return []
+        names = words_on(self.shape, self.header.names, self.columns)
+        return self.columns[end_of(np.array([bool(name) for name in names])) :]
 
 
 def find_layout(grid: Grid, header_row: int | None, last_row: int | None) -> Layout:
@@ -57,13 +66,22 @@ def find_layout(grid: Grid, header_row: int | None, last_row: int | None) -> Lay
         stop = _before_footer(shape, rows, totals)
     rows &= ~totals
     rows[stop:] = repeats[stop:] = notes[stop:] = False
-    if not (rows & shape.record).any():
+    if not (rows & shape.record).any() or (header_row is None and _is_prose(shape, header, rows)):
         raise LsvizError(NO_NUMBERS)
 
     named = grid.kinds[:, header.names] != BLANK if header.names is not None else np.zeros(grid.width, bool)
     columns = [j for j in shape.columns if named[j] or ((grid.kinds[j] != BLANK) & rows).any()]
     skipped = _skipped(shape, header, stop, repeats, notes, totals)
     return Layout(shape, header, rows, stop, columns, skipped)
+
+
+def _is_prose(shape: Shape, header: Header, rows: Mask) -> bool:
+    """A number or two in running text do not make a table."""
+    if np.count_nonzero(rows & (shape.fitting > 1)) > 2:
+        return False
+    clean = np.count_nonzero(rows & shape.clean)
+    one_sentence = header.names is None and clean < 2 and TEXT in shape.kinds.values()
+    return bool(one_sentence or np.count_nonzero(shape.filled) > 3 * clean + 3)
 
 
 def _header(shape: Shape, first: int) -> Header:
@@ -98,7 +116,7 @@ def _extent(shape: Shape, top: int) -> tuple[int, int]:
 
     shares = [sum(map(share_of_core, table)) for table in tables] if len(tables) > 1 else [1]
     table = tables[int(np.argmax(np.array(shares) >= max(shares) / 2))]
-    usual = float(np.median(np.trim_zeros(np.sort(shape.fitting[shape.core][-1000:])).tolist() or 0))
+    usual = statistics.median_high(np.trim_zeros(np.sort(shape.fitting[shape.core][-1000:])).tolist() or [0])
     alike = [piece for piece in table if _is_alike(shape, piece, usual)] or table
     return alike[0].start + int(shape.clean[alike[0]].argmax()), alike[-1].stop
 
@@ -122,12 +140,10 @@ def _starts_a_table(shape: Shape, gap: list[int], seen: set[tuple[str, ...]], se
     return any(map(is_names, gap)) and any(shape.cells(line) not in seen for line in gap)
 
 
-def _is_alike(shape: Shape, piece: slice, usual: float) -> bool:
-    """Whether a run of lines has the main block's columns, and no others."""
-    piece = slice(piece.start, min(piece.stop, piece.start + 5000))
-    others = [column for column in shape.columns if column not in shape.kinds]
-    clean = shape.clean[piece] & ~(shape.grid.kinds[others, piece] > TEXT).any(axis=0)
-    return bool((clean & (2 * shape.fitting[piece] > usual)).any())
+def _is_alike(shape: Shape, piece: slice, usual: int) -> bool:
+    """Whether a run of lines has most of the usual values, or at least begins as the rows above it do."""
+    begun = (shape.grid.kinds[min(shape.kinds), piece] > TEXT) & (piece.start >= shape.core.start)
+    return bool((shape.clean[piece] & ((shape.fitting[piece] > usual // 2) | begun)).any())
 
 
 def _repeats_of_header(shape: Shape, header: Header, rows: Mask) -> Mask:
@@ -150,7 +166,8 @@ def _notes(shape: Shape, rows: Mask) -> Mask:
     for column in shape.kinds:
         if rules.any():
             rules[rules] = matches(shape.grid.text(column, rules), "[-=_:+ ]{3,}")
-    return rows & (shape.comment | lone | rules)
+    notes: Mask = rows & (shape.comment | lone | rules)
+    return notes
 
 
 def _before_footer(shape: Shape, rows: Mask, totals: Mask) -> int:
@@ -161,14 +178,11 @@ def _before_footer(shape: Shape, rows: Mask, totals: Mask) -> int:
 
 
 def _skipped(shape: Shape, header: Header, stop: int, repeats: Mask, notes: Mask, totals: Mask) -> list[str]:
-    grid, phrases = shape.grid, []
+    phrases = []
     if above := np.count_nonzero(shape.filled[: header.top]):
-        is_table = np.count_nonzero(shape.clean[: header.top] & (shape.fitting[: header.top] > 1)) > 2
-        phrases.append(
-            counted(above, "line") + " above, with another table,"
-            if is_table
-            else counted(above, "title line")
-        )
+        is_table = np.count_nonzero(shape.clean[: header.top] & (shape.fitting[: header.top] > 1)) > 1
+        other = f"{counted(above, 'line')} above (with another table)"
+        phrases.append(other if is_table else counted(above, "title line"))
     spare = [
         line
         for line in range(header.top, header.start)
@@ -176,8 +190,8 @@ def _skipped(shape: Shape, header: Header, stop: int, repeats: Mask, notes: Mask
     ]
     if spare := [line for line in spare if not is_rule(shape, line)]:
         phrases.append(counted(len(spare), "extra header line"))
-    if len(shape.columns) < grid.width:
-        phrases.append(counted(grid.width - len(shape.columns), "column") + " of settings beside the data")
+    if shape.beside:
+        phrases.append(f"{counted(shape.beside, 'column')} of settings beside the data")
     if empty := np.count_nonzero(shape.filled[header.start : stop] == 0):
         phrases.append(counted(empty, "empty row"))
     if repeats.any():
@@ -194,8 +208,7 @@ def _skipped(shape: Shape, header: Header, stop: int, repeats: Mask, notes: Mask
 
 
 def _totals_phrase(shape: Shape, lines: Rows) -> str:
-    labels = [j for j in shape.kinds if shape.grid.kinds[j, lines[0]] == TEXT]
-    label = shape.grid.cell(lines[0], labels[0]) if labels else "Total"
+    label = total_label(shape.cells(lines[0]))
     if len(lines) > 1:
         return f"{len(lines):,} summary rows such as {quoted(label)} ({numbered('line', lines)})"
     return "a Total row" if label.lower() == "total" else f"the summary row {quoted(label)}"

@@ -134,12 +134,9 @@ class Marks:
     def _refuse_split_decimals(self, options: ReadOptions) -> None:
         """Whole numbers only, and more of them than there are names: 1,5,12 under "time,distance"."""
         grid, layout = self._grid, self._layout
-        if layout.header.names is None:
-            return
-        last_named = np.flatnonzero(grid.kinds[:, layout.header.names])
-        for column in self._names:
+        for column in layout.past_names:
             numbers = layout.rows & (grid.kinds[column] == NUMBER)
-            if last_named.size and column > last_named[-1] and numbers.any():
+            if numbers.any():
                 if not matches(grid.text(column, numbers), r"\d+(?:[eE][-+]?\d+)?").all():
                     return
                 line = int(numbers.argmax())

@@ -1,6 +1,6 @@
 """Numbers as they are written: with grouped digits, a currency, a unit, or an accountant's minus.
 
-A lone point or comma is read as the decimal mark. For 1,234 that is provisional, and `marks` has the last word.
+A lone point or comma is read as the decimal mark. For 1,234 that is provisional: `marks` settles it.
 """
 
 import numpy as np
@@ -17,8 +17,9 @@ _DRESSED = (
     r"(?P<digits>\d(?:[\d.,' ]*\d)?\.?|[.,]\d+)(?:(?:[eEdD]| ?[×x*·] ?10\^)(?P<power>[+-]?\d+))?"
     rf"(?P<early>[-)]?) ?(?:(?P<coin>{CURRENCY})|(?P<unit>{UNIT}))?(?P<late>[-)]?)"
 )
-_WITH_POINT = r"(?:\d{1,3}(?:[,' ]\d{3})+|\d{1,2}(?:,\d\d)+,\d{3}|\d*)(?:\.\d*)?"  # India's 1,23,456 too.
-_WITH_COMMA = r"(?:\d{1,3}(?:[.' ]\d{3})+|\d*)(?:,\d*)?"
+_SPACED = r"\d{1,3}(?:[' ]\d{3})+|\d*"
+_WITH_POINT = rf"(?:\d{{1,3}}(?:,\d\d\d?)*,\d{{3}}|{_SPACED})(?:\.\d*)?"  # India's 1,23,456 too.
+_WITH_COMMA = rf"(?:\d{{1,3}}(?:\.\d{{3}})+|{_SPACED})(?:,\d*)?"
 _PLAIN_FORMS = {"[−–—‐‑‒]": "-", r"\p{Zs}": " ", "’": "'", '^(?:="|\')|"$': ""}
 
 

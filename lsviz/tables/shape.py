@@ -25,7 +25,8 @@ class Shape:
 
     grid: Grid
     core: slice  # The lines of the main block.
-    columns: list[int]  # All but the settings beside the data.
+    columns: list[int]  # All that hold something, but for the settings beside the data.
+    beside: int  # How many columns those settings take up.
     kinds: dict[int, int]  # Of the columns that the main block uses.
     filled: Counts
     fitting: Counts  # Cells that hold the kind of value that their column does.
@@ -38,12 +39,13 @@ class Shape:
 
     @cached_property
     def clean(self) -> Mask:
-        return (self.fitting > 0) & (self.clashing == 0) & ~self.comment
+        return np.logical_and((self.fitting > 0) & (self.clashing == 0), ~self.comment)
 
     @cached_property
     def record(self) -> Mask:
         """Lines that could be rows of the table, if only with labels or missing values."""
-        return ((self.fitting > 0) | ((self.clashing == 0) & (self.filled > 1))) & ~self.comment
+        without_values = (self.clashing == 0) & (self.filled > 1)
+        return np.logical_and((self.fitting > 0) | without_values, ~self.comment)
 
     def cells(self, line: int) -> tuple[str, ...]:
         return self.grid.line(line, self.kinds)
@@ -52,7 +54,7 @@ class Shape:
 def find_shape(grid: Grid, lines: slice, first_block: bool) -> Shape:
     core = _main_block(grid.kinds, lines, first_block)
     beside = _settings_beside(grid, core)
-    columns = [column for column in range(grid.width) if column not in beside]
+    columns = [column for column in range(grid.width) if column not in beside and grid.kinds[column].any()]
     kinds = {column: _kind(grid.kinds[column, core]) for column in columns if grid.kinds[column, core].any()}
     if max(kinds.values(), default=BLANK) <= TEXT:
         raise LsvizError(NO_NUMBERS)
@@ -64,7 +66,8 @@ def find_shape(grid: Grid, lines: slice, first_block: bool) -> Shape:
             good = fits(cells, kinds[column])
             fitting += good
             clashing += ~good & (cells > MISSING)
-    return Shape(grid, core, columns, kinds, filled, fitting, clashing, _comments(grid, columns[0], core))
+    comment = _comments(grid, columns[0], core)
+    return Shape(grid, core, columns, len(beside), kinds, filled, fitting, clashing, comment)
 
 
 def _kind(cells: Kinds) -> int:
@@ -84,7 +87,7 @@ def runs(mask: Mask) -> tuple[Rows, Rows]:
 
 
 def _main_block(kinds: Kinds, lines: slice, first_block: bool) -> slice:
-    """Lines of words divide a file into blocks. The main one is the first that is not small beside another."""
+    """Lines of words divide a file into blocks. The main one is the first of a good size."""
     top = kinds[:, lines].max(axis=0, initial=BLANK)
     starts, stops = (edge + lines.start for edge in runs(top != TEXT))
     longest = np.sort(np.argsort(starts - stops, kind="stable")[:COMPARED_BLOCKS])

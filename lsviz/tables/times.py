@@ -10,7 +10,10 @@ from lsviz.tables.options import Clock
 from lsviz.tables.strings import Cells, extract, matches, to_floats
 
 DAY = 86_400
-CLOCK = r"(?P<hours>\d{1,4}):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d))?(?P<part>[.,:]\d+)? ?(?P<half>[ap]\.?m\.?)?"
+CLOCK = (
+    r"(?P<hours>\d{1,4}):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d))?(?P<part>[.,:]\d+)?"
+    r" ?(?P<half>[ap]\.?m\.?)?"
+)
 _SIGNED_CLOCK = rf"(?i)(?P<sign>-?)(?:(?P<days>\d+)(?: days?,? |d ?|\.))?{CLOCK}"
 _AMOUNT = r"\d+(?:[.,]\d+)?"
 _IN_WORDS = (

@@ -1,5 +1,7 @@
 """Rows that sum up the other rows, and so must not be fitted."""
 
+import re
+
 import numpy as np
 import pyarrow.compute as pc
 
@@ -8,7 +10,10 @@ from lsviz.tables.kinds import BLANK, MEASURE, MONEY, NUMBER, TEXT, fits
 from lsviz.tables.shape import Shape, end_of
 from lsviz.tables.strings import matches
 
-_TOTAL = r"(?:grand |sub-? ?)?tota(?:ls?|le|al|ux)|sum|summe|gesamt|insgesamt|somme|suma|som[am]?|итого|合计|合計|σ|∑"
+_TOTAL = (
+    r"(?:grand |sub-? ?)?tota(?:ls?|le|al|ux)|sum|summe|gesamt|insgesamt|somme|suma|som[am]"
+    r"|итого|合计|合計|∑"
+)
 _AVERAGE = r"averages?|avg|means?|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|gemiddelde|overall"
 _STATISTIC = (
     r"median|min(?:imum)?|max(?:imum)?|count|n|range|variance|s\.?d|s\.?e\.?m?|cv"
@@ -33,6 +38,12 @@ def find_totals(shape: Shape, rows: Mask) -> Mask:
     if remaining.size and _adds_up(shape, rows & ~totals, int(remaining[-1])):
         totals[remaining[-1]] = True
     return totals
+
+
+def total_label(cells: tuple[str, ...]) -> str:
+    """What a summary row calls itself."""
+    pattern = rf"(?i)\b(?:{_TOTAL}|{_AVERAGE}|{_STATISTIC})\b"
+    return next((cell for cell in cells if re.search(pattern, cell)), "Total")
 
 
 def _labelled(shape: Shape, column: int, worded: Mask, among_values: bool) -> Mask:

@@ -6,8 +6,9 @@ _SCALABLE = "m|g|s|A|K|mol|Hz|N|Pa|J|W|Wh|Ah|C|V|F|Ω|Ω|[oO]hms?|S|T|H|L|l|M|eV
 _WORDS = (
     "(?:kilo|centi|milli|micro|nano)?(?:second|meter|metre|gram|volt|amp|ampere|watt|newton|liter|litre)s?"
     "|(?:sec|min|minute|hr|hour|day|week|month|yr|year|mile|lb|pound|count|joule|tonne|radian|pixel|dollar)s?"
-    "|deg(?:ree)?s?(?: ?[cfkt]| celsius| fahrenheit)?|celsius|fahrenheit|kelvin|hertz|percent|inch(?:es)?|feet"
-    "|ft|in|mi|yd|oz|mph|kph|rpm|psi|atm|torr|mmhg|pp[mbt]|dbm?|dbv|lux|cps|cpm|bpm|px|a\\.u\\.|usd|eur|gbp"
+    "|deg(?:ree)?s?(?: ?[cfkt]| celsius| fahrenheit)?|celsius|fahrenheit|kelvin|hertz|percent"
+    "|inch(?:es)?|feet|ft|in|mi|yd|oz|mph|kph|rpm|psi|atm|torr|mmhg|pp[mbt]|dbm?|dbv|lux|cps"
+    "|cpm|bpm|px|a\\.u\\.|usd|eur|gbp"
 )
 _FACTOR = rf"(?:[fpnuµμmcdhkMG]?(?:{_SCALABLE})|(?i:{_WORDS})|h|[°º] ?[CF]?|℃|%|‰|Å)(?:\^?-?[1-4]|⁻?[¹²³])?"
 UNIT = rf"(?:1?/)?{_FACTOR}(?:[/·*]{_FACTOR})*"
@@ -17,7 +18,9 @@ CURRENCY = r"(?:[A-Z]{1,2})?\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|kr\.?|z�
 _NO_UNIT = r"[-–—]+|(?i:units?|none|n/a|text|sequence|unitless|[ymdhs]{2,4}(?:[-/.: ][ymdhs]{2,4})+)"
 # Units on a units row, but too short or too common to be trusted after a number.
 _ROW_ONLY = r"(?i:d|y|mo|dy|mn|au|abs|od|ph|rfu|rlu|people|persons|(?:thousand|million|billion)s?|arb\.?.*)"
-_ON_ROW = rf"{UNIT}(?: {UNIT})*|{CURRENCY}|{_NO_UNIT}|{_ROW_ONLY}|[(\[].*[)\]]|\w+/{UNIT}|{UNIT}/\w+"
+_ON_ROW = (
+    rf"{UNIT}(?: {UNIT})*|{CURRENCY}|{_NO_UNIT}|{_ROW_ONLY}|[(\[].*[)\]]|\w+/{UNIT}|{UNIT}/\w+|%.*|.* per .*"
+)
 _BRACKETED = r"\(((?:[^()]|\([^()]*\)){1,20})\)|\[([^\[\]]{1,20})\]"
 LONGEST = 40
 

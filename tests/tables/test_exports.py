@@ -59,10 +59,11 @@ EXPORTS = {
         *(30, "Time (s)", "Acceleration x (m/s^2)", 73.5, "m/s^2"),
     ),
     "vernier text, two runs": (
-        "Vernier Format 2\nCart.cmbl 5/5/2023 9:37:43 .\nRun 1\nTime\tPosition\tVelocity\nt\tx\tv\ns\tm\tm/s\n\n"
+        "Vernier Format 2\nCart.cmbl 5/5/2023 9:37:43 .\nRun 1\nTime\tPosition\tVelocity\nt\tx\tv\n"
+        "s\tm\tm/s\n\n"
         + lines("{t}\t{y}\t0.4")
-        + "\nVernier Format 2\nCart.cmbl 5/5/2023 9:37:43 .\nRun 2\nTime\tPosition\tVelocity\nt\tx\tv\ns\tm\tm/s\n\n"
-        + lines("{t}\t{i}\t0.5", range(40)),
+        + "\nVernier Format 2\nCart.cmbl 5/5/2023 9:37:43 .\nRun 2\nTime\tPosition\tVelocity\nt\tx\tv\n"
+        "s\tm\tm/s\n\n" + lines("{t}\t{i}\t0.5", range(40)),
         *(30, "Time", "Position", 73.5, "m"),
     ),
     "vernier csv": (
@@ -104,7 +105,8 @@ EXPORTS = {
         *(30, "Column 4", "Column 5", 73.5, None),
     ),
     "tektronix, settings above": (
-        "Model,MSO2024\nFirmware Version,1.56\n\nPoint Format,Y,\nHorizontal Units,S,\nHorizontal Scale,0.001,\n"
+        "Model,MSO2024\nFirmware Version,1.56\n\nPoint Format,Y,\nHorizontal Units,S,\n"
+        "Horizontal Scale,0.001,\n"
         "Record Length,30,\nVertical Units,V,\nLabel,,\nTIME,CH1\n" + lines("{t:.4e},{y}"),
         *(30, "TIME", "CH1", 73.5, None),
     ),
@@ -144,18 +146,21 @@ EXPORTS = {
     ),
     "labview": (
         "LabVIEW Measurement\t\nWriter_Version\t2\nSeparator\tTab\nDate\t2024/03/14\nTime\t10:15:00.25\n"
-        "***End_of_Header***\t\n\t\nChannels\t1\t\nSamples\t30\t\nX0\t0.0\t\nDelta_X\t0.1\t\n***End_of_Header***\t\t\n"
+        "***End_of_Header***\t\n\t\nChannels\t1\t\nSamples\t30\t\nX0\t0.0\t\nDelta_X\t0.1\t\n"
+        "***End_of_Header***\t\t\n"
         "X_Value\tVoltage\tComment\n" + lines("{t:.6f}\t{y:.6f}"),
         *(30, "X_Value", "Voltage", 73.5, None),
     ),
     "ocean optics": (
-        "Data from lamp.txt Node\n\nDate: Thu Mar 14 10:15:00 CET 2024\nUser: lab\nIntegration Time (sec): 1.0E-1\n"
+        "Data from lamp.txt Node\n\nDate: Thu Mar 14 10:15:00 CET 2024\nUser: lab\n"
+        "Integration Time (sec): 1.0E-1\n"
         "Scans to average: 10\nNumber of Pixels in Spectrum: 30\n>>>>>Begin Spectral Data<<<<<\n"
         + lines("3{i:02}.123\t{y}"),
         *(30, "Column 1", "Column 2", 73.5, None),
     ),
     "jasco": (
-        "TITLE,\nDATA TYPE,ULTRAVIOLET SPECTRUM\nDATE,24/03/14\nTIME,10:15:00\nXUNITS,NANOMETERS\nYUNITS,ABSORBANCE\n"
+        "TITLE,\nDATA TYPE,ULTRAVIOLET SPECTRUM\nDATE,24/03/14\nTIME,10:15:00\nXUNITS,NANOMETERS\n"
+        "YUNITS,ABSORBANCE\n"
         "FIRSTX,  300.0000\nNPOINTS,      30\nXYDATA\n"
         + lines("3{i:02}.0000,{y}")
         + "\n##### Extended Information\n[Comments]\nSample name,dye\nBand width,2.0 nm\nCycles,1\n",
@@ -177,19 +182,22 @@ EXPORTS = {
         None,
     ),
     "avantes": (
-        "dye\nIntegration time [ms]: 10,000\nAveraging Nr. [scans]: 1\nWave   ;Sample   ;Dark\n[nm]   ;[counts] ;[counts]\n\n"
-        + european(lines(" 3{i:02}.25;  {y:.3f};  0.000")),
+        "dye\nIntegration time [ms]: 10,000\nAveraging Nr. [scans]: 1\nWave   ;Sample   ;Dark\n"
+        "[nm]   ;[counts] ;[counts]\n\n" + european(lines(" 3{i:02}.25;  {y:.3f};  0.000")),
         *(30, "Wave", "Sample", 73.5, "counts"),
     ),
     "plate reader, kinetic": (
-        "Software Version\t3.11.19\n\nPlate Number\tPlate 1\nDate\t3/14/2024\nTime\t10:15:00 AM\n\nProcedure Details\n"
-        "Start Kinetic\tRuntime 0:29:00 (HH:MM:SS), Interval 0:01:00, 30 Reads\n\n600\n\nTime\tT° 600\tA1\tA2\tA3\n"
+        "Software Version\t3.11.19\n\nPlate Number\tPlate 1\nDate\t3/14/2024\nTime\t10:15:00 AM\n\n"
+        "Procedure Details\n"
+        "Start Kinetic\tRuntime 0:29:00 (HH:MM:SS), Interval 0:01:00, 30 Reads\n\n600\n\n"
+        "Time\tT° 600\tA1\tA2\tA3\n"
         + lines("0:{i:02}:00\t37.0\t{y}\t0.091\tOVRFLW")
         + "\nResults\n\t1\t2\t3\nA\t0.5\t0.7\t0.2\tMax V [600]\n\t0.9\t0.8\t0.4\tR-Squared [600]\n",
         *(30, "Time", "A1", 73.5, None),
     ),
     "plate reader, softmax": (
-        "##BLOCKS= 1\nPlate:\tPlate1\t1.3\tTimeFormat\tKinetic\tAbsorbance\tRaw\tFALSE\t30\t1740\t60\t\t\t1\t405\n"
+        "##BLOCKS= 1\n"
+        "Plate:\tPlate1\t1.3\tTimeFormat\tKinetic\tAbsorbance\tRaw\tFALSE\t30\t1740\t60\t\t\t1\t405\n"
         "Time\tTemperature(°C)\tA1\tA2\t\n"
         + lines("00:{i:02}:00\t25\t{y}\t{t}\t")
         + "\n~End\nOriginal Filename: assay; Date Last Saved: 3/14/2024 10:15:00 AM\n",
@@ -211,8 +219,8 @@ EXPORTS = {
         *(30, "decimal date", "average", 73.5, None),
     ),
     "noaa text": (
-        "# Monthly means, 1958 to 2024\n#\n" * 20
-        + "#            decimal       monthly    de-season  #days\n#             date         average     alized\n"
+        "# Monthly means, 1958 to 2024\n#\n" * 20 + "#            decimal       monthly    de-season  #days\n"
+        "#             date         average     alized\n"
         + lines(" {year}  {i:3}   {year}.2027      {y:6.2f}      314.44     -1"),
         *(30, "decimal date", "monthly average", 73.5, None),
     ),
@@ -222,7 +230,8 @@ EXPORTS = {
         *(30, "year", "mean", 73.5, None),
     ),
     "noaa climate at a glance": (
-        "Global Land and Ocean Temperature Anomalies\nUnits: Degrees Celsius\nBase Period: 1901-2000\nMissing: -999\n"
+        "Global Land and Ocean Temperature Anomalies\nUnits: Degrees Celsius\nBase Period: 1901-2000\n"
+        "Missing: -999\n"
         "Date,Anomaly\n" + lines("{year}01,{y}"),
         *(30, "Date", "Anomaly", 73.5, None),
     ),
@@ -252,7 +261,8 @@ EXPORTS = {
         + "\n".join(GISS_NAMES + lines(GISS_ROW, range(start, start + 10)) for start in (0, 10, 20))
         + GISS_NAMES
         + "\nDivide by 100 to get changes in degrees Celsius (deg-C).\n\n"
-        "Example      --      Table Value :      40\n                          change :    0.40 deg-C  or  0.72 deg-F\n",
+        "Example      --      Table Value :      40\n"
+        "                          change :    0.40 deg-C  or  0.72 deg-F\n",
         *(30, "Year", "Mar", 29, None),
     ),
     "giss graph": (
@@ -261,7 +271,8 @@ EXPORTS = {
         *(30, "Year", "No_Smoothing", 73.5, None),
     ),
     "nasa power": (
-        "-BEGIN HEADER-\nDates (month/day/year): 01/01/1960 through 12/31/1989\nT2M     Temperature at 2 Meters (C)\n"
+        "-BEGIN HEADER-\nDates (month/day/year): 01/01/1960 through 12/31/1989\n"
+        "T2M     Temperature at 2 Meters (C)\n"
         "-END HEADER-\nYEAR,MO,DY,T2M\n" + lines("{year},{i},{i},{y}"),
         *(30, "YEAR", "T2M", 73.5, None),
     ),
@@ -277,7 +288,8 @@ EXPORTS = {
     ),
     "fred text": (
         "Title:               Unemployment Rate\nDate Range:          1960-01-01 to 1989-01-01\n"
-        "Last Updated:        2024-03-08 7:44 AM CST\nNotes:               People 16 years of age and older, who\n"
+        "Last Updated:        2024-03-08 7:44 AM CST\n"
+        "Notes:               People 16 years of age and older, who\n"
         "                     reside in 1 of the 50 states.\n\nDATE       VALUE\n"
         + lines("{year}-01-01 {y:5}"),
         *(30, "DATE", "VALUE", 73.5, None),
@@ -290,7 +302,8 @@ EXPORTS = {
         *(31, "2019 [YR2019]", "2020 [YR2020]", 73.5, None),
     ),
     "campbell logger": (
-        '"TOA5","Field","CR1000","1234","Std.32","CPU:met.CR1","5678","Hourly"\n"TIMESTAMP","RECORD","AirT","Wind","Batt"\n'
+        '"TOA5","Field","CR1000","1234","Std.32","CPU:met.CR1","5678","Hourly"\n'
+        '"TIMESTAMP","RECORD","AirT","Wind","Batt"\n'
         '"TS","RN","Deg C","m/s","Volts"\n"","","Avg","Avg","Min"\n'
         + lines('"2024-03-14 10:{i:02}:00",{i},{y},{t},12'),
         *(30, "TIMESTAMP", "AirT", 73.5, "Deg C"),

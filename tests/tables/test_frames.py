@@ -1,0 +1,97 @@
+"""DataFrames as columns, the columns to start with, and cells typed into the table."""
+
+import datetime
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lsviz.errors import LsvizError
+from lsviz.tables import default_roles, read, read_cell, to_columns
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+NUMBERS, DATES, WORDS = np.zeros(1), np.zeros(1, "datetime64[us]"), np.array(["a"], object)
+DAY = np.array(["2024-03-01", "NaT"], "datetime64[us]")
+
+
+@pytest.mark.parametrize(
+    ("column", "expected"),
+    [
+        (pd.array([1, None], "Int64"), np.array([1, np.nan])),
+        (pd.array([1.5, None], "float64[pyarrow]"), np.array([1.5, np.nan])),
+        ([Decimal("1.5"), None], np.array([1.5, np.nan])),
+        ([None, None], np.array([np.nan, np.nan])),
+        ([True, False], np.array([1.0, 0.0])),
+        (pd.Categorical([2, 5]), np.array([2.0, 5.0])),
+        (pd.to_timedelta(["90s", None]), np.array([90, np.nan])),
+        ([datetime.date(2024, 3, 1), None], DAY),
+        (pd.to_datetime(["2024-03-01", None]).tz_localize("Europe/Paris"), DAY),
+        (pd.PeriodIndex(["2024-03", None], freq="M"), DAY),
+        (pd.Categorical(["a", None]), np.array(["a", None])),
+        (["a", 2], np.array(["a", "2"], object)),
+    ],
+)
+def test_any_column_becomes_numbers_dates_or_text(column, expected):
+    np.testing.assert_array_equal(to_columns(pd.DataFrame({"v": column}))["v"], expected, strict=True)
+
+
+def test_names_become_distinct_text_and_floats_are_not_copied():
+    table = pd.DataFrame(np.ones((3, 3)), columns=[2019, "a", "a"])
+    columns = to_columns(table)
+    assert list(columns) == ["2019", "a", "a 2"]
+    assert np.shares_memory(columns["2019"], table[2019].to_numpy())
+
+
+@pytest.mark.parametrize(
+    ("text", "roles"),
+    [
+        ("x,y,error\n1,5,.1\n2,7,.2\n3,8,.1", ("x", "y")),
+        ("id,x,y\n1,5,.1\n2,7,.2\n3,8,.1", ("x", "y")),
+        ("trial,y\n1,5\n2,7\n3,8", ("trial", "y")),
+        ("site,gain,none,x,y\na,4,,1,5\nb,4,,2,7\nc,4,,4,8", ("x", "y")),
+        ("x,y\n1,7\n2,7\n3,7", ("x", "y")),
+        ("x,y\n7,1\n7,2\n7,4", ("x", "y")),
+        ("sales,day\n5,2024-01-01\n7,2024-01-02", ("day", "sales")),
+        ("year,month,rain\n2023,12,5\n2024,1,7", ("year", "rain")),
+    ],
+)
+def test_default_roles(text, roles):
+    assert default_roles(to_columns(read(text).table)) == roles
+
+
+def test_one_column_of_numbers_is_too_few():
+    with pytest.raises(LsvizError, match="needs two columns"):
+        default_roles({"name": WORDS, "y": NUMBERS})
+
+
+@pytest.mark.parametrize(
+    ("text", "like", "value"),
+    [
+        (" 2,5 ", NUMBERS, 2.5),
+        ("1.234", NUMBERS, 1.234),
+        ("−$1,200.50", NUMBERS, -1200.5),
+        ("0:01:30", NUMBERS, 90),
+        ("", NUMBERS, None),
+        ("n/a", DATES, None),
+        ("14 March 2024", DATES, np.datetime64("2024-03-14")),
+        ("12", WORDS, "12"),
+    ],
+)
+def test_a_typed_cell(text, like, value):
+    assert read_cell(text, like) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "like", "message"),
+    [
+        ("abc", NUMBERS, "not a number"),
+        ("1,234", NUMBERS, r"Type 1\.234 or 1234"),
+        ("03/04/2024", DATES, "day or the month first"),
+        ("2023-02-29", DATES, "not a date"),
+    ],
+)
+def test_a_typed_cell_that_cannot_be_read(text, like, message):
+    with pytest.raises(LsvizError, match=message):
+        read_cell(text, like)
