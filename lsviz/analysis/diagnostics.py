@@ -47,6 +47,11 @@ def misses_of(fit: Fit) -> Misses:
     return Misses.off(fit.working_residuals, fit._orthonormal)
 
 
+def neighbours_agree(fit: Fit) -> bool:
+    """Whether the misses of neighbouring points go together, as they do for any shape that the model lacks."""
+    return _is_run(_View(fit, misses_of(fit), np.arange(fit.n)).correlation)
+
+
 def _notes(fit: Fit) -> Iterator[Note | None]:
     if too_many := overfit(fit):
         yield too_many

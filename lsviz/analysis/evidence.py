@@ -135,10 +135,11 @@ def neighbour_correlation(misses: Misses, order: Rows) -> Finding:
 
 def spread_trend(misses: Misses, along: Vector) -> Finding:
     """The spread in the top third of `along` over that in the bottom third, and a test of the trend."""
-    third = len(along) // 3
-    if misses.dof < 6 or not np.ptp(along):
-        return Finding(1.0, 1.0)
     order = np.argsort(along, kind="stable")
+    order = order[misses.leverage[order] < 1 - ROUNDING]
+    third = len(order) // 3
+    if misses.dof < 6 or along[order[third - 1]] == along[order[-third]]:
+        return Finding(1.0, 1.0)
     # This power of a normal value's size is close to normal itself, and tames outliers.
     sizes = np.abs(misses.standardised[order]) ** (2 / 3)
     ranks = np.searchsorted(along[order], along[order])

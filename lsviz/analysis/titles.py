@@ -35,10 +35,9 @@ def title(model: Model, x_count: int = 1) -> str:
 
 def describe(spec: Spec, name_columns: bool = False) -> str:
     """The title, and whatever else could tell two fits of one model apart."""
-    options = spec.options
+    options, typed = spec.options, isinstance(spec.model, Terms | Formula)
     details = [
-        f"in {listed(spec.x)}" if name_columns or len(spec.x) > 1 else "",
-        f"of {spec.y}" if name_columns else "",
+        f"in {listed(spec.x)}" if (name_columns or len(spec.x) > 1) and not typed else "",
         f"by {spec.group}" if spec.group else "",
         f"same {listed(spec.shared)}" if spec.shared else "",
         *(f"{c.parameter} = {c.fixed:g}" for c in spec.constraints if c.fixed is not None),

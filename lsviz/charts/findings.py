@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from lsviz.analysis.meaning import meaning as in_words
 from lsviz.analysis.note import Note
 from lsviz.charts.markup import button, join, tag
 from lsviz.charts.stage import Stage
@@ -56,4 +57,5 @@ def _marked(rows: tuple[int, ...]) -> str:
 
 
 def meaning(stage: Stage) -> Markup:
-    return Markup()
+    sentence = stage.fit and in_words(stage.fit)
+    return tag("p", sentence) if sentence else Markup()

@@ -1,0 +1,78 @@
+"""Models tried on the same rows, each with a score. The lowest wins."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from lsviz.analysis.compare import f_test
+from lsviz.analysis.diagnostics import neighbours_agree
+from lsviz.analysis.fitting import fit_columns
+from lsviz.analysis.result import Fit
+from lsviz.arrays import Columns, Progress
+from lsviz.errors import LsvizError
+from lsviz.spec import Model, Polynomial, Spec
+
+SIMPLICITY = 2.0  # Added to AICc for each parameter, so that the simpler of a near tie wins.
+RELATION_LEVEL = 0.02  # The winner is the best of many, so it faces a stricter test than the usual 0.05.
+UNUSABLE = {"no-convergence", "at-limit", "undetermined"}
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    fit: Fit
+    score: float
+    luck: float
+
+
+class Contest:
+    def __init__(self, columns: Columns, spec: Spec, progress: Progress | None) -> None:
+        self.columns, self.spec = columns, spec
+        self.report = progress or (lambda share: None)
+        self.entries: list[Entry] = []
+        self.flat = scored(fit_columns(columns, replace(spec, model=Polynomial(0))))
+
+    def attempt(self, model: Model, x: tuple[str, ...] = (), previous: Fit | None = None) -> Fit | None:
+        """None if the model cannot be fitted here, or would pass through every point whatever they were."""
+        spec = replace(self.spec, model=model, x=x or self.spec.x)
+        try:
+            fit = fit_columns(self.columns, spec, previous=previous)
+        except LsvizError:
+            return None
+        return fit if fit.dof and math.isfinite(fit.rss) else None
+
+    def enter(self, fit: Fit | None, luck: float = 0.0) -> None:
+        if fit and is_sound(fit):
+            self.entries.append(scored(fit, luck))
+
+    def ranking(self) -> list[Entry]:
+        """A flat line leads unless the best of the others clearly beats it."""
+        others = sorted(self.entries, key=lambda entry: (entry.score, entry.fit.rank, entry.fit.rss))
+        if not others or not self._beats_flat(others[0]):
+            return [self.flat, *others]
+        return others
+
+    def leaves_pattern(self, fit: Fit) -> bool:
+        return not fit.outcome.exact and neighbours_agree(fit)
+
+    def _beats_flat(self, entry: Entry) -> bool:
+        if self.flat.fit.outcome.exact or entry.fit.outcome.exact:
+            return not self.flat.fit.outcome.exact
+        if entry.score < self.flat.score - 2 * SIMPLICITY:
+            return True
+        # AICc is harsh on a handful of points, where a test can still see a relation.
+        test = f_test(self.flat.fit, entry.fit)
+        return test is not None and test.p * math.exp(entry.luck / 2) < RELATION_LEVEL
+
+
+def is_sound(fit: Fit) -> bool:
+    return not UNUSABLE & {note.code for note in fit.solver_notes} and bool(np.isfinite(fit.values).all())
+
+
+def scored(fit: Fit, luck: float = 0.0) -> Entry:
+    """`luck` is what the model would gain on pure noise by choosing among many places, periods or terms."""
+    if fit.outcome.exact:
+        return Entry(fit, -1e9 + 10 * SIMPLICITY * fit.rank, luck)
+    aicc = math.inf if fit.aicc is None else fit.aicc
+    return Entry(fit, aicc + SIMPLICITY * fit.rank + luck, luck)
