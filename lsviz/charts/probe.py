@@ -1,12 +1,32 @@
 """The handle that slides along the curve and reads off the prediction."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from lsviz.analysis.result import Fit
-from lsviz.charts.parts import Mark, Panel
+from lsviz.arrays import Vector
+from lsviz.charts.axes import spread
+from lsviz.charts.parts import Axis, Mark, Panel
 from lsviz.charts.stage import Stage, columns_at
-from lsviz.documents.table import cell_text
+from lsviz.documents.study import Study
+from lsviz.documents.table import cell_text, is_date, positions
 from lsviz.formulas.numbers import significant, with_error
+
+_LINES = 12  # A panel's height, in lines of a reading.
+
+
+def first_place(study: Study) -> float | None:
+    """Where the handle starts: the middle one of the fitted x values. None if it has no curve to ride."""
+    if study.visible_fit is None or len(study.axes) != 1:
+        return None
+    x = positions(study.columns[study.axes[0]])[study.visible_fit.rows]
+    return float(np.quantile(x, 0.5, method="nearest"))
+
+
+def place_of(column: NDArray[Any]) -> str:
+    return cell_text(column, 0) if is_date(column) else significant(column[0], 6)
 
 
 def probe_marks(stage: Stage, fit: Fit, panel: Panel) -> list[Mark]:
@@ -14,21 +34,46 @@ def probe_marks(stage: Stage, fit: Fit, panel: Panel) -> list[Mark]:
         return []
     (name,) = stage.study.axes
     x = np.clip([stage.view.probe], *panel.x.range)
-    marks = []
+    known = positions(fit.columns[name][fit.rows])
+    beyond = "" if known.min() <= x[0] <= known.max() else ", beyond the data"
+    bottom, top = panel.y.range
+    marks = [Mark("rule", "sticks", x, np.array([bottom]), y2=np.array([top]))]
+    readings = []
     for series in stage.series():
         at = columns_at(fit, {name: x}, series)
-        band, colour = fit.band(at), series.colour
-        if not np.isfinite(band.fit[0]):
-            continue
-        reading = significant(band.fit[0])
-        low, high = band.predict_low, band.predict_high
-        if low is not None and high is not None and np.isfinite(high - low).all():
-            value, start, end = (with_error(y[0], (high[0] - low[0]) / 2)[0] for y in (band.fit, low, high))
-            reading = f"{value} (likely {start} to {end})"
-            marks.append(Mark("probe", "sticks", x, low, y2=high, colour=colour, width=2))
-        place = cell_text(at[name], 0) if panel.x.kind == "date" else significant(x[0], 6)
-        marks += [
-            Mark("probe", "dots", x, band.fit, colour=colour, text="Prediction", handle="probe"),
-            Mark("reading", "label", x, band.fit, text=f"At {place}: {reading}"),
-        ]
-    return marks
+        band = fit.band(at)
+        y, low, high = band.fit, band.predict_low, band.predict_high
+        if low is None or high is None or not np.isfinite([low, high]).all():
+            low = high = None
+        else:
+            marks.append(Mark("probe", "sticks", x, low, y2=high, colour=series.colour, width=2))
+        whose = "".join(f", {value}" for value in series.fixed.values())
+        text = f"At {place_of(at[name])}{whose}{beyond}: {_reading(stage, y, low, high)}"
+        # The handle stays within reach where the curve leaves the chart, or has no value.
+        grip = np.clip(np.nan_to_num(y, nan=bottom), bottom, top)
+        marks.append(Mark("probe", "dots", x, grip, colour=series.colour, text=text, handle="probe"))
+        readings.append((float((grip if high is None else high)[0]), text))
+    return marks + _labels(panel.y, x, readings)
+
+
+def _reading(stage: Stage, y: Vector, low: Vector | None, high: Vector | None) -> str:
+    if not np.isfinite(y[0]):
+        return "no value"
+    unit = stage.study.document.table.units.get(stage.study.spec.y, "")
+    if low is None or high is None:
+        return f"{significant(y[0])} {unit}".strip()
+    value, start, end = (with_error(each[0], (high[0] - low[0]) / 2)[0] for each in (y, low, high))
+    return f"{value} {unit}".strip() + f" (95%: {start} to {end})"
+
+
+def _labels(axis: Axis, x: Vector, readings: list[tuple[float, str]]) -> list[Mark]:
+    """Each reading on a line of its own, as near as it can be to the top of its interval."""
+    heights = spread(axis, 10 * _LINES + 1)
+    ceiling, labels = 10 * _LINES, []
+    for height, text in sorted(readings, reverse=True)[: _LINES - 1]:
+        ceiling = min(int(np.searchsorted(heights, height)), ceiling - 10)
+        labels.append((ceiling, text))
+    lift = max(0, -ceiling)
+    return [
+        Mark("reading", "label", x, heights[[min(at + lift, 10 * _LINES)]], text=text) for at, text in labels
+    ]

@@ -6,10 +6,13 @@ import numpy as np
 from plotly.colors import hex_to_rgb
 
 from lsviz.arrays import Vector
+from lsviz.charts.axes import spread
 from lsviz.charts.figure import Figure, along, axis_names, plain, space_figure
 from lsviz.charts.parts import Chart, Mark, Panel, Space
 from lsviz.charts.points import base_figure
 from lsviz.charts.styles import STYLES
+
+_FEWEST_SAMPLES = 21  # A line of fewer is made of straight pieces, however steep.
 
 
 def still_figure(chart: Chart | Space, scale: float = 1.0) -> Figure:
@@ -38,6 +41,8 @@ def _trace(panel: Panel, mark: Mark, scale: float) -> dict[str, Any]:
     x, y = mark.x, mark.y
     if mark.y2 is not None:
         x, y = broken(x, x if mark.x2 is None else mark.x2), broken(y, mark.y2)
+    if mark.shape == "line":
+        x, y = _broken_at_poles(panel, x, y)
     trace = {
         "type": "scatter",
         "x": along(panel.x, x),
@@ -49,7 +54,9 @@ def _trace(panel: Panel, mark: Mark, scale: float) -> dict[str, Any]:
     if mark.shape == "dots":
         return trace | {"mode": "markers", "marker": {"color": colour, "size": width}}
     if mark.shape == "label":
-        return trace | {"mode": "text", "text": plain(mark.text), "textposition": "top left"}
+        side = "left" if x[0] > spread(panel.x, 3)[1] else "right"
+        words = {"text": [f" {plain(mark.text)} "], "textfont": {"size": width, "weight": 600}}
+        return trace | words | {"mode": "text", "textposition": f"top {side}"}
     trace |= {
         "mode": "lines",
         "line": {"color": colour, "width": width, "dash": "dash" if style.dash else "solid"},
@@ -57,3 +64,12 @@ def _trace(panel: Panel, mark: Mark, scale: float) -> dict[str, Any]:
     if mark.shape == "area":
         trace |= {"fill": "toself", "fillcolor": f"rgba{(*hex_to_rgb(colour), style.fill)}"}
     return trace
+
+
+def _broken_at_poles(panel: Panel, x: Vector, y: Vector) -> tuple[Vector, Vector]:
+    """A curve that leaps clean across the panel between two of its samples is not joined there."""
+    bottom, top = panel.y.range
+    leaps = np.flatnonzero((np.minimum(y[:-1], y[1:]) < bottom) & (np.maximum(y[:-1], y[1:]) > top)) + 1
+    if x.size < _FEWEST_SAMPLES:
+        return x, y
+    return np.insert(x, leaps, np.nan), np.insert(y, leaps, np.nan)

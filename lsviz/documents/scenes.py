@@ -57,7 +57,7 @@ def keep(document: Document, name: str = "", caption: str = "") -> Document:
     return replace(document, scenes=(*document.scenes, scene), scene=None)
 
 
-def revise(document: Document, index: int, **fields: str | Document) -> Document:
+def revise(document: Document, index: int, /, **fields: str | Document) -> Document:
     """Give one scene another name, caption or document."""
     scenes = list(document.scenes)
     scenes[index] = replace(scenes[index], **fields)

@@ -1,17 +1,90 @@
+"""Present mode: the board alone and enlarged, between a line of controls and the scene's caption."""
+
+import streamlit as st
+from msgspec.structs import replace
+
+from lsviz.charts.markup import tag
+from lsviz.charts.picture import caveats
+from lsviz.charts.probe import first_place
+from lsviz.charts.stage import Stage
+from lsviz.documents.document import Document, changed
+from lsviz.ui import scenes
+from lsviz.ui.board.components import mount
+from lsviz.ui.panels import labels, model
+from lsviz.ui.session import Session
+from lsviz.ui.widgets import control
+
 SCALE = 1.6
+_ROOM = "room"
+_LARGEST = 5.0
 
 
-def button(session):
-    pass
+def is_on() -> bool:
+    return bool(_asked_scale())
 
 
-def is_on():
-    return False
+def scale() -> float:
+    """How much to enlarge the charts. The browser works it out from the size of its screen."""
+    return min(max(_asked_scale(), 1.0), _LARGEST)
 
 
-def above(session, stage):
-    pass
+def button(session: Session) -> None:
+    """The header's part: the way in, and the switches of whatever was left on."""
+    if session.document.before:
+        _what_if(session.document)
+    if session.document.view.probe is not None:
+        _prediction(session.document, None)
+    scenes.menu(session)
+    _door()
 
 
-def below(session, stage):
-    pass
+def above(session: Session, stage: Stage) -> None:
+    document = session.document
+    with st.container(key="presenting", horizontal=True, vertical_alignment="center"):
+        st.html(tag("h1", document.view.title, class_="lsviz-title") if document.view.title else tag("span"))
+        with st.container(key="remote", horizontal=True, vertical_alignment="center", width="content"):
+            _what_if(document)
+            place = first_place(stage.study)
+            if place is not None:
+                _prediction(document, place)
+            st.button("Undo", type="tertiary", on_click=session.undo, disabled=not session.history.past)
+            models = st.popover("Model", key="remote/model", type="tertiary", on_change="rerun")
+            if models.open:
+                with models, st.container(width=320):
+                    model.show(stage.study)
+            words = st.popover("Labels", key="remote/labels", type="tertiary", on_change="rerun")
+            if words.open:
+                with words, st.container(width=320):
+                    labels.show(stage.study)
+            scenes.menu(session)
+            _door()
+
+
+def below(session: Session, stage: Stage) -> None:
+    with st.container():
+        if lines := caveats(stage):
+            st.html(tag("p", "; ".join(lines), class_="lsviz-caveats"))
+    scenes.stepper(session)
+
+
+def _asked_scale() -> float:
+    asked = st.session_state.get(_ROOM, {}).get("scale")
+    return asked if isinstance(asked, int | float) and asked > 0 else 0
+
+
+def _door() -> None:
+    mount("room", _ROOM, {"on": is_on()}, width="content", on_scale_change=lambda: None)
+
+
+def _what_if(document: Document) -> None:
+    def switch(document: Document, on: bool) -> Document:
+        return replace(document, before=document.pinned("before") if on else None)
+
+    control(st.toggle, "What if", "what if", document.before is not None, switch)
+
+
+def _prediction(document: Document, place: float | None) -> None:
+    def switch(document: Document, on: bool) -> Document:
+        return changed(document, "view.probe", place if on else None)
+
+    control(st.toggle, "Read off", "read off", document.view.probe is not None, switch)

@@ -1,16 +1,63 @@
-"""The Share menu."""
+"""The Share menu: the chart as a picture, the fit as a file, and the work itself."""
+
+from functools import partial
 
 import streamlit as st
 
+from lsviz.charts.picture import SIZES, picture
 from lsviz.charts.stage import Stage
-from lsviz.ui import keeping
+from lsviz.documents.study import Study
+from lsviz.export.files import FORMATS
+from lsviz.ui import copy_equation, keeping
+from lsviz.ui.board.components import mount
+from lsviz.ui.panels import labels
 from lsviz.ui.session import Session
+from lsviz.ui.widgets import say
 
 
 def show(session: Session, stage: Stage) -> None:
     menu = st.popover("Share", key="share", on_change="rerun")
-    if menu.open:
-        with menu:
-            keeping.link(session.document)
+    if not menu.open:
+        return
+    with menu, st.container(key="sharing", width=340, gap="xsmall"):
+        _picture(stage)
+        _files(stage.study)
+        say("Your work, to open again", "heading")
+        keeping.link(session.document)
+        with st.container(horizontal=True, horizontal_alignment="distribute"):
             keeping.save(session.document)
             keeping.start_over(session)
+
+
+def _picture(stage: Stage) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say("A picture", "heading")
+        choice = st.segmented_control(
+            "Size of the picture", SIZES, default="Slide", required=True, label_visibility="collapsed"
+        )
+    size, name = SIZES[choice], keeping.file_name(stage.study.document, "")
+    mount("picture", "picture", {"figure": picture(stage, size), "density": size.density, "name": name})
+    words = st.expander("Title and labels", key="share/labels", type="compact", on_change="rerun")
+    if words.open:
+        with words:
+            labels.show(stage.study)
+
+
+def _files(study: Study) -> None:
+    say("The fit", "heading")
+    if study.visible_fit is None:
+        say("The fit is hidden, and these files would give it away." if study.fit else "There is no fit yet.")
+        return
+    with st.container(key="files", horizontal=True, gap="xsmall"):
+        for ending, kind in FORMATS.items():
+            st.download_button(
+                f"{kind.label} ({ending})",
+                partial(kind.make, study),
+                keeping.file_name(study.document, ending),
+                kind.mime,
+                on_click="ignore",
+            )
+    equation = st.expander("Copy the equation", key="share/equation", type="compact", on_change="rerun")
+    if equation.open:
+        with equation:
+            copy_equation.show(study.visible_fit)

@@ -1,0 +1,169 @@
+"""The chart as a picture that stands alone: under its title and equation, over what was done to the data."""
+
+import textwrap
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from lsviz.charts import readout
+from lsviz.charts.board import board
+from lsviz.charts.figure import Figure, plain
+from lsviz.charts.parts import Chart, Mark, Panel, Space
+from lsviz.charts.stage import Stage
+from lsviz.charts.still import still_figure
+from lsviz.charts.styles import template
+from lsviz.charts.what_if import changes
+
+# A picture cannot load the page's web font, and its text must be measured in the font that draws it.
+_FONT = "Arial, Helvetica, sans-serif"
+_LETTER = 0.53  # A generous mean width of its letters, as a share of their height.
+_LEADING = 1.3  # Plotly's.
+_MOST_LINES = 4
+_SPACE_SHARE = 0.46  # Of the width, for a surface beside its side views.
+
+
+@dataclass(frozen=True)
+class Size:
+    width: int  # In CSS pixels, 96 to the inch.
+    height: int
+    density: float  # A PNG's pixels for each of those.
+    scale: float  # Of the type, lines and points.
+    about: str
+
+
+SIZES = {
+    "Slide": Size(1280, 720, 1.5, 1.5, "1920 × 1080 pixels"),
+    "Paper": Size(624, 432, 3.125, 0.85, "6.5 × 4.5 inches at 300 dots an inch"),
+}
+
+
+@dataclass(frozen=True)
+class _Text:
+    lines: list[str]
+    size: float
+    weight: int = 400
+
+    @property
+    def height(self) -> float:
+        return (len(self.lines) * _LEADING + 0.3) * self.size
+
+
+def picture(stage: Stage, size: Size) -> Figure:
+    """A finished figure on white. While the fit is hidden it shows no more than the board does."""
+    em = 13 * size.scale
+    edge = 1.5 * em
+    above, below = _words(stage, size.width - 2 * edge, em)
+    margin = {
+        "l": 5.5 * em,
+        "r": edge,
+        "t": edge + sum(text.height for text in above) + 1.5 * em,  # The last is for a legend.
+        "b": edge + sum(text.height for text in below) + 2.8 * em,
+    }
+    area = size.width - margin["l"] - margin["r"], size.height - margin["t"] - margin["b"]
+    figure = _charts(stage, size.scale, area)
+
+    left, top, foot = edge - margin["l"], margin["t"] - edge, -3.3 * em
+    notes = [*_stacked(above, 1, left, top), *_stacked(below, 0, left, foot)]
+    layout = figure["layout"] | {
+        "width": size.width,
+        "height": size.height,
+        "margin": margin,
+        "annotations": notes,
+        "template": template(False, round(em)),
+        "font": {"family": _FONT},
+        "paper_bgcolor": "white",
+    }
+    # WebGL points would come out of an SVG as a bitmap.
+    data = [
+        trace | {"type": "scatter"} if trace["type"] == "scattergl" else trace for trace in figure["data"]
+    ]
+    return {"data": data, "layout": layout}
+
+
+def _words(stage: Stage, width: float, em: float) -> tuple[list[_Text], list[_Text]]:
+    def wrapped(lines: list[str], size: float, weight: int = 400) -> _Text:
+        letters = int(width / (_LETTER * size))
+        return _Text([part for line in lines for part in textwrap.wrap(line, letters)], size, weight)
+
+    def shortened(line: str, size: float, lines: int, weight: int = 400) -> _Text:
+        letters = int(width / (_LETTER * size))
+        return _Text(textwrap.wrap(line, letters, max_lines=lines, placeholder=" …"), size, weight)
+
+    above, facts = [shortened(stage.view.title, 1.6 * em, 2, 700)], []
+    if fit := stage.fit:
+        lines = [*fit.equations("display"), *(f"where {line}" for line in fit.where)]
+        # An equation is never cut short, which would make it a wrong one.
+        settings = (wrapped(lines, share * em) for share in (1.25, 1.05, 0.85))
+        roomy = (text for text in settings if text.height < (_MOST_LINES + 1) * _LEADING * 0.9 * em)
+        above.append(next(roomy, wrapped([f"{fit.kind.capitalize()} of {fit.spec.y}"], 1.25 * em)))
+        facts.append(",  ".join(f"{name} {value}" for name, value in readout.scores(fit).items()))
+    if altered := stage.study.alterations:
+        facts.append(f"Points: {altered}")
+    facts += caveats(stage)
+    below = [shortened(".  ".join(facts), 0.85 * em, 3)]
+    if stage.fit and stage.before and (rows := changes(stage, stage.before, stage.fit)):
+        moves = ";  ".join(f"{name}: {old} → {new}" for name, old, new, _ in rows)
+        below.insert(0, shortened(f"Before → now.  {moves}", 0.85 * em, 2))
+    return [text for text in above if text.lines], [text for text in below if text.lines]
+
+
+def caveats(stage: Stage) -> list[str]:
+    """What an audience must be told besides the count of altered points, seeing no more of the work."""
+    notes = stage.fit.solver_notes if stage.fit else ()
+    return [*readout.omissions(stage.study), *(note.text for note in notes if note.code == "no-convergence")]
+
+
+def _stacked(texts: list[_Text], y: int, left: float, top: float) -> list[dict[str, Any]]:
+    """Annotations, one under another from `top` pixels above the plot's upper (1) or lower (0) edge."""
+    notes = []
+    for text in texts:
+        place = {"x": 0, "y": y, "xref": "paper", "yref": "paper", "xshift": left, "yshift": top}
+        look = {"xanchor": "left", "yanchor": "top", "align": "left", "showarrow": False}
+        font = {"size": text.size, "weight": text.weight}
+        notes.append(place | look | {"text": "<br>".join(map(plain, text.lines)), "font": font})
+        top -= text.height
+    return notes
+
+
+def _charts(stage: Stage, scale: float, area: tuple[float, float]) -> Figure:
+    """The board's large chart. A surface comes with the side views, from which values can be read."""
+    first, *others = board(stage).charts
+    if isinstance(first, Chart):
+        return still_figure(
+            replace(first, panels=[_with_squares(panel, area) for panel in first.panels]), scale
+        )
+    space = still_figure(first)
+    sides = next((chart for chart in others if isinstance(chart, Chart) and chart.name == "main"), None)
+    return space if sides is None else _side_by_side(space, first, sides, scale)
+
+
+def _side_by_side(space: Figure, view: Space, sides: Chart, scale: float) -> Figure:
+    start = _SPACE_SHARE + 0.07
+    panels = [
+        replace(panel, across=(start + (1 - start) * panel.across[0], start + (1 - start) * panel.across[1]))
+        for panel in sides.panels
+    ]
+    flat = still_figure(replace(sides, panels=panels), scale)
+    scene = space["layout"]["scene"] | {"domain": {"x": [0, _SPACE_SHARE]}}
+    data = [*(trace | {"showlegend": False} for trace in view.traces), *flat["data"]]
+    return {"data": data, "layout": flat["layout"] | {"scene": scene}}
+
+
+def _with_squares(panel: Panel, area: tuple[float, float]) -> Panel:
+    """Squares become areas, now that the panel's size in pixels is known."""
+    if "log" in (panel.x.kind, panel.y.kind):
+        return panel
+    x_pixel = np.ptp(panel.x.range) / (area[0] * np.ptp(panel.across))
+    y_pixel = np.ptp(panel.y.range) / (area[1] * np.ptp(panel.up))
+    marks = [_outlines(mark, x_pixel / y_pixel) if mark.shape == "squares" else mark for mark in panel.marks]
+    return replace(panel, marks=marks)
+
+
+def _outlines(squares: Mark, x_per_y: float) -> Mark:
+    assert squares.y2 is not None
+    x, y, x2, y2 = squares.x, squares.y, squares.x if squares.x2 is None else squares.x2, squares.y2
+    across, up, gap = (y - y2) * x_per_y, (x2 - x) / x_per_y, np.full(x.size, np.nan)
+    xs = np.column_stack([x, x2, x2 + across, x + across, x, gap]).ravel()
+    ys = np.column_stack([y, y2, y2 + up, y + up, y, gap]).ravel()
+    return Mark(squares.role, "area", xs, ys, colour=squares.colour, width=squares.width, text=squares.text)

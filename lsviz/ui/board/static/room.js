@@ -1,0 +1,84 @@
+// The way into Present mode and out again. Its state is how much to enlarge the charts: 0 outside it.
+
+import { closest, element } from "./dom.js";
+
+// At 1280 × 720, type of this many times the usual size can be read from the back of a room.
+const AT_720 = 1.5;
+const RESTS_AFTER = 3000; // Milliseconds.
+
+/** @type {Component} */
+let carrier;
+let presenting = false;
+let returning = false;
+let resizing = 0;
+let resting = 0;
+
+function scale() {
+  const share = Math.min(innerWidth / 1280, innerHeight / 720);
+  return Math.round(10 * Math.min(Math.max(AT_720 * share, 1), 5)) / 10;
+}
+
+/** Shows the controls for a while. The style sheet fades them when the pointer rests. */
+function wake() {
+  if (!presenting) return;
+  const page = document.documentElement;
+  page.toggleAttribute("data-resting", false);
+  clearTimeout(resting);
+  resting = setTimeout(() => page.toggleAttribute("data-resting", true), RESTS_AFTER);
+}
+
+function enter() {
+  presenting = true;
+  wake();
+  // Where full screen is absent or refused, the window will do.
+  document.documentElement.requestFullscreen?.().catch(() => {});
+  carrier.setStateValue("scale", scale());
+}
+
+function leave() {
+  [presenting, returning] = [false, true];
+  if (document.fullscreenElement) document.exitFullscreen();
+  carrier.setStateValue("scale", 0);
+}
+
+addEventListener("pointermove", wake);
+addEventListener("pointerdown", wake);
+
+addEventListener("resize", () => {
+  clearTimeout(resizing);
+  resizing = setTimeout(() => presenting && carrier.setStateValue("scale", scale()), 150);
+});
+
+// In full screen the browser keeps Esc for itself.
+document.addEventListener("fullscreenchange", () => presenting && !document.fullscreenElement && leave());
+
+// Noted before anything else hears the key, and closes the menu that the key was meant for.
+let menuWasOpen = false;
+addEventListener("keydown", () => (menuWasOpen = Boolean(document.querySelector('[data-testid="stPopoverBody"]'))), true);
+
+addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || menuWasOpen) return;
+  if (closest(event, "input:not([type=checkbox]), textarea, [role=listbox]")) return;
+  if (presenting && event.key === "Escape") leave();
+  else if (event.key === "p" || event.key === "P") (presenting ? leave : enter)();
+});
+
+/** @param {Component} component @param {{on: boolean}} data */
+export function render(component, { on }) {
+  carrier = component;
+  presenting = on;
+  const { parentElement } = component;
+  const button = parentElement.querySelector("button") ?? parentElement.appendChild(element("button"));
+  Object.assign(button, {
+    className: on ? "lsviz-copy" : "lsviz-copy lsviz-enter",
+    type: "button",
+    textContent: on ? "Leave" : "Present",
+    title: on ? "Leave Present mode (Esc)" : "Fill the screen with the chart (P)",
+    ariaKeyShortcuts: on ? "Escape" : "P",
+    onclick: on ? leave : enter,
+  });
+  if (returning && !on) {
+    returning = false;
+    button.focus();
+  }
+}
