@@ -50,7 +50,8 @@ def _sample_cells(sample: list[str]) -> list[list[re.Match[str]]]:
 
     words, labels = ([list(re.finditer(cell, line)) for line in sample] for cell in (_WORD, _LABEL))
     as_spaced = all(len(row) == len(_phrases(line)) for row, line in zip(labels, sample, strict=True))
-    return labels if as_spaced or agreement(labels) > agreement(words) else words
+    has_phrases = any(re.search(r"[^\W\d] [^\W\d]", line) for line in sample)
+    return labels if (as_spaced and has_phrases) or agreement(labels) > agreement(words) else words
 
 
 def _phrases(line: str) -> list[str]:

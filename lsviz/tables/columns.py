@@ -104,6 +104,13 @@ class ColumnReader:
             and dates.are_compact(self._text(column))
         ):
             return DATE
+        # Jan, Feb, Mar are labels, unless there is nothing else to fit against.
+        if (
+            kind == TEXT
+            and len(self._layout.shape.value_columns) < 2
+            and dates.are_months(self._text(column))
+        ):
+            return DATE
         if kind == DATE and dates.are_seasons(self._text(column)):
             return TEXT
         if kind == MEASURE:
@@ -131,9 +138,11 @@ class ColumnReader:
 
     def _labels(self, column: int) -> Any:
         cells = self._text(column)
-        absent = matches(cells, NOT_AVAILABLE)
-        self._markers += int(absent.sum())
-        cells = pc.if_else(absent, None, cells)
+        absent: Mask = self._kinds(column) == MISSING
+        if absent.any():  # A dash may be a label, but NA is not.
+            absent[absent] = matches(cells.filter(absent), NOT_AVAILABLE)
+            self._markers += int(absent.sum())
+            cells = pc.if_else(absent, None, cells)
         if not pc.all(pc.string_is_ascii(cells)).as_py():
             cells = pc.utf8_normalize(cells, "NFC")
             if matches(cells, "(?s).*\ufffd.*").any():

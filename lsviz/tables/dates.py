@@ -79,7 +79,7 @@ def parse_dates(cells: Cells, day_first: bool | None) -> ParsedDates:
     dates = np.full(len(cells), "NaT", "datetime64[us]")
     zones = np.zeros(len(cells))
     unread = np.arange(len(cells))
-    for spelling in (*_SPELLINGS, _COMPACT):
+    for spelling in (*_SPELLINGS, _COMPACT, _NAME):
         found = matches(cells.take(unread), f"(?i){spelling}")
         rows, unread = unread[found], unread[~found]
         if rows.size:
@@ -100,6 +100,10 @@ def are_compact(cells: Cells) -> bool:
     return bool(matches(cells.drop_null(), _COMPACT).all())
 
 
+def are_months(cells: Cells) -> bool:
+    return bool(matches(cells.drop_null(), f"(?i){_NAME}").all())
+
+
 def are_seasons(cells: Cells) -> bool:
     """Whether 2009-10 and 2010-11 are spans of years, and not October and November."""
     parts = extract(pc.unique(cells[:100].drop_null()), rf"{_YEAR}[-/](?P<next>\d\d)")
@@ -109,12 +113,13 @@ def are_seasons(cells: Cells) -> bool:
 
 def settle_order(columns: Iterable[Cells], options: ReadOptions) -> bool | None:
     """Whether the day comes first in dates such as 03/04/2024; None if there are none."""
-    cells = pa.chunked_array([pc.unique(column) for column in columns], pa.string()).combine_chunks()
-    cells = cells.filter(matches(cells, f"(?i){_EITHER_ORDER}"))
+    found = [cells.filter(matches(cells, f"(?i){_EITHER_ORDER}")) for cells in columns]
+    cells = pa.chunked_array(found, pa.string())
     if not len(cells):
         return None
     if options.day_first is not None:
         return options.day_first
+    cells = pc.unique(pc.replace_substring_regex(cells, r"[ T]+\d+:.*", ""))
     parts = extract(cells, f"(?i){_EITHER_ORDER}")
     first, second = to_floats(parts["first"]), to_floats(parts["second"])
     day_first, month_first = (first > 12) & (second <= 12), (second > 12) & (first <= 12)

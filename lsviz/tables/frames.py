@@ -82,11 +82,11 @@ def _flaw(name: str, columns: Columns) -> int:
         return 3
     if known.size > 1 and (known == known[0]).all():
         return 2
+    if values.dtype.kind != "f":
+        return 0
     # Days and doses may run 1, 2, 3 as well, so the name has to agree.
-    unnamed = name == "Column 1" and "Column 2" not in columns
-    if values.dtype.kind == "f" and (unnamed or re.fullmatch(_COUNTER, name)):
-        return int((known[1:] == known[:-1] + 1).all())
-    return 0
+    unnamed = name == "Column 1" and "Column 2" not in columns and known[0] in (0, 1)
+    return int(bool(unnamed or re.fullmatch(_COUNTER, name)) and (known[1:] == known[:-1] + 1).all())
 
 
 def read_cell(text: str, like: NDArray[Any]) -> float | np.datetime64 | str | None:

@@ -66,7 +66,7 @@ def has_numbers_as_names(shape: Shape, line: int) -> bool:
     grid = shape.grid
     columns = [column for column in shape.value_columns if grid.kinds[column, line] == NUMBER]
     below = slice(line + 1, line + 6)
-    if len(columns) < 2 or not shape.fitting[below].any():
+    if len(columns) < 2 or 2 * shape.filled[line] < len(shape.kinds) or not shape.fitting[below].any():
         return False
     rows = np.where(
         grid.kinds[columns, line : below.stop] == NUMBER, grid.values[columns, line : below.stop], 0
@@ -175,10 +175,11 @@ def _is_units(shape: Shape, line: int) -> bool:
 def _header_among(shape: Shape, above: list[int], start: int) -> Header:
     """Picks the names and units from the lines of words above the data."""
     for i, line in enumerate(above[:3]):
-        if _is_units(shape, line) and above[i + 1 :] and _can_have_units(shape, above[i + 1], line):
-            names = above[i + 1]
-            if above[i + 2 :] and _abbreviates(shape, names, above[i + 2]):
-                names = above[i + 2]
+        candidates = [n for n in above[i + 1 : i + 3] if _can_have_units(shape, n, line)]
+        if candidates and _is_units(shape, line):
+            names = candidates[0]
+            if names > 0 and _abbreviates(shape, names, names - 1):
+                names -= 1
             return Header(start, names, line, _groups_above(shape, names))
         if shape.fitting[line]:
             break
@@ -208,10 +209,10 @@ def _abbreviates(shape: Shape, short: int, long: int) -> bool:
 
 def _groups_above(shape: Shape, names: int) -> int | None:
     """The line above the names, if they repeat or have gaps without it."""
-    if names == 0 or shape.clean[names - 1]:
+    if names == 0 or shape.fitting[names - 1]:
         return None
     upper, lower = (words_on(shape, line, list(shape.kinds)) for line in (names - 1, names))
     named = [name for name in lower if name]
-    completes = any(group and not name for group, name in zip(upper[1:], lower[1:], strict=True))
+    completes = any(group and not name for group, name in zip(upper, lower, strict=True))
     repeats = len(set(named)) < len(named)
     return names - 1 if sum(map(bool, upper)) > 1 and (repeats or completes) else None

@@ -10,6 +10,7 @@ from lsviz.tables.dates import cast_iso
 from lsviz.tables.numerals import PLAIN, cast_plain, parse_numbers
 from lsviz.tables.strings import Cells, as_mask, matches
 from lsviz.tables.times import TIME as TIME_PATTERN
+from lsviz.tables.units import CURRENCY
 
 Kinds = NDArray[np.int8]
 
@@ -57,19 +58,16 @@ def _classify_written(cells: Cells) -> tuple[Kinds, Vector]:
     kinds, values = np.full(len(cells), TEXT, np.int8), np.full(len(cells), np.nan)
     kinds[matches(cells, _MARKER)] = MISSING
     kinds[matches(cells, "")] = BLANK
-    rows = np.flatnonzero(matches(cells, ".*[0-9０-９].*") & (kinds == TEXT))
-    if rows.size:
-        candidates = cells.take(rows)
-        values[rows], currency, unit = parse_numbers(candidates)
-        number = ~np.isnan(values[rows])
-        tests = {
-            MEASURE: number & matches(unit, ".+"),
-            MONEY: number & matches(currency, ".+"),
-            NUMBER: number,
-            DATE: matches(candidates, DATE_PATTERN),
-            TIME: matches(candidates, TIME_PATTERN),
-        }
-        kinds[rows] = np.select(list(tests.values()), list(tests), TEXT)
+    with_digits = matches(cells, ".*[0-9０-９].*") & (kinds == TEXT)
+    if not with_digits.any():
+        return kinds, values
+    kinds[with_digits & matches(cells, TIME_PATTERN)] = TIME
+    kinds[with_digits & matches(cells, DATE_PATTERN)] = DATE
+    numeral = with_digits & (kinds != DATE) & matches(cells, rf"\PL*(?:{CURRENCY})?\PL*[0-9０-９][^:]*")
+    if numeral.any():
+        values[numeral], currency, unit = parse_numbers(cells.filter(numeral))
+        signed = np.select([matches(unit, ".+"), matches(currency, ".+")], [MEASURE, MONEY], NUMBER)
+        kinds[numeral] = np.where(np.isnan(values[numeral]), kinds[numeral], signed)
     return kinds, values
 
 

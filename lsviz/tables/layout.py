@@ -86,8 +86,12 @@ def _is_prose(shape: Shape, header: Header, rows: Mask) -> bool:
 
 def _header(shape: Shape, first: int) -> Header:
     header = find_header(shape, first)
-    lone_number = shape.filled[first] == 1 and shape.fitting[first + 1 : first + 4].min(initial=2) > 1
-    if header.names is None and lone_number and shape.clean[first + 1 : first + 2].any():
+    below = slice(first + 1, first + 4)
+    if (
+        header.names is None
+        and shape.clean[below].any()
+        and 2 * shape.filled[first] <= shape.fitting[below].min()
+    ):
         return find_header(shape, first + 1)  # That was a count of the rows, or a date as a title.
     return header
 
@@ -101,12 +105,13 @@ def _extent(shape: Shape, top: int) -> tuple[int, int]:
         half = EXAMINED_GAPS // 2
         starts, stops = np.delete(starts, np.s_[half + 1 : -half]), np.delete(stops, np.s_[half : -half - 1])
     pieces = [slice(int(start), int(stop)) for start, stop in zip(starts, stops, strict=True)]
-    seen = {shape.cells(line) for line in _gap(shape, 0, pieces[0])}
-    tables = [[pieces[0]]]
+    heading = [shape.cells(line) for line in _gap(shape, 0, pieces[0])]
+    tables, names, seen = [[pieces[0]]], [heading[-1:]], set(heading)
     for before, piece in pairwise(pieces):
         gap = _gap(shape, before.stop, piece)
         if _starts_a_table(shape, gap, seen, set_off=not shape.filled[before.stop : piece.start].all()):
             tables.append([])
+            names.append([shape.cells(gap[-1])])
             seen = set()
         seen.update(map(shape.cells, gap))
         tables[-1].append(piece)
@@ -115,7 +120,8 @@ def _extent(shape: Shape, top: int) -> tuple[int, int]:
         return int(shape.fitting[max(piece.start, shape.core.start) : min(piece.stop, shape.core.stop)].sum())
 
     shares = [sum(map(share_of_core, table)) for table in tables] if len(tables) > 1 else [1]
-    table = tables[int(np.argmax(np.array(shares) >= max(shares) / 2))]
+    main = int(np.argmax(np.array(shares) >= max(shares) / 2))
+    table = tables[names.index(names[main])]  # Of several runs with the same names, the first.
     usual = statistics.median_high(np.trim_zeros(np.sort(shape.fitting[shape.core][-1000:])).tolist() or [0])
     alike = [piece for piece in table if _is_alike(shape, piece, usual)] or table
     return alike[0].start + int(shape.clean[alike[0]].argmax()), alike[-1].stop
@@ -150,7 +156,7 @@ def _repeats_of_header(shape: Shape, header: Header, rows: Mask) -> Mask:
     repeats = np.zeros_like(rows)
     for line in range(header.top, header.start):
         same = rows & (shape.clashing == shape.clashing[line]) & (shape.filled == shape.filled[line])
-        for column in shape.kinds:
+        for column in shape.columns:
             if not same.any():
                 break
             cells = pc.fill_null(shape.grid.text(column, same), "")

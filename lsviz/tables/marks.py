@@ -64,16 +64,14 @@ class Marks:
                         column, lines.start + np.flatnonzero(found), cells, matches(cells, _DOUBTFUL)
                     )
 
-    def _proves(self, mark: str, present: list[str]) -> bool:
-        """Whether some number can only be read with this as its decimal mark."""
-        other = OTHER[mark]
+    def _is_surely_decimal(self, mark: str) -> bool:
         last_and_only = rf"[^{mark}]*[{mark}][^.,]*"
-        if mark in present and any(
+        return any(
             (matches(part.cells, last_and_only) & ~part.doubtful).any() for part in self._holding(mark)
-        ):
-            return True
-        twice = rf".*\d[{other}]\d+[{other}]\d.*"
-        return other in present and any(matches(part.cells, twice).any() for part in self._holding(other))
+        )
+
+    def _comes_twice(self, mark: str) -> bool:
+        return any(matches(part.cells, rf".*[{mark}]\d+[{mark}].*").any() for part in self._holding(mark))
 
     def _doubt(self, mark: str) -> tuple[int, str] | None:
         """The column and text of the first number in which this mark could be either."""
@@ -85,11 +83,9 @@ class Marks:
     def _decide(self, present: list[str], options: ReadOptions) -> DecimalMark:
         if not present or (present == ["."] and options.separator == ","):
             return "."
-        if present == [","] and self._proves(",", present):
-            return ","
-        if present == ["."] and self._proves(".", present):
-            return "."
-        point, comma = self._proves(".", present), self._proves(",", present)
+        proved = {mark for mark in present if self._is_surely_decimal(mark)}
+        proved |= {OTHER[mark] for mark in present if mark not in proved and self._comes_twice(mark)}
+        point, comma = "." in proved, "," in proved
         if point != comma:
             return "." if point else ","
         doubts = {mark: doubt for mark in present if (doubt := self._doubt(mark))}

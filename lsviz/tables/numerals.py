@@ -20,7 +20,7 @@ _DRESSED = (
 _SPACED = r"\d{1,3}(?:[' ]\d{3})+|\d*"
 _WITH_POINT = rf"(?:\d{{1,3}}(?:,\d\d\d?)*,\d{{3}}|{_SPACED})(?:\.\d*)?"  # India's 1,23,456 too.
 _WITH_COMMA = rf"(?:\d{{1,3}}(?:\.\d{{3}})+|{_SPACED})(?:,\d*)?"
-_PLAIN_FORMS = {"[−–—‐‑‒]": "-", r"\p{Zs}": " ", "’": "'", '^(?:="|\')|"$': ""}
+_PLAIN_FORMS = {"[−–—‐‑‒]": "-", r"\p{Zs}": " ", "’": "'"}
 
 
 def cast_plain(cells: Cells) -> Vector | None:
@@ -44,8 +44,8 @@ def parse_numbers(cells: Cells) -> tuple[Vector, Cells, Cells]:
     valid &= matches(signs, r"[-+]?|\(\)")
     bare = pc.if_else(
         with_comma,
-        pc.replace_substring(pc.replace_substring_regex(digits, "[.' ]", ""), ",", "."),
-        pc.replace_substring_regex(digits, "[,' ]", ""),
+        pc.replace_substring(_without(digits, ".' "), ",", "."),
+        _without(digits, ",' "),
     )
     power = pc.if_else(pc.equal(parts["power"], ""), "0", parts["power"])
     values = to_floats(pc.if_else(valid, _joined(bare, "e", power), ""))
@@ -54,11 +54,20 @@ def parse_numbers(cells: Cells) -> tuple[Vector, Cells, Cells]:
 
 
 def _untypeset(cells: Cells) -> Cells:
+    cells = pc.utf8_trim(cells, '="')  # ="007" keeps a spreadsheet from dropping the zeros.
+    if pc.all(pc.string_is_ascii(cells)).as_py():
+        return cells
     for pattern, plain in _PLAIN_FORMS.items():
         cells = pc.replace_substring_regex(cells, pattern, plain)
     # Only full-width numerals are normalised, because that would also turn 10² into 102.
     full_width = matches(cells, "[-+.,0-9０-９．，－＋]+")
     return pc.if_else(full_width, pc.utf8_normalize(cells, "NFKC"), cells)
+
+
+def _without(cells: Cells, marks: str) -> Cells:
+    for mark in marks:
+        cells = pc.replace_substring(cells, mark, "")
+    return cells
 
 
 def _joined(*parts: Cells) -> Cells:

@@ -5,13 +5,14 @@ from functools import cached_property
 from itertools import dropwhile
 
 import numpy as np
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lsviz.arrays import Mask, Rows
 from lsviz.errors import LsvizError
 from lsviz.tables.grid import Grid
 from lsviz.tables.kinds import BLANK, MISSING, TEXT, Kinds, column_kind, fits
-from lsviz.tables.strings import matches
+from lsviz.tables.strings import as_mask
 
 Counts = NDArray[np.int16]
 
@@ -39,13 +40,15 @@ class Shape:
 
     @cached_property
     def clean(self) -> Mask:
-        return np.logical_and((self.fitting > 0) & (self.clashing == 0), ~self.comment)
+        clean: Mask = (self.fitting > 0) & (self.clashing == 0) & ~self.comment
+        return clean
 
     @cached_property
     def record(self) -> Mask:
         """Lines that could be rows of the table, if only with labels or missing values."""
         without_values = (self.clashing == 0) & (self.filled > 1)
-        return np.logical_and((self.fitting > 0) | without_values, ~self.comment)
+        record: Mask = ((self.fitting > 0) | without_values) & ~self.comment
+        return record
 
     def cells(self, line: int) -> tuple[str, ...]:
         return self.grid.line(line, self.kinds)
@@ -110,7 +113,8 @@ def _size(block: Kinds) -> float:
 def _comments(grid: Grid, column: int, core: slice) -> Mask:
     comment: Mask = grid.kinds[column] == TEXT
     if comment.any():
-        comment[comment] = matches(grid.text(column, comment), "(?s)(?:#|//|%).*")
+        cells = grid.text(column, comment)
+        comment[comment] = np.any([as_mask(pc.starts_with(cells, mark)) for mark in ("#", "//", "%")], axis=0)
     if not comment[core].any():
         return comment
     # Labels such as #1 and #2 are no comments.

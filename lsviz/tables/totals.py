@@ -50,7 +50,10 @@ def _labelled(shape: Shape, column: int, worded: Mask, among_values: bool) -> Ma
     cells = shape.grid.text(column, worded)
     if among_values:  # Where a value belongs, any such word is a label.
         return matches(cells, _IN_A_PHRASE) | matches(cells, _DECORATED.format(_STATISTIC))
-    found = matches(cells, _DECORATED.format(f"(?:.* )?(?:{_TOTAL})"))
+    labels = cells.dictionary_encode()
+    found: Mask = matches(labels.dictionary, _DECORATED.format(f"(?:.* )?(?:{_TOTAL})"))[
+        np.asarray(labels.indices)
+    ]
     # In a column that says "Total" on most rows, it is the name of what was measured.
     return found & (2 * np.count_nonzero(found) < np.count_nonzero(shape.record[shape.core]))
 

@@ -245,6 +245,18 @@ EXPORTS = {
         + lines("{year} 01 01 00 {i:02} {y:4}    MM"),
         *(30, "YY", "WSPD", 73.5, "m/s"),
     ),
+    "noaa index": (
+        "  1960  1989\n"
+        + lines(" {year}  {y:5.2f}  26.12  25.10  {t:5.2f}")
+        + "  NINA34\n 5N-5S 170W-120W\n",
+        *(30, "Column 1", "Column 2", 73.5, None),
+    ),
+    "noaa seasons": (" SEAS  YR   TOTAL\n" + lines("  DJF {year}  {y:5.2f}"), 30, "YR", "TOTAL", 73.5, None),
+    "scripps, three lines of names": (
+        "Yr, Mn, CO2,seasonally\n  ,   ,    , adjusted\n  ,   , [ppm], [ppm]\n"
+        + lines("{year}, 01, {y}, {t}"),
+        *(30, "Yr", "CO2", 73.5, "ppm"),
+    ),
     "noaa sea level": (
         "Year, Month, Monthly_MSL, Linear_Trend\n" + lines("{year},1,{y},{t},"),
         *(30, "Year", "Monthly_MSL", 73.5, None),

@@ -23,6 +23,10 @@ POINTS = "1,2\n2,5\n3,4\n"
         ("time,10 mM,20 mM\n1,2,3\n2,4,5", ["time", "10 mM", "20 mM"]),
         ("Country,1/22/20,1/23/20\nA,1,2\nB,3,5", ["Country", "1/22/20", "1/23/20"]),
         ('"time\n(s)","height\n(m)"\n' + POINTS, ["time (s)", "height (m)"]),
+        (
+            "Mass (g),Length (cm),\n,Trial 1,Trial 2\n1,2,3\n2,3,5",
+            ["Mass (g)", "Length (cm) Trial 1", "Trial 2"],
+        ),
         ("# x y\n" + POINTS, ["x", "y"]),
         ("# Track survey\n" + POINTS, ["Column 1", "Column 2"]),
         ("Gain,4\nPoints,3\n1.5,2\n" + POINTS, ["Column 1", "Column 2"]),
@@ -57,6 +61,10 @@ def test_names(text, names):
 )
 def test_what_follows_the_rows(below, summary):
     assert read(f"x,y\n{POINTS}{below}").summary == summary
+
+
+def test_of_runs_with_the_same_names_the_first_is_read_however_short():
+    assert len(read(f"Run 1\nx,y\n{POINTS}\nRun 2\nx,y\n{POINTS * 9}").table) == 3
 
 
 def test_max_is_a_name_unless_it_stands_among_statistics():

@@ -4,6 +4,7 @@ import datetime
 import io
 import random
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -131,6 +132,17 @@ def test_spellings_of_a_date(cell, moment):
 def test_digits_are_dates_only_under_a_name_that_says_so():
     assert column("20240314", "20240315", name="Date")[0][1] == np.datetime64("2024-03-15")
     assert column("20240314", "20240315", name="sales")[0][1] == 20240315
+
+
+def test_names_of_months_are_dates_only_if_nothing_else_can_be_x():
+    assert read("month,sales\nDecember,5\nJanuary,7").table["month"][1] == datetime.datetime(2002, 1, 1)
+    assert read("month,rain,sales\nDec,1,5\nJan,3,7").table["month"][1] == "Jan"
+
+
+def test_the_old_excel_format():
+    reading = read((Path(__file__).parent / "rates.xls").read_bytes())
+    assert reading.table.iloc[1].tolist() == [datetime.datetime(2024, 2, 1), 3.925]
+    assert reading.units == {"rate (%)": "%"}
 
 
 def test_spans_of_years_are_not_months():
