@@ -1,10 +1,13 @@
 """A fit at rows that it has not seen: which of them it can reach, and how far it misses them."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from lsviz.analysis.encoding import column, labels, numbers
 from lsviz.analysis.result import Fit
@@ -34,6 +37,11 @@ def categories(fit: Fit) -> dict[str, tuple[str, ...]]:
     return dict(fit.problem.sample.encoding.levels)
 
 
+def among(cells: NDArray[Any], values: Collection[str]) -> Mask:
+    """Which cells hold one of these values, each written as a group's name is."""
+    return pd.Series(labels(cells), dtype=object).isin(values).to_numpy(copy=True)
+
+
 def beyond_data(fit: Fit, columns: Columns) -> Mask:
     """Rows outside their own group's range of some x, or at a mix of several x unlike any that was fitted."""
     inputs, fitted = fit.inputs(columns), fit.problem.sample.inputs
@@ -60,7 +68,7 @@ def miss_on(fit: Fit, columns: Columns, rows: Mask) -> Miss:
     """How far the fit misses these rows of a table."""
     known = rows.copy()
     for name, levels in categories(fit).items():
-        known &= pd.Index(labels(column(columns, name)), object).isin(levels)
+        known &= among(column(columns, name), levels)
     observed = numbers(fit.spec.y, column(columns, fit.spec.y)[known], np.flatnonzero(known))
     band = fit.band({name: cells[known] for name, cells in columns.items()})
     scored = np.isfinite(observed - band.fit)
@@ -68,7 +76,11 @@ def miss_on(fit: Fit, columns: Columns, rows: Mask) -> Miss:
         raise LsvizError("The fit can predict none of the test rows. Check them for blanks and new groups.")
     misses = (observed - band.fit)[scored]
     covered = None
-    if band.predict_low is not None and np.isfinite(band.predict_low[scored]).all():
+    if (
+        band.predict_low is not None
+        and band.predict_high is not None
+        and np.isfinite(band.predict_low[scored]).all()
+    ):
         covered = int(((band.predict_low <= observed) & (observed <= band.predict_high)).sum())
     test, fitted = (float(np.hypot.reduce(r, initial=0)) / math.sqrt(r.size) for r in (misses, fit.residuals))
     return Miss(test, fitted, misses.size, int(rows.sum()) - misses.size, float(misses.mean()), covered)

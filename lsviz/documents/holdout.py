@@ -15,15 +15,15 @@ def test_miss(study: Study) -> Miss | None:
     table = study.document.shaping.test_table
     if study.fit is None or (table is None and not study.held_back.any()):
         return None
-    return miss_on(study.fit, *(_second_file(study, table) if table else (study.columns, study.held_back)))
+    return miss_on(study.fit, *(second_file(study, table) if table else (study.columns, study.held_back)))
 
 
-def _second_file(study: Study, table: Table) -> tuple[Columns, Mask]:
+def second_file(study: Study, table: Table) -> tuple[Columns, Mask]:
     """It gets the same new columns and filters as the first, and may lack whatever the fit does not use."""
     shaping, spec, own = study.document.shaping, study.spec, study.document.table.columns
     sources = {each.name: each.sources for each in definitions(shaping.formulas, tuple(own))}
     used = (*spec.x, spec.y, *filter(None, [spec.group]), *(f.column for f in shaping.filters if f.is_set))
-    for name in (source for name in used for source in sources.get(name, (name,)) if source in own):
+    for name in (source for each in used for source in sources.get(each, (each,)) if source in own):
         if name not in table.columns:
             raise LsvizError(f"{table.name} has no column called “{name}”. Name its columns as in the data.")
         if is_date(table.columns[name]) != is_date(own[name]):

@@ -3,10 +3,9 @@
 from typing import Annotated, Literal
 
 import numpy as np
-import pandas as pd
 from msgspec import Meta
 
-from lsviz.analysis.encoding import labels
+from lsviz.analysis.prediction import among
 from lsviz.arrays import Columns, Mask
 from lsviz.documents.derived import with_derived
 from lsviz.documents.table import Table, is_blank, is_text, positions, row_count
@@ -35,7 +34,7 @@ class Filter(Record, frozen=True):
             raise LsvizError(
                 f"The filter on “{self.column}” does not suit this table. Remove it under Shape the data."
             )
-        kept = pd.Index(labels(cells), object).isin(self.values) if self.values else np.ones(len(cells), bool)
+        kept = among(cells, self.values) if self.values else np.ones(len(cells), bool)
         if self.low is not None:
             kept &= positions(cells) >= self.low
         if self.high is not None:

@@ -1,0 +1,179 @@
+"""Reading a curve backwards: every x that gives a measured y.
+
+The interval holds each x whose 95% prediction interval, for the mean of that many readings, contains the
+measurement. For a line this is Fieller's interval. It may be lopsided, and where the curve is too flat it has
+no end, which an error carried through the slope would hide.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lsviz.analysis.prediction import beyond_data
+from lsviz.analysis.result import Fit
+from lsviz.arrays import Columns, Mask, Matrix, Rows, Vector
+from lsviz.errors import LsvizError
+from lsviz.formulas.evaluate import evaluate
+
+MOST_UNKNOWNS = 200
+MOST_READINGS = 20
+_STEPS = 2_000
+_FURTHEST = 1e6  # In spans of the data.
+
+
+class Crossing(NamedTuple):
+    """In x's own unit, or for dates in that of `fit.dates`. An end is infinite if the data set no limit."""
+
+    x: float
+    low: float | None
+    high: float | None
+    beyond: bool
+
+
+@np.errstate(all="ignore")
+def read_backwards(
+    fit: Fit, name: str, unknowns: Sequence[Sequence[float]], fixed: Mapping[str, Any] = {}, extend: float = 0
+) -> list[list[Crossing]]:
+    """For each unknown's repeated readings, the values of the column `name` that give them, in order.
+
+    Those are all within the data and `extend` spans past them, and the nearest one further out on each side.
+    `fixed` gives the group, and every other x.
+    """
+    if not 0 < len(unknowns) <= MOST_UNKNOWNS or not all(0 < len(u) <= MOST_READINGS for u in unknowns):
+        raise LsvizError(f"Give up to {MOST_UNKNOWNS} unknowns, with up to {MOST_READINGS} readings of each.")
+    readings = np.full((len(unknowns), max(map(len, unknowns))), np.nan)
+    for row, own in zip(readings, unknowns, strict=True):
+        row[: len(own)] = own
+    gauge = _Gauge(fit, name, fixed, readings)
+    known = fit.problem.sample.inputs[name]
+    first, span = float(known.min()), float(np.ptp(known)) or 1.0
+    last = first + span * (1 + extend)
+    grid = _with_turns(gauge, _grid(known, first, last, span))
+    gap, reach = gauge.measure(grid, np.arange(len(unknowns))[:, None])
+
+    cells = [_crossed_cells(grid, row, first, last, span) for row in gap]
+    who, cell = np.repeat(np.arange(len(cells)), list(map(len, cells))), np.concatenate(cells)
+    roots = _root(gauge.gap, grid[cell], grid[cell + 1], who)
+    # The sign also changes at a pole or a jump, where the curve never takes the value.
+    real = np.abs(gauge.gap(roots, who)) <= 1e-3 * np.ptp(fit.problem.target)
+    roots, who = roots[real], who[real]
+
+    inside = np.abs(gap) <= reach
+    low, high = (_ends(gauge, grid, inside, roots, who, side) for side in (-1, 1))
+    bounded = gauge.measure(roots, who)[1] > 0
+    beyond = beyond_data(fit, gauge.rows(roots))
+    found: list[list[Crossing]] = [[] for _ in unknowns]
+    for k, x in enumerate(roots.tolist()):
+        start, end = (float(low[k]), float(high[k])) if bounded[k] else (None, None)
+        if not found[who[k]] or found[who[k]][-1].x != x:
+            found[who[k]].append(Crossing(x, start, end, bool(beyond[k])))
+    return found
+
+
+@dataclass(frozen=True)
+class _Gauge:
+    """Compares readings with the curve in the scale that was fitted, such as log y, where errors add up."""
+
+    fit: Fit
+    name: str
+    fixed: Mapping[str, Any]
+    readings: Matrix  # One row for each unknown, padded with NaN.
+
+    def rows(self, x: Vector) -> Columns:
+        scale = self.fit.dates.get(self.name)
+        rows = {
+            name: np.full(x.size, value, self.fit.columns[name].dtype) for name, value in self.fixed.items()
+        }
+        return rows | {self.name: scale.dates(x) if scale else x}
+
+    def curve(self, x: Vector) -> Vector:
+        return self.fit.curve(self.rows(x))
+
+    def gap(self, x: Vector, who: Rows) -> Vector:
+        return self.measure(x, who)[0]
+
+    def excess(self, x: Vector, who: Rows) -> Vector:
+        gap, reach = self.measure(x, who)
+        return np.abs(gap) - reach
+
+    def measure(self, x: Vector, who: Rows) -> tuple[Vector, Vector]:
+        """How far the mean reading is from the curve, and how far chance could put it."""
+        fit, rows = self.fit, self.rows(x)
+        band, inputs = fit.band(rows), {name: v[:, None] for name, v in fit.inputs(rows).items()}
+
+        def working(y: Matrix) -> Matrix:
+            return evaluate(fit.model.left, inputs | {fit.spec.y: y})
+
+        readings = self.readings[who]
+        taken = ~np.isnan(readings)
+        count, centre = taken.sum(axis=-1), working(band.fit[:, None])[:, 0]
+        gap = np.where(taken, working(readings), 0.0).sum(axis=-1) / count - centre
+        if band.high is None or band.predict_high is None:
+            return gap, np.full(gap.shape, np.nan)
+        curve, point = ((working(end[:, None])[:, 0] - centre) ** 2 for end in (band.high, band.predict_high))
+        return gap, np.sqrt(curve + (point - curve) / count)
+
+
+def _grid(known: Vector, first: float, last: float, span: float) -> Vector:
+    """Even steps, the data's own x, and steps that grow away from the data and shrink towards zero."""
+    outward = span * np.geomspace(1 / _STEPS, _FURTHEST, _STEPS // 2)
+    own = np.sort(known)[:: 1 + known.size // (5 * _STEPS)]
+    small = first * np.geomspace(1e-12, 1, 100)
+    return np.unique(
+        np.concatenate([first - outward, small, np.linspace(first, last, _STEPS), own, last + outward])
+    )
+
+
+def _with_turns(gauge: _Gauge, grid: Vector) -> Vector:
+    """Add each peak and trough, or the two crossings close beside one could share a step and be missed."""
+    from scipy.optimize.elementwise import find_minimum  # Slow to load.
+
+    slopes = np.sign(np.diff(gauge.curve(grid)))
+    before = np.flatnonzero(slopes[:-1] * slopes[1:] < 0)
+    if not before.size:
+        return grid
+    bracket = tuple(grid[before + step] for step in range(3))
+    turns = find_minimum(
+        lambda x, sign: -sign * gauge.curve(x), bracket, args=(slopes[before],), maxiter=30
+    ).x
+    return np.union1d(grid, turns[np.isfinite(turns)])
+
+
+def _crossed_cells(grid: Vector, gap: Vector, first: float, last: float, span: float) -> Rows:
+    sign = np.sign(gap)
+    cells = np.flatnonzero((sign[:-1] * sign[1:] <= 0) & (sign[:-1] != sign[1:]))
+    starts, ends = grid[cells], grid[cells + 1]
+    within = cells[(starts >= first) & (ends <= last)]
+    # Beside an answer within the data, one that is far outside them is only a quirk of the formula.
+    far = span if within.size else math.inf
+    below = cells[(starts < first) & (starts >= first - far)]
+    above = cells[(ends > last) & (ends <= last + far)]
+    return np.concatenate([below[-1:], within, above[:1]])
+
+
+def _ends(gauge: _Gauge, grid: Vector, inside: Mask, roots: Vector, who: Rows, side: int) -> Vector:
+    """Walk to one side of each root, as far as the readings stay within reach of the curve."""
+    outer, inner = np.full((2, roots.size), np.nan)
+    for unknown in np.unique(who):
+        own, outside = np.flatnonzero(who == unknown), np.flatnonzero(~inside[unknown])
+        place = np.searchsorted(grid[outside], roots[own]) - (side < 0)
+        closed = (place >= 0) & (place < outside.size)
+        own, step = own[closed], outside[place[closed]]
+        outer[own] = grid[step]
+        inner[own] = side * np.maximum(side * roots[own], side * grid[(step - side).clip(0, grid.size - 1)])
+    ends, closed = np.full(roots.size, np.nan), np.isfinite(outer)
+    ends[closed] = _root(gauge.excess, outer[closed], inner[closed], who[closed])
+    return np.where(np.isnan(ends), side * np.inf, ends)
+
+
+def _root(function: Callable[[Vector, Rows], Vector], start: Vector, end: Vector, who: Rows) -> Vector:
+    from scipy.optimize.elementwise import find_root
+
+    if not start.size:
+        return start
+    bracket = np.minimum(start, end), np.maximum(start, end)
+    roots: Vector = find_root(function, bracket, args=(who,), maxiter=60).x
+    return roots

@@ -1,0 +1,122 @@
+"""Several y columns of a wide sheet, laid end to end as the groups of one."""
+
+from collections.abc import Collection, Sequence
+from itertools import chain, count
+
+import numpy as np
+from msgspec.structs import replace
+
+from lsviz import limits
+from lsviz.documents.document import Document
+from lsviz.documents.edits import Cell, Edits
+from lsviz.documents.reshaping import new_columns
+from lsviz.documents.roles import with_model
+from lsviz.documents.shaping import Shaping
+from lsviz.documents.study import Study
+from lsviz.documents.table import Table
+from lsviz.errors import LsvizError
+from lsviz.spec import Formula, Line
+
+
+def stackable(study: Study) -> list[str]:
+    """The table's own columns of numbers that no x depends on."""
+    made_from = {each.name: each.sources for each in new_columns(study.document)}
+    taken = {source for name in study.spec.x for source in made_from.get(name, (name,))}
+    columns = study.document.table.columns
+    return [name for name, cells in columns.items() if cells.dtype == float and name not in taken]
+
+
+def stacked(study: Study, names: Sequence[str]) -> Document:
+    """Pins go, because they name the old table's rows, and so does whatever names one of these columns."""
+    document, table = study.document, study.document.table
+    _check_size(document, len(names))
+    others = [name for name in table.columns if name not in names]
+    taken = {*others, *(each.name for each in new_columns(document))}
+    group, y = _free("series", taken), _free("value", taken)
+    shaping = _surviving(document, others)
+    second = document.shaping.test_table
+    if second and second.columns.keys() >= set(names):
+        shaping = replace(shaping, test_table=_long(second, names, group, y))
+
+    spec = replace(study.spec, y=y, group=group, shared=())
+    if isinstance(spec.model, Formula) and "=" in spec.model.text:
+        left = spec.model.text.partition("=")[0].strip()
+        spec = spec if left == "y" and left not in others else with_model(spec, Line())
+    if (sigma := spec.options.sigma) and sigma.kind == "column":  # It belonged to one of the columns.
+        spec = replace(spec, options=replace(spec.options, sigma=None))
+    return Document(
+        _long(table, names, group, y),
+        spec,
+        _moved(document.edits, table.size, names, group, y),
+        shaping,
+        replace(document.view, y_label=""),
+        scenes=document.scenes,
+    )
+
+
+def _check_size(document: Document, copies: int) -> None:
+    rows = copies * (document.table.size + document.edits.added)
+    if not 2 <= copies <= limits.GROUPS:
+        raise LsvizError(f"Choose from 2 to {limits.GROUPS} columns to fit as groups.")
+    if (
+        rows > limits.ROWS
+        or rows * (len(document.table.columns) - copies + 2) > limits.CELLS
+        or copies * document.edits.added > limits.ADDED_ROWS
+    ):
+        raise LsvizError("So many columns would make too long a table. Choose fewer.")
+
+
+def _free(name: str, taken: Collection[str]) -> str:
+    return next(each for each in chain([name], (f"{name} {i}" for i in count(2))) if each not in taken)
+
+
+def _long(table: Table, names: Sequence[str], group: str, y: str) -> Table:
+    kept = [name for name in table.columns if name not in (*names, group, y)]
+    columns = {name: np.tile(table.columns[name], len(names)) for name in kept}
+    columns[group] = np.repeat(np.array(names, dtype=object), table.size)
+    columns[y] = np.concatenate([table.columns[name] for name in names])
+    units = {name: unit for name, unit in table.units.items() if name in kept}
+    unit, *different = {table.units.get(name, "") for name in names}
+    if unit and not different:
+        units[y] = unit
+    about = table.about if table.credit else f"{len(names)} columns laid end to end"
+    return Table(f"{table.name}, as groups", columns, units, about, table.credit)
+
+
+def _moved(edits: Edits, size: int, names: Sequence[str], group: str, y: str) -> Edits:
+    """Every copy of the measured rows comes first, and then every copy of the added ones."""
+
+    def places(row: int) -> list[int]:
+        first, step = (row, size) if row < size else (row + (len(names) - 1) * size, edits.added)
+        return [first + copy * step for copy in range(len(names))]
+
+    cells = []
+    for cell in edits.cells:
+        if cell.column in names:
+            cells.append(Cell(places(cell.row)[names.index(cell.column)], y, cell.value))
+        else:
+            cells += [Cell(row, cell.column, cell.value) for row in places(cell.row)]
+    for added in range(size, size + edits.added):
+        cells += [Cell(row, group, name) for row, name in zip(places(added), names, strict=True)]
+    deleted, left_out = (
+        frozenset(chain.from_iterable(map(places, rows))) for rows in (edits.deleted, edits.left_out)
+    )
+    return Edits(tuple(cells), len(names) * edits.added, deleted, left_out)
+
+
+def _surviving(document: Document, others: Sequence[str]) -> Shaping:
+    shaping, known, formulas = document.shaping, list(others), []
+    for text, each in zip(shaping.formulas, new_columns(document), strict=False):
+        if set(each.sources) <= set(others):
+            formulas.append(text)
+            known.append(each.name)
+    return Shaping(
+        tuple(formulas),
+        tuple(
+            (name, rule)
+            for name, rule in shaping.sigmas
+            if name in others and (rule.kind != "column" or rule.column in others)
+        ),
+        tuple(rule for rule in shaping.filters if rule.column in known),
+        shaping.hold_back,
+    )

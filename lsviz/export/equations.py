@@ -1,0 +1,154 @@
+"""The fitted equation in the forms that other programs take, with whatever its names stand for."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from lsviz.analysis.dates import DateScale
+from lsviz.analysis.prediction import axes, categories
+from lsviz.analysis.result import Fit
+from lsviz.errors import LsvizError
+from lsviz.formulas.printing import identifiers, latex_text, show
+from lsviz.formulas.tree import Column, Expr
+from lsviz.models.bound import indicator
+
+_EXCEL_CHARACTERS = 8_192
+_EXCEL_DAY_ZERO = np.datetime64("1899-12-30")
+_EXCEL_FIRST_TRUE_DAY = np.datetime64("1900-03-01")  # Excel believes in a 29 February 1900.
+_DAY = 86_400
+
+
+def as_text(fit: Fit) -> str:
+    """Each equation is on a line of its own, and can be typed back in as a formula."""
+    lines = []
+    for group, equation in zip(_sides(fit), fit.equations("text"), strict=True):
+        lines += [equation] if group is None else [f"For {fit.spec.group} = {group}:", equation]
+    return "\n".join([*lines, *(f"where {meaning}" for meaning in _meanings(fit))])
+
+
+def as_latex(fit: Fit) -> str:
+    """For math mode, with amsmath."""
+    names = {name: rf"\left[{latex_text(name)}\right]" for name in _indicators(fit)}
+    y, meanings = show(Column(fit.spec.y), "latex"), _meanings(fit)
+    sides = {group: show(side, "latex", names) for group, side in _sides(fit).items()}
+    if not fit.groups and not meanings:
+        return f"{y} = {sides[None]}"
+    lines = [
+        f"{y} &= {side}" + ("" if group is None else f" && {latex_text(f'for {fit.spec.group} = {group}')}")
+        for group, side in sides.items()
+    ]
+    lines += [f"& {latex_text(f'where {meaning}')}" for meaning in meanings]
+    return "\n".join([r"\begin{aligned}", " \\\\\n".join(lines), r"\end{aligned}"])
+
+
+def excel_cells(fit: Fit, row: int = 2) -> dict[str, str]:
+    """Where the formula looks for each x, and then for the group: A2, B2 and so on."""
+    from xlsxwriter.utility import xl_rowcol_to_cell
+
+    return {name: xl_rowcol_to_cell(row - 1, place) for place, name in enumerate(_arguments(fit))}
+
+
+def as_excel(fit: Fit, cells: dict[str, str] | None = None) -> str:
+    """One formula for every group, which can be filled down beside the columns of `cells`."""
+    cells = cells or excel_cells(fit)
+
+    def holds(name: str, level: str) -> str:
+        if fit.columns[name].dtype.kind == "M":
+            return f"{cells[name]}={_excel_date(np.datetime64(level))}"
+        quoted = level.replace('"', '""')
+        return f'EXACT({cells[name]},"{quoted}")'  # A plain = would take "a" and "A" for the same.
+
+    names = cells | {name: f"IF({holds(*test)},1,0)" for name, test in _indicators(fit).items()}
+    names |= {name: _excel_time(cells[name], scale) for name, scale in fit.dates.items()}
+    formula = "NA()"
+    for group, side in reversed(_sides(fit).items()):
+        own = show(side, "excel", names)
+        formula = own if group is None else f"IF({holds(str(fit.spec.group), group)},{own},{formula})"
+    if len(formula) >= _EXCEL_CHARACTERS:
+        raise LsvizError("This equation is too long for an Excel cell. Use fewer terms or groups.")
+    return f"={formula}"
+
+
+def as_python(fit: Fit) -> str:
+    """A function `predict` of single values or arrays, which needs nothing from lsviz."""
+    variables = identifiers(_arguments(fit), reserved=["predict"])
+
+    def holds(name: str, level: str) -> str:
+        kind = fit.columns[name].dtype.kind
+        value = repr(level) if kind in "OU" else f"np.datetime64({level!r})" if kind == "M" else level
+        return f"({variables[name]} == {value})"
+
+    names = variables | {name: f"(1.0*{holds(*test)})" for name, test in _indicators(fit).items()}
+    body = [f"{variable} = {_python_input(fit, name, variable)}" for name, variable in variables.items()]
+    sides = {group: show(side, "python", names) for group, side in _sides(fit).items()}
+    if fit.spec.group:
+        tests = ", ".join(holds(fit.spec.group, group) for group in fit.groups)
+        body += ["return np.select(", f"    [{tests}],", "    ["]
+        body += [*(f"        {side}," for side in sides.values()), "    ],", "    np.nan,", ")"]
+    else:
+        body.append(f"return {sides[None]}")
+    special = any("scipy.special." in side for side in sides.values())
+    head = ["import numpy as np", *["import scipy.special"] * special, "", ""]
+    signature = f"def predict({', '.join(variables.values())}):"
+    return "\n".join([*head, signature, *(f"    {line}" for line in body), ""])
+
+
+FORMS: dict[str, Callable[[Fit], str]] = {
+    "text": as_text,
+    "LaTeX": as_latex,
+    "Excel": as_excel,
+    "Python": as_python,
+}
+
+
+def _arguments(fit: Fit) -> tuple[str, ...]:
+    return (*fit.spec.x, *filter(None, [fit.spec.group]))
+
+
+def _sides(fit: Fit) -> dict[str | None, Expr]:
+    return {group: fit.rounded(group) for group in fit.groups or (None,)}
+
+
+def _indicators(fit: Fit) -> dict[str, tuple[str, str]]:
+    """The inputs that stand for one value of a text predictor, with that column and value."""
+    return {
+        indicator(name, level): (name, level)
+        for name, levels in categories(fit).items()
+        if name != fit.spec.group
+        for level in levels
+    }
+
+
+def _meanings(fit: Fit) -> list[str]:
+    dates = [f"{name} is in {scale.description}" for name, scale in fit.dates.items()]
+    texts = dict.fromkeys(name for name, _ in _indicators(fit).values())
+    return [*dates, *(f"each {name} = ... counts 1 if it is true and 0 if not" for name in texts)]
+
+
+def _excel_date(moment: np.datetime64) -> str:
+    day = moment.astype("datetime64[D]")
+    if moment < _EXCEL_FIRST_TRUE_DAY:
+        return f"({float((moment - _EXCEL_DAY_ZERO) / np.timedelta64(1, 'D'))!r})"
+    date, seconds = day.item(), (moment - day) // np.timedelta64(1, "s")
+    written = f"DATE({date.year},{date.month},{date.day})"
+    return f"({written}+{seconds}/{_DAY})" if seconds else written
+
+
+def _excel_time(cell: str, scale: DateScale) -> str:
+    days = f"({cell}-{_excel_date(scale.origin)})"
+    if scale.seconds == _DAY:
+        return days
+    return (
+        f"({days}/{scale.seconds / _DAY:g})" if scale.seconds > _DAY else f"({days}*{_DAY / scale.seconds:g})"
+    )
+
+
+def _python_input(fit: Fit, name: str, variable: str) -> str:
+    if fit.columns[name].dtype.kind != "M":
+        return f"np.asarray({variable}, dtype=float)" if name in axes(fit) else f"np.asarray({variable})"
+    dates = f'np.asarray({variable}, dtype="datetime64[us]")'
+    if name not in fit.dates:
+        return dates
+    scale = fit.dates[name]
+    unit = f'np.timedelta64({scale.seconds:.0f}, "s")'
+    return f'({dates} - np.datetime64("{scale.origin}")) / {unit}  # {scale.description}'

@@ -1,0 +1,24 @@
+"""One click copies the equation, in the form that another program takes."""
+
+import streamlit as st
+
+from lsviz.analysis.result import Fit
+from lsviz.errors import LsvizError
+from lsviz.export.equations import FORMS, excel_cells
+from lsviz.ui.board.components import mount
+from lsviz.ui.widgets import say
+
+
+def show(fit: Fit, place: str = "share") -> None:
+    """`place` tells apart two sets of buttons on one page."""
+    refusals = {}
+    with st.container(horizontal=True, gap="xsmall"):
+        for form, write in FORMS.items():
+            try:
+                button = {"label": f"Copy as {form}", "text": write(fit)}
+            except LsvizError as error:
+                refusals[form] = str(error)
+            else:
+                mount("copy", f"copy/{place}/{form}", button, width="content")
+    cells = ", ".join(f"{name} from {cell}" for name, cell in excel_cells(fit).items())
+    say(" ".join(dict.fromkeys(refusals.values())) or f"The Excel formula reads {cells}.")

@@ -1,0 +1,118 @@
+"""The fit's real miss, on rows that it has not seen."""
+
+import streamlit as st
+from msgspec.structs import replace
+
+from lsviz.analysis.prediction import Miss
+from lsviz.analysis.result import Fit
+from lsviz.charts.stage import Stage
+from lsviz.documents.document import Document, changed
+from lsviz.documents.holdout import test_miss
+from lsviz.documents.opening import table_from
+from lsviz.documents.shaping import HoldBack
+from lsviz.formulas.numbers import significant
+from lsviz.tables import AmbiguousFile, ReadOptions, read
+from lsviz.ui.predicting import answers
+from lsviz.ui.session import current
+from lsviz.ui.widgets import control, edit_button, say
+
+_SOURCES = {"none": "Nothing", "last": "The last rows", "random": "Random rows", "file": "A second file"}
+_MUCH_WORSE = 1.5
+_FEW = 10
+
+
+def show(stage: Stage, fit: Fit) -> None:
+    question, answer = st.columns([1, 3])
+    with question:
+        choose(stage.study.document)
+    with answer, answers.refusals():
+        if miss := test_miss(stage.study):
+            _report(fit, miss)
+        else:
+            say("A curve looks best on the points it was fitted to. Hold some back to see its real miss.")
+
+
+def choose(document: Document) -> None:
+    held, table = document.shaping.hold_back, document.shaping.test_table
+    awaiting_file = st.session_state.get("test on") == "file" and not held
+    source = held.part if held else "file" if table or awaiting_file else "none"
+    control(st.radio, "Test on", "test on", source, _with_source, options=_SOURCES, format_func=_SOURCES.get)
+    if held:
+        control(
+            st.slider,
+            "Share held back",
+            "test share",
+            max(1, round(100 * held.share)),
+            lambda now, percent: changed(now, "shaping.hold_back", replace(held, share=percent / 100)),
+            min_value=1,
+            max_value=90,
+            format="%d%%",
+        )
+        if held.part == "random":
+            edit_button(
+                "Draw again", lambda now: changed(now, "shaping.hold_back", replace(held, seed=held.seed + 1))
+            )
+    elif source == "file":
+        st.file_uploader("A file with the same columns", key="test file", on_change=_open)
+        if table:
+            say(f"{table.name}: {table.about}")
+
+
+def _with_source(document: Document, source: str) -> Document:
+    held = None
+    if source in ("last", "random"):
+        held = replace(document.shaping.hold_back or HoldBack(), part=source)
+    return replace(document, shaping=replace(document.shaping, hold_back=held, test_table=None))
+
+
+def _open() -> None:
+    file, session = st.session_state["test file"], current()
+    first = session.upload.reading.choices if session.upload and session.upload.reading else ReadOptions()
+
+    def change(document: Document) -> Document:
+        if file is None:
+            return changed(document, "shaping.test_table", None)
+        try:
+            reading = read(file.getvalue())
+        except AmbiguousFile:  # It is most likely written as the first file was.
+            alike = ReadOptions(decimal=first.decimal, day_first=first.day_first, clock=first.clock)
+            reading = read(file.getvalue(), alike)
+        return changed(document, "shaping.test_table", table_from(file.name, reading))
+
+    session.edit(change)
+
+
+def _report(fit: Fit, miss: Miss) -> None:
+    unit = fit.units.get(fit.spec.y, "")
+
+    def size(value: float) -> str:
+        return f"{significant(value, 3)} {unit}".strip()
+
+    answers.show_table(
+        "Test",
+        ["rows", "number", "miss (root mean square)", ""],
+        [
+            ["Fitted", f"{fit.n:,}", f"±{size(miss.fitted)}", ""],
+            ["Not seen by the fit", f"{miss.n:,}", f"±{size(miss.test)}", ""],
+        ],
+    )
+    if miss.test > _MUCH_WORSE * miss.fitted and fit.typical_miss:
+        times = significant(miss.test / miss.fitted, 2)
+        say(
+            f"The real miss is {times} times the fitted one. Do not trust the curve as far as it looks.",
+            "plain",
+        )
+    elif fit.typical_miss:
+        say("The curve does about as well on rows that it has not seen.", "plain")
+    remarks = [
+        f"The test rows lie {size(abs(miss.bias))} {'above' if miss.bias > 0 else 'below'} it on average."
+    ]
+    if miss.covered is not None:
+        remarks.append(f"{miss.covered:,} of {miss.n:,} fall within their 95% prediction interval.")
+    if miss.skipped:
+        remarks.append(
+            f"{miss.skipped:,} more could not be predicted: a blank, or a group that was not fitted."
+        )
+    if miss.n < _FEW:
+        remarks.append("So few test rows give only a rough figure.")
+    say(" ".join(remarks))
