@@ -1,6 +1,5 @@
 """The cells of a table → columns of numbers, dates and text, with a remark for every change."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -169,7 +168,8 @@ class ColumnReader:
         if signed.any():
             _, currency, unit = parse_numbers(self._text(column).filter(good).filter(signed))
             signs = pc.binary_join_element_wise(currency, unit, "")
-            [(commonest, _)] = Counter(signs.to_pylist()).most_common(1)
+            tally = pc.value_counts(signs)
+            commonest = tally.field("values")[np.argmax(tally.field("counts"))].as_py()
             self._units[column] = commonest
             self._remarks.append(f"{commonest} read as a unit")
             agree[signed] = as_mask(pc.equal(signs, commonest))

@@ -19,6 +19,7 @@ from lsviz.tables.wording import counted, numbered, quoted
 
 # A file with more gaps than this has them as a habit, and they divide nothing.
 EXAMINED_GAPS = 500
+EXAMINED_CELLS = 20_000  # Gaps × columns, which bounds the time that a wide file takes.
 GAP_LINES = 20
 
 
@@ -101,8 +102,8 @@ def _extent(shape: Shape, top: int) -> tuple[int, int]:
     starts, stops = (edge + top for edge in runs(shape.record[top:]))
     if not starts.size:
         raise LsvizError(NO_NUMBERS)
-    if len(starts) > EXAMINED_GAPS:
-        half = EXAMINED_GAPS // 2
+    half = min(EXAMINED_GAPS, EXAMINED_CELLS // len(shape.columns)) // 2
+    if len(starts) > 2 * half + 1:
         starts, stops = np.delete(starts, np.s_[half + 1 : -half]), np.delete(stops, np.s_[half : -half - 1])
     pieces = [slice(int(start), int(stop)) for start, stop in zip(starts, stops, strict=True)]
     heading = [shape.cells(line) for line in _gap(shape, 0, pieces[0])]

@@ -12,9 +12,12 @@ from lsviz.tables.strings import Cells, cast_all, extract, matches, raw_bytes, t
 from lsviz.tables.units import CURRENCY, UNIT
 
 PLAIN = r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?"
-_DRESSED = (
-    rf"(?P<lead>[-+(]?) ?(?P<currency>{CURRENCY})? *(?P<inner>[-(]?)"
-    r"(?P<digits>\d(?:[\d.,' ]*\d)?\.?|[.,]\d+)(?:(?:[eEdD]| ?[×x*·] ?10\^)(?P<power>[+-]?\d+))?"
+_NUMERAL = (
+    r"(?P<before>\D*?)(?P<digits>\d(?:[\d.,' ]*\d)?\.?|[.,]\d+)"
+    r"(?:(?:[eEdD]| ?[×x*·] ?10\^)(?P<power>[+-]?\d+))?(?P<after>.*)"
+)
+_AROUND_ZERO = (
+    rf"(?P<lead>[-+(]?) ?(?P<currency>{CURRENCY})? *(?P<inner>[-(]?)(?P<zero>0)"
     rf"(?P<early>[-)]?) ?(?:(?P<coin>{CURRENCY})|(?P<unit>{UNIT}))?(?P<late>[-)]?)"
 )
 _SPACED = r"\d{1,3}(?:[' ]\d{3})+|\d*"
@@ -36,12 +39,17 @@ def cast_plain(cells: Cells) -> Vector | None:
 
 def parse_numbers(cells: Cells) -> tuple[Vector, Cells, Cells]:
     """Each cell's value (NaN if it is no number), currency and unit."""
-    parts = extract(_untypeset(cells), _DRESSED)
+    parts = extract(_untypeset(cells), _NUMERAL)
+    # What stands around the digits repeats, so its slow pattern is matched once for each form.
+    forms = _joined(parts["before"], "0", parts["after"]).dictionary_encode()
+    around = {
+        name: text.take(forms.indices) for name, text in extract(forms.dictionary, _AROUND_ZERO).items()
+    }
+    signs = _joined(around["lead"], around["inner"], around["zero"], around["early"], around["late"])
     digits = parts["digits"]
     with_comma = matches(digits, _WITH_COMMA) & ~matches(digits, r"\d*\.\d*")
-    signs = _joined(parts["lead"], parts["inner"], parts["early"], parts["late"])
     valid = (with_comma | matches(digits, _WITH_POINT)) & matches(digits, ".+")
-    valid &= matches(signs, r"[-+]?|\(\)")
+    valid &= matches(signs, r"[-+]?0|0-|\(0\)")
     bare = pc.if_else(
         with_comma,
         pc.replace_substring(_without(digits, ".' "), ",", "."),
@@ -49,8 +57,8 @@ def parse_numbers(cells: Cells) -> tuple[Vector, Cells, Cells]:
     )
     power = pc.if_else(pc.equal(parts["power"], ""), "0", parts["power"])
     values = to_floats(pc.if_else(valid, _joined(bare, "e", power), ""))
-    values[matches(signs, r"-|\(\)")] *= -1
-    return values, _joined(parts["currency"], parts["coin"]), parts["unit"]
+    values[matches(signs, r".*[-)].*")] *= -1
+    return values, _joined(around["currency"], around["coin"]), around["unit"]
 
 
 def _untypeset(cells: Cells) -> Cells:

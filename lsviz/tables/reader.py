@@ -58,7 +58,7 @@ def read_table(path_or_file: str | os.PathLike[str] | IO[bytes] | IO[str], **opt
     choices = _checked(options)
     try:
         if isinstance(path_or_file, str | os.PathLike):
-            with Path(path_or_file).open("rb") as file:
+            with Path(path_or_file).expanduser().open("rb") as file:
                 data: bytes | str = file.read(limits.FILE_BYTES + 1)
         else:
             data = path_or_file.read(limits.FILE_BYTES + 1)
