@@ -9,6 +9,7 @@ from lsviz.analysis.problem import Problem
 from lsviz.analysis.searching import Points
 from lsviz.analysis.solving import is_exact, solve, without_noise
 from lsviz.arrays import Progress, Vector
+from lsviz.errors import LsvizError
 from lsviz.solver import robust
 from lsviz.solver.errors_in_x import fit_both_errors, principal_axis
 from lsviz.solver.solution import Solution, Variables, whiten
@@ -39,6 +40,10 @@ def minimise(problem: Problem, previous: Mapping[str, float] | None, progress: P
         solution = _robust(problem, solution)
 
     misses = whiten(solution.residuals, sigma)
+    if not np.isfinite(misses @ misses):
+        raise LsvizError(
+            "The misses are too large to work with. Check the uncertainties and any fixed values."
+        )
     dof = len(misses) - solution.factor.rank
     known = bool(options.sigma and options.absolute_sigma and options.loss == "squares")
     if options.ridge or options.loss == "absolute" or not solution.converged:

@@ -134,6 +134,8 @@ def _check_name(name: str, known: tuple[str, ...], purpose: str) -> None:
 def _check_roles(spec: Spec) -> None:
     if not spec.y:
         raise LsvizError("Choose the column to fit, y.")
+    if not spec.x:
+        raise LsvizError("Choose at least one x column.")
     if spec.y in spec.x:
         raise LsvizError(f"“{spec.y}” is chosen as both x and y. Choose another column for one of them.")
     if spec.group in (spec.y, *spec.x):

@@ -123,8 +123,6 @@ def _choose_rows(whole: Columns, spec: Spec, use: Mask | None) -> tuple[Rows, Ro
 
 
 def _in_range(whole: Columns, spec: Spec, options: Options, rows: Rows) -> Mask:
-    if not spec.x:
-        raise LsvizError("A range of x needs an x column. Choose one, or remove the range.")
     cells = whole[spec.x[0]][rows]
     if cells.dtype.kind == "M":
         cells = (cells - np.datetime64(0, "s")) / np.timedelta64(1, "ms")

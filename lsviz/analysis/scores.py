@@ -88,7 +88,6 @@ class Scores:
         return self._vertical if self.model.inverse is None else self.observed - self.fitted
 
     @cached_property
-    @np.errstate(all="ignore")
     def rss(self) -> float:
         return float(self.working_residuals @ self.working_residuals)
 
@@ -151,6 +150,7 @@ class Scores:
         return statistics.aicc(self.rss, self.n, fitted, float(log_scale), self.outcome.variance_known)
 
     @cached_property
+    @np.errstate(all="ignore")
     def anova(self) -> Anova | None:
         """Only ordinary linear least squares splits the sum of squares in two."""
         solution = self.outcome.solution
@@ -159,16 +159,24 @@ class Scores:
         if solution.offset != algebra.ZERO:
             return None
         target, sigma = self.problem.target, self.problem.sigma
-        flat = whiten(np.ones(self.n), sigma)
-        centred = bool(np.linalg.norm(flat @ self._orthonormal) >= (1 - 1e-9) * np.linalg.norm(flat))
+        flat = np.ones(self.n) if sigma is None else sigma.min() / sigma
+        centred = bool(np.linalg.norm(flat @ self.orthonormal) >= (1 - 1e-9) * np.linalg.norm(flat))
         spread = about_mean(target, sigma) if centred else whiten(target, sigma)
         return statistics.anova(
             float(spread @ spread), self.rss, self.n, self.rank, centred, self.outcome.exact
         )
 
     @cached_property
+    @np.errstate(all="ignore")
+    def orthonormal(self) -> Matrix:
+        """A basis for the ways in which the curve can move, in the working residuals' scale."""
+        solution = self.outcome.solution
+        tangent = whiten(solution.linearise(self.outcome.variables, self.n)[1], self.outcome.sigma)
+        return np.where(np.isfinite(tangent), tangent, 0.0) @ solution.factor.root
+
+    @cached_property
     def leverage(self) -> Vector:
-        leverage: Vector = np.einsum("ij,ij->i", self._orthonormal, self._orthonormal)
+        leverage: Vector = np.einsum("ij,ij->i", self.orthonormal, self.orthonormal)
         return np.minimum(leverage, 1.0)
 
     @cached_property
@@ -193,13 +201,6 @@ class Scores:
         if self.outcome.variables is self.problem.variables:
             return solution.residuals
         return self.problem.target - solution.predict(self.problem.variables, self.n)
-
-    @cached_property
-    @np.errstate(all="ignore")
-    def _orthonormal(self) -> Matrix:
-        solution = self.outcome.solution
-        tangent = whiten(solution.linearise(self.outcome.variables, self.n)[1], self.outcome.sigma)
-        return np.where(np.isfinite(tangent), tangent, 0.0) @ solution.factor.root
 
     @np.errstate(all="ignore")
     def _explained(self, spread: Vector) -> float | None:

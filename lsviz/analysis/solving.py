@@ -65,11 +65,11 @@ def without_noise(problem: Problem, solution: Solution) -> Solution:
 
 def _linear(problem: Problem, form: Separable, points: Points, precise: bool) -> LinearProblem:
     centres = tuple((x.name, x.centre) for x in problem.sample.predictors)
-    penalty = _penalty(problem, form) if problem.spec.options.ridge else None
+    penalty = ridge_penalty(problem, form) if problem.spec.options.ridge else None
     return LinearProblem(form, points.variables, points.y, points.sigma, centres, penalty, precise)
 
 
-def _penalty(problem: Problem, form: Separable) -> Vector:
+def ridge_penalty(problem: Problem, form: Separable) -> Vector:
     """Each term's spread within its own group, so that ridge ignores units and leaves intercepts alone."""
     n = len(problem.target)
     spreads = [

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from msgspec.structs import replace
 
+from lsviz.analysis.cures import settle
 from lsviz.analysis.note import Cure, Note
 from lsviz.formulas.evaluate import evaluate
 from lsviz.formulas.numbers import significant
@@ -30,7 +31,7 @@ def solver_notes(fit: "Fit") -> Iterator[Note]:
     for name in fit.at_limit:
         yield Note("at-limit", _at_limit(fit, name))
     if fit.undetermined:
-        yield Note("undetermined", _undetermined(fit.undetermined))
+        yield Note("undetermined", _undetermined(fit.undetermined), cure=settle(fit, fit.undetermined[-1]))
     if fit.outcome.exact:
         yield Note("exact", _exact(fit))
     elif fit.variance is None and solution.converged:

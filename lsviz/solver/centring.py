@@ -130,7 +130,7 @@ def _apply(function: str, args: list[Any]) -> Any:
     if not function:
         return args
     values = FUNCTIONS[function].apply(*args)
-    if function in _WAVES and np.abs(values).max() < 1e-9:
+    if function in _WAVES and abs(values.flat[0]) < 1e-9:
         # sin(π·x) is zero at whole x. Scaled to unit length, its rounding would pass for a term.
         return np.where(np.abs(values) < 1e-15 * np.abs(args[0]), 0.0, values)
     return values

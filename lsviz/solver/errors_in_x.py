@@ -11,11 +11,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lsviz.arrays import Vector
-from lsviz.solver.solution import Solution
+from lsviz.solver.solution import Solution, has_settled
 
 ROUNDS = 300
-UNDAMPED_ROUNDS = 20
-TOLERANCE = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +36,7 @@ def fit_both_errors(
 ) -> Adjusted:
     span = float(np.ptp(x))
     step = np.maximum(1e-4 * np.clip(sigma_x, 1e-4 * span, span), 1e-12 * np.abs(x))
-    settled = TOLERANCE * np.minimum(sigma_x, span) + 4 * np.spacing(np.abs(x))
+    unit = np.clip(sigma_x, 1e-12 * span, span) + 1e5 * np.spacing(np.abs(x))
 
     def straighten(solution: Solution, at: Vector) -> tuple[Vector, Vector, Vector]:
         left, right = at - step, at + step
@@ -50,12 +48,16 @@ def fit_both_errors(
     solution, moved = start, x
     slope, target, sigma = straighten(solution, moved)
     residuals = y - curve(solution, moved)
+    last, damping = np.zeros_like(x), np.ones_like(x)
     for rounds in range(ROUNDS):
         change = x + slope * (sigma_x / sigma) ** 2 * residuals - moved
-        if rounds and (np.abs(change) <= settled).all():
+        size = float(np.abs(change / unit).max())
+        if rounds and has_settled(size, rounds):
             return Adjusted(solution, moved, sigma)
-        if rounds >= UNDAMPED_ROUNDS:
-            change /= 2  # Where the curve bends sharply, a point can swing from side to side.
+        # Where the curve bends sharply, a point can swing from side to side.
+        swinging = (change * last < 0) & (2 * np.abs(change) > np.abs(last))
+        damping = np.where(swinging, damping / 2, np.minimum(1.2 * damping, 1))
+        last, change = change, damping * change
         moved = np.where(np.isfinite(curve(solution, moved + change)), moved + change, moved)
         slope, target, sigma = straighten(solution, moved)
         solution = resolve(moved, target, sigma, solution)

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from lsviz.arrays import Matrix, Vector
-from lsviz.solver.solution import Solution
+from lsviz.solver.solution import Solution, has_settled
 
 HUBER_CORNER = 1.345  # In standard deviations: 95% as efficient as least squares on normal noise.
 MAD_PER_SIGMA = 0.6744897501960817
-ROUNDS = 200
+ROUNDS = 500
 TOLERANCE = 1e-8
 VERTEX_ROUNDS = 30
 VERTEX_ROWS = 5_000
@@ -23,11 +23,12 @@ def huber(resolve: Resolve, start: Solution, sigma: Vector) -> Solution:
     """Squares for small misses and distances for large ones; the corner follows the median miss."""
     solution = start
     floor = _floor(start.residuals / sigma)
-    for _ in range(ROUNDS):
+    for rounds in range(ROUNDS):
         misses = solution.residuals / sigma
         corner = max(HUBER_CORNER * _robust_scale(misses), floor)
         solution = resolve(sigma * np.sqrt(np.maximum(np.abs(misses) / corner, 1)), solution)
-        if np.abs(solution.residuals / sigma - misses).max() <= max(TOLERANCE * corner, floor):
+        change = float(np.abs(solution.residuals / sigma - misses).max()) / corner
+        if has_settled(change, rounds) or corner == floor:
             return solution
     return replace(solution, converged=False)
 

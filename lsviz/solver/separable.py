@@ -81,7 +81,7 @@ def factors(expr: Expr) -> tuple[Fraction, Powers]:
             case Call("mul" | "div" as function, (left, right)):
                 pending += [(right, power if function == "mul" else -power), (left, power)]
             case Call("pow", (base, Number(value))) if (
-                value % 1 == 0 and 0 < value * abs(power) <= HIGHEST_POWER
+                value % 1 == 0 and 0 <= value * abs(power) <= HIGHEST_POWER
             ):
                 pending.append((base, power * int(value)))
             case _:

@@ -56,6 +56,11 @@ class CurveSolution(Solution):
         return np.broadcast_to(curve, n), stack(slopes, n)
 
 
+def has_settled(change: float, rounds: int) -> bool:
+    """Whether a change, in σ, is small enough. The aim eases, since rounding may put it out of reach."""
+    return change <= min(1e-9 * 1.1**rounds, 1e-4)
+
+
 def factor_of(tangent: Matrix, sigma: Vector | None) -> Factor:
     """A row in which a derivative is undefined, as at the foot of a square root, tells nothing."""
     weighted = whiten(tangent, sigma)
