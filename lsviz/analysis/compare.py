@@ -131,7 +131,7 @@ def _contains(large: Fit, small: Fit) -> bool:
     spread = about_mean(large.problem.target, None)
     # A curve that is only approached, as a saturating one approaches a line, is not one of its cases.
     return not copy.outcome.solution.runaway and (
-        copy.outcome.exact or copy.rss <= REPRODUCED * (spread @ spread)
+        copy.outcome.exact or copy.rss <= REPRODUCED * float(spread @ spread)
     )
 
 

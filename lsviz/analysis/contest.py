@@ -10,6 +10,7 @@ from lsviz.analysis.compare import f_test
 from lsviz.analysis.diagnostics import neighbours_agree
 from lsviz.analysis.fitting import fit_columns
 from lsviz.analysis.result import Fit
+from lsviz.analysis.titles import CONSTANT
 from lsviz.arrays import Columns, Progress
 from lsviz.errors import LsvizError
 from lsviz.spec import Model, Polynomial, Spec
@@ -31,7 +32,11 @@ class Contest:
         self.columns, self.spec = columns, spec
         self.report = progress or (lambda share: None)
         self.entries: list[Entry] = []
-        self.flat = scored(fit_columns(columns, replace(spec, model=Polynomial(0))))
+        # A polynomial would keep a step for each value of a text column.
+        with_text = any(columns[name].dtype.kind == "O" for name in spec.x)
+        self.flat = scored(
+            fit_columns(columns, replace(spec, model=CONSTANT if with_text else Polynomial(0)))
+        )
 
     def attempt(self, model: Model, x: tuple[str, ...] = (), previous: Fit | None = None) -> Fit | None:
         """None if the model cannot be fitted here, or would pass through every point whatever they were."""

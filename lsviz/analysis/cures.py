@@ -1,16 +1,19 @@
 """What one click could do about each finding. Nothing here searches."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 from msgspec.structs import replace
 
 from lsviz.analysis.note import Cure
-from lsviz.analysis.result import Fit
 from lsviz.analysis.titles import title
 from lsviz.arrays import Rows
 from lsviz.formulas.numbers import significant
 from lsviz.spec import Bumps, Constraint, Fourier, Line, Model, Polynomial, Spec, Spline
+
+if TYPE_CHECKING:
+    from lsviz.analysis.result import Fit
 
 HIGHEST_DEGREE = 5  # Past this a spline behaves better.
 MOST_PIECES = 50
@@ -21,7 +24,7 @@ def with_model(spec: Spec, model: Model) -> Spec:
     return replace(spec, model=model, constraints=(), quantities=(), shared=())
 
 
-def switch(fit: Fit, model: Model) -> Cure:
+def switch(fit: "Fit", model: Model) -> Cure:
     name = title(model, len(fit.spec.x))
     return Cure(f"Try a {name[0].lower()}{name[1:]}", with_model(fit.spec, model))
 
@@ -30,7 +33,7 @@ def leave_out(rows: Rows) -> Cure:
     return Cure("Leave it out" if len(rows) == 1 else "Leave them out", leave_out=tuple(rows.tolist()))
 
 
-def more_flexible(fit: Fit, steps: int = 1) -> Cure:
+def more_flexible(fit: "Fit", steps: int = 1) -> Cure:
     match model := fit.spec.model:
         case Line(intercept=False):
             return Cure("Include an intercept", replace(fit.spec, model=Line()))
@@ -49,7 +52,7 @@ def more_flexible(fit: Fit, steps: int = 1) -> Cure:
     return switch(fit, Spline(min(len(fit.model.names), MOST_PIECES) if len(fit.spec.x) == 1 else 2))
 
 
-def follow_waves(fit: Fit, yearly: bool) -> Cure:
+def follow_waves(fit: "Fit", yearly: bool) -> Cure:
     model = fit.spec.model
     if isinstance(model, Fourier):
         finer = replace(model, harmonics=min(model.harmonics + 1, MOST_PIECES))
@@ -60,7 +63,7 @@ def follow_waves(fit: Fit, yearly: bool) -> Cure:
     return switch(fit, Spline(min(2 * len(fit.model.names), max(fit.n // 8, 1), MOST_PIECES)))
 
 
-def even_spread(fit: Fit, growing: bool) -> Cure:
+def even_spread(fit: "Fit", growing: bool) -> Cure:
     options = fit.spec.options
     if options.log_y and not growing:
         return Cure(f"Fit {fit.spec.y} itself", replace(fit.spec, options=replace(options, log_y=False)))
@@ -72,14 +75,14 @@ def even_spread(fit: Fit, growing: bool) -> Cure:
     return Cure("Give large misses less weight", replace(fit.spec, options=robust))
 
 
-def without_point(fit: Fit, position: int) -> Cure:
+def without_point(fit: "Fit", position: int) -> Cure:
     cure, predictors = leave_out(fit.rows[[position]]), fit.problem.sample.predictors
     if len(fit.spec.x) == len(predictors) == 1 and not np.ptp(np.delete(predictors[0].values, position)):
         return switch(fit, Polynomial(0))  # The other points alone say nothing about a slope.
     return cure
 
 
-def settle(fit: Fit, name: str) -> Cure:
+def settle(fit: "Fit", name: str) -> Cure:
     """Take one of the parameters that the data cannot tell apart out of the contest."""
     spec = fit.spec
     if isinstance(spec.model, Line) and name in spec.x and len(spec.x) > 1:

@@ -6,7 +6,7 @@ The deeper finding silences its symptoms: a bend also makes runs, and a widening
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import combinations, islice
 
 import numpy as np
 from scipy import special
@@ -17,7 +17,7 @@ from lsviz.analysis.excess import overfit, tangled
 from lsviz.analysis.note import Note
 from lsviz.analysis.result import Fit
 from lsviz.analysis.titles import listed
-from lsviz.arrays import Rows, Vector
+from lsviz.arrays import Mask, Rows, Vector
 from lsviz.formulas.numbers import significant
 from lsviz.solver.solution import whiten
 
@@ -26,6 +26,7 @@ LEVEL = 0.007  # For each of five tests, so that together they fire on about 3% 
 SHAPE_ROWS = 20_000  # Enough to see any bend or fan that matters.
 MOST_MARKED = 1_000
 MOST_NAMED = 4
+MOST_CROSSED = 4  # Columns whose products are each tried as a bend.
 HIGHEST_TRIED = 12  # The degree of the polynomials that look for a bend.
 
 # The smallest effects worth a note, however certain a large table makes them.
@@ -44,11 +45,11 @@ def diagnose(fit: Fit) -> tuple[Note, ...]:
 
 
 def misses_of(fit: Fit) -> Misses:
-    return Misses.off(fit.working_residuals, fit._orthonormal)
+    return Misses.off(fit.working_residuals, fit.orthonormal)
 
 
 def neighbours_agree(fit: Fit) -> bool:
-    """Whether the misses of neighbouring points go together, as they do for any shape that the model lacks."""
+    """Whether neighbouring misses go together, as any shape that the model lacks makes them."""
     return _is_run(_View(fit, misses_of(fit), np.arange(fit.n)).correlation)
 
 
@@ -75,7 +76,8 @@ def _patterns(fit: Fit) -> Iterator[Note]:
     fan, drifting = calm.fan(), _is_run(calm.correlation)
     if fan or drifting:
         # Either makes large misses ordinary, so only one that stands far clear of the rest still counts.
-        wild = wild[np.abs(misses.values[wild]) > 2 * np.abs(calm.misses.values).max()]
+        sizes = np.abs(misses.values)
+        wild = wild[sizes[wild] > 2 * np.partition(sizes, -2)[-2]]
     if len(wild) and fit.spec.options.loss not in ("huber", "absolute"):
         yield _outlier(fit, wild)
     if drifting:
@@ -89,12 +91,12 @@ class _View:
 
     def __init__(self, fit: Fit, misses: Misses, positions: Rows) -> None:
         self.fit, self.predictors = fit, fit.problem.sample.predictors
-        self.members = [fit.problem.members(group) for group in fit.groups]
+        self.members: list[Mask] = [np.asarray(fit.problem.members(group)) for group in fit.groups]
         keys = [self.predictors[0].values] if len(self.predictors) == 1 else []
         if len(positions) > SHAPE_ROWS:
             positions = _stretches(positions, keys[0] if keys else None)
-        keys = [key[positions] for key in (*keys, *self.members)]
-        self.order = np.lexsort(keys) if keys else np.arange(len(positions))
+        ranked = [key[positions] for key in (*keys, *self.members)]
+        self.order = np.lexsort(ranked) if ranked else np.arange(len(positions))
         self.positions, self.misses = positions, misses.only(positions)
 
     @cached_property
@@ -142,7 +144,7 @@ class _View:
         )
 
     def fan(self) -> Note | None:
-        fitted = self.fit.fitted[self.positions]
+        fitted = self._curve
         ratio, p = evidence.spread_trend(self.misses, fitted)
         if p >= LEVEL or 1 / SPREAD_RATIO < ratio < SPREAD_RATIO:
             return None
@@ -158,6 +160,12 @@ class _View:
         )
 
     @cached_property
+    def _curve(self) -> Vector:
+        """Evaluated afresh: y less the miss differs by rounding at equal x, which would break their tie."""
+        fit, rows = self.fit, self.fit.rows[self.positions]
+        return fit.curve({name: fit.columns[name][rows] for name in (*fit.spec.x, fit.spec.group) if name})
+
+    @cached_property
     def _leftover(self) -> Finding:
         return evidence.neighbour_correlation(self.straightened, self.order)
 
@@ -165,10 +173,12 @@ class _View:
         """After adding the gentlest bends that the model lacks: in each x and group, and across the x."""
         misses = self.misses
         along = [x.values[self.positions] for x in self.predictors]
-        if len(along) > 1:
-            along.append(self.fit.fitted[self.positions])
-        for member in self.members or [None]:
-            inside = np.ones(len(self.positions), dtype=bool) if member is None else member[self.positions]
+        if len(along) > MOST_CROSSED:
+            along.append(self._curve)
+        else:  # Beside the squares of two columns, the square of their sum stands for their product.
+            along += [_scaled(a) + _scaled(b) for a, b in combinations(along, 2) if np.ptp(a) and np.ptp(b)]
+        groups = [member[self.positions] for member in self.members]
+        for inside in groups or [np.ones(len(self.positions), dtype=bool)]:
             for x in along:
                 if misses.dof > terms + 1 and inside.any() and np.ptp(x[inside]):
                     misses = misses.with_terms(map(self._weighted, _polynomials(x, inside)), terms)
@@ -185,7 +195,7 @@ class _View:
         sigma = self.fit.outcome.sigma
         return whiten(term, None if sigma is None else sigma[self.positions] / sigma.max())
 
-    def _rows(self, chosen: np.ndarray) -> tuple[int, ...]:
+    def _rows(self, chosen: Mask | Rows) -> tuple[int, ...]:
         rows = self.fit.rows[self.positions[chosen]]
         return tuple(rows[:: len(rows) // MOST_MARKED + 1].tolist())
 
@@ -199,10 +209,17 @@ def _stretches(positions: Rows, x: Vector | None, count: int = 200) -> Rows:
     return np.unique(positions[starts[:, None] + np.arange(length)])
 
 
-def _polynomials(x: Vector, inside: np.ndarray) -> Iterator[Vector]:
-    scaled = 2 * (x - x[inside].min()) / np.ptp(x[inside]) - 1
+def _polynomials(x: Vector, inside: Mask) -> Iterator[Vector]:
+    scaled = _scaled(x[inside])
     for degree in range(HIGHEST_TRIED + 1):
-        yield np.where(inside, special.eval_legendre(degree, scaled), 0.0)
+        term = np.zeros(len(x))
+        term[inside] = special.eval_legendre(degree, scaled)
+        yield term
+
+
+def _scaled(x: Vector) -> Vector:
+    scaled: Vector = 2 * (x - x.min()) / np.ptp(x) - 1
+    return scaled
 
 
 def _is_run(correlation: Finding) -> bool:

@@ -41,7 +41,7 @@ class Misses:
 
     @property
     def dof(self) -> int:
-        return len(self.values) - self.basis.shape[1]
+        return len(self.values) - int(self.basis.shape[1])
 
     @cached_property
     def rss(self) -> float:

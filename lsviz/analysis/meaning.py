@@ -82,7 +82,7 @@ def _steps(say: Phrases) -> str | None:
     (name,) = levels
     cells = fit.columns[name][fit.rows[[fit.fitted.argmax(), fit.fitted.argmin()]]]
     high, low = say.ends(float(fit.fitted.max()), float(fit.fitted.min()))
-    return f"On average, {say.y} is highest for {cells[0]} (about {high}) and lowest for {cells[1]} (about {low})."
+    return f"On average, {say.y} is highest for {cells[0]} ({high}) and lowest for {cells[1]} ({low})."
 
 
 def _cycle(say: Phrases, model: Fourier) -> str:
@@ -119,12 +119,10 @@ def _shape(say: Phrases) -> str:
     if high - low <= 1e-12 * max(abs(high), abs(low)):
         return f"The fitted {say.y} is {say.number(high, say.y_unit, 4)} throughout."
     if not say.has_one_curve:
-        share = fit.r_squared
-        explained = share is not None and share >= 0
-        return (
-            f"The model accounts for {math.floor(100 * (share or 0) + 1e-9)}% of the variation in {say.y}."
-            * explained
-        )
+        if fit.r_squared is None or fit.r_squared < 0:
+            return ""
+        percent = math.floor(100 * fit.r_squared + 1e-9)  # Rounded down, so that only an exact fit says 100.
+        return f"The model accounts for {percent}% of the variation in {say.y}."
     x = say.predictors[0].values
     first, last = float(fitted[x.argmin()]), float(fitted[x.argmax()])
     peaks, dips = (gap > SLIGHT * (high - low) for gap in (high - max(first, last), min(first, last) - low))
@@ -136,4 +134,5 @@ def _shape(say: Phrases) -> str:
     if dips:
         return f"The fitted {say.y} is lowest, about {lowest}, near {say.place(float(x[bottom]))}."
     start, end = say.ends(first, last)
-    return f"Across the data, the fitted {say.y} {'rises' if last > first else 'falls'} from about {start} to {end}."
+    goes = "rises" if last > first else "falls"
+    return f"Across the data, the fitted {say.y} {goes} from about {start} to {end}."

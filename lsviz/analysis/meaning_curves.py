@@ -4,7 +4,10 @@ import re
 
 from lsviz.analysis.phrases import Phrases
 
-_PEAK = "{y} peaks where {x} is {centre:place}, and the peak's width at half height is {full width at half height:x}."
+_PEAK = (
+    "{y} peaks where {x} is {centre:place}, "
+    "and the peak's width at half height is {full width at half height:x}."
+)
 _TWO_PEAKS = "{y} peaks where {x} is {centre1:place} and {centre2:place}."
 _THREE_PEAKS = "{y} peaks where {x} is {centre1:place}, {centre2:place} and {centre3:place}."
 
@@ -12,12 +15,23 @@ _THREE_PEAKS = "{y} peaks where {x} is {centre1:place}, {centre2:place} and {cen
 SENTENCES = {
     "exponential growth": "{y} doubles {doubling time:every}.",
     "exponential decay": "{y} halves {half-life:every}.",
-    "exponential approach": "{y} levels off at {limit:y}, and the gap to that level halves {half-life:every}.",
-    "two exponentials": "{y} has a fast part with a half-life of {fast half-life:x}, and a slow part with one of {slow half-life:x}.",
+    "exponential approach": (
+        "{y} levels off at {limit:y}, and the gap to that level halves {half-life:every}."
+    ),
+    "two exponentials": (
+        "{y} has a fast part with a half-life of {fast half-life:x}, "
+        "and a slow part with one of {slow half-life:x}."
+    ),
     "power": "Doubling {x} goes with {y} multiplied by {factor when x doubles:number}.",
     "logarithm": "Doubling {x} goes with a change in {y} of {rise when x doubles:y}.",
-    "logistic": "{y} follows an S-curve whose plateau is {capacity:y}, and is at half of that where {x} is {midpoint:place}.",
-    "gompertz": "{y} follows an S-curve whose plateau is {capacity:y}, and is steepest where {x} is {inflection:place}.",
+    "logistic": (
+        "{y} follows an S-curve whose plateau is {capacity:y}, "
+        "and is at half of that where {x} is {midpoint:place}."
+    ),
+    "gompertz": (
+        "{y} follows an S-curve whose plateau is {capacity:y}, "
+        "and is steepest where {x} is {inflection:place}."
+    ),
     "michaelis-menten": "{y} levels off at {Vmax:y}, and is at half of that where {x} is {Km:place}.",
     "hill": "{y} has a plateau of {plateau:y}, and is at half of that where {x} is {EC50:place}.",
     "dose-response": "{y} is halfway between its two levels where {x} is {EC50:place}.",
@@ -29,8 +43,12 @@ SENTENCES = {
     "three lorentzians": _THREE_PEAKS,
     "sine": "{y} repeats {period:every}, and swings to either side by {amplitude:y}.",
     "damped sine": "{y} swings with a period of {period:x}, and the swing halves {half-life:every}.",
-    "arrhenius": "With {x} in kelvin, the activation energy in kJ/mol is {activation energy in kJ/mol:number}.",
-    "broken line": "The slope of {y} changes from {slope1:number} to {slope2:number} where {x} is {breakpoint:place}.",
+    "arrhenius": (
+        "With {x} in kelvin, the activation energy in kJ/mol is {activation energy in kJ/mol:number}."
+    ),
+    "broken line": (
+        "The slope of {y} changes from {slope1:number} to {slope2:number} where {x} is {breakpoint:place}."
+    ),
 }
 _SLOT = re.compile(r"\{([^:}]+)(?::(\w+))?\}")
 

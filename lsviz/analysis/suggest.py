@@ -98,7 +98,7 @@ def _sample(fit: Fit) -> Columns:
 def _verdict(contest: Contest, best: Entry, tied: int) -> str:
     spec = contest.spec
     if best is contest.flat:
-        return f"The data show no clear relation between {spec.y} and {listed(spec.x)}: a flat line does as well."
+        return f"The data show no clear relation between {spec.y} and {listed(spec.x)}."
     if contest.leaves_pattern(best.fit):
         return "None of these follows the data fully: even the best leaves a pattern in its misses."
     if tied > 1:

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from lsviz.analysis.contest import Contest
-from lsviz.analysis.dates import DateScale
 from lsviz.analysis.result import Fit
 from lsviz.arrays import Columns, Vector
 from lsviz.formulas.evaluate import evaluate
@@ -22,6 +21,7 @@ WAVES = ("sine", "damped sine")
 # These depend on where x is zero, which for dates is arbitrary.
 FROM_ZERO = ("power", "logarithm", "michaelis-menten", "hill", "dose-response", "arrhenius")
 SPECIALISED = ("arrhenius", "gompertz", "lorentzian")  # Each yields a tie to its commoner look-alike.
+FLEXIBLE: tuple[Model, ...] = (Polynomial(4), Polynomial(5), *map(Spline, (3, 5, 8, 12, 20)))
 GRID = 400
 LEAST_UNDER_PEAK = 3
 LEAST_IN_CYCLE = 3
@@ -39,15 +39,18 @@ def try_curves(contest: Contest) -> None:
     for done, (gaussians, lorentzians) in enumerate(PEAKS[1:]):
         contest.report(0.6 + 0.15 * done)
         leader = contest.ranking()[0].fit
-        peaked = leader.spec.model in map(Curve, PEAKS[done]) and not leader.outcome.exact
-        if contest.leaves_pattern(leader) or peaked:
+        one_peak = _name(leader) in PEAKS[0] and not done
+        imitates_peaks = (
+            one_peak or (_waves(leader) and leader.rank > 2 * done + 3)
+        ) and not leader.outcome.exact
+        if imitates_peaks or contest.leaves_pattern(leader):
             # The two shapes peak in the same places, so one search serves both.
             found = contest.attempt(Curve(gaussians))
             _enter(contest, found)
             _enter(contest, contest.attempt(Curve(lorentzians), previous=found))
     contest.report(0.9)
     if contest.leaves_pattern(contest.ranking()[0].fit):
-        for model in (Polynomial(4), Polynomial(5), *map(Spline, (3, 5, 8, 12, 20))):
+        for model in FLEXIBLE:
             _enter(contest, contest.attempt(model))
     contest.report(1.0)
 
@@ -56,9 +59,21 @@ def _try_cycles(contest: Contest) -> None:
     """A cycle on a trend, with more harmonics and a higher degree for as long as they help."""
     for harmonics, trend in ((1, 1), (2, 0), (2, 1), (1, 2), (2, 2), (2, 3), (3, 0), (3, 2), (4, 1)):
         leader = contest.ranking()[0].fit
-        waving = isinstance(leader.spec.model, Fourier) or leader.spec.model in map(Curve, WAVES)
-        if (harmonics, trend) == (1, 1) or waving or (harmonics < 3 and contest.leaves_pattern(leader)):
-            _enter(contest, contest.attempt(Fourier(harmonics=harmonics, trend=trend)))
+        if (
+            (harmonics, trend) == (1, 1)
+            or _waves(leader)
+            or (harmonics < 3 and contest.leaves_pattern(leader))
+        ):
+            fit = contest.attempt(Fourier(harmonics=harmonics, trend=trend))
+            _enter(contest, None if fit and _is_sparse(fit) else fit)
+
+
+def _name(fit: Fit) -> str:
+    return fit.spec.model.name if isinstance(fit.spec.model, Curve) else ""
+
+
+def _waves(fit: Fit) -> bool:
+    return isinstance(fit.spec.model, Fourier) or _name(fit) in WAVES
 
 
 def _enter(contest: Contest, fit: Fit | None) -> None:
@@ -68,18 +83,25 @@ def _enter(contest: Contest, fit: Fit | None) -> None:
 
 def _luck(fit: Fit) -> float:
     """The best of m chances gains about 2·ln m on noise alone. A line is not one of many: it comes first."""
-    model, x = fit.spec.model, fit.problem.sample.predictors[0]
-    if isinstance(model, Line):
+    if isinstance(fit.spec.model, Line):
         return 0.0
-    name = model.name if isinstance(model, Curve) else ""
+    name = _name(fit)
     places = (
         sum(parameter.startswith(("centre", "breakpoint")) for parameter in fit.model.names) if name else 0
     )
-    periods = [e.value for e in (*fit.coefficients, *fit.quantities) if e.parameter == "period" and e.value]
     # A wave with few points in each cycle has many more ways to meet them.
-    waves = sum(1 if period * fit.n > LEAST_IN_CYCLE * (x.high - x.low) else 3 for period in periods)
+    waves = len(_periods(fit)) * (3 if _is_sparse(fit) else 1)
     chances = (places * max(len(fit.groups), 1) / 2 + waves) * math.log(fit.n)
     return 2 * (1 + chances) + (name in SPECIALISED)
+
+
+def _periods(fit: Fit) -> list[float]:
+    return [e.value for e in (*fit.coefficients, *fit.quantities) if e.parameter == "period" and e.value]
+
+
+def _is_sparse(fit: Fit) -> bool:
+    x = fit.problem.sample.predictors[0]
+    return any(period * fit.n < LEAST_IN_CYCLE * (x.high - x.low) for period in _periods(fit))
 
 
 def _misbehaves(fit: Fit) -> bool:
@@ -102,7 +124,7 @@ def _misbehaves(fit: Fit) -> bool:
 
 def _rows(fit: Fit, x: Vector, group: str | None) -> Columns:
     name = fit.spec.x[0]
-    scale: DateScale | None = fit.dates.get(name)
+    scale = fit.dates.get(name)
     rows = {name: scale.dates(x) if scale else x}
     return rows | {fit.spec.group: np.full(len(x), group, dtype=object)} if fit.spec.group else rows
 
@@ -131,5 +153,5 @@ def _is_spike(fit: Fit, x: Vector, group: str | None) -> bool:
         if name.startswith("centre")
     )
     return any(
-        len(np.unique(x[np.abs(x - centre) < 2.5 * abs(width)])) < LEAST_UNDER_PEAK for centre, width in peaks
+        len(np.unique(x[np.abs(x - centre) < 1.5 * abs(width)])) < LEAST_UNDER_PEAK for centre, width in peaks
     )

@@ -1,4 +1,4 @@
-"""With several x: which columns, squares and products earn their place, by adding or dropping one at a time."""
+"""With several x: which columns, squares and products earn their place, tried one change at a time."""
 
 import math
 from functools import cache
@@ -7,7 +7,8 @@ from itertools import combinations
 from lsviz.analysis.contest import Contest, is_sound, scored
 from lsviz.analysis.result import Fit
 from lsviz.analysis.titles import listed
-from lsviz.formulas.parse import quote
+from lsviz.formulas.parse import parse_expression, quote
+from lsviz.formulas.printing import show
 from lsviz.spec import Formula, Line, Spec, Term, Terms
 
 Product = tuple[str, ...]  # One column, or the two that are multiplied.
@@ -19,7 +20,7 @@ MOST_CROSSED = 6  # Columns whose products are tried. Their number grows as its 
 def try_terms(contest: Contest) -> None:
     columns = contest.spec.x
     numeric = [x.name for x in contest.flat.fit.problem.sample.predictors]
-    plain = [(name,) for name in columns]
+    plain: list[Product] = [(name,) for name in columns]
 
     @cache
     def fitted(choice: Choice) -> Fit | None:
@@ -63,13 +64,12 @@ def earned_places(best: Fit, spec: Spec) -> str:
     """Which columns and terms the best model kept, and which it did without."""
     kept, dropped = list(best.spec.x), [name for name in spec.x if name not in best.spec.x]
     if isinstance(best.spec.model, Terms):
-        kept += [
-            term.basis.replace("^2", "²").replace("*", "·") for term in best.spec.model.terms[1 + len(kept) :]
-        ]
-    text = f"{listed(kept)} {'earns its' if len(kept) == 1 else 'earn their'} place."
+        crossed = best.spec.model.terms[1 + len(kept) :]
+        kept += [show(parse_expression(term.basis, spec.x), "display") for term in crossed]
+    text = f"{listed(kept)} {'earns its' if len(kept) == 1 else 'earn their'} place"
     if dropped:
-        text += f" Beside {'it' if len(kept) == 1 else 'them'}, {listed(dropped)} add{'s' * (len(dropped) == 1)} nothing clear."
-    return text
+        text += f"; {listed(dropped)} {'adds' if len(dropped) == 1 else 'add'} nothing clear"
+    return f"{text}."
 
 
 def _toggled(choice: Choice, product: Product) -> Choice:

@@ -1,8 +1,9 @@
 """Short names for models and requests, as lists of fits show them."""
 
 from lsviz.models.curves import CURVES
-from lsviz.spec import Bumps, Curve, Formula, Fourier, Line, Model, Polynomial, Spec, Spline, Terms
+from lsviz.spec import Bumps, Curve, Formula, Fourier, Line, Model, Polynomial, Spec, Spline, Term, Terms
 
+CONSTANT = Terms((Term("1"),))
 DEGREES = ("Flat line", "Straight line", "Quadratic", "Cubic", "Quartic")
 LOSSES = {"huber": "robust", "absolute": "least absolute distances", "perpendicular": "perpendicular"}
 
@@ -26,7 +27,7 @@ def title(model: Model, x_count: int = 1) -> str:
         case Bumps(count=count):
             return f"Sum of {counted(count, 'bump')}"
         case Terms(terms=terms):
-            return f"Terms {', '.join(term.basis for term in terms)}"
+            return DEGREES[0] if model == CONSTANT else f"Terms {', '.join(term.basis for term in terms)}"
         case Curve(name=name):
             return CURVES[name].title if name in CURVES else name
         case Formula(text=text):

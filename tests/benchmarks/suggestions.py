@@ -27,7 +27,7 @@ CLEAN = (
 
 
 def draw(family, seed, n=POINTS):
-    """x, the true curve, noisy y and the true number of parameters, with the family's shape and scales varied."""
+    """x, the true curve, noisy y and the number of parameters. The shape and both scales vary."""
     random = np.random.default_rng([seed, *family.encode()])
     x = np.linspace(0.1, 10, n) + random.uniform(-4, 4, n) / n
     if family in POLYNOMIALS:
@@ -42,7 +42,7 @@ def draw(family, seed, n=POINTS):
 
 
 def recovers(family, seed):
-    """Whether the top suggestion is nearer the true curve than 0.6 of the noise, with one spare parameter at most."""
+    """Whether the top suggestion is within 0.6 σ of the true curve, with one spare parameter at most."""
     x, truth, y, size = draw(family, seed)
     best = lsviz.suggest({"x": x, "y": y})[0]
     miss = np.sqrt(np.mean((best.fitted - truth) ** 2))

@@ -1,5 +1,63 @@
+"""One button that tries the sensible models, and shows the best few to choose from."""
+
+import streamlit as st
+from msgspec.structs import replace
+
+from lsviz.analysis.cures import with_model
+from lsviz.analysis.result import Fit
+from lsviz.analysis.suggest import Shortlist, shortlist
+from lsviz.analysis.titles import counted, describe
+from lsviz.charts.suggestions import picture
+from lsviz.documents.document import Document
 from lsviz.documents.study import Study
+from lsviz.errors import LsvizError
+from lsviz.spec import Line, Options
+from lsviz.ui.session import current
+from lsviz.ui.waiting import in_worker
+from lsviz.ui.widgets import literal, say
+
+_TRYING = "Trying models"
+_CARD, _GAP = 150, 8
 
 
 def show(study: Study) -> None:
-    pass
+    if study.document.view.layers.hide_fit:
+        return
+    popover = st.popover("Suggest a model", key="suggest", on_change="rerun", width="stretch")
+    if not popover.open:
+        return
+    with popover:
+        try:
+            found = _shortlist(study)
+        except LsvizError as error:
+            current().jobs.pop(_TRYING, None)  # So that opening it again tries again.
+            say(str(error), "problem")
+            return
+        with st.container(key="suggestions", width=len(found.fits) * (_CARD + _GAP) + 2 * _GAP):
+            say(found.verdict, "plain")
+            with st.container(horizontal=True, gap="xsmall"):
+                for position, fit in enumerate(found.fits):
+                    _card(fit, position, position < found.tied)
+
+
+def _shortlist(study: Study) -> Shortlist:
+    document, spec = study.document, with_model(study.spec, Line())
+    key = (document.table, replace(document.pinned(""), spec=spec))
+    return in_worker(_TRYING, key, shortlist, study.columns, spec, use=study.use)
+
+
+def _card(fit: Fit, position: int, leading: bool) -> None:
+    def choose() -> None:
+        st.session_state.suggest = False
+        current().edit(lambda document: _adopt(document, fit))
+
+    name = literal(describe(replace(fit.spec, group=None, options=Options())))
+    label = f"![]({picture(fit)}) {f'**{name}**' if leading else name} *{counted(fit.rank, 'parameter')}*"
+    st.button(label, key=f"suggestion-{position}", on_click=choose, width=_CARD)
+
+
+def _adopt(document: Document, fit: Fit) -> Document:
+    options = document.spec.options
+    return replace(
+        document, spec=replace(fit.spec, options=options if fit.is_linear else replace(options, ridge=0.0))
+    )

@@ -1,5 +1,74 @@
+"""The Compare tab: groups against each other, and this fit against pinned ones."""
+
+from functools import partial
+
+import streamlit as st
+from msgspec.structs import replace
+
+from lsviz.analysis.compare import group_tests, with_shared
+from lsviz.analysis.result import Fit
+from lsviz.charts import comparisons
+from lsviz.charts.markup import tag
 from lsviz.charts.stage import Stage
+from lsviz.documents import pins
+from lsviz.documents.document import Document, Pin
+from lsviz.errors import LsvizError
+from lsviz.ui.waiting import in_worker
+from lsviz.ui.widgets import control, edit_button, literal, say
 
 
 def show(stage: Stage) -> None:
-    pass
+    assert stage.fit
+    if stage.fit.groups:
+        with st.container(key="compare-groups"):
+            _groups(stage.study.document, stage.fit)
+    with st.container(key="compare-fits"):
+        _fits(stage, stage.fit)
+
+
+def _groups(document: Document, fit: Fit) -> None:
+    try:
+        tests = in_worker("Comparing the groups", (document.table, document.pinned("")), group_tests, fit)
+    except LsvizError as error:
+        say(str(error), "problem")
+    else:
+        say(comparisons.group_verdict(fit, tests), "heading")
+        st.html(tag("div", comparisons.group_table(fit, tests), class_="lsviz-wide"))
+    control(
+        st.pills,
+        "Use one value for all groups",
+        "shared",
+        list(fit.spec.shared),
+        lambda document, names: replace(document, spec=with_shared(document.spec, tuple(names))),
+        options=fit.model.names,
+        format_func=literal,
+        selection_mode="multi",
+    )
+
+
+def _fits(stage: Stage, fit: Fit) -> None:
+    document = stage.study.document
+    pinned = any(document.pinned(pin.name) == pin for pin in document.pins)
+    if verdict := comparisons.fit_verdict(fit, stage.pinned):
+        say(verdict, "heading")
+    if document.pins:
+        st.html(tag("div", comparisons.fit_table(fit, stage.pinned), class_="lsviz-wide"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        edit_button("Pin this fit", pins.add, disabled=pinned)
+        if len(document.pins) == pinned:  # Nothing but this fit to show.
+            when = "Now" if pinned else "Pin it, then"
+            say(f"{when} choose another model, to see both on the chart and in one table.")
+        else:
+            say("AICc weighs the misses against the number of parameters. A gap under 2 is a tie.")
+    for position, pin in enumerate(document.pins):
+        _pin_buttons(document, pin, position, pin.name in stage.pinned)
+
+
+def _pin_buttons(document: Document, pin: Pin, position: int, fitted: bool) -> None:
+    actions = {"Use": pins.use, "Remove": pins.remove}
+    if (pin.edits, pin.shaping) != (document.edits, document.shaping):
+        actions["Refit to the data as they are now"] = pins.refresh
+    with st.container(key=f"pin-{position}", horizontal=True, vertical_alignment="center"):
+        st.html(tag("p", pin.name, None if fitted else " (no fit)", class_="lsviz-plain"), width="content")
+        for label, action in actions.items():
+            edit_button(label, partial(action, pin), key=f"pin/{position}/{label}", type="tertiary")

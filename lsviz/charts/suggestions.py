@@ -1,0 +1,26 @@
+"""A small picture of a suggested fit."""
+
+import numpy as np
+
+from lsviz.analysis.result import Fit
+from lsviz.charts.stage import Series, columns_at
+from lsviz.charts.thumbnails import thumbnail
+from lsviz.documents.table import positions
+
+_SAMPLES = 160
+
+
+def picture(fit: Fit) -> str:
+    """The curves over the points. With several x, observed against fitted."""
+    if len(fit.spec.x) > 1 or not fit.problem.sample.predictors:
+        ends = np.array([fit.fitted.min(), fit.fitted.max()])
+        return thumbnail([(ends, ends)], (fit.fitted, fit.observed))
+    (name,), group = fit.spec.x, fit.spec.group
+    x = positions(fit.columns[name][fit.rows])
+    curves = []
+    for level in fit.groups or [None]:
+        members = fit.problem.members(level)
+        along = np.linspace(x[members].min(), x[members].max(), _SAMPLES)
+        series = Series(fixed={group: fit.columns[group][fit.rows[members][0]]} if group else {})
+        curves.append((along, fit.curve(columns_at(fit, {name: along}, series))))
+    return thumbnail(curves, (x, fit.observed))

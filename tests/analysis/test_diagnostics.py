@@ -1,0 +1,152 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from statsmodels.stats.outliers_influence import outlier_test
+
+import lsviz
+from lsviz.analysis import evidence
+from lsviz.analysis.diagnostics import misses_of
+from lsviz.analysis.fitting import fit_columns
+from lsviz.examples import example
+from tests.benchmarks.suggestions import CLEAN, false_alarms
+
+X = np.linspace(1, 10, 60)
+
+
+def noise(seed=2, n=60):
+    return np.random.default_rng(seed).normal(size=n)
+
+
+def wandering(seed, n=200):
+    return np.convolve(noise(seed, n + 30), 0.85 ** np.arange(31), "valid")
+
+
+def codes(fit):
+    return [note.code for note in fit.notes]
+
+
+def cured(fit):
+    cure = fit.notes[0].cure
+    use = ~np.isin(np.arange(len(fit.columns[fit.spec.y])), cure.leave_out)
+    return fit_columns(fit.columns, cure.spec or fit.spec, use=use)
+
+
+@pytest.mark.parametrize(
+    ("number", "expected", "rows"),
+    [(1, [], None), (2, ["curved"], None), (3, ["outlier"], (2,)), (4, ["one-point"], (7,))],
+)
+def test_anscombes_quartet(number, expected, rows):
+    fit = lsviz.fit(dict(example("Anscombe's quartet").table.columns), x=f"x{number}", y=f"y{number}")
+    assert codes(fit) == expected
+    if rows:
+        assert fit.notes[0].rows == rows
+
+
+@pytest.mark.parametrize(("family", "n"), CLEAN[:5])
+def test_clean_data_seldom_get_a_note(family, n):
+    assert false_alarms(family, n, 300) <= 0.05
+
+
+def test_clean_planes_and_groups_seldom_get_a_note():
+    noted = []
+    for seed in range(200):
+        a, b, e = np.random.default_rng(seed).normal(size=(3, 40))
+        table = {"a": a, "b": b, "y": a + 2 * b + e, "g": ["p", "q"] * 20}
+        noted += [
+            lsviz.fit(table, x=["a", "b"], y="y").notes,
+            lsviz.fit(table, x="b", y="y", group="g").notes,
+        ]
+    assert np.mean([bool(notes) for notes in noted]) <= 0.05
+
+
+FAULTS = {
+    "curved": ({"x": X, "y": X**2 + noise()}, "line", {}),
+    "outlier": ({"x": X, "y": X + noise() + 9 * np.isin(range(60), [7, 40])}, "line", {}),
+    "one-point": ({"x": np.append(X[:-1], 90), "y": noise()}, "line", {}),
+    "fan": ({"x": X, "y": np.exp(X / 3 + noise() / 8)}, "exponential growth", {}),
+    "overfit": ({"x": X[::5], "y": X[::5] + noise(n=12)}, "polynomial 9", {}),
+    "undetermined": (
+        {"a": X, "b": X + noise(1) / 100, "y": X + noise()},
+        "line",
+        {"x": ["a", "b"], "y": "y"},
+    ),
+}
+
+
+@pytest.mark.parametrize("code", FAULTS)
+def test_each_fault_gets_its_own_note_and_the_cure_removes_it(code):
+    table, model, settings = FAULTS[code]
+    fit = lsviz.fit(table, model, **settings)
+    assert codes(fit) == [code]
+    assert codes(cured(fit)) == []
+
+
+def test_two_outliers_do_not_hide_each_other():
+    y = X[::3] + noise(n=20) / 2 + 8 * np.isin(range(20), [8, 11])
+    assert lsviz.fit({"x": X[::3], "y": y}).notes[0].rows == (8, 11)
+
+
+def test_rows_are_positions_in_the_table_past_blanks():
+    y = X + noise() + 9 * (np.arange(60) == 30)
+    y[:5] = np.nan
+    (note,) = lsviz.fit({"x": X, "y": y}).notes
+    assert (note.rows, note.text[:7]) == ((30,), "Row 31 ")
+
+
+def test_wandering_misses_are_runs_and_not_a_bend_in_any_order_of_rows():
+    x, order = np.arange(200.0), np.random.default_rng(0).permutation(200)
+    found = [codes(lsviz.fit({"x": x[order], "y": (x + wandering(seed))[order]})) for seed in range(20)]
+    assert all("runs" in each for each in found)
+    assert sum("curved" in each for each in found) <= 2
+
+
+def test_a_missed_season_is_cured_by_a_yearly_cycle():
+    dates = pd.date_range("2015-01-01", periods=60, freq="MS")
+    fit = lsviz.fit({"date": dates, "y": X + 2 * np.sin(np.arange(60) * np.pi / 6) + noise() / 4})
+    assert (codes(fit), fit.notes[0].cure.label) == (["runs"], "Add a yearly cycle")
+    assert cured(fit).typical_miss < 0.3
+
+
+def test_a_bend_in_one_group_or_across_two_x_is_seen():
+    group = np.tile(["a", "b"], 30)
+    assert codes(lsviz.fit({"x": X, "y": X**2 * (group == "b") / 3 + noise(), "g": group}, group="g")) == [
+        "curved"
+    ]
+    table = {"a": X, "b": noise(1), "y": X * noise(1) + noise() / 2}
+    assert codes(lsviz.fit(table, x=["a", "b"], y="y")) == ["curved"]
+
+
+def test_right_uncertainties_silence_a_fan_and_a_robust_fit_an_outlier():
+    assert codes(lsviz.fit({"x": X, "y": X + X * noise(), "s": X}, sigma="s")) == []
+    assert codes(lsviz.fit(FAULTS["outlier"][0], loss="huber")) == []
+
+
+def test_a_large_table_is_told_only_of_what_matters():
+    x = np.random.default_rng(1).uniform(-1, 1, 200_000)
+    assert codes(lsviz.fit({"x": x, "y": x + 0.1 * x**2 + noise(n=x.size)})) == []
+    assert codes(lsviz.fit({"x": x, "y": x + 2 * x**2 + noise(n=x.size)})) == ["curved"]
+
+
+@pytest.mark.parametrize("n", range(2, 10))
+@pytest.mark.parametrize("model", ["constant", "line", "proportional", "exponential decay"])
+def test_small_tied_and_extreme_tables_get_at_most_three_notes(n, model):
+    for seed, scale in enumerate((1e-140, 1, 1, 1, 1e140)):
+        x, y = np.random.default_rng(seed).integers(1, 4, (2, n))
+        x[0] = 0
+        assert len(lsviz.fit({"x": x, "y": y * scale}, model).notes) <= 3
+
+
+def test_the_outlier_threshold_is_bonferronis():
+    y = X[::8] + noise(n=8) + 12 * (np.arange(8) == 3)
+    p = outlier_test(sm.OLS(y, sm.add_constant(X[::8])).fit())[3, 2]
+    misses = misses_of(lsviz.fit({"x": X[::8], "y": y}))
+    assert evidence.outliers(misses, 1.001 * p).tolist() == [3]
+    assert evidence.outliers(misses, 0.999 * p).tolist() == []
+
+
+def test_the_test_of_runs_holds_its_level():
+    basis = misses_of(lsviz.fit({"x": X[::3], "y": noise(n=20)}, "cubic")).basis
+    samples = (evidence.Misses.off(noise(seed, 20), basis) for seed in range(3000))
+    p = np.array([evidence.neighbour_correlation(misses, np.arange(20)).p for misses in samples])
+    assert np.mean(p < 0.05) == pytest.approx(0.05, abs=0.012)

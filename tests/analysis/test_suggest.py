@@ -1,0 +1,104 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import lsviz
+from lsviz.analysis.suggest import MOST_ROWS
+from lsviz.spec import Curve, Fourier, Line, Polynomial
+from tests.benchmarks.suggestions import FAMILIES, recovers
+
+X = np.linspace(1, 10, 40)
+
+
+def noise(seed=0, shape=40):
+    return np.random.default_rng(seed).normal(size=shape)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_the_top_suggestion_follows_the_true_curve(family):
+    right, best = recovers(family, seed=100)
+    assert right, best
+
+
+def test_noise_shows_no_relation():
+    found = [lsviz.suggest({"x": X, "y": noise(seed)}) for seed in range(10)]
+    assert (
+        sum(fits[0].spec.model == Polynomial(0) and "no clear relation" in fits.verdict for fits in found)
+        >= 9
+    )
+
+
+def test_a_line_wins_its_near_ties_and_the_tie_is_told():
+    fits = lsviz.suggest({"x": X + 20, "y": X + 40 + 2 * noise(3)})
+    assert fits[0].spec.model == Line()
+    assert "cannot choose" in fits.verdict
+
+
+@pytest.mark.parametrize(
+    ("y", "model"),
+    [
+        (0 * X + 7, Polynomial(0)),
+        (2 * X + 1, Line()),
+        (X**2 - X + 1, Polynomial(2)),
+        (3 * X**1.5, Curve("power")),
+    ],
+    ids=["flat", "line", "quadratic", "power"],
+)
+def test_exact_data_get_the_simplest_exact_model(y, model):
+    assert lsviz.suggest({"x": X, "y": y})[0].spec.model == model
+
+
+def test_a_curve_with_a_pole_inside_the_data_is_dropped():
+    x = np.concatenate([X, -X - 2])
+    table = {"x": x, "y": 5 * x / (1 + x)}
+    assert lsviz.fit(table, "michaelis-menten").outcome.exact
+    assert Curve("michaelis-menten") not in [fit.spec.model for fit in lsviz.suggest(table)]
+
+
+def test_one_stray_point_is_not_a_peak():
+    best = lsviz.suggest({"x": X, "y": noise() + 9 * (np.arange(40) == 20)})[0]
+    assert best.spec.model == Polynomial(0)
+
+
+def test_dates_get_a_trend_and_a_yearly_cycle():
+    months = np.arange(96)
+    y = 300 + months / 8 + 3 * np.sin(months * np.pi / 6) + noise(shape=96) / 2
+    best = lsviz.suggest({"date": pd.date_range("2010-01-01", periods=96, freq="MS"), "y": y})[0]
+    assert best.spec.model == Fourier(trend=1)
+
+
+def test_with_several_x_it_says_what_earns_its_place():
+    a, b, c, d, e = noise(shape=(5, 100))
+    table = {"a": a, "b (m)": b, "c": c, "d": d, "y": a + b + a * b + d**2 + e / 3}
+    fits = lsviz.suggest(table, x=["a", "b (m)", "c", "d"], y="y")
+    assert fits[0].spec.x == ("a", "b (m)", "d")
+    assert fits.verdict == "a, b (m), d, a·b (m) and d² earn their place; c adds nothing clear."
+
+
+def test_a_text_column_can_earn_its_place():
+    region = np.tile(["north", "south"], 20)
+    table = {"x": X, "region": region, "z": noise(1), "y": X + 4 * (region == "south") + noise()}
+    assert lsviz.suggest(table, x=["x", "region", "z"], y="y")[0].spec.x == ("x", "region")
+    assert lsviz.suggest(table, x="region", y="y")[0].spec.model == Line()
+
+
+def test_a_large_table_is_sampled_but_the_result_fits_every_row():
+    x = np.linspace(0, 5, 3 * MOST_ROWS)
+    shares = []
+    best = lsviz.suggest({"x": x, "y": 9 * np.exp(-x) + noise(shape=x.size) / 9}, progress=shares.append)[0]
+    assert (best.n, best.params["rate"]) == (x.size, pytest.approx(1, abs=0.01))
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+
+
+def test_settings_and_units_reach_the_fits():
+    table = pd.DataFrame({"x": X, "y": X + noise(), "g": ["a", "b"] * 20})
+    table.attrs["units"] = {"y": "m"}
+    best = lsviz.suggest(table, group="g", loss="huber", x_min=2)[0]
+    assert (best.groups, best.spec.options.loss, best.n, best.units) == (("a", "b"), "huber", 35, {"y": "m"})
+
+
+def test_a_handful_of_points():
+    assert lsviz.suggest({"x": [1, 2, 3, 4], "y": [3.1, 4.9, 7.2, 8.9]})[0].spec.model == Line()
+    with pytest.raises(lsviz.LsvizError, match="at least 4 points"):
+        lsviz.suggest({"x": [1, 2, 3], "y": [1, 3, 2]})
