@@ -9,7 +9,9 @@ FIT = "#dd5a12"
 RESIDUAL = "#12917a"
 GUESS = "#b45fc0"
 QUIET = "#858b96"
-GROUP_COLOURS = (DATA, FIT, RESIDUAL, GUESS, "#b08500", "#d9548a", "#6f78e0", QUIET)
+WALK = "#b08500"
+MISSED = "#d9548a"
+GROUP_COLOURS = (DATA, FIT, RESIDUAL, GUESS, WALK, MISSED, "#6f78e0", QUIET)
 GROUP_SYMBOLS = ("circle", "square", "triangle-up", "triangle-down", "pentagon", "star", "hexagram")
 
 
@@ -38,6 +40,24 @@ STYLES = {
     "held": Style(DATA, 14, front=True),
     "probe": Style(FIT, 16, front=True),
     "reading": Style(QUIET, 16, front=True),
+    # The teaching layers.
+    "guess": Style(GUESS, 2.75, dash="9,4", front=True),
+    "handle": Style(GUESS, 20, opacity=0.9, front=True),
+    "miss": Style(GUESS, 1.5, opacity=0.75),
+    "squares": Style(FIT, 1, opacity=0.6, fill=0.16),
+    "flat": Style(QUIET, 2, dash="2,4", front=True),
+    "contour": Style(DATA, 1, opacity=0.55, fill=0.07),
+    "lowest": Style(FIT, 11, front=True),
+    "walk": Style(WALK, 2.5, front=True),
+    "footprint": Style(WALK, 7, front=True),
+    "trail": Style(WALK, 1, opacity=0.45),
+    "part": Style(QUIET, 2),
+    "sum": Style(FIT, 3.5),
+    "truth": Style(FIT, 2, dash="6,4", front=True),
+    "sample": Style(WALK, 6, front=True),
+    "count": Style(WALK, 1, fill=0.4),
+    "caught": Style(QUIET, 1.25, opacity=0.8),
+    "missed": Style(MISSED, 3, front=True),
 }
 
 
@@ -54,7 +74,8 @@ def template(dark: bool, font_size: int = 13) -> dict[str, Any]:
     ink, grid, line = ("#d5d9e0", "#262b35", "#565d6b") if dark else ("#30343f", "#eceef2", "#b9bec8")
     axis = {"gridcolor": grid, "linecolor": line, "zeroline": False, "showline": True}
     flat = axis | {"automargin": True, "title": {"standoff": 8}, "exponentformat": "power"}
-    deep = axis | {"showbackground": False, "showspikes": False, "gridcolor": line, "nticks": 6}
+    deep = axis | {"showbackground": False, "showspikes": False, "gridcolor": line, "nticks": 5}
+    deep |= {"tickangle": 0, "tickfont": {"size": round(0.8 * font_size)}}
     return {
         "layout": {
             "font": {"family": '"Source Sans", system-ui, sans-serif', "size": font_size, "color": ink},

@@ -1,18 +1,56 @@
-"""Dragging a handle: anything on a chart that moves under the hand and is not a data point."""
+"""Dragging a handle or a slider: anything that moves under the hand and is not a data point."""
 
+import numpy as np
+
+from lsviz.analysis.teaching.descents import MOST_STEPS
+from lsviz.analysis.teaching.simulation import SAMPLES
 from lsviz.documents.actions import rounded_to_pixel
 from lsviz.documents.document import Document, changed
+from lsviz.documents.handles import handles, pulled
 from lsviz.documents.study import Study
+from lsviz.documents.teaching import Teaching
 from lsviz.spec import Positive, Record
 
 
 class Grip(Record, frozen=True, tag="grip"):
+    """A slider gives its value as x. A grip on something that is no longer there changes nothing."""
+
     handle: str
-    x: float
-    y: float
-    pixel: Positive  # The units of x in one pixel.
+    x: float = 0.0
+    y: float = 0.0
+    pixel: Positive = 1.0  # The units of x in one pixel.
 
     def apply(self, study: Study) -> Document:
-        if self.handle == "probe":
-            return changed(study.document, "view.probe", rounded_to_pixel(self.x, 4 * self.pixel))
-        return study.document
+        document = study.document
+        match self.handle:
+            case "probe":
+                return changed(document, "view.probe", rounded_to_pixel(self.x, 4 * self.pixel))
+            case "reveal":
+                return changed(document, "view.layers.hide_fit", False)
+            case "samples":
+                return changed(document, "view.layers.sampling.drawn", self._count(SAMPLES))
+        return self._teach(Teaching(study, study.fit)) if study.fit else document
+
+    @np.errstate(all="ignore")
+    def _teach(self, teaching: Teaching) -> Document:
+        document, names = teaching.study.document, teaching.fit.names
+        kind, _, which = self.handle.partition("/")
+        if kind == "step":
+            # A walk played to its end stays so when its start is dragged, however long it then becomes.
+            step = self._count(MOST_STEPS)
+            ended = step and len(teaching.walk(step + 1)) <= step + 1
+            return changed(document, "view.layers.landscape.step", MOST_STEPS if ended else step)
+        if kind == "curve" and (found := handles(teaching)) and which in map(str, range(found.x.size)):
+            return teaching.guessing(pulled(teaching, found, int(which), self.y))
+        values = teaching.guess.copy()
+        if kind == "parameter" and which in names:
+            values[names.index(which)] = self.x
+        elif kind == "landscape":
+            for name, value in zip(teaching.plane, (self.x, self.y), strict=False):
+                values[names.index(name)] = value
+        else:
+            return document
+        return teaching.guessing(values)
+
+    def _count(self, most: int) -> int:
+        return round(min(max(self.x, 0), most))

@@ -1,7 +1,72 @@
 """The teaching layers that are switched on, and their settings."""
 
-from lsviz.spec import Record
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from lsviz import limits
+from lsviz.analysis.teaching.descents import MOST_STEPS, Method
+from lsviz.analysis.teaching.simulation import MOST_POINTS, SAMPLES
+from lsviz.spec import Model, Record, Spec
+
+
+class Guess(Record, frozen=True):
+    """Parameter values, which mean something only for the columns and the model they were chosen for."""
+
+    x: tuple[str, ...]
+    y: str
+    model: Model
+    values: Annotated[tuple[tuple[str, float], ...], Meta(max_length=limits.PARAMETERS)]
+
+    @classmethod
+    def of(cls, spec: Spec, values: dict[str, float]) -> "Guess":
+        return cls(spec.x, spec.y, spec.model, tuple(values.items()))
+
+    def values_for(self, spec: Spec) -> dict[str, float]:
+        return dict(self.values) if (self.x, self.y, self.model) == (spec.x, spec.y, spec.model) else {}
+
+
+class Landscape(Record, frozen=True):
+    on: bool = False
+    surface: bool = False
+    across: str = ""  # A parameter's name. Any that the model does not have stands for its first.
+    up: str = ""
+    method: Method | None = None
+    step: Annotated[int, Meta(ge=0, le=MOST_STEPS)] = 0
+
+
+class Sampling(Record, frozen=True):
+    on: bool = False
+    truth: Literal["fit", "guess"] = "fit"
+    noise: Annotated[float, Meta(gt=0, le=1e100)] | None = None  # None: as much as in the data.
+    size: Annotated[int, Meta(ge=2, le=MOST_POINTS)] | None = None  # None: as many as in the data.
+    parameter: str = ""
+    drawn: Annotated[int, Meta(ge=0, le=SAMPLES)] = 0
+    seed: Annotated[int, Meta(ge=0)] = 0
 
 
 class Layers(Record, frozen=True):
     hide_fit: bool = False
+    guess: bool = False
+    guessed: Guess | None = None
+    squares: bool = False
+    flat: bool = False  # The flat line at the mean.
+    landscape: Landscape = Landscape()
+    parts: bool = False
+    sampling: Sampling = Sampling()
+    degrees: bool = False  # A polynomial's misses at every degree, on its own rows and on the test set.
+
+    @property
+    def any_on(self) -> bool:
+        drawn = (self.guess, self.squares, self.flat, self.landscape.on, self.parts, self.sampling.on)
+        return self.hide_fit or self.degrees or any(drawn)
+
+    @property
+    def samples_the_guess(self) -> bool:
+        return self.hide_fit or self.sampling.truth == "guess"
+
+    @property
+    def shows_guess(self) -> bool:
+        """Other layers bring the guess along when they have nothing else to stand on."""
+        walking = self.landscape.on and (self.hide_fit or self.landscape.method is not None)
+        return self.guess or walking or (self.sampling.on and self.samples_the_guess)

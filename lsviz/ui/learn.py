@@ -1,10 +1,100 @@
-def switch():
-    pass
+"""Learn: the list of lessons, and a lesson's steps in place of the sidebar's controls."""
+
+import streamlit as st
+
+from lsviz.charts.stage import Stage
+from lsviz.documents.history import History
+from lsviz.lessons import LESSONS
+from lsviz.spec import Bumps, Fourier, Model, Polynomial
+from lsviz.ui.panels import layers
+from lsviz.ui.scenes import stepper
+from lsviz.ui.session import Session, current
+from lsviz.ui.widgets import field, say
+
+_MODE, _LESSON = "mode", "lesson"
+_SIZES = {Polynomial: ("Degree", "degree"), Bumps: ("Bumps", "count"), Fourier: ("Harmonics", "harmonics")}
+_LARGEST = 10
 
 
-def is_on():
-    return False
+def switch() -> None:
+    session = current()
+    number = st.session_state.get(_LESSON)
+    if number is not None and not session.document.scenes:  # Other work was opened over the lesson.
+        opened = session.document
+        _close(session)
+        session.edit(lambda _: opened)
+        st.session_state[_MODE] = "Fit"
+    st.session_state.setdefault(_MODE, "Fit")
+    st.segmented_control(
+        "Mode",
+        ["Fit", "Learn"],
+        required=True,
+        key=_MODE,
+        on_change=_close,
+        args=(session,),
+        label_visibility="collapsed",
+        persist_state="session",
+    )
 
 
-def sidebar(session, stage):
-    pass
+def is_on() -> bool:
+    return st.session_state.get(_MODE) == "Learn"
+
+
+def sidebar(session: Session, stage: Stage) -> None:
+    number = st.session_state.get(_LESSON)
+    if number is None:
+        _contents(session)
+        return
+    document = session.document
+    with st.container(key="lesson"):
+        st.button(
+            "All lessons", icon=":material/arrow_back:", type="tertiary", on_click=_close, args=(session,)
+        )
+        say(_title(number))
+        stepper(session)
+        with st.container():
+            _model_size(document.spec.model)
+            layers.in_use(stage.study)
+        if document.scene == len(document.scenes) - 1 and number + 1 < len(LESSONS):
+            st.button("Next lesson", type="primary", on_click=_open, args=(session, number + 1))
+
+
+def _contents(session: Session) -> None:
+    say("Short lessons on the live chart. Your own work waits under Fit.")
+    with st.container(key="lessons", gap=None):
+        for number in range(len(LESSONS)):
+            label = _title(number).replace(".", "\\.", 1)  # Not a Markdown list.
+            st.button(label, type="tertiary", on_click=_open, args=(session, number))
+
+
+def _model_size(model: Model) -> None:
+    if type(model) in _SIZES:
+        label, name = _SIZES[type(model)]
+        size = getattr(model, name)
+        field(st.slider, label, f"spec.model.{name}", min_value=min(1, size), max_value=max(_LARGEST, size))
+
+
+def _title(number: int) -> str:
+    return f"{number + 1}. {LESSONS[number].title}"
+
+
+def _open(session: Session, number: int) -> None:
+    lesson = LESSONS[number]
+    with session.lock:
+        session.set_aside = session.set_aside or session.history
+        _replace_history(session, History(lesson.opening()))
+    st.session_state[_LESSON], st.session_state["tab"] = number, lesson.tab
+
+
+def _close(session: Session) -> None:
+    with session.lock:
+        if session.set_aside:
+            _replace_history(session, session.set_aside)
+            session.set_aside = None
+    st.session_state[_LESSON] = None
+
+
+def _replace_history(session: Session, history: History) -> None:
+    session.history, session.message, session.by_hand = history, "", False
+    session.revision += 1

@@ -1,2 +1,27 @@
-def add_layers(stage, board, with_spaces):
-    pass
+"""The teaching layers. Each adds marks to the board's own chart, and perhaps a chart and words beside it."""
+
+import numpy as np
+
+from lsviz.charts.markup import join, tag
+from lsviz.charts.parts import Board
+from lsviz.charts.stage import Stage
+from lsviz.charts.teaching import degrees, guess, landscape, misses, samples, tally, terms
+from lsviz.charts.teaching.canvas import Canvas
+from lsviz.documents.teaching import Teaching
+from lsviz.errors import LsvizError
+
+_LAYERS = (guess.add, misses.add, tally.add, landscape.add, terms.add, samples.add, degrees.add)
+
+
+def add_layers(stage: Stage, board: Board, with_spaces: bool) -> None:
+    study = stage.study
+    if study.fit is None or not stage.view.layers.any_on:
+        return
+    canvas = Canvas(stage, board, Teaching(study, study.fit), with_spaces)
+    with np.errstate(all="ignore"):  # A guess may overflow, or be undefined.
+        for add in _LAYERS:
+            try:
+                add(canvas)
+            except LsvizError as why_not:
+                canvas.words.append(tag("p", str(why_not), class_="lsviz-note"))
+    board.regions["layers"] = join(canvas.words)

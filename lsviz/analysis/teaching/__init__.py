@@ -1,0 +1,1 @@
+"""The mathematics behind the teaching layers: other parameter values, descents and simulated samples."""

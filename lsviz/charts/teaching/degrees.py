@@ -1,0 +1,61 @@
+"""A polynomial's miss at every degree: on the points that it was fitted to, and on those held back."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lsviz.analysis.fitting import fit_columns
+from lsviz.charts.markup import grid
+from lsviz.charts.parts import Axis, Chart, Mark, Panel
+from lsviz.charts.styles import DATA, MISSED
+from lsviz.charts.teaching.canvas import Canvas
+from lsviz.documents.document import changed
+from lsviz.documents.holdout import test_miss
+from lsviz.documents.study import Study
+from lsviz.errors import LsvizError
+from lsviz.formulas.numbers import significant
+from lsviz.spec import Polynomial
+
+_HIGHEST = 10  # Unless the model's own degree is higher.
+_MOST_ROWS = 20_000
+_LINES = {"fitted points": ("part", DATA), "test points": ("truth", MISSED)}
+
+
+def add(canvas: Canvas) -> None:
+    teaching, study = canvas.teaching, canvas.stage.study
+    model = study.spec.model
+    if not teaching.layers.degrees or not isinstance(model, Polynomial):
+        return
+    if teaching.hidden:
+        raise LsvizError("The misses by degree are hidden with the fit.")
+    if teaching.fit.n > _MOST_ROWS:
+        raise LsvizError(f"Every degree is fitted only for up to {_MOST_ROWS:,} rows. Filter the data.")
+    own = test_miss(study)
+    if own is None:
+        raise LsvizError("The misses by degree need a test set. Hold some rows back, under Shape the data.")
+    highest = max(_HIGHEST, model.degree)
+    degrees = np.arange(highest + 1.0)
+    misses = np.array([_misses(study, degree) for degree in range(highest + 1)])
+
+    key = f"degrees/{id(study.document.table)}/{hash(study.document.shaping)}"
+    visible = misses[misses > 1e-6 * np.nanmax(misses)]  # An exact fit leaves the chart by its floor.
+    up = canvas.stage.framing.axis(key, "miss", visible, "log")
+    marks = [Mark("rule", "line", np.full(2, float(model.degree)), np.array(up.range))]
+    for (name, (role, colour)), heights in zip(_LINES.items(), misses.T, strict=True):
+        marks += [
+            Mark(role, "line", degrees, heights, colour=colour, text=name),
+            Mark("dot", "dots", degrees, heights, colour=colour),
+        ]
+    across = Axis(f"{key}/{highest}", "degree", (-0.5, highest + 0.5))
+    canvas.board.charts.append(Chart("degrees", [Panel(across, up, marks)]))
+    row = [f"degree {model.degree}", significant(own.fitted, 3), significant(own.test, 3)]
+    canvas.words.append(grid(["root-mean-square miss", *_LINES], [row], "lsviz-degrees"))
+
+
+def _misses(study: Study, degree: int) -> tuple[float, float]:
+    spec = changed(study.spec, "model.degree", degree)
+    try:
+        miss = test_miss(replace(study, fit=fit_columns(study.columns, spec, use=study.use)))
+    except LsvizError:  # Too few points for this degree.
+        miss = None
+    return (miss.fitted, miss.test) if miss else (np.nan, np.nan)

@@ -1,0 +1,170 @@
+"""The error landscape over two parameters, with the guess on it and the walk downhill from there."""
+
+from typing import Any
+
+import numpy as np
+
+from lsviz.analysis.teaching.descents import MOST_STEPS
+from lsviz.analysis.teaching.terrain import Terrain
+from lsviz.arrays import Matrix, Vector
+from lsviz.charts.axes import spread
+from lsviz.charts.markup import tag
+from lsviz.charts.parts import Axis, Chart, Mark, Panel, Range, Space
+from lsviz.charts.styles import DATA, FIT, GUESS, WALK
+from lsviz.charts.teaching.canvas import Canvas, coarse, one
+from lsviz.documents.teaching import Teaching
+from lsviz.errors import LsvizError
+
+_NAME = "landscape"
+_TORCH = 0.11  # While the fit is hidden, the ground shows this far around the guess, as a share of each axis.
+_MOST_TRAILS = 12
+_MESH = 36
+_ARRIVED = 1.001  # A total within this factor of the best counts as the best.
+
+
+def add(canvas: Canvas) -> None:
+    teaching = canvas.teaching
+    landscape, names = teaching.layers.landscape, teaching.fit.names
+    if not landscape.on:
+        return
+    if not teaching.plane:
+        raise LsvizError("Every parameter is fixed, so there is no landscape.")
+    held = teaching.path[-1] if teaching.layers.shows_guess else teaching.fit.values
+    terrain = Terrain(teaching.objective.thinned, held, [names.index(name) for name in teaching.plane])
+    axes = [_axis(canvas, name) for name in teaching.plane]
+    if len(axes) == 1:
+        canvas.board.charts.append(_profile(canvas, terrain, *axes))
+    elif not landscape.surface:
+        canvas.board.charts.append(_map(teaching, terrain, *axes))
+    elif canvas.with_spaces:
+        canvas.board.charts.append(_surface(canvas, terrain, *axes))
+    if len(teaching.path) > 1:
+        canvas.curves("trail", teaching.path[1:-1][-_MOST_TRAILS:])
+        canvas.curves("walk", teaching.path[-1])
+        canvas.sheet(teaching.path[-1], WALK)
+        canvas.say(_progress(teaching), "walk")
+    if key := _key(teaching):
+        canvas.words.append(tag("p", key, class_="lsviz-quiet"))
+
+
+def _axis(canvas: Canvas, name: str) -> Axis:
+    teaching, study = canvas.teaching, canvas.stage.study
+    span, guess = teaching.spans[name], teaching.guess[teaching.fit.names.index(name)]
+    key = f"{_NAME}/{id(study.document.table)}/{hash((study.spec.x, study.spec.y, study.spec.model))}/{name}"
+    return canvas.stage.framing.axis(key, name, np.array([span.low, span.high, guess]))
+
+
+def _lit(teaching: Teaching, terrain: Terrain, *axes: Axis) -> list[Range]:
+    """The part of each axis over which the ground is shown."""
+    if not teaching.hidden:
+        return [axis.range for axis in axes]
+    reaches = (_TORCH * (axis.range[1] - axis.range[0]) for axis in axes)
+    return [(at - reach, at + reach) for at, reach in zip(terrain.held[terrain.plane], reaches, strict=True)]
+
+
+def _map(teaching: Teaching, terrain: Terrain, across: Axis, up: Axis) -> Chart:
+    lit = _lit(teaching, terrain, across, up)
+    outlines = None if teaching.hidden else terrain.ellipses(lit[0], lit[1])
+    if outlines is None:
+        outlines = terrain.contours(lit[0], lit[1], few=teaching.hidden)
+    marks = [Mark("contour", "area", coarse(x, across), coarse(y, up)) for x, y in outlines]
+    best, path = teaching.fit.values[terrain.plane], teaching.path[:, terrain.plane]
+    return Chart(_NAME, [Panel(across, up, marks + _travellers(teaching, best, path))])
+
+
+def _profile(canvas: Canvas, terrain: Terrain, across: Axis) -> Chart:
+    """With one parameter the landscape is a curve."""
+    teaching = canvas.teaching
+    up = _height_axis(canvas, terrain.heights(spread(across, 50)), across)
+    x = np.linspace(*_lit(teaching, terrain, across)[0], 200)
+    ground = Mark("part", "line", coarse(x, across), coarse(terrain.heights(x), up), colour=DATA)
+    best, path = _with_heights(terrain, teaching.fit.values[None])[0], _with_heights(terrain, teaching.path)
+    path[:, 1] = np.fmin(path[:, 1], up.range[1])
+    return Chart(_NAME, [Panel(across, up, [ground, *_travellers(teaching, best, path)])])
+
+
+def _travellers(teaching: Teaching, best: Vector, path: Matrix) -> list[Mark]:
+    x, y = path.T
+    marks = []
+    if not teaching.hidden and np.isfinite(best).all():
+        lowest = one(best[0]), one(best[1])
+        marks += [Mark("lowest", "dots", *lowest), Mark("label", "label", *lowest, text="best fit")]
+    if len(path) > 1:
+        marks += [
+            Mark("walk", "sticks", x[:-1], y[:-1], x[1:], y[1:]),
+            Mark("footprint", "dots", x[1:], y[1:]),
+        ]
+    if teaching.layers.shows_guess:
+        marks.append(Mark("handle", "dots", x[:1], y[:1], text="Your guess", handle=_NAME))
+    return marks
+
+
+def _surface(canvas: Canvas, terrain: Terrain, across: Axis, deep: Axis) -> Space:
+    teaching = canvas.teaching
+    whole = terrain.heights(spread(across, 12), spread(deep, 12))
+    up = _height_axis(canvas, whole, across, deep)
+    x, y = (np.linspace(*ends, _MESH) for ends in _lit(teaching, terrain, across, deep))
+    ground = {
+        "type": "surface",
+        "x": x.tolist(),
+        "y": y.tolist(),
+        "z": coarse(terrain.heights(x, y), up).tolist(),
+        "colorscale": [[0, DATA], [0.3, "#a9cbea"], [1, "#e3edf7"]],
+        "cmin": 0,
+        "cmax": up.range[1],
+        "opacity": 0.8,
+        "showscale": False,
+        "hoverinfo": "skip",
+        "contours": {name: {"highlight": False, "show": name == "z", "color": DATA} for name in "xyz"},
+    }
+
+    def on_ground(values: Matrix, colour: str, size: int) -> dict[str, Any]:
+        places = dict(zip("xyz", _with_heights(terrain, values).T.tolist(), strict=True))
+        look = {"marker": {"color": colour, "size": size}, "line": {"color": colour, "width": 5}}
+        return {"type": "scatter3d", "mode": "lines+markers", "hoverinfo": "skip"} | places | look
+
+    traces = [ground]
+    if not teaching.hidden:
+        traces.append(on_ground(teaching.fit.values[None], FIT, 5))
+    if teaching.layers.shows_guess:
+        traces += [on_ground(teaching.path, WALK, 3), on_ground(teaching.guess[None], GUESS, 7)]
+    return Space(f"{_NAME} in 3D", (across, deep, up), traces)
+
+
+def _with_heights(terrain: Terrain, values: Matrix) -> Matrix:
+    return np.column_stack([values[:, terrain.plane], terrain.objective.total(values)])
+
+
+def _height_axis(canvas: Canvas, heights: Matrix, *over: Axis) -> Axis:
+    """From zero, and not from the lowest ground, to where all but the steepest walls end."""
+    known = heights[np.isfinite(heights)]
+    top = np.quantile(known, 0.85) if known.size else 1.0
+    return canvas.stage.framing.axis("/".join(["S", *(axis.key for axis in over)]), "S", np.array([0, top]))
+
+
+def _progress(teaching: Teaching) -> str:
+    steps = len(teaching.path) - 1
+    count = f"{steps} step{'s' * (steps != 1)}"
+    few = teaching.objective.thinned
+    start, now, best = few.total(np.array([teaching.guess, teaching.path[-1], teaching.fit.values]))
+    if now <= _ARRIVED * best + 1e-12 * start:
+        return f"At the best fit after {count}." if teaching.walk_has_ended else "Very near the best fit."
+    if teaching.walk_has_ended:
+        return f"Stuck after {count}, away from the best fit: no small move leads further down."
+    if steps == MOST_STEPS:
+        return f"Not at the best fit even after {count}."
+    before = few.total(teaching.path[-2])
+    return f"Step {steps} went {'down' if now < before else 'up: it leapt too far'}."
+
+
+def _key(teaching: Teaching) -> str:
+    layers, few = teaching.layers, teaching.objective.thinned
+    place = "the walk's" if len(teaching.path) > 1 else "your guess's" if layers.shows_guess else "the fit's"
+    sentences = {
+        "Darker ground is lower.": len(teaching.plane) == 2 and len(teaching.path) == 1,
+        "While the fit is hidden, you see only the ground around your guess.": teaching.hidden,
+        f"The other parameters are held at {place} values.": len(few.free) > 2,
+        f"The landscape and the walk use {few.target.size:,} of the rows.": few.weight > 1,
+        teaching.no_walk: layers.landscape.method and teaching.no_walk,
+    }
+    return " ".join(sentence for sentence, applies in sentences.items() if applies)

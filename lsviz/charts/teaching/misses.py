@@ -1,0 +1,86 @@
+"""Each miss as it is counted: a square, a stick, or the shortest way to the curve. Also the flat line."""
+
+import numpy as np
+
+from lsviz.arrays import Vector
+from lsviz.charts.fit_marks import MOST_STICKS, other_curve
+from lsviz.charts.parts import Mark, Panel
+from lsviz.charts.styles import FIT, GUESS, QUIET, WALK
+from lsviz.charts.teaching.canvas import Canvas, coarse
+from lsviz.documents.table import column_of, positions
+from lsviz.formulas.evaluate import evaluate
+from lsviz.models.response import WORKING
+
+
+def add(canvas: Canvas) -> None:
+    teaching = canvas.teaching
+    layers, fit = teaching.layers, teaching.fit
+    if layers.flat:
+        _flat_line(canvas)
+    if layers.squares and not teaching.hidden:
+        _misses(canvas, None, FIT)
+        if squared := teaching.least_squares:
+            for name, panel in canvas.views.items():
+                panel.marks += other_curve(canvas.stage, squared, name, panel.x, "least squares")
+    if layers.shows_guess:
+        walking = len(teaching.path) > 1
+        _misses(canvas, teaching.path[-1], WALK if walking else GUESS)
+    if layers.squares and fit.n > MOST_STICKS:
+        canvas.say(f"All {fit.n:,} misses are counted. That is too many to draw.")
+
+
+def _flat_line(canvas: Canvas) -> None:
+    teaching = canvas.teaching
+    fit, mean = teaching.fit, teaching.objective.mean
+    heights = np.full(fit.n, mean)
+    if fit.model.inverse:
+        heights = evaluate(fit.model.inverse, {**fit.problem.variables, WORKING.name: heights})
+    if np.ptp(heights) == 0:  # A left side such as y/x has a mean, but no flat line.
+        for panel in canvas.views.values():
+            panel.marks.append(Mark("flat", "line", np.array(panel.x.range), heights[[0, 0]]))
+    _draw(canvas, heights, None, QUIET, teaching.objective.distance != "absolute")
+
+
+def _misses(canvas: Canvas, values: Vector | None, colour: str) -> None:
+    """For the fit itself, or for other parameter values."""
+    teaching = canvas.teaching
+    fit, objective = teaching.fit, teaching.objective
+    if fit.n > MOST_STICKS:
+        return
+    columns, feet = canvas.at_rows, None
+    if objective.distance == "perpendicular":
+        (name,) = fit.spec.x
+        if values is None:
+            shift = fit.outcome.variables[name] - fit.problem.variables[name]
+        else:
+            shift = np.nan_to_num(objective.shift(values))
+        feet = positions(columns[name]) + shift * (1000 * fit.dates[name].seconds if fit.dates else 1)
+        columns = {**columns, name: column_of(feet, columns[name])}
+    squared = teaching.layers.squares and objective.distance != "absolute"
+    _draw(canvas, fit.curve(columns, values), feet, colour, squared)
+
+
+def _draw(canvas: Canvas, heights: Vector, feet: Vector | None, colour: str, squared: bool) -> None:
+    observed = canvas.teaching.fit.observed
+    if observed.size > MOST_STICKS:
+        return
+    places: list[tuple[Panel, Vector]] = [
+        (panel, positions(canvas.at_rows[name])) for name, panel in canvas.views.items()
+    ]
+    if not places:  # Observed against fitted, where every curve is the diagonal.
+        panel = canvas.main.panels[0]
+        places, ends = [(panel, heights)], np.array(panel.y.range)
+        panel.marks.append(Mark("rule", "line", ends, ends))
+        if colour != FIT:
+            panel.marks.append(Mark("dot", "dots", heights, observed, colour=colour))
+    for panel, x in places:
+        point = x, observed
+        foot = coarse(x if feet is None else feet, panel.x), coarse(heights, panel.y)
+        if not squared:
+            width = 3.5 if canvas.teaching.layers.squares else None
+            panel.marks.append(Mark("miss", "sticks", *point, *foot, colour, width))
+            continue
+        # The direction of a stick sets the side on which its square stands: away from the curve.
+        rising = (x - x.mean()) @ (observed - observed.mean()) > 0
+        start, end = (foot, point) if rising else (point, foot)
+        panel.marks.append(Mark("squares", "squares", *start, *end, colour))

@@ -1,0 +1,60 @@
+"""The handles by which a guessed curve is bent: one for each coefficient, so a line has two."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lsviz.analysis.teaching.objective import inverse
+from lsviz.arrays import Columns, Rows, Vector
+from lsviz.documents.levels import levels
+from lsviz.documents.table import column_of, positions
+from lsviz.documents.teaching import Teaching
+
+_MOST_ON_A_CURVE = 8
+_INSET = 0.12  # Of the data's span, at each end.
+_NEWTON_ROUNDS = 8  # For a model that is linear in a function of y, such as log y.
+_INSISTENCE = 1e4
+
+
+@dataclass(frozen=True, eq=False)
+class Handles:
+    x: Vector
+    columns: Columns  # The rows at which the curve is read.
+    curves: Rows  # Which group's curve each is on.
+
+
+def handles(teaching: Teaching) -> Handles | None:
+    """Only a model that is linear in its coefficients can be made to pass through any chosen places."""
+    study, fit = teaching.study, teaching.fit
+    count = sum(
+        any(copy.parameter == name and copy.name in fit.problem.free for copy in fit.problem.groups.copies)
+        for name in fit.model.names
+        if name not in fit.problem.sample.inputs or name in study.axes  # A text column's steps need none.
+    )
+    if len(study.axes) != 1 or not fit.is_linear or not 0 < count <= _MOST_ON_A_CURVE:
+        return None
+    (name,) = study.axes
+    x = positions(study.columns[name][fit.rows])
+    low, high = x.min(), x.max()
+    shares = np.linspace(1 - _INSET, _INSET, count)[::-1]
+    logged = study.document.view.log_x and low > 0
+    places = low * (high / low) ** shares if logged else low + (high - low) * shares
+
+    firsts = np.zeros(1, dtype=np.intp)
+    if study.colour_by:
+        firsts = np.unique(levels(study.columns[study.colour_by]).index[fit.rows], return_index=True)[1]
+    curves, along = np.repeat(np.arange(firsts.size), count), np.tile(places, firsts.size)
+    columns = {title: column[fit.rows[firsts[curves]]] for title, column in study.columns.items()}
+    return Handles(along, columns | {name: column_of(along, study.columns[name])}, curves)
+
+
+def pulled(teaching: Teaching, all_handles: Handles, index: int, height: float) -> Vector:
+    """The guess with one handle at a new height. Others give way only where curves share coefficients."""
+    fit, free, values = teaching.fit, teaching.objective.free, teaching.guess.copy()
+    wanted = fit.curve(all_handles.columns, values).copy()
+    wanted[index] = height
+    weights = np.where(all_handles.curves == all_handles.curves[index], _INSISTENCE, 1.0)
+    for _ in range(1 if fit.model.inverse is None else _NEWTON_ROUNDS):
+        tangent = np.nan_to_num(fit.jacobian(all_handles.columns, values)[:, free] * weights[:, None])
+        values[free] += inverse(tangent) @ ((wanted - fit.curve(all_handles.columns, values)) * weights)
+    return values

@@ -1,0 +1,139 @@
+"""The layers' settings worked out against a fit: the guess, the walk from it, and the samples."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lsviz.analysis.fitting import fit_columns
+from lsviz.analysis.result import Fit
+from lsviz.analysis.teaching.descents import MOST_STEPS, descend
+from lsviz.analysis.teaching.objective import Objective
+from lsviz.analysis.teaching.simulation import MOST_POINTS, Samples, simulate
+from lsviz.analysis.teaching.spans import Span, spans
+from lsviz.arrays import Matrix, Vector
+from lsviz.documents.document import Document, changed
+from lsviz.documents.layers import Guess, Layers
+from lsviz.documents.study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class Teaching:
+    """`fit` is there even while it is hidden, for its model and its rows. Nothing else of it may show."""
+
+    study: Study
+    fit: Fit
+
+    @property
+    def layers(self) -> Layers:
+        return self.study.document.view.layers
+
+    @property
+    def hidden(self) -> bool:
+        return self.layers.hide_fit
+
+    @cached_property
+    def objective(self) -> Objective:
+        return Objective.of(self.fit)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def spans(self) -> dict[str, Span]:
+        return spans(self.objective, self.fit.values)
+
+    @cached_property
+    def guess(self) -> Vector:
+        """Every parameter. One that the user has fixed keeps that value."""
+        chosen = self.layers.guessed.values_for(self.study.spec) if self.layers.guessed else {}
+        guess = self.fit.values.copy()
+        for position, name in zip(self.objective.free, self.fit.problem.free, strict=True):
+            guess[position] = chosen[name] if name in chosen else self.spans[name].start
+        return guess
+
+    def guessing(self, values: Vector) -> Document:
+        if not np.isfinite(values).all():
+            return self.study.document
+        guess = Guess.of(self.study.spec, dict(zip(self.fit.names, values.tolist(), strict=True)))
+        return changed(self.study.document, "view.layers.guessed", guess)
+
+    @property
+    def best_total(self) -> float:
+        return float(self.objective.summed(self.fit.working_residuals))
+
+    @cached_property
+    def least_squares(self) -> Fit | None:
+        """The fit by plain squares, when misses are being measured some other way."""
+        fit = self.fit
+        if fit.spec.options.loss == "squares":
+            return None
+        plain = changed(fit.spec, "options.loss", "squares")
+        return fit_columns(fit.columns, plain, use=self.study.use, previous=fit)
+
+    @property
+    def plane(self) -> list[str]:
+        """The two parameters that the landscape lies over, or the only one."""
+        free, landscape = self.fit.problem.free, self.layers.landscape
+        return [name for name in dict.fromkeys([landscape.across, landscape.up, *free]) if name in free][:2]
+
+    @property
+    def no_walk(self) -> str:
+        """Why no descent can be played, if none can."""
+        if self.hidden:
+            return "A walk downhill would give the fit away. Reveal it first."
+        if self.objective.distance != "squares":
+            return "These methods walk down a sum of squares. Measure the misses by their squares."
+        return "" if self.objective.free else "Every parameter is fixed, so there is nowhere to walk."
+
+    @np.errstate(all="ignore")
+    def walk(self, steps: int = MOST_STEPS) -> Matrix:
+        landscape = self.layers.landscape
+        if not landscape.on or landscape.method is None or self.no_walk:
+            return self.guess[None]
+        scale = np.array([span.high - span.low for span in self.spans.values()])
+        return descend(self.objective.thinned, landscape.method, self.guess, scale, steps)
+
+    @property
+    def path(self) -> Matrix:
+        """The walk as far as it has been played."""
+        return self._one_step_further[: self.layers.landscape.step + 1]
+
+    @property
+    def walk_has_ended(self) -> bool:
+        return len(self._one_step_further) == len(self.path)
+
+    @cached_property
+    def _one_step_further(self) -> Matrix:
+        return self.walk(self.layers.landscape.step + 1)
+
+    @property
+    def truth(self) -> Vector:
+        return self.guess if self.layers.samples_the_guess else self.fit.values
+
+    @property
+    def noise(self) -> float:
+        if self.layers.sampling.noise:
+            return self.layers.sampling.noise
+        fit, objective = self.fit, self.objective
+        if self.hidden or not fit.typical_miss:
+            scatter = float(np.std((objective.target - objective.mean) / objective.sigma)) / 4
+        else:
+            scatter = math.sqrt(fit.rss / fit.dof)
+        return float(f"{scatter:.2g}") or 1.0
+
+    @property
+    def sample_size(self) -> int:
+        return self.layers.sampling.size or min(max(self.fit.n, len(self.objective.free) + 1), MOST_POINTS)
+
+    @property
+    def watched(self) -> str:
+        """The parameter whose estimates are counted: the slope, unless another is chosen."""
+        free = self.fit.problem.free
+        slopes = [name for name in free if not name.startswith("intercept")]
+        return next(name for name in [self.layers.sampling.parameter, *slopes, *free] if name in free)
+
+    def samples(self) -> Samples:
+        sampling = self.layers.sampling
+        return simulate(
+            self.objective, self.truth, self.noise, self.sample_size, sampling.drawn, sampling.seed
+        )

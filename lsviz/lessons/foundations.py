@@ -1,0 +1,166 @@
+"""What least squares is: guessing, squaring, solving by hand, and adding a second x."""
+
+from lsviz.documents.document import Scene, changed
+from lsviz.documents.layers import Landscape
+from lsviz.examples import example
+from lsviz.lessons.lesson import guess, invented, step
+
+TEN_X = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10)
+TEN_Y = (2.6, 2.2, 4.5, 3.4, 5.6, 4.6, 7.3, 5.9, 6.8, 8.7)
+
+
+def guess_the_line() -> tuple[Scene, ...]:
+    points = invented("Ten points", TEN_X, TEN_Y)
+    rough = guess(points, intercept=3.5, slope=0.3)
+    return (
+        step(
+            "Which line suits these points?",
+            "Drag the two purple handles until the dashed line looks right.",
+            "Each stick is a miss, or residual. Square them all and add them up, and you have one score, S. "
+            "Lower is better.",
+            points,
+            hide_fit=True,
+            guess=True,
+        ),
+        step(
+            "How low can the score go?",
+            "Here each miss is drawn as its square. Shrink the total area as far as you can, "
+            "then press Reveal the best fit.",
+            "Under 7 is a good try. No line at all can beat the orange one: it has the least squares.",
+            points,
+            hide_fit=True,
+            guess=True,
+            guessed=rough,
+            squares=True,
+        ),
+        step(
+            "Is there only one best line?",
+            "Every place on the map at the right is a line. Drag the purple dot to the darkest ground.",
+            "The ground is one bowl, with one bottom: intercept 1.667 and slope 0.635, where S is 6.42.",
+            points,
+            guess=True,
+            guessed=rough,
+            landscape=Landscape(on=True),
+        ),
+    )
+
+
+def why_squares() -> tuple[Scene, ...]:
+    points = invented("Ten points", TEN_X, TEN_Y)
+    stray = invented("Ten points, one astray", TEN_X, (*TEN_Y[:8], 1.0, TEN_Y[9]))
+    return (
+        step(
+            "Why not just add up the misses?",
+            "Compare the sticks above this line with those below it. Then tilt the line.",
+            "The line is plainly wrong, yet its misses add up to 0: ups cancel downs. "
+            "Squares are never negative, so S is not fooled.",
+            points,
+            hide_fit=True,
+            guess=True,
+            guessed=guess(points, intercept=7.36, slope=-0.4),
+        ),
+        step(
+            "What do squares care about most?",
+            "Drag the low point on the right up to the others, and back down.",
+            "Twice the miss makes four times the square. So the line leans towards a stray point, "
+            "and this one has pulled the slope from 0.635 down to 0.389.",
+            stray,
+            squares=True,
+        ),
+        step(
+            "Could we measure misses another way?",
+            "The fit now makes the plain lengths least. Drag the low point up and down, "
+            "then try the other two ways of counting.",
+            "Lengths hardly mind how far a stray point strays. Each rule has its own best line. "
+            "Squares are the usual choice because they lead to a formula, and suit bell-shaped noise.",
+            changed(stray, "spec.options.loss", "absolute"),
+            squares=True,
+        ),
+        step(
+            "How much does the line explain?",
+            "Compare the grey squares of the flat line at the mean with the fit's orange ones. "
+            "Then drag a point away from the line.",
+            "The fit takes S from 39.7 down to 6.42. The share removed, 83.8%, is called R².",
+            points,
+            squares=True,
+            flat=True,
+        ),
+    )
+
+
+def by_hand() -> tuple[Scene, ...]:
+    points = invented("Three points", (0, 2, 4), (1, 1.9, 3.2))
+    return (
+        step(
+            "What is special about the bottom?",
+            "Move one slider at a time, until neither can lower S any more.",
+            "At the bottom the ground is level both ways. Writing that down for the intercept and for the "
+            "slope gives two equations: the normal equations.",
+            points,
+            guess=True,
+            guessed=guess(points, intercept=2.0, slope=0.2),
+            landscape=Landscape(on=True),
+        ),
+        step(
+            "What are the equations here?",
+            "On paper, add up x, x², y and xy for (0, 1), (2, 1.9) and (4, 3.2). "
+            "Then scroll down to the Working tab, under the chart.",
+            "With intercept b and slope m they are 3b + 6m = 6.1 and 6b + 20m = 16.6. "
+            "The Working tab writes them as AᵀA w = Aᵀy.",
+            points,
+            squares=True,
+        ),
+        step(
+            "Can you solve them?",
+            "The equations are 3b + 6m = 6.1 and 6b + 20m = 16.6. Take twice the first from the second. "
+            "Type your b and m below, then press Reveal the best fit.",
+            "If your answer is right, S falls to 0.0267, and no other line does better.",
+            points,
+            hide_fit=True,
+            guess=True,
+            squares=True,
+        ),
+        step(
+            "How can you check the answer?",
+            "Drag a point, and watch the three bars under the chart.",
+            "The residuals always add up to 0, and so do x times the residuals. "
+            "That is Aᵀr = 0, the normal equations once more. The Working tab checks it with your numbers.",
+            points,
+        ),
+    )
+
+
+def line_to_plane() -> tuple[Scene, ...]:
+    trees = example("Cherry trees")
+    return (
+        step(
+            "How much timber is in a tree?",
+            "Point at the trees furthest from the line.",
+            "Girth alone gives R² = 0.935 and leaves S = 524. But trees of one girth differ in height.",
+            changed(trees, "spec.x", ("girth",)),
+            squares=True,
+        ),
+        step(
+            "What if we use height too?",
+            "Turn the 3D view until you see the orange sheet edge on.",
+            "With two x columns the line becomes a plane. The misses are still measured straight up, "
+            "and R² rises to 0.948.",
+            trees,
+        ),
+        step(
+            "Can you place the plane yourself?",
+            "This plane is too low, and ignores height. Use the sliders to bring S under 600.",
+            "A plane has one slope for each x. Change a slope, and the intercept must make up for it.",
+            trees,
+            hide_fit=True,
+            guess=True,
+            guessed=guess(trees, intercept=-45.0, girth=4.5, height=0.0),
+        ),
+        step(
+            "What does each slope mean?",
+            "In the right side view, drag a tree to another height, and watch both slopes.",
+            "Of two trees with the same girth, the one a foot taller has 0.34 ft³ more timber. "
+            "On its own, height would claim 1.54, since tall trees also tend to be thick.",
+            trees,
+        ),
+    )

@@ -1,0 +1,52 @@
+"""A lesson, and the shorthand in which its steps are written."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from lsviz.documents.document import Document, Scene, View
+from lsviz.documents.layers import Guess, Layers
+from lsviz.documents.scenes import at_scene
+from lsviz.documents.table import Table
+from lsviz.spec import Model, Spec
+from lsviz.tables import read
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    scenes: Callable[[], tuple[Scene, ...]]  # Called when it is opened, so that start-up reads no data.
+    tab: str = "Table"
+
+    def opening(self) -> Document:
+        scenes = self.scenes()
+        return at_scene(replace(scenes[0].document, scenes=scenes), 0)
+
+
+def step(question: str, do: str, notice: str, document: Document, **layers: Any) -> Scene:
+    """The document with these layers, and without the band unless the step is about samples."""
+    view = View(confidence_band="sampling" in layers, layers=Layers(**layers))
+    return Scene(question, f"{do}\n\n{notice}", replace(document, view=view))
+
+
+def invented(name: str, x: Sequence[float], y: Sequence[float]) -> Document:
+    columns = {"x": np.array(x, dtype=float), "y": np.array(y, dtype=float)}
+    return Document(Table(name, columns, {}, "Made up for this lesson."), Spec(("x",), "y"))
+
+
+def simulated(name: str) -> Document:
+    """A known curve with seeded noise: arch is 2 + 1.6x − 0.14x², and wave is 2·sin(1.9x)."""
+    table = read((files(__package__) / f"{name}.csv").read_bytes()).table
+    return invented(f"A noisy {name}", table["x"].tolist(), table["y"].tolist())
+
+
+def fitted_with(document: Document, model: Model) -> Document:
+    return replace(document, spec=replace(document.spec, model=model))
+
+
+def guess(document: Document, **values: float) -> Guess:
+    return Guess.of(document.spec, values)

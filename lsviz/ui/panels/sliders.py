@@ -1,0 +1,55 @@
+"""The live sliders of the teaching layers. Streamlit's own would move the board only on release."""
+
+from msgspec import Struct
+
+from lsviz.analysis.teaching.simulation import SAMPLES
+from lsviz.documents.teaching import Teaching
+from lsviz.ui.board.components import mount
+from lsviz.ui.session import current
+
+_WALK_MILLISECONDS = 6_000  # For a whole walk, unless its steps would then drag.
+_LONGEST_PAUSE = 600
+_SAMPLE_MILLISECONDS = 50
+
+
+class _Playing(Struct):
+    one: str
+    all: str
+    pause: int
+
+
+class _Slider(Struct):
+    handle: str
+    label: str
+    low: float
+    high: float
+    step: float
+    value: float
+    playing: _Playing | None = None
+
+
+def coefficients(teaching: Teaching) -> None:
+    guess = dict(zip(teaching.fit.names, teaching.guess.tolist(), strict=True))
+    _show(
+        "coefficients",
+        [
+            _Slider(f"parameter/{name}", name, span.low, span.high, span.step, float(f"{guess[name]:.6g}"))
+            for name, span in teaching.spans.items()
+        ],
+    )
+
+
+def steps(teaching: Teaching) -> None:
+    if count := len(teaching.walk()) - 1:
+        playing = _Playing("One step", "Play", min(_WALK_MILLISECONDS // count, _LONGEST_PAUSE))
+        step = min(teaching.layers.landscape.step, count)
+        _show("steps", [_Slider("step", "steps downhill", 0, count, 1, step, playing)])
+
+
+def samples(teaching: Teaching) -> None:
+    playing = _Playing("Draw one", "Draw a hundred", _SAMPLE_MILLISECONDS)
+    _show("samples", [_Slider("samples", "samples", 0, SAMPLES, 1, teaching.layers.sampling.drawn, playing)])
+
+
+def _show(name: str, sliders: list[_Slider]) -> None:
+    mount("sliders", f"sliders/{name}", {"acknowledged": current().acknowledged, "sliders": sliders})
