@@ -4,4 +4,4 @@ import streamlit as st
 
 from lsviz.ui import server
 
-app = st.App(server.PAGE, **server.wiring())
+app = st.App(server.SCRIPT, **server.wiring())

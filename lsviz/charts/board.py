@@ -11,6 +11,7 @@ from lsviz.charts.points import MOST_POINTS
 from lsviz.charts.several_x import partial_plots, side_views, surface
 from lsviz.charts.stage import Stage
 from lsviz.charts.teaching import add_layers
+from lsviz.charts.what_if import what_if
 from lsviz.documents.actions import Restore
 
 
@@ -38,6 +39,7 @@ def _regions(stage: Stage) -> dict[str, Markup]:
         "scores": readout.score_list(readout.scores(fit)) if fit else Markup(),
         "coefficients": readout.coefficients(fit, stage.view.tests) if fit else Markup(),
         "meaning": findings.meaning(stage),
+        "change": what_if(stage),
         "alterations": _alterations(stage),
     }
     if not stage.live:

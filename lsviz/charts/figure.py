@@ -14,6 +14,9 @@ Figure = dict[str, Any]
 CONFIG = {"showSendToCloud": False, "displayModeBar": False, "displaylogo": False, "showTips": False}
 
 
+_UNLABELLED = {"showticklabels": False, "title": {"text": ""}}
+
+
 def plain(text: str) -> str:
     """Users' text, safe from Plotly's HTML, its %{templates} and its $LaTeX$."""
     return html.escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")
@@ -43,12 +46,16 @@ def layout(chart: Chart) -> dict[str, Any]:
     leaders: dict[str, str] = {}
     for panel, (x, y) in zip(chart.panels, axis_names(chart), strict=True):
         across = _axis(panel.x) | {"domain": panel.across, "anchor": y}
-        if leaders.setdefault(panel.x.key, x) != x:
-            across["matches"] = leaders[panel.x.key]
+        up = _axis(panel.y) | {"domain": panel.up, "anchor": x}
+        for axis, name, key in ((across, x, panel.x.key), (up, y, panel.y.key)):
+            if leaders.setdefault(name[0] + key, name) != name:
+                axis["matches"] = leaders[name[0] + key]
+        if any(_is_left_of(other, panel) for other in chart.panels):
+            up |= _UNLABELLED
         if any(_is_under(other, panel) for other in chart.panels):
-            across |= {"showticklabels": False, "title": {"text": ""}}
+            across |= _UNLABELLED
         result[f"xaxis{x[1:]}"] = across
-        result[f"yaxis{y[1:]}"] = _axis(panel.y) | {"domain": panel.up, "anchor": x}
+        result[f"yaxis{y[1:]}"] = up
     return result
 
 
@@ -68,7 +75,7 @@ def legend_entry(mark: Mark) -> dict[str, Any]:
 
 
 def space_figure(space: Space) -> Figure:
-    scene: dict[str, Any] = {"aspectmode": space.aspect, "camera": {"eye": {"x": -1.3, "y": -1.55, "z": 0.6}}}
+    scene: dict[str, Any] = {"aspectmode": space.aspect, "camera": {"eye": {"x": -1.2, "y": -2.05, "z": 0.7}}}
     scene |= {f"{name}axis": _axis(axis) for name, axis in zip("xyz", space.axes, strict=True)}
     # Plotly keeps the user's camera for as long as `uirevision` stays the same.
     revision = "|".join(axis.key for axis in space.axes)
@@ -81,6 +88,10 @@ def space_figure(space: Space) -> Figure:
 
 def _is_under(other: Panel, panel: Panel) -> bool:
     return other.x.key == panel.x.key and other.across == panel.across and other.up[0] < panel.up[0]
+
+
+def _is_left_of(other: Panel, panel: Panel) -> bool:
+    return other.y.key == panel.y.key and other.up == panel.up and other.across[0] < panel.across[0]
 
 
 def _axis(axis: Axis) -> dict[str, Any]:

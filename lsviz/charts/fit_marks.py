@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lsviz.analysis.result import Fit
+from lsviz.analysis.result import Band, Fit
 from lsviz.arrays import Vector
 from lsviz.charts.axes import spread
-from lsviz.charts.parts import Axis, Mark
+from lsviz.charts.parts import Axis, Chart, Mark, Panel
 from lsviz.charts.stage import Stage, columns_at
 from lsviz.documents.table import is_date, positions
 
@@ -20,23 +20,30 @@ def samples(fit: Fit, axis: Axis) -> Vector:
     return spread(axis, 80 if straight else min(max(_LEAST_SAMPLES, fit.n // 2), _MOST_SAMPLES))
 
 
-def curve_marks(stage: Stage, fit: Fit, name: str, axis: Axis) -> list[Mark]:
-    x, view = samples(fit, axis), stage.view
+def curve_marks(stage: Stage, fit: Fit, name: str, panel: Panel) -> list[Mark]:
+    x, view = samples(fit, panel.x), stage.view
+    measured = positions(fit.columns[name][fit.rows])
     marks = []
     for series in stage.series():
         at = columns_at(fit, {name: x}, series)
-        if not (view.confidence_band or view.prediction_band):
-            marks.append(Mark("curve", "line", x, fit.curve(at), colour=series.colour))
-            continue
-        band = fit.band(at)
+        band = fit.band(at) if view.confidence_band or view.prediction_band else Band(fit.curve(at))
+        keep = slice(None) if fit.is_linear else _until_it_leaves(x, band.fit, measured, panel.y)
         for role, wanted, low, high in (
             ("prediction", view.prediction_band, band.predict_low, band.predict_high),
             ("confidence", view.confidence_band, band.low, band.high),
         ):
             if wanted and low is not None and high is not None:
-                marks.append(_between(role, x, low, high, series.colour))
-        marks.append(Mark("curve", "line", x, band.fit, colour=series.colour))
+                marks.append(_between(role, x[keep], low[keep], high[keep], series.colour))
+        marks.append(Mark("curve", "line", x[keep], band.fit[keep], colour=series.colour))
     return marks
+
+
+def _until_it_leaves(x: Vector, y: Vector, measured: Vector, up: Axis) -> slice:
+    """Past the data, a curve ends once it is well out of view: after a pole it would come back."""
+    low, high = up.range
+    gone = np.flatnonzero((y < low - (high - low) / 2) | (y > high + (high - low) / 2))
+    before, after = gone[x[gone] < measured.min()], gone[x[gone] > measured.max()]
+    return slice(before[-1] if before.size else None, after[0] + 1 if after.size else None)
 
 
 def other_curve(
@@ -92,6 +99,14 @@ def residual_axis(stage: Stage, residuals: Vector, y: Axis) -> Axis:
     if key not in stage.framing.held or largest > stage.framing.held[key][1]:
         reach *= 1.2  # Room for a drag to show.
     return stage.framing.axis(key, "residual", np.array([-reach, reach]))
+
+
+def with_residuals(stage: Stage, views: list[Panel], bars: list[Panel]) -> Chart:
+    if stage.view.residual_bars:
+        return Chart("main", [*views, *bars])
+    for view in views:
+        view.up = (0, 1)
+    return Chart("main", views)
 
 
 def held_mark(stage: Stage, name: str) -> list[Mark]:

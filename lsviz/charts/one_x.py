@@ -5,9 +5,17 @@ import numpy as np
 from lsviz.analysis.result import Fit
 from lsviz.arrays import Vector
 from lsviz.charts.axes import spread
-from lsviz.charts.fit_marks import curve_marks, other_curve, residual_axis, residual_marks, stick_marks
+from lsviz.charts.fit_marks import (
+    curve_marks,
+    other_curve,
+    residual_axis,
+    residual_marks,
+    stick_marks,
+    with_residuals,
+)
 from lsviz.charts.parts import Axis, Chart, Mark, Panel
 from lsviz.charts.probe import probe_marks
+from lsviz.charts.second_file import second_file_marks
 from lsviz.charts.stage import Stage, columns_at
 from lsviz.charts.styles import group_colour
 from lsviz.documents.table import positions
@@ -22,14 +30,15 @@ def curve_chart(stage: Stage) -> Chart:
     main = Panel(across, stage.y_axis(_forecast(stage, name, across)), points=stage.points(x), up=(0.25, 1))
     residuals = fit.residuals if fit else np.empty(0)
     below = Panel(across, residual_axis(stage, residuals, main.y), up=(0, 0.2))
+    main.marks += second_file_marks(stage, name)
     if fit:
         main.marks += _beyond_data(stage, fit, main, x[fit.rows])
         main.marks += stick_marks(stage, fit, x[fit.rows])
         main.marks += _other_fits(stage, name, across)
-        main.marks += curve_marks(stage, fit, name, across)
+        main.marks += curve_marks(stage, fit, name, main)
         main.marks += probe_marks(stage, fit, main)
         below.marks += residual_marks(across, x[fit.rows], residuals)
-    return Chart("main", [main, below])
+    return with_residuals(stage, [main], [below])
 
 
 def _other_fits(stage: Stage, name: str, axis: Axis) -> list[Mark]:

@@ -13,10 +13,19 @@ from lsviz.formulas.numbers import UNDEFINED, p_value, significant, with_error
 HEADER = ["term", "value", "± error", "95% interval", "t", "p"]
 
 
-def equation(fit: Fit) -> Markup:
+def equation_lines(fit: Fit) -> list[str]:
     lines = fit.equations("display")
+    return (
+        [f"{group}: {line}" for group, line in zip(fit.groups, lines, strict=True)] if fit.groups else lines
+    )
+
+
+def equation(fit: Fit) -> Markup:
+    lines = equation_lines(fit)
     length = sum(map(len, lines))
-    size = "long" if length > 130 else "medium" if length > 55 or len(lines) > 1 else "short"
+    size = (
+        "long" if length > 130 or len(lines) > 2 else "medium" if length > 55 or len(lines) > 1 else "short"
+    )
     where = tag("span", "where " + "; ".join(fit.where), class_="lsviz-where") if fit.where else None
     return tag("div", *(tag("p", line) for line in lines), where, class_=f"lsviz-{size}")
 

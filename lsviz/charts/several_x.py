@@ -16,6 +16,7 @@ from lsviz.charts.fit_marks import (
     residual_axis,
     residual_marks,
     stick_marks,
+    with_residuals,
 )
 from lsviz.charts.parts import Axis, Chart, Mark, Panel, Range, Space
 from lsviz.charts.points import marker_style
@@ -35,19 +36,19 @@ def side_views(stage: Stage) -> Chart:
     up = stage.y_axis()
     misses = residual_axis(stage, fit.residuals if fit else np.empty(0), up)
     views, bars = [], []
-    for name, across in zip(study.axes, ((0, 0.44), (0.56, 1)), strict=True):
+    for name, across in zip(study.axes, ((0, 0.48), (0.52, 1)), strict=True):
         x = positions(study.columns[name])
         axis = stage.framing.column_axis(study, name, log=stage.view.log_x)
         views.append(Panel(axis, up, points=stage.points(x), across=across, up=(0.28, 1)))
         bars.append(Panel(axis, misses, across=across, up=(0, 0.2)))
         if fit:
-            views[-1].marks += stick_marks(stage, fit, x[fit.rows]) + curve_marks(stage, fit, name, axis)
+            views[-1].marks += stick_marks(stage, fit, x[fit.rows]) + curve_marks(stage, fit, name, views[-1])
             if stage.view.residual_bars and fit.n <= MOST_STICKS:
                 views[-1].marks.append(Mark("fitted", "dots", x[fit.rows], fit.fitted))
             if stage.before:
                 views[-1].marks += other_curve(stage, stage.before, name, axis, "before")
             bars[-1].marks += residual_marks(axis, x[fit.rows], fit.residuals)
-    return Chart("main", [*views, *bars])
+    return with_residuals(stage, views, bars)
 
 
 def surface(stage: Stage, sides: Chart) -> Space:
@@ -91,7 +92,7 @@ def sheet(
         "y": along(axes[1], x2),
         "z": heights.tolist(),
         "colorscale": [[0, colour], [1, colour]],
-        "opacity": 0.45,
+        "opacity": 0.35,
         "showscale": False,
         "hoverinfo": "skip",
         "contours": {name: {"highlight": False} for name in "xyz"},

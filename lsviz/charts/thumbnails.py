@@ -32,5 +32,8 @@ def thumbnail(curves: Sequence[Pair], points: Pair | None = None) -> str:
             0, ("".join(f"M{dot}h0" for dot in pixels((points[0][::step], points[1][::step]))), DATA, 3)
         )
     body = "".join(f'<path d="{d}" stroke="{colour}" stroke-width="{width}"/>' for d, colour, width in paths)
-    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" fill="none" stroke-linecap="round">'
-    return "data:image/svg+xml;base64," + base64.b64encode(f"{svg}{body}</svg>".encode()).decode()
+    svg = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
+        f'fill="none" stroke-linecap="round">{body}</svg>'
+    )
+    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()

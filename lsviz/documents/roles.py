@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from lsviz import limits
 from lsviz.documents.document import Document
 from lsviz.documents.levels import levels
+from lsviz.documents.reshaping import carrying_sigmas
 from lsviz.documents.study import Study
 from lsviz.documents.table import is_date, is_text
 from lsviz.spec import Curve, Line, Model, Spec
@@ -35,7 +36,7 @@ def with_roles(document: Document, old: Spec, **roles: Any) -> Document:
             spec = with_model(spec, Line())
     if spec.y != old.y:
         view = replace(view, y_label="")
-    return replace(document, spec=spec, view=view)
+    return carrying_sigmas(replace(document, spec=spec, view=view), old)
 
 
 def with_model(spec: Spec, model: Model) -> Spec:

@@ -127,10 +127,10 @@ def _decode(raw: Raw) -> Table:
 def _check(document: Document) -> None:
     for edits in (document.edits, *(pin.edits for pin in (*document.pins, document.before) if pin)):
         _check_edits(edits, document.table)
-    for scene in document.scenes:
-        if scene.document.scenes:
+    for inner in document.inner():
+        if inner.inner():
             raise ValueError("a scene holds scenes")
-        _check(scene.document)
+        _check(inner)
 
 
 def _check_edits(edits: Edits, table: Table) -> None:

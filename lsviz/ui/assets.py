@@ -8,11 +8,10 @@ from pathlib import Path
 
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
-from starlette.routing import BaseRoute, Route
 
 STATIC = Path(__file__).parent / "board" / "static"
 _PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
-_FILES = {path.name: path for path in (*STATIC.glob("*.js"), _PLOTLY)}
+_FILES = {path.stem: path for path in (*STATIC.glob("*.js"), _PLOTLY)}
 
 
 @cache
@@ -22,11 +21,7 @@ def folder() -> str:
     return hashlib.sha256(content + version("plotly").encode()).hexdigest()[:12]
 
 
-def routes() -> list[BaseRoute]:
-    return [Route("/{folder}/{name}", _script)]
-
-
-async def _script(request: Request) -> Response:
+async def script(request: Request) -> Response:
     path = _FILES.get(request.path_params["name"])
     if path is None:
         return Response(status_code=404)

@@ -1,4 +1,4 @@
-"""The script that Streamlit runs after every change."""
+"""The page, from top to bottom."""
 
 from pathlib import Path
 
@@ -23,7 +23,7 @@ _TABS = {
 }
 
 
-def main() -> None:
+def show() -> None:
     st.set_page_config("lsviz", str(_HERE / "icon.svg"), "wide", initial_sidebar_state=300)
     sheets = (sheet.read_text(encoding="utf-8") for sheet in sorted((_HERE / "styles").glob("*.css")))
     st.html(f"<style>{''.join(sheets)}</style>")
@@ -38,7 +38,7 @@ def main() -> None:
             present.above(session, stage)
         else:
             header.show(session, stage)
-    show_board(session, stage, present.SCALE if presenting else 1.0)
+    show_board(session, stage, present.scale())
     with st.container(key="below"):
         if presenting:
             present.below(session, stage)
@@ -63,16 +63,12 @@ def _sidebar(session: Session, stage: Stage) -> None:
 
 
 def _tabs(stage: Stage) -> None:
-    for (title, show), tab in zip(
+    for (title, fill), tab in zip(
         _TABS.items(), st.tabs(list(_TABS), key="tab", on_change="rerun"), strict=True
     ):
         if tab.open:
             with tab:
                 if title == "Table" or stage.fit:
-                    show(stage)
+                    fill(stage)
                 else:
                     say("The fit is hidden." if stage.study.fit else "There is no fit yet.")
-
-
-if __name__ == "__main__":  # Worker processes import this file too.
-    main()

@@ -8,23 +8,26 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from starlette.routing import Mount, Route, WebSocketRoute
+from starlette.routing import Route, WebSocketRoute
 from threadpoolctl import threadpool_limits
 
 from lsviz.ui import assets, workers
 from lsviz.ui.board.routes import kept_document, previews
 
-PAGE = Path(__file__).with_name("page.py")
+SCRIPT = Path(__file__).with_name("script.py")
 SETTINGS = Path(__file__).with_name("streamlit.toml")
 _WARM_UP_SECONDS = 4  # The first page comes first.
 
 
 def wiring() -> dict[str, Any]:
-    """The arguments of `st.App`. Streamlit's settings must be loaded first, for the sub-path."""
-    base = st.get_option("server.baseUrlPath").strip("/")
-    routes = [WebSocketRoute("/previews", previews), Route("/kept", kept_document, methods=["POST"])]
+    """The arguments of `st.App`."""
+    own = "/{sub_path:path}lsviz"  # Streamlit does not put `server.baseUrlPath` before custom routes.
     return {
-        "routes": [Mount(f"{base and '/'}{base}/lsviz", routes=[*routes, *assets.routes()])],
+        "routes": [
+            WebSocketRoute(f"{own}/previews", previews),
+            Route(f"{own}/kept", kept_document, methods=["POST"]),
+            Route(f"{own}/{{folder}}/{{name}}.js", assets.script),
+        ],
         "lifespan": _lifespan,
         "on_script_error": _apologise,
     }
@@ -37,7 +40,7 @@ def serve(host: str, port: int | None, open_browser: bool) -> None:
         settings["browser.serverAddress"] = host
     if port:
         settings["server.port"] = port
-    st.App(PAGE, **wiring()).run(config=settings)
+    st.App(SCRIPT, **wiring()).run(config=settings)
 
 
 def _flattened(section: dict[str, Any], prefix: str = "") -> dict[str, Any]:

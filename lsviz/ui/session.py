@@ -25,6 +25,7 @@ class Session:
     by_token: ClassVar[WeakValueDictionary[str, "Session"]] = WeakValueDictionary()
 
     history: History = field(default_factory=lambda: History(example(FIRST)))
+    set_aside: History | None = None  # The visitor's own work, while a lesson is open.
     token: str = field(default_factory=secrets.token_urlsafe)
     stage: Stage | None = None  # As last drawn. Previews start from it.
     upload: Upload | None = None
@@ -41,6 +42,10 @@ class Session:
     @property
     def document(self) -> Document:
         return self.history.present
+
+    @property
+    def own_work(self) -> Document:
+        return (self.set_aside or self.history).present
 
     def edit(self, change: Callable[[Document], Document]) -> None:
         """Make one step that can be undone. A refusal leaves the work as it was, and says why."""

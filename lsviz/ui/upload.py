@@ -17,7 +17,7 @@ class Upload:
     data: bytes | str
     options: ReadOptions = field(default_factory=ReadOptions)
     reading: Reading | None = None
-    table: Table | None = None
+    table: Table | None = None  # What it gave or, until it gives one, the table that stays open.
     question: AmbiguousFile | None = None
 
     def again(self, options: ReadOptions | None = None) -> "Upload":
@@ -27,6 +27,7 @@ class Upload:
         """The new document, or `before` while a question about the file is open."""
         if self.name.lower().endswith(".lsviz"):
             return storage.loads(self.data)
+        self.table = before.table
         try:
             self.reading = read(self.data, self.options)
         except AmbiguousFile as question:

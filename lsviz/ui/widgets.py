@@ -46,8 +46,9 @@ def edit_button(label: str, change: Callable[[Document], Document], **settings: 
 
 def literal(text: str) -> str:
     """Users' text for a label, which Streamlit would read as Markdown, emoji codes and links."""
-    # The word joiner is invisible, and breaks up the patterns that are matched after unescaping.
-    return re.sub(r"[!-/:-@\[-`{-~]", lambda sign: f"\\{sign[0]}\u2060", text)
+    # Codes, links and arrows are matched after unescaping, so an invisible word joiner breaks those up.
+    unmatched = re.sub(r"[:@]|www|[-<>~](?=[-=>])", "\\g<0>\u2060", text)
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", unmatched)
 
 
 def say(text: str, kind: str = "quiet") -> None:

@@ -43,6 +43,15 @@ def free_port():
         return listener.getsockname()[1]
 
 
+def wait_for(url, process):
+    for _ in range(600):
+        with suppress(OSError), urllib.request.urlopen(url):
+            return
+        assert process.poll() is None, "the server stopped"
+        time.sleep(0.1)
+    raise TimeoutError("the server did not start")
+
+
 class Server:
     """`command` is what follows `python`, with {port} in it."""
 
@@ -59,12 +68,8 @@ class Server:
 
     def __enter__(self):
         self.process = psutil.Popen(self.command, **self.settings)
-        for _ in range(600):
-            with suppress(OSError), urllib.request.urlopen(f"{self.url}/_stcore/health"):
-                return self
-            assert self.process.poll() is None, "the server stopped"
-            time.sleep(0.1)
-        raise TimeoutError("the server did not start")
+        wait_for(f"{self.url}/_stcore/health", self.process)
+        return self
 
     def __exit__(self, *_):
         for process in (*self.process.children(recursive=True), self.process):
@@ -81,6 +86,19 @@ class App:
 
     def open(self, url):
         self.page.goto(url)
+        return self._drawn()
+
+    def reload(self):
+        self.page.reload()
+        return self._drawn()
+
+    def until(self, condition):
+        deadline = time.monotonic() + 30
+        while not condition():
+            assert time.monotonic() < deadline, "the page never got there"
+            self.page.wait_for_timeout(50)
+
+    def _drawn(self):
         self.page.wait_for_selector(".lsviz-board[data-tool]")
         return self.settle()
 
@@ -89,8 +107,10 @@ class App:
         self.page.evaluate("window.busyAt = performance.now()")
         self.page.wait_for_function(
             """() => {
-                const idle = document.querySelector('[data-test-script-state="notRunning"]');
-                if (!idle || document.querySelector('.lsviz-board[aria-busy="true"]')) window.busyAt = performance.now();
+                const idle = document.querySelector(
+                    '[data-test-script-state="notRunning"][data-test-connection-state="CONNECTED"]');
+                const behind = document.querySelector('.lsviz-board[aria-busy="true"]');
+                if (!idle || behind) window.busyAt = performance.now();
                 return performance.now() - window.busyAt > 250;
             }""",
             timeout=90_000,
@@ -113,7 +133,8 @@ class App:
         self.page.keyboard.press("ControlOrMeta+a")
         self.page.keyboard.insert_text(option)
         self.page.get_by_role("option", name=option, exact=True).click()
-        self.page.keyboard.press("Escape")
+        if self.settle().page.get_by_role("listbox").count():  # A list of several choices stays open.
+            self.page.keyboard.press("Escape")
         return self.settle()
 
     def type(self, label, text):
@@ -162,7 +183,8 @@ class App:
         return self.page.eval_on_selector(
             MAIN,
             """(div, [x, y, n]) => {
-                const box = div.getBoundingClientRect(), across = div._fullLayout['xaxis' + n], up = div._fullLayout['yaxis' + n];
+                const box = div.getBoundingClientRect();
+                const across = div._fullLayout['xaxis' + n], up = div._fullLayout['yaxis' + n];
                 return [box.left + across._offset + across.d2p(x), box.top + up._offset + up.d2p(y)];
             }""",
             [x, y, axes],

@@ -11,6 +11,7 @@ from lsviz.documents.actions import Add, DataAction, Move
 from lsviz.documents.document import Document
 from lsviz.documents.grips import Grip
 from lsviz.documents.history import History
+from lsviz.documents.scenes import Step
 from lsviz.spec import Record
 from lsviz.ui.session import Session
 
@@ -37,7 +38,7 @@ class Open(Record, frozen=True, tag="open"):
         return storage.from_fragment(self.text) if self.source == "link" else storage.loads(self.text, "work")
 
 
-Action = DataAction | Grip
+Action = DataAction | Grip | Step
 Command = Action | Undo | Redo | Zoom | Open
 
 

@@ -53,7 +53,8 @@ def show_board(session: Session, stage: Stage, scale: float = 1.0) -> None:
     session.stage = stage
     session.zoomed = {key: ends for key, ends in session.zoomed.items() if key in stage.framing.chosen}
     document = stage.study.document
-    cells = sum(table.size * len(table.columns) for table in document.tables())
+    kept = session.own_work
+    cells = sum(table.size * len(table.columns) for table in kept.tables())
     data = {
         "token": session.token,
         "acknowledged": stage.step,
@@ -69,7 +70,7 @@ def show_board(session: Session, stage: Stage, scale: float = 1.0) -> None:
         "keeping": {
             "order": "too large" if cells > limits.KEPT_CELLS else session.keeping,
             "revision": session.revision,
-            "name": document.table.name,
+            "name": kept.table.name,
             "resume": Session.opening is None,
         },
     }
@@ -83,5 +84,5 @@ def show_chart(chart: Chart | Space, key: str, description: str, height: int = 3
     )
 
 
-def copy_button(label: str, text: str) -> None:
-    mount("copy", f"copy/{label}", {"label": label, "text": text}, width="content")
+def copy_button(label: str, text: str, key: str = "") -> None:
+    mount("copy", f"copy/{key}/{label}", {"label": label, "text": text}, width="content")

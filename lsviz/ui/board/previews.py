@@ -39,13 +39,15 @@ class Previewer:
     def frame(self, session: Session, request: Request) -> dict[str, Any] | None:
         with session.lock:
             stage, document, done = session.stage, session.document, session.acknowledged
-        if stage is None or stage.study.document.spec != document.spec:  # A search is under way.
+        if stage is None:
             return None
         if self._revision != session.revision:
             self._revision, self._last = session.revision, None
         actions = [action for number, action in request.pending if number > done]
         for action in (*actions, *filter(None, [request.action])):
             document = applied(session, action, document)
+        if stage.study.document.spec != document.spec:  # Its search belongs in a worker.
+            return None
         now = self._study(stage, document)
         self._last = now.fit or self._last
         held = _held_row(request, document)

@@ -59,7 +59,7 @@ async def kept_document(request: HttpRequest) -> Response:
     session = Session.by_token.get(request.headers.get("x-lsviz-token", ""))
     if session is None:
         return Response(status_code=403)
-    data = await run_in_threadpool(storage.dumps, session.document)
+    data = await run_in_threadpool(storage.dumps, session.own_work)
     if len(data) > limits.KEPT_BYTES:
         return Response(status_code=413)
     return Response(data, media_type="application/json", headers={"Cache-Control": "no-store"})

@@ -21,7 +21,8 @@ from lsviz.ui.widgets import control, say
 
 def show(session: Session, study: Study) -> None:
     table = study.document.table
-    if st.session_state.get("source for") != id(table):  # Other data: by undo, a link or a reload too.
+    # Other data come by undo, a link or a reload too, and Streamlit forgets a widget that was off the page.
+    if st.session_state.get("source for") != id(table) or "source" not in st.session_state:
         st.session_state["source for"] = id(table)
         usual = "Example" if table.credit else "Paste" if table.name == _PASTED else "File"
         st.session_state.source = usual if table.size else "Blank"
@@ -49,7 +50,6 @@ _PASTED = "Pasted data"
 
 
 def _open(session: Session, make: Callable[[], Document]) -> None:
-    session.upload = None
     session.edit(lambda before: replace(make(), scenes=before.scenes))
 
 
@@ -94,18 +94,22 @@ def _example(session: Session) -> None:
 
 def _about(session: Session) -> None:
     table, upload = session.document.table, session.upload
+    if upload and upload.table is not table:
+        upload = None
     if upload and upload.question:
         reading.ask(session, upload, upload.question)
     elif table.credit:
         st.html(tag("p", table.about, " ", tag("cite", f"Data: {table.credit}."), class_="lsviz-quiet"))
     elif table.about:
         say(f"{table.name}: {table.about}")
-    if upload and not upload.name.endswith(".lsviz") and upload.table in (table, None):
+    if upload:
         reading.offer(session, upload)
 
 
 def _roles(study: Study) -> None:
-    spec, columns = study.spec, study.columns
+    columns = study.columns
+    # The chart borrows an x while none is chosen, and the box must not show that one.
+    spec = study.spec if study.fit or study.document.spec.x else replace(study.spec, x=())
     numeric = [name for name, column in columns.items() if not is_text(column)]
     control(
         st.selectbox,

@@ -66,15 +66,9 @@ def _preview(session: Session, upload: Upload) -> None:
         for option, (label, names) in _CHOICES.items():
             if option != "separator" or not (reading and reading.sheets):
                 bound = _bound(session, upload, option)
-                choices = dict.fromkeys([*names, st.session_state[bound["key"]]])
-                st.selectbox(
-                    label,
-                    [choice for choice in choices if choice is not None],
-                    index=None,
-                    placeholder="Automatic",
-                    format_func=lambda choice, names=names: names.get(choice, choice),
-                    **bound,  # type: ignore[misc]
-                )
+                shown = st.session_state[bound["key"]]
+                choices = {None: "Automatic", shown: shown or "Automatic", **names}
+                st.selectbox(label, choices, format_func=choices.__getitem__, **bound)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.number_input(
             "Names are on line (0 for none)", 0, value=None, **_bound(session, upload, "header_row")

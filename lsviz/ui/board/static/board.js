@@ -201,3 +201,10 @@ const board = new Board();
 export function render(component, data) {
   board.receive(component, data);
 }
+
+/** A gesture made away from the charts, as on a slider. @param {Command} action @param {boolean} done */
+export function steer(action, done) {
+  board.editor.busy = !done;
+  if (done) queue.commit(action);
+  board.preview(done ? {} : { action });
+}

@@ -1,0 +1,71 @@
+"""Redraws of the curve each second while a point is held and moved."""
+
+import math
+import statistics
+import time
+
+from lsviz.documents.layers import Landscape, Layers
+from lsviz.spec import Bumps, Curve, Fourier, Line, Polynomial, Spline
+from tests.benchmarks import rig
+from tests.browser.driver import Server
+
+SECONDS = 3
+BANDS = {"prediction_band": True}
+TEACHING = Layers(guess=True, squares=True, landscape=Landscape(on=True))
+CASES = [
+    ("a cubic, 30 points", rig.document(30, Polynomial(3), **BANDS), 55),
+    ("a cubic, 300 points", rig.document(300, Polynomial(3), **BANDS), 55),
+    ("a line, 1,000 points", rig.document(1000, Line(), **BANDS), 55),
+    ("Chebyshev degree 12, 1,000 points", rig.document(1000, Polynomial(12, "chebyshev"), **BANDS), 55),
+    ("a spline of 10 pieces, 1,000 points", rig.document(1000, Spline(10), **BANDS), 55),
+    ("4 harmonics on a trend, 1,000 points", rig.document(1000, Fourier(7.0, 4, 1), **BANDS), 55),
+    ("10 bumps, 1,000 points", rig.document(1000, Bumps(10), **BANDS), 55),
+    ("a logistic curve, 200 points", rig.document(200, Curve("logistic")), 30),
+    ("a line, 10,000 points", rig.document(10_000, Line()), 30),
+    ("a plane, 100 points", rig.document(100, Line(), x=("x", "z")), 50),
+    ("guess, squares and landscape, 30 points", rig.document(30, Line(), layers=TEACHING), 50),
+]
+
+
+def redraws(app):
+    """The pointer is real input, sent as fast as the browser takes it."""
+    page = app.page
+    x, y = app.pixel(1, 9)
+    app.drag((x, y), (x + 10, y + 10), release=False)
+    page.evaluate(rig.WATCH, rig.CURVE)
+    mouse = page.context.new_cdp_session(page)
+    began = time.perf_counter()
+    while (elapsed := time.perf_counter() - began) < SECONDS:
+        at = {"x": x + 60 + 50 * math.cos(9 * elapsed), "y": y + 60 + 50 * math.sin(9 * elapsed)}
+        mouse.send("Input.dispatchMouseEvent", {"type": "mouseMoved", "button": "left", "buttons": 1, **at})
+    return page.evaluate("changes.length") / elapsed
+
+
+def baseline_rate(chromium, size):
+    """It has no drag, so its best is one redraw for each step of a slider that moves a point."""
+    with rig.baseline(size) as server:
+        page = rig.new_page(chromium)
+        page.goto(server.url)
+        page.wait_for_selector(rig.BASELINE_CURVE, state="attached")
+        times = rig.step_times(page, rig.BASELINE_CURVE, "Move a point", ["PageUp"] * 8)
+        page.close()
+    return 1000 / statistics.median(times)
+
+
+def run(field):
+    with rig.browser() as chromium:
+        peers = {size: baseline_rate(chromium, size) for size in (30, 300)}
+        with Server() as server:
+            for name, work, target in CASES:
+                with rig.opened(chromium, server, work) as app:
+                    rate = redraws(app)
+                peer = peers.get(work.table.size) if "cubic" in name else None
+                result = f"target {target}: {rig.verdict(rate >= target)}"
+                if peer:
+                    result += f"; {rate / peer:.1f} times, target 10: {rig.verdict(rate >= 10 * peer)}"
+                yield (
+                    f"Drag: {name}",
+                    f"{rate:.0f} a second",
+                    f"baseline app {peer:.1f}" if peer else "",
+                    result,
+                )

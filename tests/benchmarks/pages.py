@@ -1,0 +1,127 @@
+"""Times that a visitor waits: the first page, a change of model, and a large upload."""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import pandas as pd
+import statsmodels.api as sm
+
+from lsviz.spec import Polynomial
+from tests.benchmarks import rig
+from tests.browser.driver import App, Server
+
+DEGREES = ["ArrowRight"] * 5 + ["ArrowLeft"] * 4
+
+
+def first_page(chromium, server, selector):
+    """A new visitor, with nothing cached, at a server that has had one before."""
+    times = []
+    for _ in range(6):
+        page = rig.new_page(chromium)
+        page.add_init_script(f"({rig.WATCH})({selector!r})")
+        page.goto(server.url)
+        page.wait_for_function("changes.length", polling=100)
+        times.append(page.evaluate("changes[0]"))
+        page.close()
+    return statistics.median(times[1:])
+
+
+def waits(chromium):
+    with Server() as server:
+        for size, target in ((30, 2), (100_000, 5)):
+            with rig.baseline(size) as peer_server:
+                if size == 30:
+                    peer = first_page(chromium, peer_server, rig.BASELINE_CURVE)
+                    own = first_page(chromium, server, rig.CURVE)
+                    yield compared("First page, until painted", own, peer, 1)
+                page = rig.new_page(chromium)
+                page.goto(peer_server.url)
+                page.wait_for_selector(rig.BASELINE_CURVE, state="attached")
+                peer = statistics.median(rig.step_times(page, rig.BASELINE_CURVE, "Degree", DEGREES))
+                page.close()
+            with rig.opened(chromium, server, rig.document(size, Polynomial(3))) as app:
+                own = statistics.median(rig.step_times(app.page, rig.CURVE, "Degree", DEGREES))
+                yield compared(f"Change of degree, until painted, {size:,} points", own, peer, target)
+
+
+def compared(work, own, peer, target):
+    result = f"{peer / own:.1f} times as fast, target {target}: {rig.verdict(peer >= target * own)}"
+    return work, f"{own:.0f} ms", f"baseline app {peer:.0f} ms", result
+
+
+def read_and_fit(path):
+    began = time.perf_counter()
+    table = pd.read_csv(path)
+    fit = sm.OLS(table.y, sm.add_constant(table.x)).fit()
+    assert fit.bse.all() and fit.rsquared
+    return time.perf_counter() - began
+
+
+def upload(chromium, path):
+    """Seconds from choosing the file to the new curve, and the most memory that the server's processes held."""
+    with Server() as server:
+        app = App(rig.new_page(chromium)).open(server.url).click("File")
+        app.page.wait_for_timeout(6000)  # The workers have started, as they would have for a person.
+        processes = [server.process, *server.process.children(recursive=True)]
+        peak, finished = [0], threading.Event()
+
+        def sample_memory():
+            while not finished.wait(0.05):
+                peak[0] = max(peak[0], sum(process.memory_info().rss for process in processes))
+
+        threading.Thread(target=sample_memory).start()
+        app.page.evaluate(rig.WATCH, rig.CURVE)
+        app.page.evaluate("addEventListener('change', () => (window.chosen = performance.now()), true)")
+        app.page.locator("input[type=file]").set_input_files(path)
+        app.page.wait_for_function("changes.length", polling=100)
+        seconds = app.page.evaluate("changes[0] - chosen") / 1000
+        finished.set()
+        app.page.close()
+    return seconds, peak[0] / 2**30
+
+
+def command_line(path):
+    def timed(*arguments):
+        began = time.perf_counter()
+        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+        return time.perf_counter() - began
+
+    script = (
+        "import sys, pandas, statsmodels.api as sm; t = pandas.read_csv(sys.argv[1]);"
+        "print(sm.OLS(t.y, sm.add_constant(t.x)).fit().summary())"
+    )
+    return (
+        min(timed(*words) for _ in range(3)) for words in (["-m", "lsviz", "fit", path], ["-c", script, path])
+    )
+
+
+def run(field):
+    with rig.browser() as chromium, tempfile.TemporaryDirectory() as folder:
+        yield from waits(chromium)
+        for size in (100, 100_000, 1_000_000):
+            path = Path(folder) / f"{size}.csv"
+            pd.DataFrame(rig.sample(size)).to_csv(path, index=False, float_format="%.6f")
+            own, peer = command_line(path)
+            yield (
+                f"`lsviz fit`, {size:,} rows",
+                f"{own:.2f} s",
+                f"a statsmodels script {peer:.2f} s",
+                f"{own / peer:.2f} of its time",
+            )
+            if size > 100:
+                peer = min(read_and_fit(path) for _ in range(3))
+                own, memory = upload(chromium, path)
+                result = f"{own / peer:.1f} times its time"
+                if size == 1_000_000:
+                    result += f", target 4: {rig.verdict(own <= 4 * peer)}; under 1.5 GB: {rig.verdict(memory < 1.5)}"
+                yield (
+                    f"Upload to chart, {size:,} rows",
+                    f"{own:.2f} s, {memory:.2f} GB",
+                    f"read_csv and statsmodels {peer:.2f} s",
+                    result,
+                )

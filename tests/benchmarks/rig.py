@@ -1,0 +1,96 @@
+"""What the browser benchmarks share: data, the two apps, and a watch on the curve."""
+
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import sync_playwright
+
+from lsviz.documents import storage
+from lsviz.documents.document import Document, View
+from lsviz.documents.table import Table
+from lsviz.spec import Spec
+from tests.browser.driver import App, Server, launch
+
+CURVE = '[data-lsviz="curve"]'
+BASELINE_CURVE = ".js-plotly-plot .js-line"
+
+# Notes the time of each frame in which the curve differs from the frame before.
+WATCH = """selector => {
+    let last = document.querySelector(selector)?.getAttribute("d");
+    const changes = (window.changes = []);
+    const look = () => {
+        const now = document.querySelector(selector)?.getAttribute("d");
+        if (now && now !== last) changes.push(performance.now()), (last = now);
+        if (window.changes === changes) requestAnimationFrame(look);
+    };
+    look();
+}"""
+
+
+def sample(size, seed=0):
+    """A noisy S-curve, with a second x. Its first row lies apart, to be picked up."""
+    chance = np.random.default_rng(seed)
+    x, z = chance.uniform(0, 10, (2, size))
+    y = 10 / (1 + np.exp(5 - x)) + 0.1 * z + chance.normal(0, 0.6, size)
+    x[0], y[0] = 1.0, 9.0
+    return {"x": x, "y": y, "z": z}
+
+
+def document(size, model, x=("x",), **view):
+    return Document(Table("sample", sample(size), {}), Spec(x, "y", model), view=View(**view))
+
+
+@contextmanager
+def browser():
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+def new_page(chromium):
+    page = chromium.new_page(viewport={"width": 1366, "height": 768})
+    page.set_default_timeout(120_000)
+    return page
+
+
+@contextmanager
+def opened(chromium, server, work):
+    app = App(new_page(chromium)).open(server.url)
+    try:
+        yield app.upload("work.lsviz", storage.dumps(work))
+    finally:
+        app.page.close()
+
+
+@contextmanager
+def baseline(size):
+    """Run from a folder of its own, so that Streamlit's defaults apply and lsviz's settings do not."""
+    with tempfile.TemporaryDirectory() as folder:
+        data = Path(folder) / "data.csv"
+        pd.DataFrame(sample(size)).to_csv(data, index=False)
+        script = str(Path(__file__).with_name("baseline_app.py"))
+        private = ["--server.headless=true", "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
+        command = ["-m", "streamlit", "run", script, "--server.port={port}", *private, "--"]
+        with Server(data, command=command, cwd=folder) as server:
+            yield server
+
+
+def step_times(page, selector, slider, keys):
+    """Milliseconds from each key press on a slider to the frame that shows the new curve."""
+    page.get_by_role("slider", name=slider).focus()
+    page.evaluate("addEventListener('keydown', () => (window.pressed = performance.now()), true)")
+    times = []
+    for key in keys:
+        page.wait_for_selector('[data-test-script-state="notRunning"]')
+        page.wait_for_timeout(400)
+        page.evaluate(WATCH, selector)
+        page.keyboard.press(key)
+        page.wait_for_function("changes.length", polling=50)
+        times.append(page.evaluate("changes[0] - pressed"))
+    return times
+
+
+def verdict(met):
+    return "met" if met else "**missed**"

@@ -1,0 +1,118 @@
+"""Opening data and choosing a model."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import MAIN, ROOT
+
+EXAMPLES = ROOT / "lsviz" / "examples"
+
+
+def test_uploaded_cars(app):
+    app.click("Blank")
+    app.upload("cars.csv", (EXAMPLES / "cars.csv").read_bytes())
+    assert app.coefficients() == {"intercept": -17.579, "slope": 3.9324}
+    assert (app.score("R²"), app.score("n")) == (0.6511, 50)
+
+
+def test_trees_as_a_plane_that_follows_a_side_view(app):
+    app.upload("trees.csv", (EXAMPLES / "trees.csv").read_bytes())
+    app.choose("y, the value to explain", "volume")
+    app.choose("x, what it depends on", "height")
+    assert app.coefficients() == {"intercept": -57.988, "girth": 4.7082, "height": 0.33925}
+
+    def surface():
+        plot = '[data-chart="surface"] .lsviz-plotly'
+        return app.page.eval_on_selector(plot, "div => div.data.find(t => t.type === 'surface').z[0][0]")
+
+    before = surface()
+    app.drag(app.pixel(87, 77, "2"), app.pixel(70, 30, "2"), release=False)
+    app.until(lambda: app.coefficients()["girth"] != 4.7082 and surface() != before)
+    app.page.mouse.up()
+    app.settle()
+    rows = np.loadtxt(EXAMPLES / "trees.csv", delimiter=",", skiprows=1)
+    rows[30, 1:] = [float(app.cell(name, 31).input_value()) for name in ("height", "volume")]
+    assert rows[30, 1:] == pytest.approx([70, 30], abs=1)
+    expected = np.linalg.lstsq(np.column_stack([np.ones(31), rows[:, :2]]), rows[:, 2])[0]
+    assert list(app.coefficients().values()) == pytest.approx(expected, rel=1e-4)
+
+
+def test_worked_example_typed_at_full_speed(app):
+    app.click("Blank")
+    app.cell("x", 1).click()
+    for x, y in (("0", "1"), ("2", "1.9"), ("4", "3.2")):
+        for key in (*x, "Tab", *y, "Enter"):
+            app.page.keyboard.press(key)
+    app.settle()
+    assert app.points() == {1: (0, 1), 2: (2, 1.9), 3: (4, 3.2)}
+    assert app.coefficients() == {"intercept": 0.93333, "slope": 0.55}
+
+
+def test_pasted_cells_with_a_gap(app):
+    app.click("Paste")
+    app.type("Cells from a spreadsheet", "t\td\n1\t2,5\n2\t\n3\t6,5\n4\t8,5\n")
+    assert app.coefficients() == {"intercept": 0.5, "slope": 2}
+    expect(app.region("footnote")).to_contain_text("1 row with a missing value")
+
+
+def test_every_kind_of_model_draws_a_curve(app):
+    curves = {app.curve()}
+    for kind in ("Polynomial", "Curve", "Cycle", "Smooth"):
+        app.click(kind)
+        assert 0 < app.score("R²") < 1
+        curves.add(app.curve())
+    assert len(curves) == 5
+
+
+def test_terms_and_their_coefficient_functions(app):
+    x, y = np.array(list(app.points().values())).T
+    app.click("Terms").click("x²").click("1")
+    expected = np.linalg.lstsq(np.column_stack([x, x**2]), y)[0]
+    assert list(app.coefficients().values()) == pytest.approx(expected, rel=1e-4)
+    app.click("Coefficient functions").choose("Coefficient of x²", "α²")
+    assert list(app.coefficients().values()) == pytest.approx([expected[0], expected[1] ** 0.5], rel=1e-4)
+    expect(app.region("footnote")).to_contain_text("nonlinear")
+
+
+def test_a_mistyped_formula_is_pointed_at_and_loses_nothing(app):
+    app.click("Formula").type("Formula", "y = a*(x + b")
+    expect(app.page.locator(".lsviz-pointer mark")).to_have_text("(")
+    assert len(app.points()) == 50
+    app.type("Formula", "y = a x^b")
+    expect(app.page.get_by_text("Read as distance = a·speed^b")).to_be_visible()
+
+
+def test_log_of_zero_offers_to_leave_the_row_out(app):
+    app.upload("zero.csv", "x,y\n0,1\n1,2\n2,2.7\n4,3.4\n8,4.1\n")
+    app.click("Terms").click("log(x)")
+    expect(app.region("equation")).to_contain_text("ow 1")
+    app.click("Leave out this row")
+    assert app.score("n") == 4
+
+
+def test_a_file_that_is_no_table_leaves_the_work_open(app):
+    app.upload("photo.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
+    expect(app.page.locator(".lsviz-message")).to_be_visible()
+    assert app.score("n") == 50
+
+
+def test_an_ambiguous_file_gets_one_question_and_a_preview(app):
+    app.upload("runs.txt", "time\tdistance\n1\t1,234\n2\t1,418\n3\t1,652\n4\t1,871\n")
+    expect(app.page.get_by_role("alert").filter(has_text="1,234")).to_be_visible()
+    app.page.get_by_role("button", name="1234").click()
+    assert app.settle().points()[1] == (1, 1234)
+    app.click("Change how it was read").choose("Decimals are marked by", "A comma: 1,5")
+    assert app.points()[1] == (1, 1.234)
+
+
+def test_nothing_leaves_the_machine(browser, server):
+    page = browser.new_page()
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto(server.url)
+    page.wait_for_selector('[data-lsviz="curve"]')
+    assert page.eval_on_selector(MAIN, "div => div._context.showSendToCloud") is False
+    assert [url for url in requested if server.url not in url] == []
+    assert page.get_by_text("Deploy").count() == 0
+    page.close()

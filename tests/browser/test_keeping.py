@@ -1,0 +1,76 @@
+"""Work outlives a reload and the server, travels as a link or a file, and stays its owner's."""
+
+from playwright.sync_api import expect
+
+from tests.browser.driver import App, Server
+
+
+def edit(app):
+    app.drag(app.pixel(24, 120), app.pixel(10, 100))
+    app.click("Polynomial")
+    return app.coefficients()
+
+
+def second_tab(app, url):
+    return App(app.page.context.new_page()).open(url)
+
+
+def test_a_reload_brings_the_work_back_to_its_owner_alone(visit):
+    app = visit()
+    edited = edit(app)
+    assert app.reload().coefficients() == edited
+    expect(app.region("alterations")).to_contain_text("1 edited")
+    assert visit().coefficients()["slope"] == 3.9324
+
+
+def test_work_outlives_the_server(visit):
+    server = Server()
+    with server:
+        app = visit(server.url)
+        edited = edit(app)
+    with server:
+        expect(app.page.get_by_role("button", name="Undo")).to_be_disabled(timeout=90_000)
+        assert app.settle().coefficients() == edited
+        app.drag(app.pixel(14, 80), app.pixel(14, 110), release=False)
+        app.until(lambda: app.coefficients() != edited)
+        app.page.mouse.up()
+        expect(app.settle().region("alterations")).to_contain_text("2 edited")
+
+
+def test_two_tabs_keep_their_own_work_until_start_over(app, server):
+    edited = edit(app)
+    other = second_tab(app, server.url)
+    assert other.coefficients() == edited
+    smooth = other.click("Smooth").coefficients()
+    assert app.reload().coefficients() == edited
+    assert other.reload().coefficients() == smooth
+    other.click("Share").click("Start over")
+    assert second_tab(app, server.url).coefficients()["slope"] == 3.9324
+
+
+def test_a_link_and_a_file_open_the_same_work(visit):
+    app = visit()
+    edited = edit(app)
+    app.click("Share")
+    expect(app.page.get_by_text("works on this computer only")).to_be_visible()
+    link = app.page.get_by_role("button", name="Copy link").get_attribute("value")
+    with app.page.expect_download() as download:
+        app.page.get_by_role("button", name=".lsviz").click()
+    assert visit(link).coefficients() == edited
+
+    other = visit(link[:-20])
+    expect(other.page.locator(".lsviz-message")).to_contain_text("cut off")
+    assert other.upload("work.lsviz", download.value.path().read_bytes()).coefficients() == edited
+
+
+def test_a_file_on_the_command_line_leaves_earlier_work_one_click_away(visit, tmp_path):
+    (tmp_path / "run.csv").write_text("t,d\n1,3\n2,5\n3,7\n")
+    with Server(tmp_path / "run.csv") as server:
+        app = visit(server.url)
+        assert app.coefficients() == {"intercept": 1, "slope": 2}
+        app.example("Stopping distance")
+        edited = edit(app)
+        other = second_tab(app, server.url)
+        assert other.coefficients() == {"intercept": 1, "slope": 2}
+        other.page.locator(".lsviz-kept button").first.click()
+        assert other.settle().coefficients() == edited

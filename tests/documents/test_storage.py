@@ -1,0 +1,94 @@
+import base64
+import json
+import random
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from msgspec.structs import replace
+
+from lsviz import LsvizError, limits
+from lsviz.charts.board import board
+from lsviz.charts.stage import Stage
+from lsviz.documents import storage
+from lsviz.documents.document import Document
+from lsviz.documents.study import study
+from lsviz.documents.table import Table
+from lsviz.spec import Spec
+from tests.documents.strategies import documents
+
+SAMPLES = Path(__file__).parents[1] / "data" / "saved"
+
+
+def assert_same(opened, saved):
+    assert vars(opened.table) | {"columns": None} == vars(saved.table) | {"columns": None}
+    for (name, column), (saved_name, original) in zip(
+        opened.table.columns.items(), saved.table.columns.items(), strict=True
+    ):
+        assert name == saved_name
+        np.testing.assert_array_equal(column, original, strict=True)
+    assert replace(opened, table=saved.table, scenes=saved.scenes) == saved
+    for scene, original in zip(opened.scenes, saved.scenes, strict=True):
+        assert (scene.name, scene.caption) == (original.name, original.caption)
+        assert_same(scene.document, original.document)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(documents())
+def test_files_and_links_give_the_document_back(document):
+    assert_same(storage.loads(storage.dumps(document)), document)
+    assert_same(storage.from_fragment(storage.to_fragment(document)), document)
+
+
+@pytest.mark.parametrize("version", range(1, storage.VERSION + 1))
+def test_every_released_version_opens_whole(version):
+    document = storage.loads((SAMPLES / f"version-{version}.lsviz").read_bytes())
+    assert_same(storage.from_fragment((SAMPLES / f"version-{version}.link").read_text().strip()), document)
+    solved = study(document)
+    assert solved.alterations == "1 edited, 1 added, 1 deleted, 1 left out"
+    assert solved.fit.values == pytest.approx(np.polyfit([0, 2, 4, 9], [1, 1.9, 3.5, 6], 1)[::-1])
+    assert [scene.caption for scene in document.scenes] == ["As measured"]
+    assert [pin.name for pin in document.pins] == ["Quadratic"]
+
+
+def test_a_newer_file_is_refused():
+    with pytest.raises(LsvizError, match="newer lsviz"):
+        storage.loads(json.dumps({"format": "lsviz", "version": storage.VERSION + 1}))
+
+
+def test_a_link_that_unpacks_to_too_much_is_refused():
+    packed = base64.urlsafe_b64encode(zlib.compress(b" " * (limits.KEPT_BYTES + 2**20))).decode()
+    with pytest.raises(LsvizError, match="holds too much"):
+        storage.from_fragment(f"lsviz={packed}")
+
+
+def test_large_data_are_sent_as_a_file():
+    x = np.random.default_rng(0).random(20_000)
+    with pytest.raises(LsvizError, match="too large for a link"):
+        storage.to_fragment(Document(Table("big", {"x": x, "y": x / 3}, {}), Spec(("x",), "y")))
+
+
+def places(value):
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places(value[key])
+
+
+def test_a_damaged_file_is_refused_or_can_be_drawn():
+    chance = random.Random(1)
+    junk = [None, True, -1, 0, 3, 1e308, -1e308, 10**30, "", "x", "y", "day", "site", [], {}, [0], ["y", "y"]]
+    opened = 0
+    for _ in range(1500):
+        content = json.loads((SAMPLES / "version-1.lsviz").read_text())
+        for holder, key in chance.sample(list(places(content)), 2):
+            holder[key] = chance.choice(junk)
+        try:
+            document = storage.loads(json.dumps(content))
+        except LsvizError:
+            continue
+        opened += 1
+        assert board(Stage(study(document))).charts
+    assert opened > 20

@@ -1,0 +1,62 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from lsviz.cli import main
+
+ROOT = Path(__file__).parents[1]
+CARS = str(ROOT / "lsviz" / "examples" / "cars.csv")
+
+
+def fitted(capsys, *arguments):
+    main(["fit", *map(str, arguments), "--json"])
+    return json.loads(capsys.readouterr().out)
+
+
+def test_the_default_is_a_line_through_the_first_two_columns(capsys):
+    result = fitted(capsys, CARS)
+    # R: summary(lm(dist ~ speed, cars))
+    assert (result["n"], result["rss"], result["r_squared"]) == pytest.approx((50, 11353.52, 0.6510794))
+    assert [(p["name"], round(p["value"], 4), round(p["stderr"], 4)) for p in result["parameters"]] == [
+        ("intercept", -17.5791, 6.7584),
+        ("slope", 3.9324, 0.4155),
+    ]
+
+
+def test_a_curve_by_group_with_a_parameter_fixed(capsys):
+    puromycin = ROOT / "lsviz" / "examples" / "puromycin.csv"
+    result = fitted(
+        capsys, puromycin, "--model", "rate = V*conc/(K + conc)", "--group", "state", "--fix", "K=0.06412"
+    )
+    assert result["parameters"][0]["value"] == pytest.approx(212.68, abs=0.01)
+
+
+def test_an_undefined_statistic_is_null(capsys, tmp_path):
+    (tmp_path / "flat.csv").write_text("x,y\n1,7\n2,7\n4,7\n")
+    assert fitted(capsys, tmp_path / "flat.csv", "--x", "x", "--y", "y")["r_squared"] is None
+
+
+def test_a_saved_file_is_fitted_as_it_was_left(capsys):
+    main(["fit", str(ROOT / "tests" / "data" / "saved" / "version-1.lsviz")])
+    assert "1 edited, 1 added, 1 deleted, 1 left out" in capsys.readouterr().out
+
+
+def test_an_ambiguous_file_names_the_option_that_settles_it(capsys):
+    path = ROOT / "tests" / "data" / "files" / "ambiguous" / "day_or_month.csv"
+    with pytest.raises(SystemExit, match="--day-first"):
+        fitted(capsys, path)
+    assert fitted(capsys, path, "--day-first")["n"] == 12
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["absent.csv"], "could not be opened"),
+        ([CARS, "--y", "height"], "height"),
+        ([CARS, "--model", "y = a*(x"], r"\^"),
+    ],
+)
+def test_a_mistake_is_one_message(arguments, message):
+    with pytest.raises(SystemExit, match=message):
+        main(["fit", *arguments])
