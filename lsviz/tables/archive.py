@@ -10,7 +10,7 @@ from xml.parsers import expat
 
 from lsviz import limits
 from lsviz.errors import LsvizError
-from lsviz.tables.grid import check_size, too_large
+from lsviz.tables.batches import check_size, too_large
 
 FREE_CELLS = 2_000_000  # A sheet may span this many cells however few are filled.
 SPARSEST = 50  # Beyond that, one cell in so many must be.

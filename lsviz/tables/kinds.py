@@ -31,8 +31,7 @@ def classify(cells: Cells) -> tuple[Kinds, Vector]:
     """Each cell's kind, and its value if it is a number."""
     values = cast_plain(cells)
     if values is not None:
-        kinds = np.full(len(cells), NUMBER, np.int8)
-        kinds[~np.isfinite(values)] = MISSING
+        kinds = kinds_of_numbers(values)
     elif cast_iso(cells) is not None:
         kinds, values = np.full(len(cells), DATE, np.int8), np.full(len(cells), np.nan)
     else:
@@ -40,6 +39,12 @@ def classify(cells: Cells) -> tuple[Kinds, Vector]:
     if cells.null_count:
         kinds[as_mask(cells.is_null())] = BLANK
     return kinds, values
+
+
+def kinds_of_numbers(values: Vector) -> Kinds:
+    kinds = np.full(len(values), NUMBER, np.int8)
+    kinds[~np.isfinite(values)] = MISSING
+    return kinds
 
 
 def _classify_mixed(cells: Cells) -> tuple[Kinds, Vector]:

@@ -124,7 +124,7 @@ def _extent(shape: Shape, top: int) -> tuple[int, int]:
     main = int(np.argmax(np.array(shares) >= max(shares) / 2))
     table = tables[names.index(names[main])]  # Of several runs with the same names, the first.
     usual = statistics.median_high(np.trim_zeros(np.sort(shape.fitting[shape.core][-1000:])).tolist() or [0])
-    alike = [piece for piece in table if _is_alike(shape, piece, usual)] or table
+    alike = [piece for piece in table if len(table) == 1 or _is_alike(shape, piece, usual)] or table
     return alike[0].start + int(shape.clean[alike[0]].argmax()), alike[-1].stop
 
 
@@ -168,6 +168,8 @@ def _repeats_of_header(shape: Shape, header: Header, rows: Mask) -> Mask:
 
 def _notes(shape: Shape, rows: Mask) -> Mask:
     """Comments, rules, and lone remarks where a value belongs."""
+    if not (rows & ~shape.clean).any():
+        return np.zeros_like(rows)
     lone = (shape.filled == 1) & (shape.clashing == 1) & (len(shape.kinds) > 1)
     rules = rows & (shape.fitting == 0)
     for column in shape.kinds:

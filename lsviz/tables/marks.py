@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pyarrow.compute as pc
@@ -11,7 +12,7 @@ from lsviz.arrays import Mask, Rows
 from lsviz.tables.kinds import MEASURE, NUMBER
 from lsviz.tables.layout import Layout
 from lsviz.tables.options import AmbiguousFile, DecimalMark, ReadOptions
-from lsviz.tables.strings import Cells, matches, raw_bytes
+from lsviz.tables.strings import Cells, matches
 
 OTHER = {".": ",", ",": "."}
 _WORD = {".": "point", ",": "comma"}
@@ -49,12 +50,9 @@ class Marks:
 
     def _holding(self, mark: str) -> Iterator[Marked]:
         """A stretch of the file at a time, so that a search can stop at its first find."""
-        for column in self._names:
-            start = 0
-            for chunk in self._grid.columns[column].chunks:
-                lines, start = slice(start, start + len(chunk)), start + len(chunk)
-                if not (raw_bytes(chunk) == ord(mark)).any():
-                    continue
+        for (lines, batch), column in product(self._grid.batches(), self._names):
+            if batch.may_hold(column, mark):
+                chunk = batch.cells(column)
                 kinds = self._grid.kinds[column, lines]
                 found = self._layout.rows[lines] & (kinds >= NUMBER) & (kinds <= MEASURE)
                 found &= matches(chunk, rf".*\d[{mark}].*|\W*[{mark}]\d.*")

@@ -12,9 +12,10 @@ from msgspec.structs import asdict, replace
 
 from lsviz import limits
 from lsviz.errors import LsvizError
+from lsviz.tables.batches import too_large
 from lsviz.tables.columns import ColumnReader
 from lsviz.tables.delimited import read_text, to_utf8
-from lsviz.tables.grid import Grid, too_large
+from lsviz.tables.grid import Grid
 from lsviz.tables.kinds import TEXT
 from lsviz.tables.layout import Layout, find_layout
 from lsviz.tables.options import ReadOptions
@@ -133,7 +134,7 @@ def _transposed(layout: Layout) -> Layout:
     if layout.header.names is not None:
         lines[layout.header.names] = True
     labelled = layout.header.names is not None or layout.shape.kinds.get(layout.columns[0]) == TEXT
-    return find_layout(grid.transposed(np.flatnonzero(lines), layout.columns), int(labelled), None)
+    return find_layout(grid.transposed(lines, layout.columns), int(labelled), None)
 
 
 def _about_names(layout: Layout) -> str:
@@ -145,5 +146,5 @@ def _about_names(layout: Layout) -> str:
 
 
 def _preview(grid: Grid) -> list[list[str]]:
-    columns = [column[:PREVIEW_LINES].to_pylist() for column in grid.columns[:PREVIEW_COLUMNS]]
-    return [[cell or "" for cell in line] for line in zip(*columns, strict=True)]
+    lines, columns = range(min(grid.height, PREVIEW_LINES)), range(min(grid.width, PREVIEW_COLUMNS))
+    return [list(grid.line(line, columns)) for line in lines]

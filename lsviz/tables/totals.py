@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from lsviz.arrays import Mask, Rows
@@ -62,7 +63,7 @@ def _closing_statistics(shape: Shape, rows: Mask, last: Rows, totals: Mask) -> M
     """Max may be a name and Average a grade, so such labels count only once, at the foot of the table."""
     sure, possible = totals[last].copy(), totals[last] | ~shape.record[last]
     for column in [column for column, kind in shape.kinds.items() if kind <= TEXT]:
-        cells = pc.utf8_trim_whitespace(shape.grid.columns[column].take(last))
+        cells = pa.array([shape.grid.cell(line, column) for line in last], pa.string())
         named = matches(cells, _DECORATED.format(f"(?:{_TOTAL}|{_AVERAGE})(?: .*)?"))
         weak = matches(cells, _DECORATED.format(_STATISTIC))
         for i in np.flatnonzero(named | weak):

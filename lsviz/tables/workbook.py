@@ -10,7 +10,8 @@ from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTyp
 
 from lsviz.errors import LsvizError
 from lsviz.tables.archive import check_archive
-from lsviz.tables.grid import Grid, batched, check_size
+from lsviz.tables.batches import batched, check_size
+from lsviz.tables.grid import Grid
 
 ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 

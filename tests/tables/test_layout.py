@@ -99,6 +99,15 @@ def test_an_odd_line_deep_in_a_long_file(odd):
     assert "skipped" in reading.summary
 
 
+@pytest.mark.parametrize(
+    ("cell", "value"), [("1.234", 1234), ("", -1), ("inf", -1), ("oops", -1), ("(2,5)", -2.5)]
+)
+def test_an_odd_cell_deep_in_a_long_file(cell, value):
+    lines = [f"{i};{cell if i == 12_000 else f'{i},5'}" for i in range(20_000)]
+    values = read("\n".join(["x;y", *lines])).table["y"].fillna(-1)
+    assert values.tolist() == [value if i == 12_000 else i + 0.5 for i in range(20_000)]
+
+
 def test_the_user_can_choose_the_lines():
     text = f"x,y\n{POINTS}Total,11\n\nrun,peak,width\n1,9,2\n2,8,3\n"
     assert read(text).choices == ReadOptions(separator=",", decimal=".", header_row=1, last_row=4)
