@@ -1,0 +1,110 @@
+"""What is special to flat fits: a line's table of sums, and a plane's normal vector."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from markupsafe import Markup
+
+from lsviz.analysis.working import System
+from lsviz.charts.markup import grid
+from lsviz.charts.working.typesetting import DIGITS, Step, kept, number, vector
+from lsviz.formulas import algebra
+from lsviz.formulas.numbers import significant
+from lsviz.formulas.printing import show
+from lsviz.formulas.tree import Column, Expr
+
+_SUM_DIGITS = 10  # Sxx is the difference of two sums, and keeps fewer digits than either.
+_MOST_ROWS = 10
+_CANCELLED = 1e-4
+_PRODUCTS = (("xx", "x^2", r"\bar x^2"), ("xy", "xy", r"\bar x \bar y"), ("yy", "y^2", r"\bar y^2"))
+
+
+def _flat(system: System) -> dict[Expr, float]:
+    """Each term's coefficient, if the model is a line, a plane or a hyperplane."""
+    fit, form = system.fit, system.fit.problem.form
+    if not (form and system.is_linear) or form.offset != algebra.ZERO:
+        return {}
+    found = dict(zip(form.terms, fit.values.tolist(), strict=True))
+    flat = len(found) == len(form.terms) and found.keys() - {algebra.ONE} == set(map(Column, fit.spec.x))
+    return found if flat else {}
+
+
+def plane(system: System) -> Iterator[Step]:
+    spec = system.fit.spec
+    if len(spec.x) > 1 and (found := _flat(system)):
+        normal = np.array([-1, *(found[Column(name)] for name in spec.x)])
+        yield Step(
+            f"The {'plane' if len(spec.x) == 2 else 'hyperplane'} meets the y axis at the intercept b. Its "
+            f"normal vector n stands at a right angle to it, in the order y, {', '.join(spec.x)}.",
+            [f"b = {number(found.get(algebra.ONE, 0.0))}", f"n = {vector(normal)}"],
+        )
+
+
+def school_method(system: System) -> Iterator[Step]:
+    fit, found = system.fit, _flat(system)
+    options = fit.spec.options
+    if not (len(fit.spec.x) == 1 and len(found) == len(system.free) == 2):
+        return
+    if options.ridge or options.loss == "absolute" or system.has_errors_in_x:
+        return
+    name, weights, y = fit.spec.x[0], system.weights, system.y
+    x = fit.problem.variables[name]
+    w, n = ("W ", r"\sum W") if system.is_weighted else ("", "n")
+    meanings = {"x": name, "y": show(fit.model.left, "display")}
+    renamed = "".join(f" {letter} is {text}." for letter, text in meanings.items() if letter != text)
+    yield Step(f"Add up each column.{renamed}", _table_of_sums(system))
+
+    total = float(weights.sum())
+    means = {"x": float(weights @ x) / total, "y": float(weights @ y) / total}
+    raw, centred = {"x": x, "y": y}, {"x": x - means["x"], "y": y - means["y"]}
+    sums = {pair: system.inner(centred[pair[0]], centred[pair[1]]) for pair, _, _ in _PRODUCTS}
+    yield Step(
+        "The line passes through the mean point.",
+        [
+            rf"(\bar x, \bar y) = \left(\frac{{\sum {w}x}}{{{n}}}, \frac{{\sum {w}y}}{{{n}}}\right)"
+            rf" = ({number(means['x'])},\ {number(means['y'])})"
+        ],
+    )
+    lines, cancels = [], False
+    for pair, product, of_means in _PRODUCTS:
+        u, v = pair[0], pair[1]
+        whole, correction = system.inner(raw[u], raw[v]), total * means[u] * means[v]
+        cancels |= u == v and 0 < sums[pair] < _CANCELLED * whole
+        lines.append(
+            rf"S_{{{pair}}} &= \textstyle\sum {w}{product} - {of_means} \cdot {n}"
+            f" &&= {number(whole, _SUM_DIGITS)} {'+' if correction < 0 else '-'}"
+            f" {number(abs(correction), _SUM_DIGITS)} &&= {number(sums[pair])}"
+        )
+    caution = " These subtractions lose many digits, so lsviz takes the means off first." if cancels else ""
+    yield Step(
+        f"The sums of squares and products about that point.{caution}",
+        [r"\begin{aligned}" + r" \\ ".join(lines) + r"\end{aligned}"],
+    )
+    yield Step(
+        "The slope, and the intercept that puts the line through the mean point.",
+        [
+            rf"\text{{slope}} = \frac{{S_{{xy}}}}{{S_{{xx}}}} = {number(found[Column(name)])}",
+            rf"\text{{intercept}} = \bar y - \text{{slope}} \cdot \bar x = {number(found[algebra.ONE])}",
+        ],
+    )
+    r = sums["xy"] / np.sqrt(sums["xx"]) / np.sqrt(sums["yy"]) if np.ptp(y) else np.nan
+    yield Step(
+        "The correlation, also called r." + (" It has the robust weights in it." if system.corner else ""),
+        [rf"r = \frac{{S_{{xy}}}}{{\sqrt{{S_{{xx}} S_{{yy}}}}}} = {number(r)}"],
+    )
+
+
+def _table_of_sums(system: System) -> Markup:
+    fit = system.fit
+    x, y = fit.problem.variables[fit.spec.x[0]], system.y
+    columns = {"x": x, "y": y, "x²": x * x, "xy": x * y, "y²": y * y}
+    if system.is_weighted:
+        columns = {f"W{title}": system.weights * v for title, v in ({"": np.ones(fit.n)} | columns).items()}
+    rows = [
+        [str(fit.rows[i] + 1), *(significant(values[i], DIGITS) for values in columns.values())]
+        for i in kept(fit.n, _MOST_ROWS)
+    ]
+    if len(rows) < fit.n:
+        rows.insert(-1, ["⋮"] * len(rows[0]))
+    sums = (significant(values.sum(), _SUM_DIGITS) for values in columns.values())
+    return grid(["row", *columns], [*rows, [f"Σ (n = {fit.n:,})", *sums]], "lsviz-sums")

@@ -1,0 +1,106 @@
+"""Three points as one vector y in space, with ŷ as its shadow on the plane of A's columns."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from lsviz.analysis.working import System
+from lsviz.arrays import Matrix, Vector
+from lsviz.charts.figure import plain
+from lsviz.charts.parts import Axis, Space
+from lsviz.charts.styles import DATA, FIT, QUIET, RESIDUAL
+from lsviz.charts.working.typesetting import Notation, Step
+from lsviz.formulas.numbers import significant
+
+_LEAST_HEIGHT = 0.4  # Of ŷ's length. A shorter r is stretched to this, which leaves the right angle true.
+_LABELS = {DATA: (0.6, "top center"), FIT: (0.9, "bottom center"), RESIDUAL: (0.6, "middle right")}
+
+
+def picture(system: System, say: Notation) -> Iterator[Step]:
+    fit = system.fit
+    projects = system.is_linear and fit.spec.options.loss != "absolute" and not fit.spec.options.ridge
+    if not (projects and fit.n == 3 and fit.rank in (1, 2) and system.y.any()):
+        return
+    root = np.sqrt(system.weights)
+    columns = system.matrix * root[:, None]
+    turn = _turn(columns, system.fitted * root, system.residuals * root)
+    shadow, miss = turn @ (system.fitted * root), turn @ (system.residuals * root)
+    reach = float(np.linalg.norm(shadow + miss))
+    stretch = max(1.0, _LEAST_HEIGHT * reach / miss[2]) if miss[2] else 1.0
+
+    origin, y, high = np.zeros(3), shadow + miss, reach / stretch
+    traces = [
+        *(
+            _segment(name, origin, 0.7 * reach * turn @ column / np.linalg.norm(column), QUIET, 3)
+            for name, column in zip(system.names, columns.T, strict=True)
+            if column.any()
+        ),
+        _segment("y", origin, y, DATA),
+        _segment("ŷ", origin, shadow, FIT),
+        _segment("r", shadow, y, RESIDUAL),
+    ]
+    if miss[2]:
+        back, up = -0.1 * shadow, np.array([0, 0, 0.1 * high])
+        traces.append(_line([shadow + back, shadow + back + up, shadow + up], RESIDUAL, 3))
+    ends = np.array([[trace["x"], trace["y"]] for trace in traces])
+    side = 0.58 * max(float(np.ptp(ends[:, 0])), float(np.ptp(ends[:, 1])))
+    ranges = [(centre - side, centre + side) for centre in (ends.min((0, 2)) + ends.max((0, 2))) / 2]
+    if fit.rank == 2:
+        traces.append(_floor(*ranges))
+    ranges.append((-0.3 * side / stretch, max(1.7 * side / stretch, 1.1 * miss[2])))
+    titles = ("along ŷ", "across", "along r")
+    first, second, third = (Axis(f"working/{t}", t, span) for t, span in zip(titles, ranges, strict=True))
+
+    flat = "plane" if fit.rank == 2 else "line"
+    words = (
+        f"Three values of y make one arrow in space. Every possible fit lies in the {flat} of {say.letter}'s "
+        f"{say.term}s, turned here to be the floor. The nearest is ŷ, straight under y, so r stands at a "
+        "right angle to it. Drag to look around."
+    )
+    if system.is_weighted:
+        words += " Each entry is multiplied by the square root of its weight."
+    if stretch > 1.05:
+        words += f" Heights are stretched {significant(stretch, 2)} times."
+    yield Step(words, Space("working", (first, second, third), traces))
+
+
+def _turn(columns: Matrix, fitted: Vector, miss: Vector) -> Matrix:
+    """The rotation that lays ŷ along the first axis and the columns' span on the floor, with r upright."""
+    span = np.linalg.svd(columns / (np.abs(columns).max(axis=0) + np.finfo(float).tiny))[0]
+    up = miss / np.linalg.norm(miss) if miss.any() else span[:, 2]
+    along = fitted if np.linalg.norm(fitted) > 1e-9 * np.linalg.norm(miss) else span[:, 0]
+    along = along / np.linalg.norm(along)
+    return np.array([along, np.cross(up, along), up])
+
+
+def _line(points: list[Vector], colour: str, width: int) -> dict[str, Any]:
+    place = dict(zip("xyz", np.array(points).T.tolist(), strict=True))
+    line = {"color": colour, "width": width}
+    return {"type": "scatter3d", "mode": "lines", "line": line, "hoverinfo": "skip"} | place
+
+
+def _segment(name: str, start: Vector, end: Vector, colour: str, width: int = 7) -> dict[str, Any]:
+    """Labelled part of the way along, since several of them end at one place."""
+    label, side = _LABELS.get(colour, (1.0, "middle right"))
+    return _line([start, start + label * (end - start), end], colour, width) | {
+        "name": plain(name),
+        "mode": "lines+text",
+        "text": ["", plain(name), ""],
+        "textposition": side,
+        "textfont": {"color": colour, "size": 14 if colour == QUIET else 20},
+    }
+
+
+def _floor(across: tuple[float, float], deep: tuple[float, float]) -> dict[str, Any]:
+    return {
+        "type": "surface",
+        "x": list(across),
+        "y": list(deep),
+        "z": [[0, 0], [0, 0]],
+        "colorscale": [[0, FIT], [1, FIT]],
+        "opacity": 0.15,
+        "showscale": False,
+        "hoverinfo": "skip",
+        "contours": {name: {"highlight": False} for name in "xyz"},
+    }

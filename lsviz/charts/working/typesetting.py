@@ -1,0 +1,110 @@
+"""The pieces of the Working tab, and its numbers and matrices in LaTeX."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from lsviz.arrays import Matrix, Rows, Vector
+from lsviz.charts.parts import Space
+from lsviz.formulas.printing import latex_name, show
+from lsviz.formulas.tree import Number
+
+DIGITS = 6
+MOST_ROWS = 6
+MOST_COLUMNS = 5
+
+
+class Step(NamedTuple):
+    """A sentence of plain text, and what it introduces: formulas in LaTeX, a table or a picture."""
+
+    words: str
+    shown: Sequence[str] | Markup | Space = ()
+
+
+class Section(NamedTuple):
+    title: str
+    steps: list[Step]
+
+
+@dataclass(frozen=True)
+class Notation:
+    """Points as the rows of A, minimising ‖r‖²; or as the columns of X = Aᵀ, minimising ½‖r‖²."""
+
+    by_columns: bool
+    letter: str
+    weight: str  # "W", or nothing.
+
+    @property
+    def a(self) -> str:
+        """The matrix with a row for each point."""
+        return rf"{self.letter}^\top " if self.by_columns else f"{self.letter} "
+
+    @property
+    def at(self) -> str:
+        return f"{self.letter} " if self.by_columns else rf"{self.letter}^\top "
+
+    @property
+    def gram(self) -> str:
+        return self.at + self.weight + self.a
+
+    @property
+    def half(self) -> str:
+        return r"\tfrac12 " if self.by_columns else ""
+
+    @property
+    def two(self) -> str:
+        return "" if self.by_columns else "2"
+
+    @property
+    def point(self) -> str:
+        return "column" if self.by_columns else "row"
+
+    @property
+    def term(self) -> str:
+        return "row" if self.by_columns else "column"
+
+    def inner(self, u: str, v: str) -> str:
+        return rf"{u}^\top {self.weight}{v}"
+
+    def turned(self, values: Matrix) -> Matrix:
+        return values.T if self.by_columns else values
+
+
+def number(value: float, digits: int = DIGITS) -> str:
+    if not math.isfinite(value):
+        return r"\text{undefined}"
+    return show(Number(float(f"{value:.{digits}g}") + 0.0), "latex")
+
+
+def kept(count: int, most: int = MOST_ROWS) -> Rows:
+    """The positions that are shown: all of a few, or else the first ones and the last."""
+    return np.arange(count) if count <= most else np.array([*range(most - 2), count - 1])
+
+
+def matrix(values: Matrix, shape: tuple[int, int] | None = None) -> str:
+    """`shape` is that of the whole, if only the entries that are `kept` were worked out."""
+    rows, columns = shape or values.shape
+    shown = values[kept(len(values))][:, kept(values.shape[1], MOST_COLUMNS)]
+    return _bracketed([[number(value) for value in row] for row in shown.tolist()], rows, columns)
+
+
+def vector(values: Vector) -> str:
+    return matrix(values[:, None])
+
+
+def labels(names: Sequence[str]) -> str:
+    return _bracketed([[latex_name(names[k])] for k in kept(len(names))], len(names), 1)
+
+
+def _bracketed(cells: list[list[str]], rows: int, columns: int) -> str:
+    if len(cells) < rows:
+        cells.insert(-1, [r"\vdots"] * len(cells[0]))
+    if len(cells[0]) < columns:
+        for row in cells:
+            row.insert(-1, r"\ddots" if row[0] == r"\vdots" else r"\cdots")
+    body = r" \\ ".join(" & ".join(row) for row in cells)
+    return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
