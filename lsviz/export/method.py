@@ -1,0 +1,131 @@
+"""How a fit was made, as one paragraph for a lab report."""
+
+from collections.abc import Iterator
+from importlib.metadata import version
+
+import numpy as np
+
+from lsviz.analysis.result import Fit
+from lsviz.analysis.titles import counted, listed, title
+from lsviz.documents.shaping import Filter
+from lsviz.documents.study import Study
+from lsviz.documents.table import cell_text, column_of
+from lsviz.export.rows import disclosure
+from lsviz.formulas.printing import show
+from lsviz.solver.linear_model import LinearSolution
+from lsviz.solver.robust import HUBER_CORNER
+from lsviz.spec import Curve, Formula, Terms, Uncertainty
+
+
+def paragraph(study: Study, fit: Fit) -> str:
+    sentences = [*_model(fit), *_data(study, fit), *_options(fit), _errors(fit), *disclosure(study)]
+    return " ".join([*sentences, f"The calculations were made with lsviz {version('lsviz')}."])
+
+
+def _model(fit: Fit) -> Iterator[str]:
+    spec = fit.spec
+    match spec.model:
+        case Formula() | Curve():
+            named = f" ({title(spec.model)})" if isinstance(spec.model, Curve) else ""
+            left = spec.y if fit.model.plain else show(fit.model.left, "display")
+            model = f"The model {left} = {show(fit.model.plain or fit.model.working, 'display')}{named}"
+        case Terms(terms=terms):
+            model = f"A sum of the terms {listed([term.basis for term in terms])}"
+        case _:
+            model = f"A {title(spec.model, len(spec.x)).lower()}"
+    against = f" against {listed(spec.x)}" if spec.x else ""
+    yield f"{model} was fitted to {counted(fit.n, 'point')} of {spec.y}{against} by {_criterion(fit)}."
+    if fit.where:
+        yield f"Here {'; '.join(fit.where)}."
+    if not isinstance(fit.outcome.solution, LinearSolution):
+        yield (
+            "The parameters were found by a search from many starting values, and then refined."
+            if fit.outcome.solution.converged
+            else "The search did not converge, so the values are not a result."
+        )
+    if spec.group:
+        shared = f", with {listed(spec.shared)} common to all" if spec.shared else ""
+        yield f"Each value of {spec.group} ({', '.join(fit.groups)}) had its own curve{shared}."
+    for name, levels in fit.problem.sample.encoding.levels.items():
+        if name != spec.group:
+            yield f"{name} entered as a category with {counted(len(levels), 'value')}."
+
+
+def _criterion(fit: Fit) -> str:
+    options = fit.spec.options
+    if options.loss == "perpendicular":
+        return "least squares on the perpendicular distances"
+    if options.sigma_x:
+        return "orthogonal distance regression"
+    if options.loss == "absolute":
+        return "least absolute deviations"
+    if options.loss == "huber":
+        return f"robust regression (Huber's loss, turning at {HUBER_CORNER} robust standard deviations)"
+    if options.ridge:
+        return "penalised least squares"
+    kinds = ["weighted"] * bool(options.sigma) + ["nonlinear"] * (not fit.is_linear)
+    return f"{' '.join(kinds) or 'ordinary'} least squares"
+
+
+def _data(study: Study, fit: Fit) -> Iterator[str]:
+    shaping, options = study.document.shaping, fit.spec.options
+    if shaping.formulas:
+        yield f"New columns were worked out as {'; '.join(shaping.formulas)}."
+    ranges = [Filter(name, low=options.x_min, high=options.x_max) for name in fit.spec.x[:1]]
+    if rules := [_rule(study, rule) for rule in (*shaping.filters, *ranges) if rule.is_set]:
+        yield f"Only rows with {listed(rules)} were fitted."
+
+
+def _rule(study: Study, rule: Filter) -> str:
+    def limit(value: float) -> str:
+        return cell_text(column_of([value], study.columns[rule.column]), 0)
+
+    parts = [f"equal to {' or '.join(rule.values)}"] * bool(rule.values)
+    parts += [
+        f"{word} {limit(end)}" for word, end in (("from", rule.low), ("up to", rule.high)) if end is not None
+    ]
+    return " ".join([rule.column, *parts])
+
+
+def _options(fit: Fit) -> Iterator[str]:
+    spec, options = fit.spec, fit.spec.options
+    if fit.model.inverse is not None:
+        yield f"The residuals were minimised, and R² taken, on the scale of {show(fit.model.left, 'display')}."
+    if options.sigma:
+        yield f"The standard uncertainty of {spec.y} was {_uncertainty(options.sigma)}."
+    if options.sigma_x:
+        yield f"That of {spec.x[0]} was {_uncertainty(options.sigma_x)}."
+    if options.ridge:
+        yield f"A ridge penalty of λ = {options.ridge:g} was put on the standardised coefficients."
+    for rule in spec.constraints:
+        ends = (("at least", rule.low), ("at most", rule.high))
+        if rule.fixed is not None:
+            yield f"The parameter {rule.parameter} was fixed at {rule.fixed:.15g}."
+        elif limits := [f"{word} {end:.15g}" for word, end in ends if end is not None and np.isfinite(end)]:
+            yield f"The parameter {rule.parameter} was required to be {listed(limits)}."
+    if fit.at_limit:
+        yield f"The best fit has {listed(fit.at_limit)} at a limit."
+
+
+def _uncertainty(rule: Uncertainty) -> str:
+    return {
+        "column": f"taken from the column {rule.column}",
+        "constant": f"{rule.amount:g} for every point",
+        "percent": f"{rule.amount:g}% of each value",
+        "counts": "the square root of each count",
+    }[rule.kind]
+
+
+def _errors(fit: Fit) -> str:
+    if not any(row.stderr for row in fit.coefficients):
+        return "No standard errors or intervals are given, since this fit does not support them."
+    linearised = "" if fit.is_linear else " They come from the model linearised at the optimum."
+    if fit.outcome.variance_known:
+        source = "take the uncertainties as absolute, and 95% intervals use the normal distribution"
+    else:
+        relative = ", taking the uncertainties as relative" if fit.sigma is not None else ""
+        source = (
+            f"were estimated from the scatter of the residuals{relative}, and 95% intervals use Student's t "
+            f"with {counted(fit.dof, 'degree')} of freedom"
+        )
+    return f"Standard errors {source}.{linearised}"

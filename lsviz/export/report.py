@@ -1,0 +1,105 @@
+"""One HTML file that needs no network: the charts, the results, the method and every altered row."""
+
+from datetime import date
+from importlib.resources import files
+from itertools import groupby
+
+import msgspec
+from markupsafe import Markup
+
+from lsviz.analysis.meaning import meaning
+from lsviz.analysis.result import Fit
+from lsviz.analysis.titles import describe, listed
+from lsviz.charts import readout
+from lsviz.charts.board import board
+from lsviz.charts.figure import CONFIG
+from lsviz.charts.parts import Chart, Space
+from lsviz.charts.stage import Stage
+from lsviz.charts.still import still_figure
+from lsviz.charts.styles import template
+from lsviz.documents.document import changed
+from lsviz.documents.holdout import test_miss
+from lsviz.documents.layers import Layers
+from lsviz.documents.study import Study
+from lsviz.errors import LsvizError
+from lsviz.export.method import paragraph
+from lsviz.export.rows import Change, changes, disclosure
+from lsviz.export.templates import TEMPLATES
+from lsviz.formulas.numbers import significant
+
+_MOST_DETAILED = 2_000  # More altered rows than this are listed by their numbers alone.
+
+
+def make(study: Study, fit: Fit) -> bytes:
+    spec, table, view = fit.spec, study.document.table, study.document.view
+    plain_view = msgspec.structs.replace(view, layers=Layers(), probe=None)
+    charts = board(Stage(study.showing(changed(study.document, "view", plain_view)))).charts
+    altered = changes(study)
+    page = TEMPLATES.get_template("report.html").render(
+        title=view.title or f"{spec.y} against {listed(spec.x)}",
+        subtitle=[describe(spec), table.name, date.today().isoformat()],
+        meaning=meaning(fit),
+        equation=readout.equation(fit),
+        scores=readout.scores(fit) | _test_score(study),
+        is_altered=bool(altered),
+        disclosure=disclosure(study),
+        charts=[_figure(chart, study, fit) for chart in charts],
+        coefficients=readout.coefficients(fit, tests=True),
+        notes=[note.text for note in fit.notes],
+        method=paragraph(study, fit),
+        changes=altered if len(altered) <= _MOST_DETAILED else (),
+        ranges=_ranges(altered) if len(altered) > _MOST_DETAILED else {},
+        credit=table.credit,
+        plotly=Markup((files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")),
+    )
+    return page.encode()
+
+
+def _test_score(study: Study) -> dict[str, str]:
+    try:
+        miss = test_miss(study)
+    except LsvizError:  # The app says why, and the fit stands without it.
+        return {}
+    return {"miss on the test set": f"±{significant(miss.test, 3)}"} if miss else {}
+
+
+def _figure(chart: Chart | Space, study: Study, fit: Fit) -> dict[str, object]:
+    figure = still_figure(chart)
+    layout = figure["layout"] | {"template": template(dark=False)}
+    if isinstance(chart, Chart):
+        layout["dragmode"] = "zoom"
+    config = CONFIG | {"responsive": True, "doubleClick": "reset", "scrollZoom": False}
+    plot = {"data": figure["data"], "layout": layout, "config": config}
+    return {
+        "plot": msgspec.json.encode(plot, enc_hook=lambda array: array.tolist()).decode(),
+        "caption": _caption(chart, study, fit),
+        "height": 460 if isinstance(chart, Space) or len(study.axes) != 2 else 360,
+    }
+
+
+def _caption(chart: Chart | Space, study: Study, fit: Fit) -> str:
+    if isinstance(chart, Space):
+        return "The points and the fitted surface."
+    if len(study.axes) == 1:
+        parts = ["The points and the fit, with the residuals below."]
+    elif len(study.axes) == 2:
+        parts = ["The surface from each side, cut at the other column's mean, with the residuals below."]
+    else:
+        parts = ["Observed against fitted, and then the effect of each column with the others held fixed."]
+    roles = {mark.role for panel in chart.panels for mark in panel.marks}
+    parts += ["The shaded band is the 95% interval for the curve."] * ("confidence" in roles)
+    parts += ["The dashed band should hold 95% of new points."] * ("prediction" in roles)
+    parts += ["Hollow points were not fitted."] * (int(study.shown.sum()) > fit.n + fit.missing.size)
+    parts += ["Diamonds were edited or added."] * bool(
+        study.document.edits.altered_rows(study.document.table)
+    )
+    return " ".join(parts)
+
+
+def _ranges(altered: list[Change]) -> dict[str, str]:
+    """Such as {"left out": "4, 10–2500"}."""
+    found: dict[str, list[str]] = {}
+    for (what, _), run in groupby(enumerate(altered), lambda pair: (pair[1].what, pair[1].row - pair[0])):
+        rows = [change.row + 1 for _, change in run]
+        found.setdefault(what, []).append(f"{rows[0]}–{rows[-1]}" if len(rows) > 1 else str(rows[0]))
+    return {what: ", ".join(runs) for what, runs in found.items()}

@@ -1,0 +1,125 @@
+"""A Python script that makes the same fit again with NumPy and SciPy alone.
+
+Users' text reaches it only as a string literal, a comment of printable characters, or a made-up variable.
+"""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lsviz.analysis.encoding import labels, numbers
+from lsviz.analysis.result import Fit
+from lsviz.analysis.working import System
+from lsviz.documents.study import Study
+from lsviz.errors import LsvizError
+from lsviz.export.method import paragraph
+from lsviz.export.script_model import ScriptModel, literal
+from lsviz.export.templates import TEMPLATES
+from lsviz.formulas import algebra
+from lsviz.formulas.printing import show
+from lsviz.formulas.tree import Column, Number
+from lsviz.solver.robust import HUBER_CORNER, MAD_PER_SIGMA
+from lsviz.spec import Uncertainty
+
+MOST_VALUES = 500_000  # Python needs about a kilobyte to compile each.
+_WIDTH = 100
+_SIGMA = {"\0sigma": "sigma"}
+
+
+@np.errstate(all="ignore")
+def make(study: Study, fit: Fit) -> bytes:
+    model, options = ScriptModel(System(fit)), fit.spec.options
+    if fit.n * len(model.columns) > MOST_VALUES:
+        raise LsvizError(
+            f"A script holds its own data, and can take {MOST_VALUES // len(model.columns):,} rows of these "
+            f"columns, not {fit.n:,}. Export the table as CSV, or filter the rows."
+        )
+    text = TEMPLATES.get_template("script.py.jinja").render(
+        about=_comment(paragraph(study, fit)),
+        data=[line for name in model.columns for line in _column(model, name)],
+        preparation=list(_preparation(model)),
+        target="target" if fit.model.inverse else model.variables[fit.spec.y],
+        model=model,
+        x=model.arguments,
+        nudge_x=f"{1e-5 * np.ptp(fit.problem.sample.predictors[0].values):.0e}" if model.moves_x else "",
+        loss="squares" if fit.outcome.exact else options.loss,
+        penalty=_array("penalty", map(literal, np.sqrt(model.system.penalty))) if options.ridge else [],
+        variance=_variance(fit),
+        huber=(HUBER_CORNER, MAD_PER_SIGMA),
+    )
+    return text.encode()
+
+
+def _comment(text: str) -> list[str]:
+    printable = "".join(character if character.isprintable() else " " for character in text)
+    return [f"# {line}" for line in textwrap.wrap(printable, _WIDTH - 2)]
+
+
+def _array(variable: str, items: Iterable[str], more: str = "") -> list[str]:
+    lines = [""]
+    for item in items:
+        if len(lines[-1]) + len(item) > _WIDTH - 6:
+            lines.append("")
+        lines[-1] += f" {item},"
+    if len(lines) == 1 and len(variable + lines[0] + more) < _WIDTH - 15:
+        return [f"{variable} = np.array([{lines[0][1:-1]}]{more})"]
+    return [f"{variable} = np.array([", *(f"   {line}" for line in lines if line), f"]{more})"]
+
+
+def _column(model: ScriptModel, name: str) -> list[str]:
+    fit, variable = model.system.fit, model.variables[name]
+    cells: NDArray[Any] = fit.columns[name][fit.rows]
+    title = _comment(name) if variable != name else []
+    if name in fit.problem.sample.encoding.levels:
+        return title + _array(variable, map(repr, labels(cells).tolist()))
+    if name not in fit.dates:
+        return title + _array(variable, map(literal, numbers(name, cells)), ", dtype=float")
+    scale = fit.dates[name]
+    dates = map(repr, np.datetime_as_string(cells, unit="auto").tolist())
+    since = f"({variable} - np.datetime64('{scale.origin}')) / np.timedelta64({scale.seconds:.0f}, 's')"
+    return [
+        *title,
+        *_array(variable, dates, ", dtype='datetime64[us]'"),
+        f"{variable} = {since}  # {scale.unit}",
+    ]
+
+
+def _preparation(model: ScriptModel) -> Iterator[str]:
+    fit, variables = model.system.fit, model.variables
+    options, y = fit.spec.options, variables[fit.spec.y]
+    yield f"sigma = {_uncertainty(options.sigma, y, variables)}"
+    if model.moves_x:
+        yield f"sigma_x = {_uncertainty(options.sigma_x, variables[fit.spec.x[0]], variables)}"
+    if fit.model.inverse is not None:
+        left, column = fit.model.left, Column(fit.spec.y)
+        yield f"target = {show(left, 'python', variables)}  # This is what is fitted."
+        if options.sigma:
+            nudge = algebra.mul(Number(1e-4), Column("\0sigma"))
+            above, below = (
+                show(algebra.substitute(left, {column: move(column, nudge)}), "python", variables | _SIGMA)
+                for move in (algebra.add, algebra.sub)
+            )
+            yield f"sigma = np.abs({above} - ({below})) / 0.0002  # On that scale."
+
+
+def _uncertainty(rule: Uncertainty | None, of: str, variables: dict[str, str]) -> str:
+    if rule is None:
+        return f"np.ones(len({of}))  # Every point counts alike."
+    return {
+        "column": variables.get(rule.column, ""),
+        "constant": f"np.full(len({of}), {rule.amount!r})",
+        "percent": f"np.abs({of}) * {rule.amount!r} / 100",
+        "counts": f"np.sqrt({of})",
+    }[rule.kind]
+
+
+def _variance(fit: Fit) -> str:
+    """Where the standard errors' scale comes from, if lsviz gives them."""
+    if fit.variance is None or fit.outcome.solution.factor.unseen.size:
+        return ""
+    return (
+        "known" if fit.outcome.variance_known else "huber" if fit.spec.options.loss == "huber" else "misses"
+    )

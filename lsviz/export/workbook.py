@@ -1,0 +1,216 @@
+"""A workbook in which fitted values and residuals are formulas of the coefficient cells.
+
+Text is always written as text, and no formula holds any of it: a level of a category is read from a title.
+"""
+
+import io
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import xlsxwriter
+from numpy.typing import NDArray
+from xlsxwriter.utility import xl_col_to_name
+
+from lsviz.analysis.encoding import labels, loosely_read
+from lsviz.analysis.result import Fit
+from lsviz.charts import readout
+from lsviz.charts.axes import titled
+from lsviz.documents.study import Study
+from lsviz.documents.table import cell_text, is_date, is_text
+from lsviz.errors import LsvizError
+from lsviz.export.live import LiveModel, live_model
+from lsviz.export.method import paragraph
+from lsviz.export.rows import Listing, changes, disclosure, listing
+from lsviz.formulas import algebra
+from lsviz.formulas.printing import show
+from lsviz.models.bound import indicator, weighted_sum
+
+MOST_CELLS = 3_000_000  # Which also keeps well within Excel's 1,048,576 rows.
+_LONGEST_FORMULA = 8_000
+_DAY_ZERO = np.datetime64("1899-12-30")
+_FIRST_DAY = np.datetime64("1900-03-01")  # Excel has no earlier dates, or has them wrong by a day.
+_RESULTS = 4  # fitted, residual, row and status
+_ROW = "#"  # Stands for the row's number in a formula.
+
+
+class _Column(NamedTuple):
+    title: str
+    values: Sequence[Any]  # Beside a formula, its result, for viewers that do not calculate.
+    formulas: Sequence[str] | None = None
+    style: str = "General"
+
+
+def make(study: Study, fit: Fit) -> bytes:
+    rows, width = int(study.shown.sum()), len(study.columns) + len(fit.problem.variables) + _RESULTS
+    if rows * width > MOST_CELLS:
+        raise LsvizError(
+            f"This table has {rows:,} rows, and a workbook of its columns can take {MOST_CELLS // width:,}. "
+            "Export it as CSV, or filter the rows."
+        )
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+        model = live_model(fit)
+        cells = _fit_sheet(book, study, fit, model)
+        _table_sheet(book, "Data", list(_data(listing(study, fit), fit, model, cells)))
+        if altered := changes(study):
+            numbers, whats, details = zip(*altered, strict=True)
+            numbered = _Column("row", [row + 1 for row in numbers])
+            _table_sheet(book, "Changes", [numbered, _Column("change", whats), _Column("values", details)])
+    return file.getvalue()
+
+
+def _fit_sheet(book: Any, study: Study, fit: Fit, model: LiveModel) -> dict[str, str]:
+    """Returns the address of each coefficient that the formulas use."""
+    sheet = book.add_worksheet("Fit")
+    sheet.set_column(0, 0, 26)
+    sheet.set_column(1, 4, 17)
+    heading = book.add_format({"bold": True, "bottom": 1})
+    over_numbers = book.add_format({"bold": True, "bottom": 1, "align": "right"})
+    live = book.add_format({"bg_color": "#FFF2CC"})
+    row = 0
+
+    def line(*cells: Any, styles: Sequence[Any] = ()) -> None:
+        nonlocal row
+        for column, cell in enumerate(cells):
+            _write(sheet, row, column, cell, styles[column] if column < len(styles) else None)
+        row += 1
+
+    def prose(text: str) -> None:
+        sheet.set_row(row, min(15 * math.ceil(len(text) / 95) + 3, 409))
+        sheet.merge_range(
+            row, 0, row, 4, "", wrapped := book.add_format({"text_wrap": True, "valign": "top"})
+        )
+        line(text, styles=[wrapped])
+
+    def coefficient(name: str, value: float | None, *rest: float | None, is_live: bool) -> None:
+        if is_live:
+            addresses[name], value = f"Fit!$B${row + 1}", model.values[name]
+        line(name, value, *rest, styles=[None, live if is_live else None])
+
+    addresses: dict[str, str] = {}
+    titles = [heading, *[over_numbers] * 4]
+    for text in (*readout.equation_lines(fit), *(f"where {text}" for text in fit.where)):
+        line(text, styles=[book.add_format({"bold": True})])
+    line(" ".join(disclosure(study)))
+    line()
+    line("coefficient", "value", "standard error", "low 95%", "high 95%", styles=titles)
+    for each in fit.coefficients:
+        coefficient(each.name, each.value, each.stderr, each.low, each.high, is_live=not model.is_centred)
+    if model.is_centred:
+        line()
+        prose("Those would lose digits in a spreadsheet, so its formulas use the same curve about a centre.")
+        line("term", "coefficient", styles=titles)
+        for name in model.values:
+            coefficient(name, None, is_live=True)
+    if fit.quantities:
+        line()
+        line("derived", "value", "standard error", "low 95%", "high 95%", styles=titles)
+        for each in fit.quantities:
+            line(each.name, each.value, each.stderr, each.low, each.high)
+    line()
+    scores = {"n": fit.n, "R²": fit.r_squared, "typical miss": fit.typical_miss, "χ²": fit.chi2}
+    for name, score in scores.items():
+        if score is not None:
+            line(name, score)
+    line()
+    prose("Change a shaded cell, and the Data sheet follows. Changing the data does not redo the fit.")
+    for text in (*(note.text for note in fit.notes), paragraph(study, fit)):
+        prose(text)
+    return addresses
+
+
+def _data(listed: Listing, fit: Fit, model: LiveModel, coefficients: dict[str, str]) -> Iterator[_Column]:
+    """The table's columns and the results, and then the steps on the way to them."""
+    numeric = (*fit.problem.sample.encoding.numeric, fit.spec.y)
+    for name, cells in listed.columns.items():
+        title = name if is_text(cells) else titled(name, fit.units.get(name, ""))
+        yield _given(title, cells, name in numeric)
+
+    cells_of = {name: f"{xl_col_to_name(k)}{_ROW}" for k, name in enumerate(listed.columns)}
+    first = len(cells_of)
+    steps = _steps(listed, fit, cells_of, first + _RESULTS)
+    curves = {group: model.formula(group, cells_of, coefficients) for group in fit.groups or [None]}
+    if any(len(curve.replace(_ROW, str(listed.rows.size))) > _LONGEST_FORMULA for curve in curves.values()):
+        raise LsvizError("This model is too long for a spreadsheet's cell. Export it as CSV or as a script.")
+    groups = labels(listed.columns[fit.spec.group]) if fit.spec.group else [None] * listed.rows.size
+
+    residual = f"{cells_of[fit.spec.y]}-{xl_col_to_name(first)}{_ROW}"
+    yield _Column("fitted", listed.band.fit.tolist(), [curves.get(group, "") for group in groups])
+    yield _Column("residual", (listed.observed - listed.band.fit).tolist(), [residual] * listed.rows.size)
+    yield _Column("row", (listed.rows + 1).tolist())
+    yield _Column("status", listed.status.tolist())
+    yield from steps
+
+
+def _given(title: str, cells: NDArray[Any], is_numeric: bool) -> _Column:
+    if is_text(cells) and is_numeric:  # Numbers with a slip among them.
+        numbers = loosely_read(cells)
+        return _Column(title, np.where(np.isnan(numbers), cells, numbers).tolist())
+    if not is_date(cells):
+        return _Column(title, cells.tolist())
+    if (cells < _FIRST_DAY).any():
+        return _Column(title, [cell_text(cells, row) for row in range(cells.size)])
+    days = _serial(cells)
+    return _Column(title, days.tolist(), style="yyyy-mm-dd" + " hh:mm:ss" * bool((days % 1 > 0).any()))
+
+
+def _steps(listed: Listing, fit: Fit, cells: dict[str, str], first: int) -> list[_Column]:
+    """A column for each number that the model reads and the table does not hold. Each is added to `cells`."""
+    values = fit.model.variables(fit.inputs({name: c[listed.readable] for name, c in listed.columns.items()}))
+    steps: list[_Column] = []
+
+    def next_cell() -> str:
+        return f"{xl_col_to_name(first + len(steps))}{_ROW}"
+
+    def add(name: str, title: str, formula: str | None) -> None:
+        results = np.full(listed.rows.size, np.nan)
+        results[listed.readable] = values[name]
+        cells[name] = next_cell()
+        steps.append(_Column(title, results.tolist(), [formula] * results.size if formula else None))
+
+    for name, scale in fit.dates.items():
+        formula = f"({cells[name]}-{_serial(scale.origin):.15g})*86400/{scale.seconds:.0f}"
+        is_text_there = (listed.columns[name] < _FIRST_DAY).any()
+        add(name, f"{name} in {scale.description}", None if is_text_there else formula)
+    for name, levels in fit.problem.sample.encoding.levels.items():
+        for level in levels if name != fit.spec.group else ():
+            its_title, own_title = (cell.replace(_ROW, "$1") for cell in (cells[name], next_cell()))
+            test = f'EXACT({its_title}&" = "&{cells[name]},{own_title})'
+            add(indicator(name, level), indicator(name, level), f"IF({test},1,0)")
+    for function, spelling in fit.model.spellings.items():
+        label = algebra.columns(function)[0]
+        add(label, label, show(weighted_sum(spelling), "excel", cells))
+    return steps
+
+
+def _serial(dates: Any) -> Any:
+    return (dates - _DAY_ZERO) / np.timedelta64(1, "D")
+
+
+def _table_sheet(book: Any, name: str, columns: list[_Column]) -> None:
+    sheet = book.add_worksheet(name)
+    sheet.freeze_panes(1, 0)
+    styles = [book.add_format({"num_format": column.style}) for column in columns]
+    for place, column in enumerate(columns):
+        texts = [cell for cell in column.values[:100] if isinstance(cell, str)]
+        sheet.set_column(place, place, min(max(12, *map(len, (column.title, column.style, *texts))) + 2, 60))
+        look = {"bold": True, "bottom": 1, "align": "left" if texts else "right"}
+        _write(sheet, 0, place, column.title, book.add_format(look))
+    for row, cells in enumerate(zip(*(column.values for column in columns), strict=True), start=1):
+        for place, (column, cell) in enumerate(zip(columns, cells, strict=True)):
+            if column.formulas is None:
+                _write(sheet, row, place, cell, styles[place])
+            elif math.isfinite(cell):
+                sheet.write_formula(
+                    row, place, column.formulas[row - 1].replace(_ROW, str(row + 1)), None, cell
+                )
+
+
+def _write(sheet: Any, row: int, column: int, cell: str | float | None, style: Any) -> None:
+    """Never XlsxWriter's own `write`, which takes text that looks like a formula or a link for one."""
+    if isinstance(cell, str):
+        sheet.write_string(row, column, cell, style)
+    elif cell is not None and math.isfinite(cell):
+        sheet.write_number(row, column, cell, style)

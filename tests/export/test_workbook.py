@@ -1,0 +1,104 @@
+import io
+import os
+import shutil
+import subprocess
+
+import numpy as np
+import openpyxl
+import pytest
+from numpy.testing import assert_allclose
+
+from lsviz.documents.edits import Cell, Edits
+from lsviz.documents.table import Table
+from lsviz.errors import LsvizError
+from lsviz.export.files import FORMATS
+from lsviz.spec import Polynomial, Spline
+from tests.export.cases import CASES, ODD_LEVELS, TABLE, case, odd_names, studied
+
+EARLY = Table("t", TABLE.columns | {"day": TABLE.columns["day"] - np.timedelta64(60_000, "D")}, {})
+OTHERS = {
+    "odd names": odd_names,
+    "before 1900": lambda: studied(EARLY, x="day", y="y"),
+    "grouped quintic": lambda: studied(TABLE, Polynomial(5), x="year", y="y", group="kind", log_y=True),
+    "many pieces": lambda: studied(TABLE, Spline(20), x="x", y="y"),
+    "numbered categories": lambda: studied(TABLE, x=["x", "kind"], y="y", group="batch"),
+}
+
+
+def named(name):
+    return OTHERS[name]() if name in OTHERS else case(name)
+
+
+def workbook(study, **settings):
+    return openpyxl.load_workbook(io.BytesIO(FORMATS[".xlsx"].make(study)), **settings)
+
+
+def columns(sheet):
+    return {title: list(cells) for title, *cells in zip(*sheet.values, strict=True)}
+
+
+@pytest.fixture(scope="module")
+def recalculated(tmp_path_factory):
+    """Each workbook's Data sheet after LibreOffice. openpyxl has first dropped the stored results."""
+    office = shutil.which("soffice")
+    if not office:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("LibreOffice is not installed")
+    folder = tmp_path_factory.mktemp("workbooks")
+    for name in (*CASES, *OTHERS):
+        workbook(named(name)).save(folder / f"{name}.xlsx")
+    changed = workbook(case("formula"))
+    next(row for row in changed["Fit"] if row[0].value == "V")[1].value = 20
+    changed.save(folder / "changed.xlsx")
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = [office, profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out"]
+    subprocess.run([*command, *folder.glob("*.xlsx")], check=True, capture_output=True)
+    return lambda name: columns(
+        openpyxl.load_workbook(folder / "out" / f"{name}.xlsx", data_only=True)["Data"]
+    )
+
+
+@pytest.mark.parametrize("name", [*CASES, *OTHERS])
+def test_recalculated_it_gives_the_fitted_values(recalculated, name):
+    fit, data = named(name).fit, recalculated(name)
+    assert_allclose(np.array(data["fitted"])[fit.rows], fit.fitted, rtol=1e-8, atol=1e-9)
+    assert_allclose(np.array(data["residual"])[fit.rows], fit.residuals, atol=1e-7)
+
+
+def test_the_fitted_values_follow_a_coefficient_cell(recalculated):
+    params, x = case("formula").fit.params, TABLE.columns["x"]
+    assert_allclose(recalculated("changed")["fitted"], params["c"] + 20 * x / (params["K"] + x))
+
+
+def test_results_are_stored_for_viewers_that_do_not_calculate():
+    assert_allclose(
+        columns(workbook(case("dates"), data_only=True)["Data"])["fitted"], case("dates").fit.fitted
+    )
+
+
+def test_dates_are_dates():
+    assert columns(workbook(case("times"))["Data"])["moment"] == TABLE.columns["moment"].tolist()
+
+
+def test_text_stays_text():
+    book = workbook(odd_names())
+    data = columns(book["Data"])
+    assert list(data)[:3] == list(odd_names().columns)
+    assert tuple(data["**a** $x_1$ %{y}"][:3]) == ODD_LEVELS
+    formulas = [cell.value for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
+    assert formulas and not any(text in formula for formula in formulas for text in ("1+1", "HYPERLINK", "{"))
+
+
+def test_it_says_what_was_altered():
+    edits = Edits((Cell(0, "y", 9.0), Cell(1, "x", None)), deleted=frozenset({2}), left_out=frozenset({3}))
+    book = workbook(studied(TABLE, edits=edits, x="x", y="y"))
+    assert "2 edited, 1 deleted, 1 left out" in book["Fit"]["A2"].value
+    assert columns(book["Changes"])["change"] == ["edited", "edited", "deleted", "left out"]
+    data = columns(book["Data"])
+    assert data["status"][:4] == ["edited, fitted", "edited, missing a value", "left out", "fitted"]
+    assert data["fitted"][1] is None
+
+
+def test_more_rows_than_excel_holds_are_refused():
+    x = np.arange(1_048_576.0)
+    with pytest.raises(LsvizError, match="Export it as CSV"):
+        workbook(studied(Table("t", {"x": x, "y": np.sqrt(x)}, {})))
