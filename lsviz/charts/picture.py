@@ -9,7 +9,7 @@ import numpy as np
 from lsviz.charts import readout
 from lsviz.charts.board import board
 from lsviz.charts.figure import Figure, plain
-from lsviz.charts.parts import Chart, Mark, Panel, Space
+from lsviz.charts.parts import Chart, Mark, Panel
 from lsviz.charts.stage import Stage
 from lsviz.charts.still import still_figure
 from lsviz.charts.styles import template
@@ -17,10 +17,10 @@ from lsviz.charts.what_if import changes
 
 # A picture cannot load the page's web font, and its text must be measured in the font that draws it.
 _FONT = "Arial, Helvetica, sans-serif"
-_LETTER = 0.53  # A generous mean width of its letters, as a share of their height.
+_LETTER = 0.52  # A generous mean width of its letters, as a share of their height.
 _LEADING = 1.3  # Plotly's.
-_MOST_LINES = 4
-_SPACE_SHARE = 0.46  # Of the width, for a surface beside its side views.
+_EQUATION_ROOM = 6  # In ems.
+_SPACE_SHARE = 0.48  # Of the width, for a surface beside its side views.
 
 
 @dataclass(frozen=True)
@@ -53,23 +53,24 @@ def picture(stage: Stage, size: Size) -> Figure:
     """A finished figure on white. While the fit is hidden it shows no more than the board does."""
     em = 13 * size.scale
     edge = 1.5 * em
-    above, below = _words(stage, size.width - 2 * edge, em)
+    above, below = (words(stage, size.width - 2 * edge, em) for words in (_heading, _footing))
     margin = {
         "l": 5.5 * em,
         "r": edge,
-        "t": edge + sum(text.height for text in above) + 1.5 * em,  # The last is for a legend.
-        "b": edge + sum(text.height for text in below) + 2.8 * em,
+        "t": edge + sum(text.height for text in above) + 1.7 * em,  # The last is for a legend.
+        "b": edge + sum(text.height for text in below) + 3.2 * em,
     }
     area = size.width - margin["l"] - margin["r"], size.height - margin["t"] - margin["b"]
     figure = _charts(stage, size.scale, area)
 
-    left, top, foot = edge - margin["l"], margin["t"] - edge, -3.3 * em
+    left, top, foot = edge - margin["l"], margin["t"] - edge, -3.8 * em
     notes = [*_stacked(above, 1, left, top), *_stacked(below, 0, left, foot)]
     layout = figure["layout"] | {
         "width": size.width,
         "height": size.height,
         "margin": margin,
         "annotations": notes,
+        "legend": figure["layout"].get("legend", {}) | {"x": 1, "xanchor": "right"},
         "template": template(False, round(em)),
         "font": {"family": _FONT},
         "paper_bgcolor": "white",
@@ -81,31 +82,35 @@ def picture(stage: Stage, size: Size) -> Figure:
     return {"data": data, "layout": layout}
 
 
-def _words(stage: Stage, width: float, em: float) -> tuple[list[_Text], list[_Text]]:
-    def wrapped(lines: list[str], size: float, weight: int = 400) -> _Text:
-        letters = int(width / (_LETTER * size))
-        return _Text([part for line in lines for part in textwrap.wrap(line, letters)], size, weight)
-
-    def shortened(line: str, size: float, lines: int, weight: int = 400) -> _Text:
-        letters = int(width / (_LETTER * size))
-        return _Text(textwrap.wrap(line, letters, max_lines=lines, placeholder=" …"), size, weight)
-
-    above, facts = [shortened(stage.view.title, 1.6 * em, 2, 700)], []
+def _heading(stage: Stage, width: float, em: float) -> list[_Text]:
+    texts = [_set([stage.view.title], width, 1.6 * em, weight=700, most=2)]
     if fit := stage.fit:
-        lines = [*fit.equations("display"), *(f"where {line}" for line in fit.where)]
-        # An equation is never cut short, which would make it a wrong one.
-        settings = (wrapped(lines, share * em) for share in (1.25, 1.05, 0.85))
-        roomy = (text for text in settings if text.height < (_MOST_LINES + 1) * _LEADING * 0.9 * em)
-        above.append(next(roomy, wrapped([f"{fit.kind.capitalize()} of {fit.spec.y}"], 1.25 * em)))
-        facts.append(",  ".join(f"{name} {value}" for name, value in readout.scores(fit).items()))
+        lines = [*readout.equation_lines(fit), *(f"where {line}" for line in fit.where)]
+        # An equation cut short would be a wrong one, so one that is too long gives way to the fit's name.
+        settings = (_set(lines, width, share * em) for share in (1.25, 1.05, 0.85))
+        named = _set([f"{fit.spec.y}: {fit.kind}"], width, 1.25 * em, most=2)
+        texts.append(next((text for text in settings if text.height <= _EQUATION_ROOM * em), named))
+    return [text for text in texts if text.lines]
+
+
+def _footing(stage: Stage, width: float, em: float) -> list[_Text]:
+    fit, facts, moves = stage.fit, [], []
+    if fit:
+        facts.append(", ".join(f"{name} = {value}" for name, value in readout.scores(fit).items()))
     if altered := stage.study.alterations:
         facts.append(f"Points: {altered}")
-    facts += caveats(stage)
-    below = [shortened(".  ".join(facts), 0.85 * em, 3)]
-    if stage.fit and stage.before and (rows := changes(stage, stage.before, stage.fit)):
-        moves = ";  ".join(f"{name}: {old} → {new}" for name, old, new, _ in rows)
-        below.insert(0, shortened(f"Before → now.  {moves}", 0.85 * em, 2))
-    return [text for text in above if text.lines], [text for text in below if text.lines]
+    if fit and stage.before:
+        rows = changes(stage, stage.before, fit)
+        moves = [f"{name} {old} → {new}" for name, old, new, change in rows if change != "0"]
+    lines = [f"What if: {'; '.join(moves)}" if moves else "", ". ".join([*facts, *caveats(stage)])]
+    return [_set(lines, width, 0.9 * em, most=3)]
+
+
+def _set(lines: list[str], width: float, size: float, weight: int = 400, most: int | None = None) -> _Text:
+    """Each line wrapped to the width, into at most so many."""
+    letters = int(width / (_LETTER * size))
+    parts = (textwrap.wrap(line, letters, max_lines=most, placeholder=" …") for line in lines)
+    return _Text([part for each in parts for part in each], size, weight)
 
 
 def caveats(stage: Stage) -> list[str]:
@@ -135,18 +140,18 @@ def _charts(stage: Stage, scale: float, area: tuple[float, float]) -> Figure:
         )
     space = still_figure(first)
     sides = next((chart for chart in others if isinstance(chart, Chart) and chart.name == "main"), None)
-    return space if sides is None else _side_by_side(space, first, sides, scale)
+    return space if sides is None else _side_by_side(space, sides, 0.8 * scale)
 
 
-def _side_by_side(space: Figure, view: Space, sides: Chart, scale: float) -> Figure:
-    start = _SPACE_SHARE + 0.07
+def _side_by_side(space: Figure, sides: Chart, scale: float) -> Figure:
+    start = _SPACE_SHARE + 0.09
     panels = [
         replace(panel, across=(start + (1 - start) * panel.across[0], start + (1 - start) * panel.across[1]))
         for panel in sides.panels
     ]
     flat = still_figure(replace(sides, panels=panels), scale)
     scene = space["layout"]["scene"] | {"domain": {"x": [0, _SPACE_SHARE]}}
-    data = [*(trace | {"showlegend": False} for trace in view.traces), *flat["data"]]
+    data = [*(trace | {"showlegend": False} for trace in space["data"]), *flat["data"]]
     return {"data": data, "layout": flat["layout"] | {"scene": scene}}
 
 

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from lsviz.analysis.result import Fit
 from lsviz.arrays import Vector
 from lsviz.charts.axes import spread
-from lsviz.charts.parts import Axis, Mark, Panel
+from lsviz.charts.parts import Mark, Panel
 from lsviz.charts.stage import Stage, columns_at
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, is_date, positions
 from lsviz.formulas.numbers import significant, with_error
 
-_LINES = 12  # A panel's height, in lines of a reading.
+_LINES = 10  # A panel's height, in lines of a reading.
 
 
 def first_place(study: Study) -> float | None:
@@ -52,8 +52,8 @@ def probe_marks(stage: Stage, fit: Fit, panel: Panel) -> list[Mark]:
         # The handle stays within reach where the curve leaves the chart, or has no value.
         grip = np.clip(np.nan_to_num(y, nan=bottom), bottom, top)
         marks.append(Mark("probe", "dots", x, grip, colour=series.colour, text=text, handle="probe"))
-        readings.append((float((grip if high is None else high)[0]), text))
-    return marks + _labels(panel.y, x, readings)
+        readings.append(text)
+    return marks + _labels(panel, x, readings, (known, fit.observed))
 
 
 def _reading(stage: Stage, y: Vector, low: Vector | None, high: Vector | None) -> str:
@@ -66,14 +66,15 @@ def _reading(stage: Stage, y: Vector, low: Vector | None, high: Vector | None) -
     return f"{value} {unit}".strip() + f" (95%: {start} to {end})"
 
 
-def _labels(axis: Axis, x: Vector, readings: list[tuple[float, str]]) -> list[Mark]:
-    """Each reading on a line of its own, as near as it can be to the top of its interval."""
-    heights = spread(axis, 10 * _LINES + 1)
-    ceiling, labels = 10 * _LINES, []
-    for height, text in sorted(readings, reverse=True)[: _LINES - 1]:
-        ceiling = min(int(np.searchsorted(heights, height)), ceiling - 10)
-        labels.append((ceiling, text))
-    lift = max(0, -ceiling)
-    return [
-        Mark("reading", "label", x, heights[[min(at + lift, 10 * _LINES)]], text=text) for at, text in labels
-    ]
+def _labels(panel: Panel, x: Vector, readings: list[str], data: tuple[Vector, Vector]) -> list[Mark]:
+    """The readings as a block at the top or the foot of the rule, wherever the data leave more room."""
+    left, middle, right = spread(panel.x, 3)
+    # A label runs towards the middle of the panel, over about half of its width.
+    reach = x[0] + (right - left) / 2 * (-1 if x[0] > middle else 1)
+    under = data[1][(min(x[0], reach) <= data[0]) & (data[0] <= max(x[0], reach))]
+    heights = spread(panel.y, _LINES + 1)
+    lines = np.searchsorted(heights, under)
+    at_top = not lines.size or _LINES + 1 - lines.max() >= lines.min()
+    shown = readings[:_LINES]
+    first = _LINES - 1 if at_top else len(shown) - 1
+    return [Mark("reading", "label", x, heights[[first - i]], text=text) for i, text in enumerate(shown)]

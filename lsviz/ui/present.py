@@ -12,9 +12,8 @@ from lsviz.ui import scenes
 from lsviz.ui.board.components import mount
 from lsviz.ui.panels import labels, model
 from lsviz.ui.session import Session
-from lsviz.ui.widgets import control
+from lsviz.ui.widgets import control, field
 
-SCALE = 1.6
 _ROOM = "room"
 _LARGEST = 5.0
 
@@ -56,6 +55,8 @@ def above(session: Session, stage: Stage) -> None:
             if words.open:
                 with words, st.container(width=320):
                     labels.show(stage.study)
+                    field(st.checkbox, "Residual bars", "view.residual_bars")
+                    field(st.checkbox, "95% confidence band", "view.confidence_band")
             scenes.menu(session)
             _door()
 

@@ -7,12 +7,19 @@ const NO_CLIPBOARD = "Browsers copy pictures only over https or on the computer 
 
 /** @typedef {{figure: {data: object[], layout: Record<string, any>}, density: number, name: string}} Picture */
 
+/** The 3D view as the user has turned it, from far enough back to fit a narrow frame. @param {Record<string, any>} layout */
+function camera({ scene, width, height, margin }) {
+  const onShow = /** @type {any} */ (document.querySelector(".lsviz-hero .lsviz-plotly"))?._fullLayout?.scene;
+  const { eye, ...rest } = (onShow ?? scene).camera;
+  const shape = ((width - margin.l - margin.r) * (scene.domain?.x[1] ?? 1)) / (height - margin.t - margin.b);
+  const back = Math.max(1, 1.1 / shape);
+  return { ...rest, eye: { x: back * eye.x, y: back * eye.y, z: back * eye.z } };
+}
+
 /** @param {Picture} picture @param {"png" | "svg"} format */
 async function draw({ figure: { data, layout }, density }, format) {
   await plotlyLoaded;
-  // A 3D view is taken from where the user has turned it to.
-  const onShow = /** @type {any} */ (document.querySelector(".lsviz-hero .lsviz-plotly"))?._fullLayout?.scene;
-  const turned = layout.scene && onShow ? { scene: { ...layout.scene, camera: onShow.camera } } : {};
+  const turned = layout.scene ? { scene: { ...layout.scene, camera: camera(layout) } } : {};
   const url = await Plotly.toImage(
     { data, layout: { ...layout, ...turned } },
     { format, width: layout.width, height: layout.height, scale: format === "png" ? density : 1 },

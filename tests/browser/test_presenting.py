@@ -1,0 +1,176 @@
+"""Present mode, scenes, and all that leaves by the Share menu."""
+
+import csv
+import io
+import re
+import runpy
+from contextlib import redirect_stdout
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+from python_calamine import CalamineWorkbook
+
+from lsviz.documents import storage
+from lsviz.documents.document import changed
+from lsviz.examples import FIRST, example
+from tests.browser.driver import MAIN
+
+
+def close_menu(app):
+    app.page.keyboard.press("Escape")
+    expect(app.page.get_by_test_id("stPopoverBody")).to_have_count(0)
+    return app.settle()
+
+
+def keep_scene(app, name):
+    app.click("Scenes")
+    app.page.get_by_label("Name of a new scene").fill(name)
+    app.page.get_by_label("Caption of a new scene").fill(f"About {name}")
+    return close_menu(app.click("Keep this view"))
+
+
+def download(app, name):
+    with app.page.expect_download() as started:
+        app.page.get_by_role("button", name=name).click()
+    return started.value.path()
+
+
+def svg_words(path):
+    texts = ElementTree.parse(path).iterfind(".//{*}text")
+    return ["".join(text.itertext()) for text in texts]
+
+
+def test_three_scenes_are_saved_reopened_and_stepped(visit):
+    app = visit()
+    line = keep_scene(app, "Line").coefficients()
+    quadratic = keep_scene(app.click("Polynomial"), "Bend").coefficients()
+    enzyme = keep_scene(app.example("Puromycin"), "Enzyme").coefficients()
+    unsaved = app.example("Old Faithful").coefficients()
+    app.click("Scenes").click("Move scene 3 up")
+    saved = download(close_menu(app).click("Share"), ".lsviz").read_bytes()
+
+    other = visit().upload("talk.lsviz", saved).click("Present")
+    for keys, name, coefficients in (
+        (["ArrowRight"], "Line", line),
+        (["PageDown"], "Enzyme", enzyme),
+        (["ArrowRight", "ArrowRight"], "Bend", quadratic),
+        (["PageUp", "ArrowLeft"], "Line", line),
+    ):
+        for key in keys:
+            other.page.keyboard.press(key)
+        expect(other.page.locator(".lsviz-caption")).to_have_text(f"{name}About {name}")
+        assert other.settle().coefficients() == coefficients
+    assert other.click("Next").coefficients() == enzyme
+
+    other.click("Scenes").type("Name", "Rate").click("Delete scene 1")
+    expect(other.page.locator(".lsviz-caption h2")).to_have_text("Rate")
+    expect(other.page.locator(".lsviz-place")).to_have_text("1 of 2")
+    assert other.click("Return to my unsaved view").coefficients() == unsaved
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (1920, 1080)])
+def test_present_mode_fills_the_screen_with_large_type(visit, width, height):
+    app = visit(viewport={"width": width, "height": height})
+    page = app.page
+    page.keyboard.press("p")
+    expect(page.get_by_role("button", name="Leave")).to_be_visible()
+    app.settle()
+    assert page.evaluate("document.fullscreenElement !== null")
+    for hidden in (page.get_by_test_id("stSidebar"), page.get_by_role("tablist"), app.region("coefficients")):
+        expect(hidden).to_be_hidden()
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight") == height
+    chart = page.locator(MAIN).bounding_box()
+    assert chart["width"] * chart["height"] > 0.65 * width * height
+    for words, share in ((".xtick text", 1 / 40), ('[data-region="equation"] p', 1 / 20)):
+        size = page.locator(words).first.evaluate("text => parseFloat(getComputedStyle(text).fontSize)")
+        assert size >= share * height
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Present")).to_be_focused()
+    expect(page.get_by_role("combobox", name="Example")).to_be_visible()
+    assert page.evaluate("document.fullscreenElement === null")
+
+
+def test_the_fit_stays_live_in_front_of_the_room(app):
+    page = app.page
+    app.click("Present").click("Labels").type("Title", "Brakes").type("Label of the x axis", "How fast")
+    close_menu(app).click("What if").click("Read off")
+    expect(page.get_by_role("heading", name="Brakes")).to_be_visible()
+    expect(page.locator(MAIN)).to_contain_text("How fast")
+
+    app.drag(app.pixel(15, 41.4), app.pixel(21, 41.4))
+    expect(page.locator('[data-lsviz="reading"]')).to_have_text("At 21: 65 ft (95%: 33 to 97)")
+
+    slope = app.region("change").get_by_role("row", name="slope").get_by_role("cell")
+    expect(slope).to_have_text(["3.932", "3.932", "0"])
+    app.drag(app.pixel(24, 120), app.pixel(24, 20), release=False)
+    expect(slope.last).to_contain_text("−0.6")
+    page.mouse.up()
+    page.mouse.click(*app.settle().pixel(14, 80))
+    app.click("Leave out")
+    expect(app.region("alterations")).to_contain_text("1 edited, 1 left out")
+    page.keyboard.press("ControlOrMeta+z")
+    app.settle().click("Undo")
+    expect(slope.last).to_have_text("0")
+
+    app.click("Model").click("Polynomial")
+    expect(app.region("change")).to_contain_text("distance = −17.58 + 3.932·speed")
+    expect(app.region("equation")).to_contain_text("speed²")
+    expect(page.locator('[data-lsviz="faint"]')).to_have_count(1)
+
+
+def test_every_download_holds_the_fit_and_its_alterations(visit):
+    app = visit(permissions=["clipboard-read", "clipboard-write"])
+    app.page.mouse.click(*app.pixel(24, 120))
+    app.click("Leave out").click("Share").click("Title and labels").type("Title", "Brakes")
+    equation, slope = app.region("equation").inner_text(), app.coefficients()["slope"]
+
+    slide = Image.open(download(app, "PNG"))
+    assert slide.size == (1920, 1080)
+    assert (np.asarray(slide.convert("RGB")) == (0xDD, 0x5A, 0x12)).all(axis=2).sum() > 5_000  # The curve.
+    words = svg_words(download(app, "SVG"))
+    assert {"Brakes", equation, "speed (mph)"} <= set(words)
+    assert any("1 left out" in line for line in words)
+    assert Image.open(download(app.click("Paper"), "PNG")).size == (1950, 1350)
+
+    app.click("Copy picture")
+    expect(app.page.get_by_text("Copied. Paste it")).to_be_visible()
+    assert app.page.evaluate("navigator.clipboard.read().then(([item]) => item.types)") == ["image/png"]
+    app.page.evaluate("delete Navigator.prototype.clipboard")  # As over plain http.
+    expect(app.click("Copy picture").page.get_by_text("only over https")).to_be_visible()
+
+    report = download(app, "Report").read_text(encoding="utf-8")
+    assert all(text in report for text in (equation, "Brakes", "1 left out"))
+
+    book = CalamineWorkbook.from_filelike(io.BytesIO(download(app, "Workbook").read_bytes()))
+    cells = [
+        cell for name in book.sheet_names for row in book.get_sheet_by_name(name).to_python() for cell in row
+    ]
+    assert pytest.approx(slope, rel=1e-4) in cells
+    assert any("1 left out" in str(cell) for cell in cells)
+
+    table = download(app, "Data and fit").read_text(encoding="utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(table)))
+    fitted = next(title for title in rows[0] if title.startswith("fit"))
+    assert (float(rows[49][fitted]) - float(rows[0][fitted])) / (25 - 4) == pytest.approx(slope, rel=1e-4)
+    assert "left out" in rows[48].values()
+
+    script = download(app, "Python script")
+    assert "1 left out" in script.read_text(encoding="utf-8")
+    printed = io.StringIO()
+    with redirect_stdout(printed):
+        runpy.run_path(str(script), run_name="__main__")
+    assert f"{slope:.4f}"[:-1] in printed.getvalue()
+
+
+def test_no_export_gives_a_hidden_fit_away(visit, server):
+    hidden = changed(example(FIRST), "view.layers.hide_fit", True)
+    app = visit(f"{server.url}/#{storage.to_fragment(hidden)}").click("Share")
+    menu = app.page.get_by_test_id("stPopoverBody")
+    expect(menu).to_contain_text("The fit is hidden")
+    expect(menu.get_by_test_id("stDownloadButton")).to_have_text([re.compile(".lsviz")])
+    drawn = download(app, "SVG")
+    assert "=" not in "".join(svg_words(drawn))
+    assert "rgb(221, 90, 18)" not in drawn.read_text(encoding="utf-8")

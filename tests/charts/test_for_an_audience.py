@@ -1,0 +1,136 @@
+"""The prediction handle, the figures of "what if", and pictures."""
+
+import html
+import re
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from msgspec.structs import replace
+
+from lsviz.charts.board import board
+from lsviz.charts.parts import Axis, Chart, Mark, Panel
+from lsviz.charts.picture import SIZES, _with_squares, picture
+from lsviz.charts.probe import first_place
+from lsviz.charts.stage import Stage
+from lsviz.charts.still import still_figure
+from lsviz.charts.what_if import changes, what_if
+from lsviz.documents.actions import LeaveOut
+from lsviz.documents.document import Document, changed
+from lsviz.documents.study import study
+from lsviz.documents.table import Table
+from lsviz.examples import EXAMPLES, example
+from lsviz.spec import Formula, Polynomial, Spec
+from lsviz.ui.board.wire import encode
+
+CARS = example("Stopping distance")
+SPEED, DISTANCE = (CARS.table.columns[name] for name in ("speed", "distance"))
+
+
+def staged(document, before=None):
+    return Stage(study(document), before=study(before).fit if before else None)
+
+
+def marks(document, probe, role):
+    chart = board(staged(changed(document, "view.probe", probe))).charts[0]
+    return [mark for mark in chart.panels[0].marks if mark.role == role]
+
+
+def words(figure):
+    return html.unescape(
+        " ".join(note["text"].replace("<br>", " ") for note in figure["layout"]["annotations"])
+    )
+
+
+def test_the_handle_reads_the_prediction_interval():
+    expected = sm.OLS(DISTANCE, sm.add_constant(SPEED)).fit().get_prediction([1, 21]).summary_frame().iloc[0]
+    stick, handle = marks(CARS, 21.0, "probe")
+    assert [handle.y[0], stick.y[0], stick.y2[0]] == pytest.approx(
+        expected[["mean", "obs_ci_lower", "obs_ci_upper"]].tolist()
+    )
+    assert [label.text for label in marks(CARS, 21.0, "reading")] == ["At 21: 65 ft (95%: 33 to 97)"]
+    assert "beyond the data" in marks(CARS, 26.0, "reading")[0].text
+
+
+def test_each_group_has_a_reading_on_a_line_of_its_own_clear_of_the_data():
+    document = example("Puromycin")
+    first, second = marks(document, 0.4, "reading")
+    assert (first.text.split(":")[0], second.text.split(":")[0]) == ("At 0.4, treated", "At 0.4, untreated")
+    assert second.y[0] < first.y[0] < 100
+
+
+def test_the_handle_stays_in_reach_where_the_curve_has_no_value():
+    document = changed(CARS, "spec.model", Formula("y = a*sqrt(x - 3.9)"))
+    (handle,) = marks(document, 3.0, "probe")
+    assert np.isfinite(handle.y[0])
+    assert handle.text.endswith("no value")
+
+
+def test_what_if_gives_the_change_in_each_figure():
+    stage = staged(changed(LeaveOut(frozenset([48])).apply(CARS), "view.probe", 20.0), before=CARS)
+    old, new = np.polyfit(SPEED, DISTANCE, 1), np.polyfit(np.delete(SPEED, 48), np.delete(DISTANCE, 48), 1)
+    shown = {
+        name: [float(cell.replace("−", "-")) for cell in cells]
+        for name, *cells in changes(stage, stage.before, stage.fit)
+    }
+    for name, was, now in (("slope", old[0], new[0]), ("at 20", np.polyval(old, 20), np.polyval(new, 20))):
+        assert shown[name] == pytest.approx([was, now, now - was], rel=5e-3)
+
+
+def test_what_if_compares_no_coefficients_across_models():
+    stage = staged(changed(CARS, "spec.model", Polynomial(2)), before=CARS)
+    assert [row[0] for row in changes(stage, stage.before, stage.fit)] == ["R²", "typical miss"]
+    assert "distance = −17.58 + 3.932·speed" in what_if(stage)
+
+
+def test_what_if_compares_no_figures_across_columns():
+    stage = staged(replace(CARS, spec=Spec(x=("distance",), y="speed")), before=CARS)
+    assert "<table" not in what_if(stage)
+
+
+def test_a_picture_carries_the_title_the_equation_and_the_alterations():
+    document = changed(LeaveOut(frozenset([1, 2])).apply(CARS), "view.title", "Brakes")
+    text = words(picture(staged(document), SIZES["Paper"]))
+    assert re.search(r"Brakes distance = .*speed .*n = 48. Points: 2 left out", text)
+
+
+def test_a_hidden_fit_is_in_no_picture_and_no_figure():
+    document = changed(changed(CARS, "view.layers.hide_fit", True), "view.probe", 20.0)
+    stage = staged(document, before=CARS)
+    figure = picture(stage, SIZES["Slide"])
+    assert (words(figure), what_if(stage), first_place(stage.study)) == ("", "", None)
+    assert [trace.get("uid") for trace in figure["data"] if trace["x"]] == ["points"]
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_words_of_every_example_leave_the_chart_half_the_picture(name):
+    stage = staged(changed(example(name), "view.title", name))
+    for size in SIZES.values():
+        figure = picture(stage, size)
+        margin = figure["layout"]["margin"]
+        assert margin["t"] + margin["b"] < 0.5 * size.height
+        assert "scattergl" not in encode(figure)
+
+
+def test_an_equation_too_long_to_show_is_named_and_never_cut():
+    name = "a long name for the column " * 3
+    x = np.linspace(1, 2, 40)
+    table = Table("t", {name: x, "y": np.sin(9 * x)}, {})
+    text = words(
+        picture(staged(Document(table, Spec(x=(name,), y="y", model=Polynomial(12)))), SIZES["Paper"])
+    )
+    assert text.startswith("y: univariate linear polynomial fit")
+
+
+def test_squares_are_square_in_the_picture():
+    square = Mark("residual", "squares", np.array([2.0]), np.array([10.0]), y2=np.array([30.0]))
+    panel = Panel(Axis("x", "x", (0, 10)), Axis("y", "y", (0, 100)), [square])
+    (outline,) = _with_squares(panel, (800, 400)).marks
+    assert np.ptp(outline.x[:-1]) * 80 == pytest.approx(np.ptp(outline.y[:-1]) * 4)
+
+
+def test_a_still_curve_is_not_joined_across_a_pole():
+    x = np.linspace(-1, 1, 50)
+    panel = Panel(Axis("x", "x", (-1, 1)), Axis("y", "y", (-5, 5)), [Mark("curve", "line", x, 1 / x)])
+    curve = still_figure(Chart("main", [panel]))["data"][-1]
+    assert np.flatnonzero(np.isnan(curve["y"])).tolist() == [25]
