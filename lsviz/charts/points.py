@@ -19,7 +19,7 @@ _DENSITY_CELLS = (120, 60)
 def base_figure(chart: Chart, scale: float = 1.0) -> Figure:
     """The axes, points and legend, without the marks. `scale` enlarges the points for a room."""
     traces = []
-    legend = {}
+    legend: dict[str, dict[str, Any]] = {}
     for panel, (x, y) in zip(chart.panels, axis_names(chart), strict=True):
         own: list[dict[str, Any]] = [{"type": "scatter", "x": [], "y": []}]  # Plotly drops unused axes.
         if panel.points:

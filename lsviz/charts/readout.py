@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from markupsafe import Markup
 
 from lsviz.analysis.result import Fit
@@ -84,9 +85,7 @@ def omissions(study: Study) -> list[str]:
     hidden = [
         study.shown & (study.columns[name] <= 0) for name in logged if study.columns[name].dtype == float
     ]
-    counts["at or below 0, which a log axis cannot show"] = (
-        int(sum(hidden).astype(bool).sum()) if hidden else 0
-    )
+    counts["at or below 0, which a log axis cannot show"] = int(np.any(hidden, axis=0).sum())
     return [f"{count:,} row{'s' * (count != 1)} {why}" for why, count in counts.items() if count > 0]
 
 

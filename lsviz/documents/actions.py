@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from lsviz import limits
 from lsviz.documents.document import Document, changed
 from lsviz.documents.edits import Cell, Edits, Row
-from lsviz.documents.table import Value, is_blank, is_date, is_text, values_of
+from lsviz.documents.table import LAST_DATE, Value, is_blank, is_date, is_text, values_of
 from lsviz.errors import LsvizError
 from lsviz.spec import Positive, Record, Spec
 from lsviz.tables import read_cell
@@ -133,6 +133,8 @@ def _dropped(document: Document, row: int, position: Position) -> Cell:
     if column is None or is_text(column):
         raise LsvizError(f"“{position.column}” cannot be dragged. Change it in the table.")
     if is_date(column):
+        if abs(position.value) > LAST_DATE:
+            raise LsvizError("That is too far off to be a date. Click Show all, and drag again.")
         step = next((step for step in _DATE_STEPS if step <= 2 * position.pixel), 1)
         return Cell(row, position.column, float(round(position.value / step) * step))
     return Cell(row, position.column, rounded_to_pixel(position.value, position.pixel))

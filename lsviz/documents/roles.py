@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from lsviz import limits
+from lsviz.analysis import cures
 from lsviz.documents.document import Document
 from lsviz.documents.levels import levels
 from lsviz.documents.reshaping import carrying_sigmas
@@ -45,7 +46,7 @@ def with_model(spec: Spec, model: Model) -> Spec:
         return replace(spec, model=model)
     loss = "squares" if spec.options.loss == "perpendicular" else spec.options.loss
     options = replace(spec.options, loss=loss, ridge=0.0 if isinstance(model, Curve) else spec.options.ridge)
-    return replace(spec, model=model, constraints=(), quantities=(), shared=(), options=options)
+    return replace(cures.with_model(spec, model), options=options)
 
 
 def group_choices(study: Study) -> list[str]:

@@ -12,14 +12,13 @@ from msgspec import Meta, Raw, Struct
 from lsviz import limits
 from lsviz.documents.document import Document
 from lsviz.documents.edits import Edits
-from lsviz.documents.table import Table, Value, column_of, is_date, is_text, positions
+from lsviz.documents.table import LAST_DATE, Table, Value, column_of, is_date, is_text, positions
 from lsviz.errors import LsvizError
 from lsviz.spec import Record
 
 VERSION = 1
 _DAMAGED = "This lsviz {what} is damaged ({cause}). Ask for it again; your open work is unchanged."
 _KINDS = {"number": np.empty(0), "date": np.empty(0, "datetime64[us]"), "text": np.empty(0, object)}
-_LAST_DATE = 253_402_300_800_000  # The year 10000, in milliseconds.
 
 
 class _Stamp(Struct):
@@ -144,5 +143,5 @@ def _check_edits(edits: Edits, table: Table) -> None:
 def _check_values(name: str, values: list[Any], like: np.ndarray[Any, Any]) -> None:
     if (float if is_text(like) else str) in set(map(type, values)):
         raise ValueError(f"the column {name} mixes text and numbers")
-    if is_date(like) and any(abs(value or 0) > _LAST_DATE for value in values):
+    if is_date(like) and any(abs(value or 0) > LAST_DATE for value in values):
         raise ValueError(f"the column {name} holds an impossible date")

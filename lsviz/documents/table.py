@@ -10,6 +10,7 @@ from lsviz.arrays import Columns, Mask, Vector
 
 # A date is its milliseconds since 1970, as on a Plotly axis.
 Value = float | str | None
+LAST_DATE = 253_402_300_800_000  # The year 10000.
 
 
 class Table:

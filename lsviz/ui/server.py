@@ -44,7 +44,7 @@ def serve(host: str, port: int | None, open_browser: bool) -> None:
 
 
 def _flattened(section: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in section.items():
         flat |= _flattened(value, f"{prefix}{name}.") if isinstance(value, dict) else {prefix + name: value}
     return flat

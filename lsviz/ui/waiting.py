@@ -29,7 +29,7 @@ def in_worker(purpose: str, key: Hashable, function: Callable[..., T], *args: An
     """
     jobs = current().jobs
     if purpose in jobs and jobs[purpose][0] != key:
-        jobs.pop(purpose)[1].future.cancel()
+        jobs.pop(purpose)[1].cancel()
     if purpose not in jobs:
         jobs[purpose] = key, workers.start(function, *args, **keywords)
     job: workers.Job[T] = jobs[purpose][1]
@@ -48,7 +48,7 @@ def _show_progress(purpose: str, job: workers.Job[Any]) -> None:
     place = st.bottom.empty()
     with place.container(horizontal=True, vertical_alignment="center"):
         bar = st.progress(0.0, f"{purpose}…")
-        st.button("Cancel", key=f"cancel/{purpose}/{job.slot}", on_click=job.future.cancel)
+        st.button("Cancel", key=f"cancel/{purpose}/{job.slot}", on_click=job.cancel)
     while not job.future.done():
         bar.progress(job.share_done, f"{purpose}…")  # Also lets Streamlit interrupt the wait.
         wait([job.future], 0.1)

@@ -30,6 +30,9 @@ class Job(Generic[T]):
     future: Future[T]
     slot: int
 
+    def cancel(self) -> None:
+        self.future.cancel()
+
     @property
     def share_done(self) -> float:
         return float(min(max(_shares[self.slot], 0), 1))
@@ -43,13 +46,19 @@ def start(function: Callable[..., T], *args: Any, **keywords: Any) -> Job[T]:
     return Job(pool.schedule(work, timeout=_MOST_SECONDS), slot)
 
 
+def apart(function: Callable[..., T], *args: Any) -> T:
+    """For work that might crash its process. Raises `ProcessExpired` if it does."""
+    result: T = _running_pool().schedule(function, list(args), timeout=_MOST_SECONDS).result()
+    return result
+
+
 def warm_up() -> None:
     _running_pool().schedule(int)
 
 
 def stop() -> None:
     if _pool:
-        _pool.stop()
+        _pool.stop()  # type: ignore[no-untyped-call]
 
 
 def _running_pool() -> ProcessPool:

@@ -63,7 +63,7 @@ def read_and_fit(path):
 
 
 def upload(chromium, path):
-    """Seconds from choosing the file to the new curve, and the most memory that the server's processes held."""
+    """Seconds from choosing the file to the new curve, and the peak memory of the server and its workers."""
     with Server() as server:
         app = App(rig.new_page(chromium)).open(server.url).click("File")
         app.page.wait_for_timeout(6000)  # The workers have started, as they would have for a person.
@@ -118,7 +118,8 @@ def run(field):
                 own, memory = upload(chromium, path)
                 result = f"{own / peer:.1f} times its time"
                 if size == 1_000_000:
-                    result += f", target 4: {rig.verdict(own <= 4 * peer)}; under 1.5 GB: {rig.verdict(memory < 1.5)}"
+                    result += f", target 4: {rig.verdict(own <= 4 * peer)}"
+                    result += f"; under 1.5 GB: {rig.verdict(memory < 1.5)}"
                 yield (
                     f"Upload to chart, {size:,} rows",
                     f"{own:.2f} s, {memory:.2f} GB",

@@ -39,7 +39,8 @@ def test_behind_nginx_as_the_manual_says(visit, tmp_path):
             f"{kind}_temp_path {tmp_path};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
         (tmp_path / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{ access_log off; {folders}"
+            f"daemon off; master_process off; pid {tmp_path}/pid; events {{}}"
+            f"http {{ access_log off; {folders}"
             f"server {{ listen 127.0.0.1:{port}; {location.replace('8501', str(server.port))} }} }}"
         )
         with subprocess.Popen(["nginx", "-e", "stderr", "-c", tmp_path / "nginx.conf"]) as proxy:

@@ -29,7 +29,8 @@ def test_work_outlives_the_server(visit):
         app = visit(server.url)
         edited = edit(app)
     with server:
-        expect(app.page.get_by_role("button", name="Undo")).to_be_disabled(timeout=90_000)
+        expect(app.page.get_by_role("button", name="Share")).to_be_enabled(timeout=90_000)
+        expect(app.page.get_by_role("button", name="Undo")).to_be_disabled()  # A new session.
         assert app.settle().coefficients() == edited
         app.drag(app.pixel(14, 80), app.pixel(14, 110), release=False)
         app.until(lambda: app.coefficients() != edited)

@@ -50,6 +50,7 @@ class _Numbered(Record, frozen=True):
 class _Queue(Record, frozen=True):
     token: str
     commands: list[_Numbered]
+    connection: int = 0  # Changes after a reconnection, to cause a rerun.
 
 
 def receive(session: Session, sent: Any) -> None:

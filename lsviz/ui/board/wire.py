@@ -6,9 +6,8 @@ import msgspec
 import numpy as np
 from markupsafe import Markup
 
-from lsviz.charts.board import Board
 from lsviz.charts.figure import axis_names, space_figure
-from lsviz.charts.parts import Axis, Chart, Panel, Space
+from lsviz.charts.parts import Axis, Board, Chart, Panel, Space
 from lsviz.charts.points import base_figure, drawn_rows
 
 

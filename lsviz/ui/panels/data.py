@@ -1,6 +1,5 @@
 """Where the data come from, and which columns play which part."""
 
-from collections.abc import Callable
 
 import streamlit as st
 from msgspec.structs import replace
@@ -8,7 +7,6 @@ from msgspec.structs import replace
 from lsviz import limits
 from lsviz.charts.markup import tag
 from lsviz.documents import opening
-from lsviz.documents.document import Document
 from lsviz.documents.roles import group_choices, with_roles
 from lsviz.documents.study import Study
 from lsviz.documents.table import is_text
@@ -17,6 +15,8 @@ from lsviz.ui.panels import reading
 from lsviz.ui.session import Session
 from lsviz.ui.upload import Upload
 from lsviz.ui.widgets import control, say
+
+_PASTED = "Pasted data"
 
 
 def show(session: Session, study: Study) -> None:
@@ -33,7 +33,8 @@ def show(session: Session, study: Study) -> None:
         required=True,
         width="stretch",
         wrap=False,
-        on_change=lambda: st.session_state.source == "Blank" and _open(session, opening.blank),
+        on_change=_start_blank,
+        args=(session,),
     )
     with st.container():
         if source == "File":
@@ -46,11 +47,9 @@ def show(session: Session, study: Study) -> None:
     _roles(study)
 
 
-_PASTED = "Pasted data"
-
-
-def _open(session: Session, make: Callable[[], Document]) -> None:
-    session.edit(lambda before: replace(make(), scenes=before.scenes))
+def _start_blank(session: Session) -> None:
+    if st.session_state.source == "Blank":
+        session.edit(lambda before: replace(opening.blank(), scenes=before.scenes))
 
 
 def _file(session: Session) -> None:

@@ -4,14 +4,23 @@
 /** @type {{number: number, command: Command}[]} */
 let waiting = [];
 let count = 0;
+let connection = 0;
 let token = "";
 /** @type {Component | null} */
 let carrier = null;
 
 function send() {
   if (waiting.length) carrier?.parentElement.querySelector(".lsviz-board")?.setAttribute("aria-busy", "true");
-  carrier?.setStateValue("queue", { token, commands: waiting });
+  carrier?.setStateValue("queue", { token, commands: waiting, connection });
 }
+
+// Streamlit does not rerun after it reconnects, though the server may have restarted or let the session go.
+const app = /** @type {HTMLElement} */ (document.querySelector(".stApp"));
+new MutationObserver(() => {
+  if (app.dataset.testConnectionState !== "CONNECTED") return;
+  connection += 1;
+  send();
+}).observe(app, { attributeFilter: ["data-test-connection-state"] });
 
 /** @param {Command} command */
 export function commit(command) {
