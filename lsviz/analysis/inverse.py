@@ -132,6 +132,10 @@ def _with_turns(gauge: _Gauge, grid: Vector) -> Vector:
     from scipy.optimize.elementwise import find_minimum  # Slow to load.
 
     slopes = np.sign(np.diff(gauge.curve(grid)))
+    if not slopes.any():
+        raise LsvizError(
+            f"The curve is flat, so a reading says nothing about “{gauge.name}”. Try another model."
+        )
     before = np.flatnonzero(slopes[:-1] * slopes[1:] < 0)
     if not before.size:
         return grid
@@ -145,13 +149,11 @@ def _with_turns(gauge: _Gauge, grid: Vector) -> Vector:
 def _crossed_cells(grid: Vector, gap: Vector, first: float, last: float, span: float) -> Rows:
     sign = np.sign(gap)
     cells = np.flatnonzero((sign[:-1] * sign[1:] <= 0) & (sign[:-1] != sign[1:]))
-    starts, ends = grid[cells], grid[cells + 1]
-    within = cells[(starts >= first) & (ends <= last)]
-    # Beside an answer within the data, one that is far outside them is only a quirk of the formula.
-    far = span if within.size else math.inf
-    below = cells[(starts < first) & (starts >= first - far)]
-    above = cells[(ends > last) & (ends <= last + far)]
-    return np.concatenate([below[-1:], within, above[:1]])
+    distance = np.maximum(first - grid[cells], grid[cells + 1] - last).clip(min=0)
+    # An answer that is much further out than another is only a quirk of the formula.
+    outside = cells[(distance > 0) & (distance <= max(span, 3 * distance.min(initial=math.inf)))]
+    below, above = outside[grid[outside] < first], outside[grid[outside] >= first]
+    return np.concatenate([below[-1:], cells[distance == 0], above[:1]])
 
 
 def _ends(gauge: _Gauge, grid: Vector, inside: Mask, roots: Vector, who: Rows, side: int) -> Vector:

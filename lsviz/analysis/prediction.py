@@ -47,9 +47,8 @@ def beyond_data(fit: Fit, columns: Columns) -> Mask:
     inputs, fitted = fit.inputs(columns), fit.problem.sample.inputs
     beyond = np.zeros(len(next(iter(inputs.values()))), dtype=bool)
     for group in fit.groups or (None,):
-        name = fit.spec.group
-        asked = labels(column(columns, name)) == group if name else slice(None)
-        seen = labels(fit.columns[name][fit.rows]) == group if name else slice(None)
+        seen = fit.problem.members(group)
+        asked = among(column(columns, fit.spec.group), [group]) if fit.spec.group and group else slice(None)
         for axis in axes(fit):
             known, x = fitted[axis][seen], inputs[axis][asked]
             beyond[asked] |= (x < known.min()) | (x > known.max())

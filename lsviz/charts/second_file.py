@@ -24,4 +24,4 @@ def second_file_marks(stage: Stage, name: str) -> list[Mark]:
         return []
     rows = np.flatnonzero(passing)[:: 1 + int(passing.sum()) // MOST_STICKS]
     x, y = (positions(cells[rows]) for cells in pair)
-    return [Mark("dot", "dots", x, y, colour=GUESS, width=5, text="test file")]
+    return [Mark("dot", "dots", x, y, colour=GUESS, width=9 if rows.size <= 100 else 5, text="test file")]

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lsviz import limits
-from lsviz.analysis.encoding import column, numbers
+from lsviz.analysis.encoding import column, holds_categories, loosely_read, numbers
 from lsviz.analysis.sample import standard_deviations
 from lsviz.arrays import Columns, Vector
-from lsviz.documents.table import is_date, positions, row_count
+from lsviz.documents.table import is_date, is_text, positions, row_count
 from lsviz.errors import LsvizError
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import gradient
@@ -76,7 +76,11 @@ def with_derived(columns: Columns, formulas: Sequence[str], sigmas: Mapping[str,
 
 def _as_numbers(name: str, cells: NDArray[Any]) -> Vector:
     """Dates count in days, so that one minus another is a duration."""
-    return positions(cells) / DAY if is_date(cells) else numbers(name, cells)
+    if not is_text(cells):
+        return positions(cells) / DAY if is_date(cells) else cells
+    if holds_categories(cells):
+        raise LsvizError(f"“{name}” holds words, and a formula needs numbers or dates. Use another column.")
+    return loosely_read(cells)
 
 
 def _sigma(rule: Uncertainty, values: Vector, columns: Columns) -> Vector:

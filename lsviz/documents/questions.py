@@ -16,6 +16,8 @@ from lsviz.errors import LsvizError
 from lsviz.tables import read_cell
 
 MOST_ROWS = 10_000
+_MONTH_FIRST = re.compile(r"[A-Za-z]{3,9}\.? \d{1,2}, \d{4}[\d: ]*")  # Jan 5, 2030
+_NAMED = re.compile(r"([^\W\d_][^\t:;,]*)[\t:;,](.*)|([^\W\d_]\S*) (.*)")
 
 
 def rows_to_predict(fit: Fit, text: str) -> Columns:
@@ -27,7 +29,7 @@ def rows_to_predict(fit: Fit, text: str) -> Columns:
     header = _header(lines[0][1], needed or names) if lines else None
     rows: list[dict[str, Any]] = []
     for number, line in lines[bool(header) :]:
-        cells = _cells(line, spaces=all(fit.columns[name].dtype == float for name in header or names))
+        cells = _cells(line, spaces=not fit.dates)
         if header:
             given = [dict(zip(header, cells, strict=False))]
         elif len(needed) == 1 and not _has_levels(cells, names, categories(fit)):
@@ -49,14 +51,15 @@ def unknowns(text: str) -> list[tuple[str, list[float]]]:
     """A line is one sample: its name, if it has one, and then its repeated readings."""
     found = []
     for number, line in _lines(text):
-        name, rest = "", line
-        if named := re.match(r"([^\W\d_][^\t:;,]*)[\t:;,](.*)", line):
-            name, rest = named[1].strip(), named[2]
+        if number == 1 and not re.search(r"\d", line) and "\n" in text.strip():  # Pasted with its titles.
+            continue
+        named = _NAMED.fullmatch(line)
+        name, rest = (named[1] or named[3], named[2] or named[4] or "") if named else ("", line)
         readings = [_read(cell, np.empty(0), number) for cell in _cells(rest, spaces=True) if cell]
         known = [reading for reading in readings if reading is not None]
         if not known:
             raise LsvizError(f"Line {number} has no reading. Give one, or remove the line.")
-        found.append((name, known))
+        found.append((name.strip(), known))
     return found
 
 
@@ -88,6 +91,8 @@ def _lines(text: str) -> list[tuple[int, str]]:
 
 def _cells(line: str, spaces: bool) -> list[str]:
     """A comma with no space after it is left alone, because it may be a decimal mark."""
+    if _MONTH_FIRST.fullmatch(line):
+        return [line]
     separator = "\t" if "\t" in line else ";" if ";" in line else r",\s"
     if spaces and not re.search(separator, line) and not re.search(r"[^\d\s.,eE+−-]", line):
         return line.split()

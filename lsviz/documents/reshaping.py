@@ -35,13 +35,13 @@ def with_formula(study: Study, place: int, text: str) -> Document:
                 f"Another formula uses “{before[place].name}”. Remove that one first."
             ) from error
         return replace(document, shaping=shaping)
-    document = _remembering_sigmas(replace(document, shaping=shaping), spec)
-    if place >= len(before):
-        return _settled(document, spec, {})
-    old = before[place]
-    # Whatever part the column played passes to its new name, or back to a column that it was made from.
-    heirs = [after[place].name] if text.strip() else [s for s in old.sources if s not in (*spec.x, spec.y)]
-    return _settled(document, spec, {old.name: heirs[0]} if heirs else {})
+    heirs = {}
+    if place < len(before):
+        # Whatever part the column played passes to its new name, or back to a column that it was made from.
+        old = before[place]
+        free = [after[place].name] if text.strip() else [s for s in old.sources if s not in (*spec.x, spec.y)]
+        heirs = {old.name: free[0]} if free else {}
+    return _remembering_sigmas(_settled(replace(document, shaping=shaping), spec, heirs), spec)
 
 
 def with_sigma(study: Study, source: str, rule: Uncertainty | None) -> Document:

@@ -5,20 +5,18 @@ import streamlit as st
 from lsviz.analysis.result import Fit
 from lsviz.errors import LsvizError
 from lsviz.export.equations import FORMS, excel_cells
-from lsviz.ui.board.components import mount
+from lsviz.ui.board.components import copy_button
 from lsviz.ui.widgets import say
 
 
 def show(fit: Fit, place: str = "share") -> None:
     """`place` tells apart two sets of buttons on one page."""
-    refusals = {}
+    refusals = []
     with st.container(horizontal=True, gap="xsmall"):
         for form, write in FORMS.items():
             try:
-                button = {"label": f"Copy as {form}", "text": write(fit)}
+                copy_button(f"Copy as {form}", write(fit), place)
             except LsvizError as error:
-                refusals[form] = str(error)
-            else:
-                mount("copy", f"copy/{place}/{form}", button, width="content")
+                refusals.append(str(error))
     cells = ", ".join(f"{name} from {cell}" for name, cell in excel_cells(fit).items())
-    say(" ".join(dict.fromkeys(refusals.values())) or f"The Excel formula reads {cells}.")
+    say(" ".join(dict.fromkeys(refusals)) or f"The Excel formula reads {cells}.")

@@ -1,6 +1,7 @@
 """Columns made from a formula, and the uncertainties that they carry along."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -44,7 +45,7 @@ def _formula(study: Study, place: int, text: str) -> None:
 
     def submit() -> None:
         try:
-            document = with_formula(study, place, st.session_state[key])
+            document = with_formula(study.showing(current().document), place, st.session_state[key])
         except LsvizError as error:
             st.session_state[f"{key}/refusal"] = str(error)
         else:
@@ -66,7 +67,8 @@ def _buttons(study: Study, place: int, made: Derived | None) -> None:
     spec = study.spec
     with st.container(horizontal=True, gap="small"):
         if made:
-            for role, value in (("y", made.name), ("x", (made.name,))):
+            roles: dict[str, Any] = {"y": made.name, "x": (made.name,)}
+            for role, value in roles.items():
                 edit_button(
                     f"Use as {role}",
                     partial(with_roles, old=spec, **{role: value}),
@@ -75,7 +77,10 @@ def _buttons(study: Study, place: int, made: Derived | None) -> None:
                     disabled=made.name in (spec.y, *spec.x),
                 )
         edit_button(
-            "Remove", lambda _: with_formula(study, place, ""), key=f"remove column/{place}", type="tertiary"
+            "Remove",
+            lambda now: with_formula(study.showing(now), place, ""),
+            key=f"remove column/{place}",
+            type="tertiary",
         )
 
 
@@ -95,5 +100,9 @@ def _sigma(study: Study, source: str, rule: Uncertainty | None) -> None:
     spare = [name for name, cells in columns.items() if cells.dtype == float and name != source]
     spare.sort(key=lambda name: (name in (*study.spec.x, study.spec.y), source not in name))
     uncertainty_input(
-        source, f"sigma of/{source}", rule, spare, lambda _, new: with_sigma(study, source, new)
+        source,
+        f"sigma of/{source}",
+        rule,
+        spare,
+        lambda now, new: with_sigma(study.showing(now), source, new),
     )

@@ -12,6 +12,8 @@ from lsviz.ui.widgets import edit_button, say
 
 def show(study: Study) -> None:
     shaping = study.document.shaping
+    # Streamlit takes an expander with a new icon for a new one, and would close it under the hand.
+    st.session_state.shaping = st.session_state.get("shaping", False)
     section = st.expander(
         "Shape the data",
         key="shaping",
@@ -51,5 +53,5 @@ def _several_y(study: Study) -> None:
         key=f"several y/{id(study.document.table)}",
         placeholder="Choose two or more",
     )
-    edit_button("Fit them as groups", lambda _: stacked(study, names), disabled=len(names) < 2)
+    edit_button("Fit them as groups", lambda now: stacked(study.showing(now), names), disabled=len(names) < 2)
     say("They are laid end to end in a new table, with one curve for each. Undo brings this one back.")

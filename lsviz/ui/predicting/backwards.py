@@ -13,7 +13,7 @@ from lsviz.analysis.result import Fit
 from lsviz.charts.stage import Stage
 from lsviz.documents.questions import every_level, typed_value, unknowns
 from lsviz.documents.table import cell_text
-from lsviz.formulas.numbers import UNDEFINED
+from lsviz.formulas.numbers import UNDEFINED, significant
 from lsviz.ui.predicting import answers
 from lsviz.ui.widgets import literal, say
 
@@ -84,7 +84,7 @@ def _lines(
         for label, own in curves.items()
     }
     for k, (title, own) in enumerate(samples):
-        measured = " ".join(f"{reading:.15g}".replace("-", "−") for reading in own)
+        measured = "; ".join(significant(reading, 15) for reading in own)
         for label, crossings in found.items():
             asked = [title or str(k + 1), measured, *label]
             yield from ((asked, crossing) for crossing in crossings[k])

@@ -17,7 +17,7 @@ from lsviz.ui.session import current
 from lsviz.ui.widgets import control, edit_button, say
 
 _SOURCES = {"none": "Nothing", "last": "The last rows", "random": "Random rows", "file": "A second file"}
-_MUCH_WORSE = 1.5
+_WORSE, _MUCH_WORSE = 1.2, 2.0
 _FEW = 10
 
 
@@ -82,6 +82,13 @@ def _open() -> None:
     session.edit(change)
 
 
+def _verdict(ratio: float) -> str:
+    if ratio < _WORSE:
+        return "The curve does about as well on rows that it has not seen."
+    warning = " The curve is not as good as it looks." * (ratio >= _MUCH_WORSE)
+    return f"The real miss is {significant(ratio, 2)} times the fitted one.{warning}"
+
+
 def _report(fit: Fit, miss: Miss) -> None:
     unit = fit.units.get(fit.spec.y, "")
 
@@ -96,17 +103,10 @@ def _report(fit: Fit, miss: Miss) -> None:
             ["Not seen by the fit", f"{miss.n:,}", f"±{size(miss.test)}", ""],
         ],
     )
-    if miss.test > _MUCH_WORSE * miss.fitted and fit.typical_miss:
-        times = significant(miss.test / miss.fitted, 2)
-        say(
-            f"The real miss is {times} times the fitted one. Do not trust the curve as far as it looks.",
-            "plain",
-        )
-    elif fit.typical_miss:
-        say("The curve does about as well on rows that it has not seen.", "plain")
-    remarks = [
-        f"The test rows lie {size(abs(miss.bias))} {'above' if miss.bias > 0 else 'below'} it on average."
-    ]
+    if fit.typical_miss:  # An exact fit's misses are rounding errors, which make no ratio.
+        say(_verdict(miss.test / miss.fitted), "plain")
+    side = "above" if miss.bias > 0 else "below"
+    remarks = [f"The test rows lie {size(abs(miss.bias))} {side} the curve on average."]
     if miss.covered is not None:
         remarks.append(f"{miss.covered:,} of {miss.n:,} fall within their 95% prediction interval.")
     if miss.skipped:
