@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
 from msgspec.structs import replace
 
 from lsviz.analysis.compare import f_test
 from lsviz.analysis.diagnostics import neighbours_agree
+from lsviz.analysis.excess import has_run_away
 from lsviz.analysis.fitting import fit_columns
 from lsviz.analysis.result import Fit
 from lsviz.analysis.titles import CONSTANT
@@ -72,7 +72,7 @@ class Contest:
 
 
 def is_sound(fit: Fit) -> bool:
-    return not UNUSABLE & {note.code for note in fit.solver_notes} and bool(np.isfinite(fit.values).all())
+    return not UNUSABLE & {note.code for note in fit.solver_notes} and not has_run_away(fit)
 
 
 def scored(fit: Fit, luck: float = 0.0) -> Entry:

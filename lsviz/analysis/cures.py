@@ -49,7 +49,9 @@ def more_flexible(fit: "Fit", steps: int = 1) -> Cure:
             return switch(fit, replace(model, count=min(count + 2, MOST_PIECES)))
         case Spline(pieces=pieces):
             return switch(fit, replace(model, pieces=min(pieces + 2, MOST_PIECES)))
-    return switch(fit, Spline(min(len(fit.model.names), MOST_PIECES) if len(fit.spec.x) == 1 else 2))
+    pieces = min(len(fit.model.names), MOST_PIECES)
+    room = len(fit.spec.x) == 1 and fit.n >= 3 * (pieces + 3) * max(len(fit.groups), 1)
+    return switch(fit, Spline(pieces) if room else Polynomial(1 + steps))
 
 
 def follow_waves(fit: "Fit", yearly: bool) -> Cure:

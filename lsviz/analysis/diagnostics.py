@@ -13,7 +13,7 @@ from scipy import special
 
 from lsviz.analysis import cures, evidence
 from lsviz.analysis.evidence import Finding, Misses
-from lsviz.analysis.excess import overfit, tangled
+from lsviz.analysis.excess import has_run_away, overfit, run_away, tangled
 from lsviz.analysis.note import Note
 from lsviz.analysis.result import Fit
 from lsviz.analysis.titles import listed
@@ -54,6 +54,9 @@ def neighbours_agree(fit: Fit) -> bool:
 
 
 def _notes(fit: Fit) -> Iterator[Note | None]:
+    if has_run_away(fit):
+        yield None if fit.solver_notes else run_away(fit)
+        return
     if too_many := overfit(fit):
         yield too_many
         return

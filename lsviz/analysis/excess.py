@@ -12,7 +12,7 @@ from lsviz.analysis.titles import counted
 from lsviz.arrays import Mask
 from lsviz.errors import LsvizError
 from lsviz.models.families import INTERCEPT
-from lsviz.spec import Line
+from lsviz.spec import Line, Polynomial
 
 AMPLE_POINTS = 10  # For each parameter: with this many, spare ones do little harm.
 SPARE_PARAMETERS = 3
@@ -25,6 +25,20 @@ def used_rows(fit: Fit) -> Mask:
     use = np.zeros(len(fit.columns[fit.spec.y]), dtype=bool)
     use[fit.rows] = True
     return use
+
+
+def has_run_away(fit: Fit) -> bool:
+    """Whether the parameters are so extreme that the curve's sensitivity to them overflows."""
+    # No entry of an orthonormal basis can pass 1.
+    return not np.abs(fit.orthonormal).max(initial=0) < 2
+
+
+def run_away(fit: Fit) -> Note:
+    return Note(
+        "undetermined",
+        "The data do not have this model's shape, so its parameters ran off to meaningless values.",
+        cure=cures.switch(fit, Polynomial(2)),
+    )
 
 
 def overfit(fit: Fit) -> Note | None:

@@ -21,7 +21,8 @@ _ANGLES = np.linspace(0, 2 * np.pi, 96, endpoint=False)
 @np.errstate(all="ignore")
 def meaning(fit: Fit) -> str:
     """Empty where the fit's numbers are not a result."""
-    if not fit.outcome.solution.converged or not np.isfinite(fit.rss):
+    worse_than_flat = (fit.r_squared or 0) < -1e-9
+    if worse_than_flat or not fit.outcome.solution.converged or not np.isfinite(fit.rss):
         return ""
     say, model = Phrases(fit), fit.spec.model
     readable = not fit.undetermined and not fit.at_limit
@@ -119,7 +120,7 @@ def _shape(say: Phrases) -> str:
     if high - low <= 1e-12 * max(abs(high), abs(low)):
         return f"The fitted {say.y} is {say.number(high, say.y_unit, 4)} throughout."
     if not say.has_one_curve:
-        if fit.r_squared is None or fit.r_squared < 0:
+        if fit.r_squared is None:
             return ""
         percent = math.floor(100 * fit.r_squared + 1e-9)  # Rounded down, so that only an exact fit says 100.
         return f"The model accounts for {percent}% of the variation in {say.y}."

@@ -22,7 +22,7 @@ SENTENCES = {
         "{y} has a fast part with a half-life of {fast half-life:x}, "
         "and a slow part with one of {slow half-life:x}."
     ),
-    "power": "Doubling {x} goes with {y} multiplied by {factor when x doubles:number}.",
+    "power": "Doubling {x} goes with {y} multiplied by {factor when x doubles:factor}.",
     "logarithm": "Doubling {x} goes with a change in {y} of {rise when x doubles:y}.",
     "logistic": (
         "{y} follows an S-curve whose plateau is {capacity:y}, "
@@ -50,18 +50,22 @@ SENTENCES = {
         "The slope of {y} changes from {slope1:number} to {slope2:number} where {x} is {breakpoint:place}."
     ),
 }
+_POSITIVE = ("x", "every", "factor")
 _SLOT = re.compile(r"\{([^:}]+)(?::(\w+))?\}")
 
 
 def named_curve(say: Phrases, name: str) -> str | None:
-    """None where the sentence would not be true of this fit, such as a half-life for something that grows."""
-    sentence, x = SENTENCES.get(name), say.bare(say.predictors[0].name)
+    """None where the sentence may not be true of this fit, such as a half-life for something that grows."""
+    sentence, x = SENTENCES.get(name), say.predictors[0]
     if sentence is None:
         return None
-    found = {slot: say.estimates(slot) for slot, kind in _SLOT.findall(sentence) if kind}
-    for slot, kind in _SLOT.findall(sentence):
-        if kind and any(e.value is None or (kind in ("x", "every") and e.value <= 0) for e in found[slot]):
-            return None
+    kinds = {slot: kind for slot, kind in _SLOT.findall(sentence) if kind}
+    found = {slot: say.estimates(slot) for slot in kinds}
+    for slot, kind in kinds.items():
+        for estimate in found[slot]:
+            lowest = estimate.value if estimate.low is None else estimate.low
+            if lowest is None or (kind in _POSITIVE and not lowest > 0):
+                return None
     heights = [e.value or 0 for e in say.fit.coefficients if e.parameter.startswith("height")]
     if heights and min(heights) < 0:
         if max(heights) > 0:
@@ -71,11 +75,13 @@ def named_curve(say: Phrases, name: str) -> str | None:
     def fill(match: re.Match[str]) -> str:
         slot, kind = match.groups()
         if not kind:
-            return say.y if slot == "y" else x
+            return say.y if slot == "y" else say.bare(x.name)
         if kind == "place":
             return say.places(found[slot])
         if kind == "every":
             return say.every(found[slot])
-        return say.amount(found[slot], {"x": say.x_unit, "y": say.y_unit, "number": ""}[kind])
+        return say.amount(found[slot], {"x": say.x_unit, "y": say.y_unit}.get(kind, ""))
 
-    return _SLOT.sub(fill, sentence)
+    places = (estimate.value or 0.0 for slot in kinds if kinds[slot] == "place" for estimate in found[slot])
+    inside = all(x.low <= place <= x.high for place in places)
+    return _SLOT.sub(fill, sentence) + ("" if inside else " That reaches outside the data.")

@@ -43,7 +43,7 @@ class Phrases:
         self, estimates: Sequence[Estimate], unit: str, scale: Callable[[float], float] = float
     ) -> str:
         """“about 3.9 ft (3.1 to 4.8)”, or for groups “about 213 ft for A and 160 for B”."""
-        return _amount(estimates, unit, scale, _rounded)
+        return self._amount(estimates, unit, scale, _rounded)
 
     def every(self, estimates: Sequence[Estimate]) -> str:
         """A length of x that recurs: “about every 12.4 days (11.9 to 13.0)”."""
@@ -53,7 +53,7 @@ class Phrases:
         """The same for a place along x, which may be a date."""
         if not self.fit.dates:
             return self.amount(estimates, self.x_unit)
-        return _amount(estimates, "", float, lambda value, _: self._date(value))
+        return self._amount(estimates, "", float, lambda value, _: self._date(value))
 
     def place(self, value: float) -> str:
         x = self.predictors[0]
@@ -86,33 +86,36 @@ class Phrases:
         shown = np.datetime_as_string(scale.dates(value), unit="D" if scale.seconds >= 86_400 else "s")
         return str(shown).replace("T", " ") if shown != "NaT" else "beyond any calendar"
 
+    def _amount(
+        self,
+        estimates: Sequence[Estimate],
+        unit: str,
+        scale: Callable[[float], float],
+        write: Callable[[float, float], str],
+    ) -> str:
+        def written(estimate: Estimate) -> list[str]:
+            """The value, and its interval if it has one."""
+            value = scale(estimate.value or 0.0)
+            if estimate.low is None or estimate.high is None:
+                return [write(value, 0.0)]
+            low, high = sorted((scale(estimate.low), scale(estimate.high)))
+            return [write(number, (high - low) / 2) for number in (value, low, high)]
 
-def _amount(
-    estimates: Sequence[Estimate],
-    unit: str,
-    scale: Callable[[float], float],
-    write: Callable[[float, float], str],
-) -> str:
-    def written(estimate: Estimate) -> list[str]:
-        """The value, and its interval if it has one."""
-        value = scale(estimate.value or 0.0)
-        if estimate.low is None or estimate.high is None:
-            return [write(value, 0.0)]
-        low, high = sorted((scale(estimate.low), scale(estimate.high)))
-        return [write(number, (high - low) / 2) for number in (value, low, high)]
-
-    if len({estimate.value for estimate in estimates}) == 1:
-        value, *interval = written(estimates[0])
-        return f"about {_with_unit(value, unit)}" + (f" ({' to '.join(interval)})" if interval else "")
-    many = len(estimates) > MOST_LISTED
-    if many:
-        ordered = sorted(estimates, key=lambda estimate: scale(estimate.value or 0.0))
-        estimates = [ordered[0], ordered[-1]]
-    parts = [
-        f"{_with_unit(written(estimate)[0], unit if k == 0 or unit == '%' else '')} for {estimate.group}"
-        for k, estimate in enumerate(estimates)
-    ]
-    return f"{'between' if many else 'about'} {listed(parts)}"
+        if len({estimate.value for estimate in estimates}) == 1:
+            value, *interval = written(estimates[0])
+            return f"about {_with_unit(value, unit)}" + (f" ({' to '.join(interval)})" if interval else "")
+        group = self.fit.spec.group or ""
+        label = "" if self.fit.columns[group].dtype.kind == "O" else f"{group} "  # “for run 2”, not “for 2”
+        many = len(estimates) > MOST_LISTED
+        if many:
+            ordered = sorted(estimates, key=lambda estimate: scale(estimate.value or 0.0))
+            estimates = [ordered[0], ordered[-1]]
+        units = [unit, *[unit if unit == "%" else ""] * (len(estimates) - 1)]
+        parts = [
+            f"{_with_unit(written(estimate)[0], own)} for {label}{estimate.group}"
+            for estimate, own in zip(estimates, units, strict=True)
+        ]
+        return f"{'between' if many else 'about'} {listed(parts)}"
 
 
 def _rounded(value: float, blur: float) -> str:

@@ -14,6 +14,7 @@ from lsviz.spec import Formula, Line, Spec, Term, Terms
 Product = tuple[str, ...]  # One column, or the two that are multiplied.
 Choice = frozenset[Product]
 
+MOST_NAMED = 5
 MOST_CROSSED = 6  # Columns whose products are tried. Their number grows as its square.
 
 
@@ -68,7 +69,8 @@ def earned_places(best: Fit, spec: Spec) -> str:
         kept += [show(parse_expression(term.basis, spec.x), "display") for term in crossed]
     text = f"{listed(kept)} {'earns its' if len(kept) == 1 else 'earn their'} place"
     if dropped:
-        text += f"; {listed(dropped)} {'adds' if len(dropped) == 1 else 'add'} nothing clear"
+        which = listed(dropped) if len(dropped) <= MOST_NAMED else f"the other {len(dropped)} columns"
+        text += f"; {which} {'adds' if len(dropped) == 1 else 'add'} nothing clear"
     return f"{text}."
 
 

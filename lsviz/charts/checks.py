@@ -27,13 +27,17 @@ class Evidence(NamedTuple):
     chart: Chart
 
 
+def has_misses(fit: Fit) -> bool:
+    return not fit.outcome.exact and 0 < fit.rss < math.inf
+
+
 def evidence(stage: Stage, fit: Fit) -> list[Evidence]:
-    """For a fit that is not exact. The misses are the ones that were minimised."""
+    """For a fit that has misses. They are shown as they were minimised."""
     panels = {
-        ("Misses against the fit", "Should be a level band: no bend, no widening."): _against_fitted,
+        ("Misses against the fit", "Should be a level, even band."): _against_fitted,
         ("Histogram of the misses", "Should be one hump, roughly like the bell."): _histogram,
         ("Normal quantile plot", "Should follow the line, ends included."): _quantiles,
-        ("Influence of each row", "No row should tower over the others."): _influence,
+        ("Influence of each row", "Near 1 or above, one row steers the fit."): _influence,
     }
     return [Evidence(*words, Chart(words[0], [draw(stage, fit)])) for words, draw in panels.items()]
 
@@ -110,8 +114,8 @@ def _quantiles(stage: Stage, fit: Fit) -> Panel:
 
 def _influence(stage: Stage, fit: Fit) -> Panel:
     name, pull = "Cook's distance", fit.cooks_distance
-    if pull is None or np.isnan(pull).any():  # Undefined at a point that the curve must pass through.
-        name, pull = "leverage", fit.leverage
+    if pull is None or not np.isfinite(pull).all():  # Undefined at a point that the curve must pass through.
+        name, pull = "leverage", np.nan_to_num(fit.leverage, nan=1.0)
     rows = fit.rows.astype(np.float64) + 1
     sticks = [Mark("residual", "sticks", rows, np.zeros(fit.n), y2=pull)] if fit.n <= MOST_STICKS else []
     panel = Panel(_axis("row", rows), _axis(name, np.array([0, pull.max()])), sticks)

@@ -8,7 +8,7 @@ from lsviz.analysis.compare import FTest, GroupTests, is_testable, nested_test, 
 from lsviz.analysis.result import Fit
 from lsviz.analysis.statistics import Estimate
 from lsviz.analysis.suggest import TIE
-from lsviz.analysis.titles import listed
+from lsviz.analysis.titles import describe, listed
 from lsviz.charts.markup import grid, join, tag
 from lsviz.charts.readout import scores
 from lsviz.formulas.numbers import UNDEFINED, p_value, significant, with_error
@@ -25,8 +25,9 @@ def fit_table(fit: Fit, pinned: Mapping[str, Fit]) -> Markup:
             return [name, other.rank, *[UNDEFINED] * 3, f"Not comparable: {why}"]
         shown = scores(other)
         gap = UNDEFINED if name not in behind else f"+{behind[name]:,.1f}" if behind[name] else "best"
-        test = "" if other is fit else _against(fit, other)
-        return [name, other.rank, shown["R²"], shown.get("typical miss", UNDEFINED), gap, test]
+        test = "" if name == THIS_FIT else "The same" if other is fit else _against(fit, other)
+        label = f"{name}: {describe(fit.spec)}" if name == THIS_FIT else name
+        return [label, other.rank, shown["R²"], shown.get("typical miss", UNDEFINED), gap, test]
 
     header = ["fit", "parameters", "R²", "typical miss", "AICc", "against this fit"]
     return grid(header, (row(*each) for each in {THIS_FIT: fit, **pinned}.items()), "lsviz-comparison")
@@ -78,13 +79,13 @@ def group_verdict(fit: Fit, tests: GroupTests) -> str:
 
 
 def _behind_best(fit: Fit, pinned: Mapping[str, Fit]) -> dict[str, float]:
-    """How far each comparable fit's AICc is above the lowest."""
+    """How far each comparable fit's AICc is above the lowest, as the table shows it."""
     aiccs = {
         name: other.aicc
         for name, other in {THIS_FIT: fit, **pinned}.items()
         if other.aicc is not None and not obstacle(fit, other)
     }
-    return {name: aicc - min(aiccs.values()) for name, aicc in aiccs.items()}
+    return {name: round(aicc - min(aiccs.values()), 1) for name, aicc in aiccs.items()}
 
 
 def _against(fit: Fit, other: Fit) -> object:

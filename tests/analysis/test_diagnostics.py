@@ -150,3 +150,8 @@ def test_the_test_of_runs_holds_its_level():
     samples = (evidence.Misses.off(noise(seed, 20), basis) for seed in range(3000))
     p = np.array([evidence.neighbour_correlation(misses, np.arange(20)).p for misses in samples])
     assert np.mean(p < 0.05) == pytest.approx(0.05, abs=0.012)
+
+
+def test_a_peak_that_runs_away_from_the_data_is_noted():
+    fit = lsviz.fit(dict(example("Stopping distance").table.columns), "gaussian")
+    assert {"undetermined", "at-limit", "no-convergence"} & set(codes(fit))

@@ -88,3 +88,13 @@ def test_every_named_curve_has_its_own_sentence(name):
     said = sentence(x, y, name)
     assert said.startswith(SENTENCES[name].replace("{y}", "mass").replace("{x}", "t").partition("{")[0])
     assert "{" not in said
+
+
+def test_a_place_outside_the_data_is_marked_and_a_fit_worse_than_flat_says_nothing():
+    assert sentence(X, X / (50 + X), "michaelis-menten").endswith("outside the data.")
+    assert sentence(X, 100 + NOISE, "proportional") == ""
+
+
+def test_numbered_groups_are_named():
+    fit = lsviz.fit({"t": X, "mass": X * (1 + X % 2), "run": X % 2}, group="run")
+    assert meaning(fit).endswith("about 1 for run 0 and 2 for run 1.")

@@ -43,7 +43,7 @@ def show(study: Study) -> None:
 def _shortlist(study: Study) -> Shortlist:
     document, spec = study.document, with_model(study.spec, Line())
     key = (document.table, replace(document.pinned(""), spec=spec))
-    return in_worker(_TRYING, key, shortlist, study.columns, spec, use=study.use)
+    return in_worker(_TRYING, key, shortlist, study.columns, spec, use=study.use, inline=True)
 
 
 def _card(fit: Fit, position: int, leading: bool) -> None:

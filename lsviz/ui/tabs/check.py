@@ -12,7 +12,7 @@ from lsviz.ui.widgets import say
 def show(stage: Stage) -> None:
     fit = stage.fit
     assert fit
-    if fit.outcome.exact or not 0 < fit.rss < float("inf"):
+    if not checks.has_misses(fit):
         say("The curve passes through every point, so there are no misses to check.")
     else:
         for place, (title, reading, chart) in zip(st.columns(4), checks.evidence(stage, fit), strict=True):

@@ -59,7 +59,7 @@ def _fits(stage: Stage, fit: Fit) -> None:
             when = "Now" if pinned else "Pin it, then"
             say(f"{when} choose another model, to see both on the chart and in one table.")
         else:
-            say("AICc weighs the misses against the number of parameters. A gap under 2 is a tie.")
+            say("AICc weighs the misses against the number of parameters. A gap of up to 2 is a tie.")
     for position, pin in enumerate(document.pins):
         _pin_buttons(document, pin, position, pin.name in stage.pinned)
 
