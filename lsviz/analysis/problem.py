@@ -162,6 +162,8 @@ def _check_options(problem: Problem, options: Options) -> None:
         raise LsvizError("Uncertainties in x need uncertainties in y beside them. Give those too.")
     if options.sigma_x and options.loss != "squares":
         raise LsvizError("A robust fit cannot use uncertainties in x. Remove them, or use squares.")
+    if options.ridge and options.loss == "absolute":
+        raise LsvizError("Ridge cannot be combined with absolute distance. Set it to 0.")
     if options.ridge and (options.sigma_x or options.loss == "perpendicular"):
         raise LsvizError("Ridge cannot be combined with errors in x. Set it to 0.")
 
