@@ -1,7 +1,7 @@
 """Axes that hold still while the user edits, and move only when the data no longer suit them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -40,14 +40,12 @@ class Framing:
         return Axis(key, title, self.zoomed.get(key, self.chosen[key]), kind, column)
 
     def column_axis(
-        self, study: Study, name: str, title: str = "", log: bool = False, reach: Vector | None = None
+        self, study: Study, name: str, title: str = "", log: bool = False, reach: Sequence[Vector] = ()
     ) -> Axis:
-        """`reach` gives more values to take in, and belongs in the key: it is a choice of view."""
+        """`reach` gives more values to take in. What they depend on is in the key."""
         table, column = study.document.table, study.columns[name]
-        values = positions(column)[study.shown]
+        values = np.concatenate([positions(column)[study.shown], *reach])
         kind: Literal["linear", "log", "date"] = "date" if is_date(column) else "log" if log else "linear"
-        if reach is not None:
-            values = np.concatenate([values, reach])
         return self.axis(
             f"{id(table)}/{name}/{kind}/{study.document.view.extend}/{hash(study.document.shaping)}",
             title or titled(name, table.units.get(name, "")),

@@ -25,12 +25,14 @@ def curve_chart(stage: Stage) -> Chart:
     study, view, fit = stage.study, stage.view, stage.fit
     (name,) = study.axes
     x = positions(study.columns[name])
-    ahead = _ahead(stage, x)
-    across = stage.framing.column_axis(study, name, view.x_label, view.log_x, ahead)
-    main = Panel(across, stage.y_axis(_forecast(stage, name, across)), points=stage.points(x), up=(0.25, 1))
+    tests = second_file_marks(stage, name)
+    across = stage.framing.column_axis(
+        study, name, view.x_label, view.log_x, [*_ahead(stage, x), *(mark.x for mark in tests)]
+    )
+    up = stage.y_axis([*_forecast(stage, name, across), *(mark.y for mark in tests)])
+    main = Panel(across, up, tests, stage.points(x), up=(0.25, 1))
     residuals = fit.residuals if fit else np.empty(0)
     below = Panel(across, residual_axis(stage, residuals, main.y), up=(0, 0.2))
-    main.marks += second_file_marks(stage, name)
     if fit:
         main.marks += _beyond_data(stage, fit, main, x[fit.rows])
         main.marks += stick_marks(stage, fit, x[fit.rows])
@@ -54,21 +56,20 @@ def _other_fits(stage: Stage, name: str, axis: Axis) -> list[Mark]:
     return marks
 
 
-def _ahead(stage: Stage, x: Vector) -> Vector | None:
+def _ahead(stage: Stage, x: Vector) -> list[Vector]:
     known = x[stage.study.shown & np.isfinite(x)] if stage.view.extend else x[:0]
-    return np.array([known.max() + stage.view.extend * np.ptp(known)]) if known.size else None
+    return [np.array([known.max() + stage.view.extend * np.ptp(known)])] if known.size else []
 
 
-def _forecast(stage: Stage, name: str, axis: Axis) -> Vector | None:
+def _forecast(stage: Stage, name: str, axis: Axis) -> list[Vector]:
     """Where an extended curve goes, as far as that leaves the data readable."""
     fit = stage.fit
     if fit is None or not stage.view.extend or stage.live:
-        return None
+        return []
     x = spread(axis, 100)[10:-4]
     y = np.concatenate([fit.curve(columns_at(fit, {name: x}, series)) for series in stage.series()])
     room = (1 + 2 * stage.view.extend) * np.ptp(fit.observed)
-    reach: Vector = np.clip(y, fit.observed.min() - room, fit.observed.max() + room)
-    return reach
+    return [np.clip(y, fit.observed.min() - room, fit.observed.max() + room)]
 
 
 def _beyond_data(stage: Stage, fit: Fit, panel: Panel, x: Vector) -> list[Mark]:

@@ -1,6 +1,6 @@
 """All that one drawing of the board depends on, and the pieces that every kind of chart takes from it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -47,7 +47,7 @@ class Stage:
     def fit(self) -> Fit | None:
         return self.study.visible_fit
 
-    def y_axis(self, reach: Vector | None = None) -> Axis:
+    def y_axis(self, reach: Sequence[Vector] = ()) -> Axis:
         return self.framing.column_axis(
             self.study, self.study.spec.y, self.view.y_label, self.view.log_y, reach
         )

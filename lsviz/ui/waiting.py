@@ -21,11 +21,13 @@ class CancelledSearch(LsvizError):
         super().__init__("The search was cancelled. Choose another model, or search again.")
 
 
-def in_worker(purpose: str, key: Hashable, function: Callable[..., T], *args: Any, **keywords: Any) -> T:
+def in_worker(
+    purpose: str, key: Hashable, function: Callable[..., T], *args: Any, inline: bool = False, **keywords: Any
+) -> T:
     """The result of `function`, which also gets a `progress` keyword.
 
     A visitor has one job for each `purpose`, which is shown beside the progress bar. A rerun with the same
-    `key` picks that job up again, or its result; another key replaces it.
+    `key` picks that job up again, or its result; another key replaces it. `inline` shows the bar in place.
     """
     jobs = current().jobs
     if purpose in jobs and jobs[purpose][0] != key:
@@ -34,7 +36,7 @@ def in_worker(purpose: str, key: Hashable, function: Callable[..., T], *args: An
         jobs[purpose] = key, workers.start(function, *args, **keywords)
     job: workers.Job[T] = jobs[purpose][1]
     if not job.future.done() and not wait([job.future], _QUIET_SECONDS).done:
-        _show_progress(purpose, job)
+        _show_progress(purpose, job, inline)
     try:
         return job.future.result()
     except CancelledError:
@@ -43,9 +45,9 @@ def in_worker(purpose: str, key: Hashable, function: Callable[..., T], *args: An
         raise LsvizError("The search was too large to finish. Try fewer rows or parameters.") from error
 
 
-def _show_progress(purpose: str, job: workers.Job[Any]) -> None:
+def _show_progress(purpose: str, job: workers.Job[Any], inline: bool) -> None:
     # The bottom bar is outside the page's flow, so the board stays where it is.
-    place = st.bottom.empty()
+    place = st.empty() if inline else st.bottom.empty()
     with place.container(horizontal=True, vertical_alignment="center"):
         bar = st.progress(0.0, f"{purpose}…")
         st.button("Cancel", key=f"cancel/{purpose}/{job.slot}", on_click=job.cancel)

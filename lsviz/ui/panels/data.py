@@ -1,6 +1,5 @@
 """Where the data come from, and which columns play which part."""
 
-
 import streamlit as st
 from msgspec.structs import replace
 

@@ -1,7 +1,5 @@
 """Everything that most fits do not need, behind one expander."""
 
-import datetime as dt
-from typing import Any
 
 import streamlit as st
 from msgspec.structs import replace
@@ -10,15 +8,9 @@ from lsviz.documents.document import Document, changed
 from lsviz.documents.study import Study
 from lsviz.documents.table import is_date
 from lsviz.spec import Constraint, Line, Options, Uncertainty
+from lsviz.ui.panels.inputs import limit_input, uncertainty_input
 from lsviz.ui.widgets import control, edit_button, field, literal, say
 
-_UNCERTAINTIES = {
-    "none": "None",
-    "column": "In a column",
-    "constant": "The same for all",
-    "percent": "A percentage",
-    "counts": "√N, for counts",
-}
 _LOSSES = {
     "squares": "Least squares",
     "huber": "Resist outliers (Huber)",
@@ -26,14 +18,14 @@ _LOSSES = {
     "perpendicular": "Perpendicular distance",
 }
 _TRUST = {True: "Trust their size", False: "Trust only their proportions"}
-_DAY = 86_400_000
-_EPOCH = dt.date(1970, 1, 1)
 
 
 def show(study: Study) -> None:
     spec = study.document.spec
     # The label owns up to whatever changes the fit from behind the fold.
     altered = spec.options != Options() or spec.constraints
+    # A new icon makes a new expander, which would come back shut.
+    st.session_state.options = st.session_state.get("options", False)
     section = st.expander(
         "Options", key="options", on_change="rerun", icon=":material/tune:" if altered else None
     )
@@ -85,38 +77,9 @@ def _uncertainties(study: Study) -> None:
 
 
 def _uncertainty(study: Study, axis: str, option: str, rule: Uncertainty | None) -> None:
-    path = f"spec.options.{option}"
-    spare = [
-        name
-        for name, column in study.columns.items()
-        if column.dtype == float and name not in (*study.spec.x, study.spec.y)
-    ]
-
-    def choose(document: Document, kind: Any) -> Document:
-        column = spare[0] if kind == "column" and spare else ""
-        return changed(document, path, None if kind == "none" else Uncertainty(kind, column))
-
-    kind = rule.kind if rule else "none"
-    kinds = [each for each in _UNCERTAINTIES if each != "column" or spare or kind == each]
-    control(
-        st.selectbox,
-        f"Uncertainty in {axis}",
-        path,
-        kind,
-        choose,
-        options=kinds,
-        format_func=_UNCERTAINTIES.get,
-    )
-    if rule and kind == "column":
-        field(
-            st.selectbox,
-            f"Column of ± {axis}",
-            f"{path}.column",
-            options=list(dict.fromkeys([*spare, rule.column])),
-        )
-    elif kind in ("constant", "percent"):
-        label = f"± {axis}" + (", in percent" if kind == "percent" else "")
-        field(st.number_input, label, f"{path}.amount", min_value=1e-300, step=0.1, format="%g")
+    path, taken = f"spec.options.{option}", (*study.spec.x, study.spec.y)
+    spare = [name for name, column in study.columns.items() if column.dtype == float and name not in taken]
+    uncertainty_input(axis, path, rule, spare, lambda document, new: changed(document, path, new))
 
 
 def _method(study: Study) -> None:
@@ -141,20 +104,13 @@ def _method(study: Study) -> None:
 
 def _limit(study: Study, label: str, option: str) -> None:
     path = f"spec.options.{option}"
-    if not is_date(study.columns[study.axes[0]]):
-        field(st.number_input, label, path, value=None, step=1.0, format="%g", placeholder="No limit")
-        return
-    limit, end_of_day = getattr(study.spec.options, option), (_DAY - 1) * (option == "x_max")
-    control(
-        st.date_input,
+    limit_input(
         label,
-        f"{path}/date",
-        None if limit is None else _EPOCH + dt.timedelta(limit // _DAY),
-        lambda document, day: changed(document, path, day and float((day - _EPOCH).days * _DAY + end_of_day)),
-        value=None,
-        min_value=dt.date(1000, 1, 1),
-        max_value=dt.date.max,
-        format="YYYY-MM-DD",
+        path,
+        getattr(study.spec.options, option),
+        lambda document, end: changed(document, path, end),
+        dated=is_date(study.columns[study.axes[0]]),
+        upper=option == "x_max",
     )
 
 
