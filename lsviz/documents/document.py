@@ -80,7 +80,9 @@ class Document(Record, frozen=True):
         return [*(scene.document for scene in self.scenes), *filter(None, [self.set_aside])]
 
     def tables(self) -> set[Table]:
-        return {self.table}.union(*(document.tables() for document in self.inner()))
+        pins = (*self.pins, *filter(None, [self.before]))
+        tests = (each.test_table for each in (self.shaping, *(pin.shaping for pin in pins)))
+        return {self.table, *filter(None, tests)}.union(*(document.tables() for document in self.inner()))
 
 
 def changed(record: S, path: str, value: Any) -> S:

@@ -8,9 +8,10 @@ from lsviz.charts.picture import caveats
 from lsviz.charts.probe import first_place
 from lsviz.charts.stage import Stage
 from lsviz.documents.document import Document, changed
+from lsviz.documents.study import Study
 from lsviz.ui import scenes
 from lsviz.ui.board.components import mount
-from lsviz.ui.panels import labels, model
+from lsviz.ui.panels import labels, layers, model
 from lsviz.ui.session import Session
 from lsviz.ui.widgets import control, field
 
@@ -47,16 +48,11 @@ def above(session: Session, stage: Stage) -> None:
             if place is not None:
                 _prediction(document, place)
             st.button("Undo", type="tertiary", on_click=session.undo, disabled=not session.history.past)
-            models = st.popover("Model", key="remote/model", type="tertiary", on_change="rerun")
-            if models.open:
-                with models, st.container(width=320):
-                    model.show(stage.study)
-            words = st.popover("Labels", key="remote/labels", type="tertiary", on_change="rerun")
-            if words.open:
-                with words, st.container(width=320):
-                    labels.show(stage.study)
-                    field(st.checkbox, "Residual bars", "view.residual_bars")
-                    field(st.checkbox, "95% confidence band", "view.confidence_band")
+            for title, show in (("Model", model.show), ("Labels", _look), ("Teach", layers.switches)):
+                menu = st.popover(title, key=f"remote/{title}", type="tertiary", on_change="rerun")
+                if menu.open:
+                    with menu, st.container(width=320):
+                        show(stage.study)
             scenes.menu(session)
             _door()
 
@@ -75,6 +71,12 @@ def _asked_scale() -> float:
 
 def _door() -> None:
     mount("room", _ROOM, {"on": is_on()}, width="content", on_scale_change=lambda: None)
+
+
+def _look(study: Study) -> None:
+    labels.show(study)
+    field(st.checkbox, "Residual bars", "view.residual_bars")
+    field(st.checkbox, "95% confidence band", "view.confidence_band")
 
 
 def _what_if(document: Document) -> None:

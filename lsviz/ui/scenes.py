@@ -7,13 +7,12 @@ import streamlit as st
 from lsviz.charts.markup import tag
 from lsviz.documents import scenes
 from lsviz.documents.document import LONGEST_LABEL, Document
-from lsviz.ui.board.components import mount
 from lsviz.ui.session import Session
 from lsviz.ui.widgets import control, edit_button, literal, say
 
 
 def stepper(session: Session) -> None:
-    """The scene's name and caption, with Back and Next. The arrow keys and a clicker step too."""
+    """The scene's name and caption, with Back and Next. While it is shown, stepping.js takes keys."""
     document = session.document
     if not document.scenes:
         return
@@ -33,7 +32,6 @@ def stepper(session: Session) -> None:
             edit_button("Back", back.apply, key="step/back", disabled=back.target(document) is None)
             st.html(tag("span", place, class_="lsviz-place"), width="content")
             edit_button("Next", forward.apply, key="step/next", disabled=forward.target(document) is None)
-        mount("stepping", "stepping", {})
 
 
 def menu(session: Session) -> None:

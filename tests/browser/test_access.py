@@ -41,7 +41,7 @@ def every_part(app):
         close_menu(app)
     app.click("Present")
     yield "Present"
-    for menu in ("Model", "Labels"):
+    for menu in ("Model", "Labels", "Teach"):
         app.click(menu)
         yield menu
         close_menu(app)

@@ -84,7 +84,7 @@ def test_present_mode_fills_the_screen_with_large_type(visit, width, height):
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight") == height
     chart = page.locator(MAIN).bounding_box()
     assert chart["width"] * chart["height"] > 0.65 * width * height
-    for words, share in ((".xtick text", 1 / 40), ('[data-region="equation"] p', 1 / 20)):
+    for words, share in ((".ytick text", 1 / 40), ('[data-region="equation"] p', 1 / 20)):
         size = page.locator(words).first.evaluate("text => parseFloat(getComputedStyle(text).fontSize)")
         assert size >= share * height
     page.keyboard.press("Escape")
@@ -144,7 +144,9 @@ def test_every_download_holds_the_fit_and_its_alterations(visit):
     report = download(app, "Report").read_text(encoding="utf-8")
     assert all(text in report for text in (equation, "Brakes", "1 left out"))
 
-    book = CalamineWorkbook.from_filelike(io.BytesIO(download(app, "Workbook").read_bytes()))
+    book = CalamineWorkbook.from_filelike(
+        io.BytesIO(download(app, "Workbook").read_bytes()), load_merged_cells=False
+    )
     cells = [
         cell for name in book.sheet_names for row in book.get_sheet_by_name(name).to_python() for cell in row
     ]

@@ -1,6 +1,7 @@
 // The way into Present mode and out again. Its state is how much to enlarge the charts: 0 outside it.
 
 import { closest, element } from "./dom.js";
+import { stepOnKey } from "./stepping.js";
 
 // At 1280 × 720, type of this many times the usual size can be read from the back of a room.
 const AT_720 = 1.5;
@@ -9,7 +10,7 @@ const RESTS_AFTER = 3000; // Milliseconds.
 /** @type {Component} */
 let carrier;
 let presenting = false;
-let returning = false;
+let awaiting = false; // Python's answer to the last switch.
 let resizing = 0;
 let resting = 0;
 
@@ -28,7 +29,7 @@ function wake() {
 }
 
 function enter() {
-  presenting = true;
+  [presenting, awaiting] = [true, true];
   wake();
   // Where full screen is absent or refused, the window will do.
   document.documentElement.requestFullscreen?.().catch(() => {});
@@ -36,11 +37,12 @@ function enter() {
 }
 
 function leave() {
-  [presenting, returning] = [false, true];
+  [presenting, awaiting] = [false, true];
   if (document.fullscreenElement) document.exitFullscreen();
   carrier.setStateValue("scale", 0);
 }
 
+addEventListener("keydown", stepOnKey);
 addEventListener("pointermove", wake);
 addEventListener("pointerdown", wake);
 
@@ -66,7 +68,6 @@ addEventListener("keydown", (event) => {
 /** @param {Component} component @param {{on: boolean}} data */
 export function render(component, { on }) {
   carrier = component;
-  presenting = on;
   const { parentElement } = component;
   const button = parentElement.querySelector("button") ?? parentElement.appendChild(element("button"));
   Object.assign(button, {
@@ -77,8 +78,8 @@ export function render(component, { on }) {
     ariaKeyShortcuts: on ? "Escape" : "P",
     onclick: on ? leave : enter,
   });
-  if (returning && !on) {
-    returning = false;
-    button.focus();
-  }
+  // A page drawn before the switch must not switch it back.
+  if (awaiting && on !== presenting) return;
+  if (awaiting && !on) button.focus();
+  [presenting, awaiting] = [on, false];
 }

@@ -8,15 +8,11 @@ const STEPS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 };
 const USES_ARROWS = "input, textarea, select, [role=slider], [role=tab], [role=radio], [role=listbox], [role=dialog]";
 
 /** @param {KeyboardEvent} event */
-function step(event) {
+export function stepOnKey(event) {
   const by = STEPS[event.key];
   if (!by || event.defaultPrevented || event.repeat || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
   if (closest(event, event.key.startsWith("Arrow") ? USES_ARROWS : "textarea, [role=listbox]")) return;
+  if (!document.querySelector(".st-key-stepper")) return;
   event.preventDefault();
   commit({ type: "step", by });
-}
-
-export function render() {
-  addEventListener("keydown", step);
-  return () => removeEventListener("keydown", step);
 }
