@@ -58,6 +58,8 @@ def _footnote(stage: Stage) -> Markup:
         lines.append("All rows are fitted; the chart shows their density and the extreme points")
     if len(stage.study.axes) == 2 and stage.fit:
         lines.append("Each side view cuts the surface at the other column's mean")
+    if len(stage.study.axes) > 2 and stage.fit:
+        lines.append("Each adjusted plot shows one column's effect, with the others held at their means")
     if stage.fit:
         lines.append(stage.fit.kind[0].upper() + stage.fit.kind[1:])
     return join(tag("p", f"{line}.") for line in lines)

@@ -94,7 +94,8 @@ def residual_marks(axis: Axis, x: Vector, residuals: Vector) -> list[Mark]:
 def residual_axis(stage: Stage, residuals: Vector, y: Axis) -> Axis:
     largest = float(np.abs(residuals).max(initial=0))
     # An exact fit's residuals are rounding errors, which must not fill the panel.
-    reach = max(largest, 1e-9 * (y.range[1] - y.range[0]))
+    height = y.range[1] - y.range[0]
+    reach = largest if largest > 1e-9 * height else height / 10
     key = f"residual/{y.key}/{hash((stage.study.spec.x, stage.study.spec.model))}"
     if key not in stage.framing.held or largest > stage.framing.held[key][1]:
         reach *= 1.2  # Room for a drag to show.

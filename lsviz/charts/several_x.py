@@ -20,7 +20,7 @@ from lsviz.charts.fit_marks import (
 )
 from lsviz.charts.parts import Axis, Chart, Mark, Panel, Range, Space
 from lsviz.charts.points import marker_style
-from lsviz.charts.stage import Stage, columns_at
+from lsviz.charts.stage import Series, Stage, columns_at
 from lsviz.charts.still import broken
 from lsviz.charts.styles import FIT, RESIDUAL
 from lsviz.documents.table import positions
@@ -111,17 +111,19 @@ def partial_plots(stage: Stage) -> Chart:
         if fit is None:
             panels.append(Panel(axis, _read_only(up), points=stage.points(x)))
             continue
-        series = stage.series()[0]
-        effect = fit.curve(columns_at(fit, {name: x[fit.rows]}, series))
+        at = dict(columns_at(fit, {name: x[fit.rows]}, Series()))
+        if study.colour_by:  # Each point is measured against its own group's curve.
+            at[study.colour_by] = study.columns[study.colour_by][fit.rows]
+        effect = fit.curve(at)
         adjusted = _over_all_rows(stage, fit, effect + fit.residuals)
-        line = spread(axis, 100)
-        marks = [Mark("curve", "line", line, fit.curve(columns_at(fit, {name: line}, series)))]
-        if stage.view.residual_bars and fit.n <= MOST_STICKS:
-            marks.append(Mark("residual", "sticks", x[fit.rows], adjusted[fit.rows], y2=effect))
-        key = f"partial/{axis.key}/{up.key}/{hash(study.spec)}"
-        panels.append(
-            Panel(axis, stage.framing.axis(key, "others fixed", adjusted), marks, stage.points(x, adjusted))
+        title = f"{study.spec.y}, adjusted"
+        panel = Panel(
+            axis, stage.framing.axis(f"partial/{axis.key}/{up.key}/{hash(study.spec)}", title, adjusted)
         )
+        panel.points, panel.marks = stage.points(x, adjusted), curve_marks(stage, fit, name, panel)
+        if stage.view.residual_bars and fit.n <= MOST_STICKS:
+            panel.marks.append(Mark("residual", "sticks", x[fit.rows], adjusted[fit.rows], y2=effect))
+        panels.append(panel)
     tile(panels)
     return Chart("main", panels)
 

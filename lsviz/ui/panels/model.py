@@ -116,7 +116,7 @@ def _fourier(study: Study, model: Fourier) -> None:
         min_value=1e-300,
         step=1.0,
         format="%g",
-        placeholder="Found from the data",
+        placeholder="A year" if dates else "Found from the data",
     )
     _setting(
         st.slider,

@@ -1,6 +1,5 @@
 """Everything that most fits do not need, behind one expander."""
 
-
 import streamlit as st
 from msgspec.structs import replace
 

@@ -9,7 +9,7 @@ import { commit } from "./queue.js";
 /** Each tool's label and hint. @type {Record<string, string[]>} */
 const TOOLS = {
   move: ["Move", "Drag a point"],
-  add: ["Add", "Click the chart to add a point"],
+  add: ["Add", "Click the chart to add a point, or type in the table"],
   zoom: ["Zoom", "Scroll to zoom, drag to pan"],
 };
 
