@@ -76,7 +76,8 @@ class System:
     def matrix(self) -> Matrix:
         if self.is_separable:
             return self.design * self.coefficient_slopes
-        return np.nan_to_num(self._tangent, posinf=0, neginf=0)
+        columns = self.fit.outcome.solution.sensitivity[self.free].argmax(axis=1)  # Not a runaway's.
+        return np.nan_to_num(self._tangent[:, columns], posinf=0, neginf=0)
 
     @cached_property
     def offset(self) -> Vector | None:
@@ -161,7 +162,8 @@ class System:
         noise = ROUNDING * np.abs(self.weights * self.y) if pulls is None else 0.0
         pulls = self.weights * self.residuals if pulls is None else pulls
         sums = pulls @ matrix
-        return np.where(np.abs(sums) <= (SETTLED * np.abs(pulls) + noise) @ np.abs(matrix), 0.0, sums)
+        settled = np.abs(sums) <= (SETTLED * np.abs(pulls) + noise) @ np.abs(matrix)
+        return np.where(settled & (self.penalty == 0), 0.0, sums)
 
     def pseudo_inverse(self, rows: Rows) -> Matrix:
         """These columns of (AᵀWA + Λ)⁻¹AᵀW, found in the solver's own well-conditioned coordinates."""
@@ -185,7 +187,7 @@ class System:
         signs = np.where(self.touched, 0.0, np.sign(self.residuals))
         if self.touched.any() and not self.fit.outcome.exact:
             matrix = whiten(self.matrix, self.fit.outcome.sigma)
-            rest = self.penalty * self.w - signs @ matrix
+            rest = -signs @ matrix
             scale = np.abs(matrix).max(axis=0) + np.finfo(float).tiny
             signs[self.touched] = lsq_linear(
                 (matrix[self.touched] / scale).T, rest / scale, (-1, 1), method="bvls"

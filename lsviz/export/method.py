@@ -90,7 +90,7 @@ def _rule(study: Study, rule: Filter) -> str:
 def _options(fit: Fit) -> Iterator[str]:
     spec, options = fit.spec, fit.spec.options
     if fit.model.inverse is not None:
-        yield f"The residuals were minimised, and R² taken, on the scale of {show(fit.model.left, 'display')}."
+        yield f"The residuals and R² were taken on the scale of {show(fit.model.left, 'display')}."
     if options.sigma:
         yield f"The standard uncertainty of {spec.y} was {_uncertainty(options.sigma)}."
     if options.sigma_x:

@@ -14,17 +14,16 @@ from lsviz.analysis.encoding import labels, numbers
 from lsviz.analysis.result import Fit
 from lsviz.analysis.working import System
 from lsviz.documents.study import Study
-from lsviz.errors import LsvizError
 from lsviz.export.method import paragraph
 from lsviz.export.script_model import ScriptModel, literal
 from lsviz.export.templates import TEMPLATES
 from lsviz.formulas import algebra
 from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Column, Number
+from lsviz.solver.linear_model import LinearSolution
 from lsviz.solver.robust import HUBER_CORNER, MAD_PER_SIGMA
 from lsviz.spec import Uncertainty
 
-MOST_VALUES = 500_000  # Python needs about a kilobyte to compile each.
 _WIDTH = 100
 _SIGMA = {"\0sigma": "sigma"}
 
@@ -32,11 +31,6 @@ _SIGMA = {"\0sigma": "sigma"}
 @np.errstate(all="ignore")
 def make(study: Study, fit: Fit) -> bytes:
     model, options = ScriptModel(System(fit)), fit.spec.options
-    if fit.n * len(model.columns) > MOST_VALUES:
-        raise LsvizError(
-            f"A script holds its own data, and can take {MOST_VALUES // len(model.columns):,} rows of these "
-            f"columns, not {fit.n:,}. Export the table as CSV, or filter the rows."
-        )
     text = TEMPLATES.get_template("script.py.jinja").render(
         about=_comment(paragraph(study, fit)),
         data=[line for name in model.columns for line in _column(model, name)],
@@ -118,7 +112,10 @@ def _uncertainty(rule: Uncertainty | None, of: str, variables: dict[str, str]) -
 
 def _variance(fit: Fit) -> str:
     """Where the standard errors' scale comes from, if lsviz gives them."""
-    if fit.variance is None or fit.outcome.solution.factor.unseen.size:
+    solution = fit.outcome.solution
+    # lsviz's errors allow for a parameter that a search saw run away, which the script holds still.
+    adrift = solution.runaway and not isinstance(solution, LinearSolution)
+    if fit.variance is None or solution.factor.unseen.size or adrift or np.isinf(fit.stderr).any():
         return ""
     return (
         "known" if fit.outcome.variance_known else "huber" if fit.spec.options.loss == "huber" else "misses"

@@ -27,7 +27,6 @@ from lsviz.formulas import algebra
 from lsviz.formulas.printing import show
 from lsviz.models.bound import indicator, weighted_sum
 
-MOST_CELLS = 3_000_000  # Which also keeps well within Excel's 1,048,576 rows.
 _LONGEST_FORMULA = 8_000
 _DAY_ZERO = np.datetime64("1899-12-30")
 _FIRST_DAY = np.datetime64("1900-03-01")  # Excel has no earlier dates, or has them wrong by a day.
@@ -43,12 +42,6 @@ class _Column(NamedTuple):
 
 
 def make(study: Study, fit: Fit) -> bytes:
-    rows, width = int(study.shown.sum()), len(study.columns) + len(fit.problem.variables) + _RESULTS
-    if rows * width > MOST_CELLS:
-        raise LsvizError(
-            f"This table has {rows:,} rows, and a workbook of its columns can take {MOST_CELLS // width:,}. "
-            "Export it as CSV, or filter the rows."
-        )
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
         model = live_model(fit)
@@ -65,7 +58,7 @@ def _fit_sheet(book: Any, study: Study, fit: Fit, model: LiveModel) -> dict[str,
     """Returns the address of each coefficient that the formulas use."""
     sheet = book.add_worksheet("Fit")
     sheet.set_column(0, 0, 26)
-    sheet.set_column(1, 4, 17)
+    sheet.set_column(1, 4, 20)
     heading = book.add_format({"bold": True, "bottom": 1})
     over_numbers = book.add_format({"bold": True, "bottom": 1, "align": "right"})
     live = book.add_format({"bg_color": "#FFF2CC"})
@@ -192,12 +185,13 @@ def _serial(dates: Any) -> Any:
 def _table_sheet(book: Any, name: str, columns: list[_Column]) -> None:
     sheet = book.add_worksheet(name)
     sheet.freeze_panes(1, 0)
-    styles = [book.add_format({"num_format": column.style}) for column in columns]
+    styles = []
     for place, column in enumerate(columns):
         texts = [cell for cell in column.values[:100] if isinstance(cell, str)]
         sheet.set_column(place, place, min(max(12, *map(len, (column.title, column.style, *texts))) + 2, 60))
-        look = {"bold": True, "bottom": 1, "align": "left" if texts else "right"}
-        _write(sheet, 0, place, column.title, book.add_format(look))
+        look = {"align": "left", "indent": 1} if texts else {"align": "right"}
+        styles.append(book.add_format(look | {"num_format": column.style}))
+        _write(sheet, 0, place, column.title, book.add_format(look | {"bold": True, "bottom": 1}))
     for row, cells in enumerate(zip(*(column.values for column in columns), strict=True), start=1):
         for place, (column, cell) in enumerate(zip(columns, cells, strict=True)):
             if column.formulas is None:

@@ -25,12 +25,17 @@ def opened(browser, tmp_path):
     assert not trouble
 
 
-def test_a_plane_is_drawn_offline_and_cannot_be_sent_to_a_cloud(opened):
+def test_a_plane_is_drawn_offline_prints_and_cannot_be_sent_to_a_cloud(opened):
     page = opened(case("plane"))
     expect(page.locator("figure canvas").first).to_be_visible()
     expect(page.locator("figure .tracepoints .point")).to_have_count(36)
     settings = page.eval_on_selector_all("[data-plot]", "divs => divs.map(d => d._context.showSendToCloud)")
     assert settings == [False, False]
+
+    page.wait_for_selector(".still", state="attached")
+    page.emulate_media(media="print")
+    expect(page.get_by_alt_text("the fitted surface")).to_be_visible()
+    expect(page.locator("figure canvas").first).to_be_hidden()
 
 
 def test_names_stay_text(opened):

@@ -71,7 +71,7 @@ def test_the_equations_shown_hold_under_every_option(name):
         rounding = 1e-15 * np.abs(system.matrix * system.w).sum(axis=1).max()
         assert_allclose(system.matrix @ system.w, system.fitted, atol=rounding)
         assert_allclose(system.pseudo_inverse(np.arange(fit.n)) @ system.y, system.w, rtol=1e-5)
-    if fit.is_linear and name not in ("far line", "quintic in years"):
+    if fit.is_linear and name not in ("far line", "sextic in years"):
         assert_allclose(system.gram @ system.w, system.moments, rtol=1e-6)
 
 
@@ -101,6 +101,12 @@ def test_says_when_the_solver_takes_another_route():
     assert "QR factorisation" in written(case("undetermined").fit)
     assert "no inverse" in written(case("undetermined").fit)
     assert "do not apply" in written(case("absolute").fit)
+
+
+def test_long_models_and_matrices_are_shortened():
+    text = written(case("spline").fit)
+    assert r" + \cdots + w_{7}" in text
+    assert r"\vdots, \vdots, \vdots, \ddots, \vdots" in text
 
 
 def test_names_stay_text():
@@ -134,3 +140,11 @@ def test_coefficient_functions_show_both_factors_of_each_condition():
     text = written(lsviz.fit({"x": [1, 2, 3, 4, 5], "y": [10.2, 9.7, 10.9, 10.4, 11.3]}, "y = a + b^2*x"))
     assert r"\psi_j'(\alpha_j) \sum_i \varphi_j(x_i)\, r_i = 0" in text
     assert "<td>0.538516</td><td>1.07703</td><td>0</td><td>0</td>" in text
+
+
+def test_parameters_that_run_away_have_no_column():
+    fit = lsviz.fit({"x": np.arange(12.0), "y": np.sqrt(np.arange(12.0))}, "sine")
+    system = System(fit)
+    assert fit.at_limit
+    assert_allclose(system.matrix, fit.jacobian(fit.columns)[:, system.free])
+    assert "has reached a limit" in written(fit)

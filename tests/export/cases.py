@@ -44,7 +44,7 @@ CASES = {
     "text x": ("line", {"x": ["x", "kind"]}),
     "cubic": ("cubic", {}),
     "far line": ("line", {"x": "far"}),
-    "quintic in years": (Polynomial(5), {"x": "year"}),
+    "sextic in years": (Polynomial(6), {"x": "year"}),
     "products": (Polynomial(2, products=True), {"x": ["x", "z"]}),
     "legendre": (Polynomial(4, "legendre"), {}),
     "chebyshev": (Polynomial(3, "chebyshev"), {}),
@@ -112,7 +112,7 @@ def case(name):
     return studied(TABLE, model, **{"x": "x", "y": "y"} | settings)
 
 
-ODD_LEVELS = ('=HYPERLINK("a")', "</script><b>'b'\n{{ 7*7 }}", "{=1}")
+ODD_LEVELS = ('=HYPERLINK("a")', "</script><b>'b'\n{{ 7*7 }}", "<r>{=1} & <f></r>")
 
 
 def odd_names():

@@ -8,8 +8,7 @@ import pytest
 from lsviz.documents.edits import Cell, Edits
 from lsviz.documents.table import Table
 from lsviz.errors import LsvizError
-from lsviz.export.files import FORMATS
-from lsviz.export.script import MOST_VALUES
+from lsviz.export.files import FORMATS, SCRIPT_VALUES
 from tests.export.cases import CASES, TABLE, case, odd_names, studied
 
 
@@ -71,6 +70,6 @@ def test_a_column_may_have_the_name_of_anything_in_the_script(name, model):
 
 
 def test_too_many_rows_are_refused():
-    x = np.arange(MOST_VALUES / 2 + 1)
-    with pytest.raises(LsvizError, match="Export the table as CSV"):
+    x = np.arange(SCRIPT_VALUES / 2 + 1)
+    with pytest.raises(LsvizError, match="room for 250,000 rows"):
         script(studied(Table("t", {"x": x, "y": np.sqrt(x)}, {})))

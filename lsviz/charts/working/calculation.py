@@ -46,7 +46,7 @@ def calculation(system: System, say: Notation) -> Iterator[Step]:
 
     letter = "w" if system.is_linear or absolute else r"\alpha"
     answer = [f"{letter} = {labels(system.names)} = {vector(system.w)}"]
-    errors = fit.stderr.to_numpy(np.float64)[system.free]
+    errors = np.asarray(fit.stderr, dtype=np.float64)[system.free]
     if np.isfinite(errors).all():
         answer.append(rf"\text{{standard errors}} = {vector(errors)}")
     yield Step("The answer.", answer)
@@ -182,6 +182,4 @@ def _conditions(system: System, say: Notation) -> Step:
 def _pulls(system: System, say: Notation) -> Step:
     pulls = whiten(system.signs, system.fit.outcome.sigma)
     shown = [f"s = {vector(pulls)}", f"{say.at}s = {vector(system.balance(system.matrix, pulls))}"]
-    if system.fit.spec.options.ridge:
-        shown.append(rf"\Lambda w = {vector(system.penalty * system.w)}")
     return Step(f"The curve passes through {system.touched.sum():,} of the points. The pulls:", shown)

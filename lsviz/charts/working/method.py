@@ -7,11 +7,13 @@ from lsviz.charts.working.typesetting import Notation, Step, number
 from lsviz.formulas import algebra
 from lsviz.formulas.numbers import significant
 from lsviz.formulas.printing import latex_name, show
-from lsviz.formulas.tree import Call, Expr, Parameter
+from lsviz.formulas.tree import Expr, Parameter
 from lsviz.solver.robust import HUBER_CORNER
+from lsviz.solver.separable import summands
 from lsviz.spec import Curve, Formula
 
-_LONGEST_MODEL = 40  # In operations. A longer formula would only scroll off the page.
+_MOST_TERMS = 4
+_DOTS = Parameter("\0dots")
 
 
 def method(system: System, say: Notation) -> Iterator[Step]:
@@ -27,13 +29,15 @@ def method(system: System, say: Notation) -> Iterator[Step]:
 def _setting(system: System, say: Notation) -> Iterator[Step]:
     fit = system.fit
     model = fit.model
-    short = not isinstance(model.working, Call) or len(model.working.steps) <= _LONGEST_MODEL
     words = "The model" + "".join(f"; {line}" for line in fit.where) + "."
     if model.inverse is not None:
         words += f" From here on, y stands for {show(model.left, 'display')}."
     if fit.groups:
         words += " Each group has its own copy of every parameter that is not shared."
-    right = show(_lettered(system), "latex") if short else "f(x)"
+    terms = summands(_lettered(system))
+    if len(terms) > _MOST_TERMS:
+        terms[_MOST_TERMS - 1 : -1] = [_DOTS]
+    right = show(algebra.add(*terms), "latex", {_DOTS.name: r"\cdots"})
     yield Step(words, [rf"{show(model.left, 'latex')} \approx {right}"])
 
     held = [k for k in range(len(fit.names)) if k not in system.free]
@@ -157,17 +161,15 @@ def _nonlinear(system: System, say: Notation) -> Iterator[Step]:
 
 def _absolute(system: System, say: Notation) -> Iterator[Step]:
     over = "" if system.fit.sigma is None else r" / \sigma_i"
-    ridge = system.fit.spec.options.ridge
-    yield from _ridge(system)
     yield Step(
         "This fit adds up distances, not their squares, so the normal equations do not apply.",
         [
             f"r = y - {say.a}w" if system.is_linear else r"r_i = y_i - f(w; x_i)",
-            rf"S(w) = \sum_i |r_i|{over}" + (r" + \tfrac12 w^\top \Lambda w" if ridge else ""),
+            rf"S(w) = \sum_i |r_i|{over}",
         ],
     )
     yield Step(
         "Each point pulls with the same strength, however far away it is. At the best w the pulls balance. "
         "A point on the curve can pull by any amount from −1 to 1.",
-        [rf"s_i = \operatorname{{sign}}(r_i){over}", f"{say.at}s = " + (r"\Lambda w" if ridge else "0")],
+        [rf"s_i = \operatorname{{sign}}(r_i){over}", f"{say.at}s = 0"],
     )

@@ -13,8 +13,9 @@ from lsviz.charts.styles import DATA, FIT, QUIET, RESIDUAL
 from lsviz.charts.working.typesetting import Notation, Step
 from lsviz.formulas.numbers import significant
 
-_LEAST_HEIGHT = 0.4  # Of ŷ's length. A shorter r is stretched to this, which leaves the right angle true.
-_LABELS = {DATA: (0.6, "top center"), FIT: (0.9, "bottom center"), RESIDUAL: (0.6, "middle right")}
+_LEAST_HEIGHT = 0.6  # Of y's length. A shorter r is stretched to this, which leaves the right angle true.
+# How far along each arrow its name goes, and on which side: several arrows end at one place.
+_LABELS = {DATA: (0.6, "top center"), FIT: (1.0, "middle right"), RESIDUAL: (0.6, "middle right")}
 
 
 def picture(system: System, say: Notation) -> Iterator[Step]:
@@ -81,8 +82,7 @@ def _line(points: list[Vector], colour: str, width: int) -> dict[str, Any]:
 
 
 def _segment(name: str, start: Vector, end: Vector, colour: str, width: int = 7) -> dict[str, Any]:
-    """Labelled part of the way along, since several of them end at one place."""
-    label, side = _LABELS.get(colour, (1.0, "middle right"))
+    label, side = _LABELS.get(colour, (1.0, "top center" if end[1] > 0 else "bottom center"))
     return _line([start, start + label * (end - start), end], colour, width) | {
         "name": plain(name),
         "mode": "lines+text",
