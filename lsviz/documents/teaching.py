@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec.structs import replace
 
 from lsviz.analysis.fitting import fit_columns
 from lsviz.analysis.result import Fit
@@ -14,8 +15,10 @@ from lsviz.analysis.teaching.simulation import MOST_POINTS, Samples, simulate
 from lsviz.analysis.teaching.spans import Span, spans
 from lsviz.arrays import Matrix, Vector
 from lsviz.documents.document import Document, changed
-from lsviz.documents.layers import Guess, Layers
+from lsviz.documents.layers import Guess, Landscape, Layers, Sampling
 from lsviz.documents.study import Study
+
+_MOST_CANCELLATION = 1e11  # Leaves five of a double's sixteen digits.
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +28,21 @@ class Teaching:
     study: Study
     fit: Fit
 
-    @property
+    @cached_property
     def layers(self) -> Layers:
-        return self.study.document.view.layers
+        """Those that are asked for and can be drawn."""
+        asked = self.study.document.view.layers
+        if not self.lost_to_rounding:
+            return asked
+        return replace(asked, guess=False, landscape=Landscape(), parts=False, sampling=Sampling())
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def lost_to_rounding(self) -> bool:
+        """Whether the curve cannot be rebuilt from its coefficients, as with high powers of years."""
+        return (
+            self.fit.is_linear and self.objective.thinned.cancellation(self.fit.values) > _MOST_CANCELLATION
+        )
 
     @property
     def hidden(self) -> bool:
@@ -74,7 +89,10 @@ class Teaching:
     def plane(self) -> list[str]:
         """The two parameters that the landscape lies over, or the only one."""
         free, landscape = self.fit.problem.free, self.layers.landscape
-        return [name for name in dict.fromkeys([landscape.across, landscape.up, *free]) if name in free][:2]
+        groups = self.fit.problem.groups
+        one_curve = [groups.name(name, next(iter(groups.levels), None)) for name in groups.parameters]
+        wanted = dict.fromkeys([landscape.across, landscape.up, *one_curve, *free])
+        return [name for name in wanted if name in free][:2]
 
     @property
     def no_walk(self) -> str:

@@ -14,7 +14,8 @@ from lsviz.spec import Bumps, Formula, Fourier, Polynomial
 def building_blocks() -> tuple[Scene, ...]:
     cars = example("Stopping distance")
     x = (np.arange(64) + 0.5) / 8
-    switch = invented("On and off", x.tolist(), np.where(x % 4 < 2, 1, -1).tolist())
+    noise = np.random.default_rng(0).normal(0, 0.1, x.size)
+    switch = invented("On and off", x.tolist(), (np.where(x % 4 < 2, 1, -1) + noise).round(2).tolist())
     return (
         step(
             "What is a curve made of?",
@@ -27,7 +28,7 @@ def building_blocks() -> tuple[Scene, ...]:
         step(
             "Can the blocks keep out of each other's way?",
             "Raise the degree one step at a time, and watch the table of values.",
-            "These blocks are orthogonal on the data. The curves are the same as before, "
+            "These blocks are orthogonal on the data. At each degree the sum is the same curve as before, "
             "but 42.98 and 20.584 stay put whatever is added.",
             fitted_with(cars, Polynomial(1, "data")),
             parts=True,
@@ -37,12 +38,12 @@ def building_blocks() -> tuple[Scene, ...]:
             "Raise the number of bumps until the curve follows the points.",
             "Any fixed shapes will do. The curve bends, but the fit is still linear: "
             "it is solved just as a line is.",
-            fitted_with(simulated("wave"), Bumps(4)),
+            fitted_with(simulated("wave"), Bumps(4, width=0.6)),
             parts=True,
         ),
         step(
             "Can smooth blocks make a corner?",
-            "Raise the harmonics to 3, to 5, and to 9.",
+            "Raise the harmonics to 3, 5 and 9.",
             "Ever faster waves sharpen the corners. This is a Fourier series, and it too is least squares.",
             fitted_with(switch, Fourier(period=4, harmonics=1)),
             parts=True,
@@ -115,7 +116,7 @@ def no_formula() -> tuple[Scene, ...]:
             "Drag the purple start around the map, and see where each walk ends.",
             "Only starts in the right valley arrive. So lsviz tries many starts, and keeps the lowest.",
             wave,
-            guessed=guess(wave, a=1.0, w=2.7),
+            guessed=guess(wave, a=2.5, w=2.1),
             landscape=Landscape(on=True, method="levenberg-marquardt", step=MOST_STEPS),
         ),
     )

@@ -26,7 +26,7 @@ def guess_the_line() -> tuple[Scene, ...]:
             "How low can the score go?",
             "Here each miss is drawn as its square. Shrink the total area as far as you can, "
             "then press Reveal the best fit.",
-            "Under 7 is a good try. No line at all can beat the orange one: it has the least squares.",
+            "Under 7 is a good try. No line at all can beat the best fit: it has the least squares.",
             points,
             hide_fit=True,
             guess=True,
@@ -51,8 +51,8 @@ def why_squares() -> tuple[Scene, ...]:
     return (
         step(
             "Why not just add up the misses?",
-            "Compare the sticks above this line with those below it. Then tilt the line.",
-            "The line is plainly wrong, yet its misses add up to 0: ups cancel downs. "
+            "Compare the sticks above this line with those below it. Then tilt the line, and watch S.",
+            "The line was plainly wrong, yet its misses added up to 0: 13.1 up and 13.1 down. "
             "Squares are never negative, so S is not fooled.",
             points,
             hide_fit=True,
@@ -61,7 +61,7 @@ def why_squares() -> tuple[Scene, ...]:
         ),
         step(
             "What do squares care about most?",
-            "Drag the low point on the right up to the others, and back down.",
+            "Drag the lowest point up to the others, and back down.",
             "Twice the miss makes four times the square. So the line leans towards a stray point, "
             "and this one has pulled the slope from 0.635 down to 0.389.",
             stray,
@@ -69,8 +69,8 @@ def why_squares() -> tuple[Scene, ...]:
         ),
         step(
             "Could we measure misses another way?",
-            "The fit now makes the plain lengths least. Drag the low point up and down, "
-            "then try the other two ways of counting.",
+            "The fit now makes the plain lengths least. Drag the lowest point up and down, "
+            "then try Perpendicular.",
             "Lengths hardly mind how far a stray point strays. Each rule has its own best line. "
             "Squares are the usual choice because they lead to a formula, and suit bell-shaped noise.",
             changed(stray, "spec.options.loss", "absolute"),
@@ -94,21 +94,20 @@ def by_hand() -> tuple[Scene, ...]:
         step(
             "What is special about the bottom?",
             "Move one slider at a time, until neither can lower S any more.",
-            "At the bottom the ground is level both ways. Writing that down for the intercept and for the "
-            "slope gives two equations: the normal equations.",
+            "At the bottom the ground is level both ways. That happens when the residuals add up to 0, "
+            "and so do x times the residuals. These two rules are the normal equations.",
             points,
-            guess=True,
-            guessed=guess(points, intercept=2.0, slope=0.2),
+            hide_fit=True,
+            guessed=guess(points, intercept=2.0, slope=-0.2),
             landscape=Landscape(on=True),
         ),
         step(
             "What are the equations here?",
-            "On paper, add up x, x², y and xy for (0, 1), (2, 1.9) and (4, 3.2). "
-            "Then scroll down to the Working tab, under the chart.",
-            "With intercept b and slope m they are 3b + 6m = 6.1 and 6b + 20m = 16.6. "
-            "The Working tab writes them as AᵀA w = Aᵀy.",
+            "On paper, add up x, x², y and xy for the points (0, 1), (2, 1.9) and (4, 3.2).",
+            "The sums are 6, 20, 6.1 and 16.6. With intercept b and slope m, the two rules become "
+            "3b + 6m = 6.1 and 6b + 20m = 16.6.",
             points,
-            squares=True,
+            hide_fit=True,
         ),
         step(
             "Can you solve them?",
@@ -122,9 +121,9 @@ def by_hand() -> tuple[Scene, ...]:
         ),
         step(
             "How can you check the answer?",
-            "Drag a point, and watch the three bars under the chart.",
-            "The residuals always add up to 0, and so do x times the residuals. "
-            "That is Aᵀr = 0, the normal equations once more. The Working tab checks it with your numbers.",
+            "Scroll down to the Working tab, under the chart. Then drag a point, and look again.",
+            "It writes the same equations as AᵀA w = Aᵀy, which serves any number of points. "
+            "Its check Aᵀr = 0 is our two rules, and holds wherever the points go.",
             points,
         ),
     )
@@ -135,10 +134,9 @@ def line_to_plane() -> tuple[Scene, ...]:
     return (
         step(
             "How much timber is in a tree?",
-            "Point at the trees furthest from the line.",
-            "Girth alone gives R² = 0.935 and leaves S = 524. But trees of one girth differ in height.",
+            "Find the two trees with a girth of 12.9 inches, one well above the line and one below.",
+            "Girth alone gives R² = 0.935, but cannot tell these two apart. One is 11 feet taller.",
             changed(trees, "spec.x", ("girth",)),
-            squares=True,
         ),
         step(
             "What if we use height too?",

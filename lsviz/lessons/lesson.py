@@ -1,5 +1,6 @@
 """A lesson, and the shorthand in which its steps are written."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
@@ -28,9 +29,11 @@ class Lesson:
 
 
 def step(question: str, do: str, notice: str, document: Document, **layers: Any) -> Scene:
-    """The document with these layers, and without the band unless the step is about samples."""
-    view = View(confidence_band="sampling" in layers, layers=Layers(**layers))
-    return Scene(question, f"{do}\n\n{notice}", replace(document, view=view))
+    """The document with these layers, and with nothing else on the chart that would compete with them."""
+    crowded = layers.keys() & {"guess", "landscape", "sampling"}
+    view = View(residual_bars=not crowded, confidence_band=False, layers=Layers(**layers))
+    caption = re.sub(" ([=+]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", f"{do}\n\n{notice}")
+    return Scene(question, caption, replace(document, view=view))
 
 
 def invented(name: str, x: Sequence[float], y: Sequence[float]) -> Document:

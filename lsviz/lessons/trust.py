@@ -7,6 +7,8 @@ from lsviz.lessons.foundations import TEN_X, TEN_Y
 from lsviz.lessons.lesson import invented, step
 from lsviz.spec import Spec
 
+_SEED = 8  # A typical hundred: its first interval catches the truth, and so do 95 in all.
+
 
 def one_point() -> tuple[Scene, ...]:
     middle = invented("An outlier in the middle", (*TEN_X, 5.5), (*TEN_Y, 12))
@@ -29,7 +31,7 @@ def one_point() -> tuple[Scene, ...]:
         step(
             "Would the residuals warn you?",
             "Click the far point, then press Leave out above the chart.",
-            "Its residual looked ordinary, because it had pulled the line to itself. "
+            "Its residual was not even the longest, because it had pulled the line to itself. "
             "Yet without it the slope goes from 0.136 to 0.635. Check such a point before you drop it.",
             astray,
         ),
@@ -75,7 +77,7 @@ def how_sure() -> tuple[Scene, ...]:
             "Suppose the orange line is the truth. Press Draw one a few times.",
             "Each gold sample comes from the same truth with new noise, and each has a slope of its own.",
             cars,
-            sampling=Sampling(on=True, drawn=1),
+            sampling=Sampling(on=True, seed=_SEED, drawn=1),
         ),
         step(
             "How far do the slopes scatter?",
@@ -83,15 +85,15 @@ def how_sure() -> tuple[Scene, ...]:
             "They pile up around the true 3.93, and scatter by about 0.4. "
             "That is the slope's ± error, which a fit works out from one sample alone.",
             cars,
-            sampling=Sampling(on=True),
+            sampling=Sampling(on=True, seed=_SEED),
         ),
         step(
             "What does 95% mean?",
             "Each bar at the right is one sample's 95% interval. Count the thick ones, which miss the truth. "
-            "Then start a new hundred.",
+            "Then press Start again, and draw another hundred.",
             "About 95 in 100 catch it. With real data you never know whether yours is one of them.",
             cars,
-            sampling=Sampling(on=True, drawn=100),
+            sampling=Sampling(on=True, seed=_SEED, drawn=100),
         ),
         step(
             "How can we be surer?",
@@ -99,6 +101,6 @@ def how_sure() -> tuple[Scene, ...]:
             "Four times the points halve the scatter, and so does half the noise. "
             "The intervals narrow, and still about 95 catch the truth.",
             cars,
-            sampling=Sampling(on=True, drawn=100),
+            sampling=Sampling(on=True, seed=_SEED, drawn=100),
         ),
     )

@@ -11,16 +11,16 @@ from lsviz.ui.scenes import stepper
 from lsviz.ui.session import Session, current
 from lsviz.ui.widgets import field, say
 
-_MODE, _LESSON = "mode", "lesson"
+_MODE, _LESSON, _TABLES = "mode", "lesson number", "lesson tables"
 _SIZES = {Polynomial: ("Degree", "degree"), Bumps: ("Bumps", "count"), Fourier: ("Harmonics", "harmonics")}
 _LARGEST = 10
 
 
 def switch() -> None:
     session = current()
-    number = st.session_state.get(_LESSON)
-    if number is not None and not session.document.scenes:  # Other work was opened over the lesson.
-        opened = session.document
+    opened = session.document
+    if session.set_aside and not (opened.scenes and opened.tables() & st.session_state[_TABLES]):
+        # Other work has been opened over the lesson, and belongs with the visitor's own.
         _close(session)
         session.edit(lambda _: opened)
         st.session_state[_MODE] = "Fit"
@@ -80,11 +80,11 @@ def _title(number: int) -> str:
 
 
 def _open(session: Session, number: int) -> None:
-    lesson = LESSONS[number]
+    opening = LESSONS[number].opening()
+    st.session_state.update({_LESSON: number, _TABLES: opening.tables(), "tab": LESSONS[number].tab})
     with session.lock:
         session.set_aside = session.set_aside or session.history
-        _replace_history(session, History(lesson.opening()))
-    st.session_state[_LESSON], st.session_state["tab"] = number, lesson.tab
+        _replace_history(session, History(opening))
 
 
 def _close(session: Session) -> None:

@@ -16,7 +16,8 @@ from lsviz.arrays import Matrix, Vector
 Method = Literal["gradient", "gauss-newton", "levenberg-marquardt"]
 
 MOST_STEPS = 60
-_SETTLED = 1e-8  # A step that changes the total by a smaller share ends the walk.
+_SETTLED = 1e-6  # A step that changes the total by a smaller share is the last.
+_UNSEEN = 1e-10  # One that changes it by less than this is rounding, and is not taken.
 _TRIES = 40
 
 
@@ -53,11 +54,13 @@ def descend(objective: Objective, method: Method, start: Vector, scale: Vector, 
     """The start, then the values after each step: fewer than `steps` if the walk ends sooner."""
     path = [_Place.at(objective, scale, start)]
     if np.isfinite(path[0].total):
-        floor = _SETTLED**3 * float(np.sum((objective.target / objective.sigma) ** 2))  # For exact fits.
         for place in islice(_METHODS[method](path[0]), steps):
-            if not _SETTLED * path[-1].total + floor < abs(place.total - path[-1].total) < np.inf:
+            change = abs(place.total - path[-1].total)
+            if not _UNSEEN * (place.total + _UNSEEN * path[0].total) < change < np.inf:
                 break
             path.append(place)
+            if change < _SETTLED * place.total:
+                break
     return np.array([place.values for place in path])
 
 

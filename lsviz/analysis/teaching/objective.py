@@ -89,6 +89,11 @@ class Objective:
             tangent[..., position] = slope / self.sigma
         return np.where(np.isfinite(tangent), tangent, 0.0)
 
+    def cancellation(self, values: Vector) -> float:
+        """How many times larger than the range of y the largest term is."""
+        terms = self.tangent(values) * self.sigma[:, None] * values[self.free]
+        return float(np.abs(terms).max(initial=0) / (np.ptp(self.target) or np.inf))
+
     def misses(self, values: Matrix) -> Matrix:
         if self.distance != "perpendicular":
             return (self.target - self.predict(values)) / self.sigma

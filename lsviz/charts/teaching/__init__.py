@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lsviz.charts.markup import join, tag
+from lsviz.charts.markup import join
 from lsviz.charts.parts import Board
 from lsviz.charts.stage import Stage
 from lsviz.charts.teaching import degrees, guess, landscape, misses, samples, tally, terms
@@ -11,6 +11,10 @@ from lsviz.documents.teaching import Teaching
 from lsviz.errors import LsvizError
 
 _LAYERS = (guess.add, misses.add, tally.add, landscape.add, terms.add, samples.add, degrees.add)
+_CANCELLING = (
+    "This model's terms are huge and almost cancel, so rounding would swamp any layer that takes them apart. "
+    "Lower the degree, or choose an orthogonal basis."
+)
 
 
 def add_layers(stage: Stage, board: Board, with_spaces: bool) -> None:
@@ -18,10 +22,12 @@ def add_layers(stage: Stage, board: Board, with_spaces: bool) -> None:
     if study.fit is None or not stage.view.layers.any_on:
         return
     canvas = Canvas(stage, board, Teaching(study, study.fit), with_spaces)
+    if canvas.teaching.layers != stage.view.layers:
+        canvas.explain(_CANCELLING)
     with np.errstate(all="ignore"):  # A guess may overflow, or be undefined.
         for add in _LAYERS:
             try:
                 add(canvas)
             except LsvizError as why_not:
-                canvas.words.append(tag("p", str(why_not), class_="lsviz-note"))
+                canvas.explain(str(why_not))
     board.regions["layers"] = join(canvas.words)

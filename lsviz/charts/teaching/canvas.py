@@ -6,16 +6,21 @@ from functools import cached_property
 import numpy as np
 from markupsafe import Markup
 
+from lsviz.analysis.result import Fit
 from lsviz.arrays import Columns, Matrix, Vector
 from lsviz.charts.axes import spread
+from lsviz.charts.figure import along
+from lsviz.charts.fit_marks import samples
 from lsviz.charts.markup import tag
 from lsviz.charts.parts import Axis, Board, Chart, Mark, Panel, Space
 from lsviz.charts.several_x import sheet
 from lsviz.charts.stage import Stage, columns_at
+from lsviz.charts.still import broken
+from lsviz.documents.table import positions
 from lsviz.documents.teaching import Teaching
+from lsviz.formulas.printing import show
 
-_ALONG_A_CURVE = 200
-_ALONG_MANY_CURVES = 60
+_THINNING = 3  # Of the places along each curve, when there are many curves.
 
 
 @dataclass(eq=False)
@@ -44,14 +49,18 @@ class Canvas:
     def say(self, text: str, name: str | None = None) -> None:
         self.words.append(tag("p", text, data_layer=name))
 
+    def explain(self, why_not: str) -> None:
+        self.words.append(tag("p", why_not, class_="lsviz-note", data_layer="why not"))
+
     def curves(self, role: str, values: Matrix) -> None:
         """The model at other parameter values: one set, or one in each row."""
         fit, sets = self.teaching.fit, np.atleast_2d(values)
         for name, panel in self.views.items() if sets.size else ():
-            straight = (
-                fit.r is not None and not fit.model.inverse and "log" not in (panel.x.kind, panel.y.kind)
-            )
-            x = spread(panel.x, 2 if straight else _ALONG_A_CURVE if len(sets) == 1 else _ALONG_MANY_CURVES)
+            if fit.r is not None and not fit.model.inverse and "log" not in (panel.x.kind, panel.y.kind):
+                x = spread(panel.x, 2)
+            else:
+                x = samples(fit, panel.x)[:: 1 if len(sets) == 1 else _THINNING]
+                x[-1] = panel.x.range[1]
             y = [fit.curve(columns_at(fit, {name: x}, series), sets) for series in self.stage.series()]
             panel.marks.append(lines(role, panel, x, np.vstack(y)))
 
@@ -63,6 +72,15 @@ class Canvas:
                 sheet(self.stage, space.axes, self.teaching.fit, colour, series, values)
                 for series in range(len(self.stage.series()))
             ]
+
+    def sticks_in_space(self, heights: Vector, colour: str) -> None:
+        space = self.board.charts[0]
+        if isinstance(space, Space):
+            x1, x2 = (positions(self.at_rows[name]) for name in self.views)
+            ends = (broken(x1, x1), broken(x2, x2), broken(self.teaching.fit.observed, heights))
+            places = {name: along(axis, at) for name, axis, at in zip("xyz", space.axes, ends, strict=True)}
+            look = {"mode": "lines", "line": {"color": colour, "width": 3}, "hoverinfo": "skip"}
+            space.traces.append({"type": "scatter3d", **places, **look})
 
 
 def lines(role: str, panel: Panel, x: Vector, y: Matrix, colour: str | None = None, text: str = "") -> Mark:
@@ -77,6 +95,12 @@ def coarse(values: Vector, axis: Axis) -> Vector:
         return values
     decimals = 4 - np.floor(np.log10(axis.range[1] - axis.range[0]))
     return np.round(values, int(decimals)) if abs(decimals) < 20 else values
+
+
+def left_side(fit: Fit) -> str:
+    """What the model's terms add up to: y, or a function of it."""
+    model = fit.model
+    return fit.spec.y if model.plain or not model.inverse else show(model.left, "display")
 
 
 def one(value: float) -> Vector:

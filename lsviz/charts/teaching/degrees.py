@@ -48,7 +48,8 @@ def add(canvas: Canvas) -> None:
         ]
     across = Axis(f"{key}/{highest}", "degree", (-0.5, highest + 0.5))
     canvas.board.charts.append(Chart("degrees", [Panel(across, up, marks)]))
-    row = [f"degree {model.degree}", significant(own.fitted, 3), significant(own.test, 3)]
+    fitted = 0.0 if teaching.fit.outcome.exact else own.fitted
+    row = [f"degree {model.degree}", significant(fitted, 3), significant(own.test, 3)]
     canvas.words.append(grid(["root-mean-square miss", *_LINES], [row], "lsviz-degrees"))
 
 

@@ -10,7 +10,7 @@ from lsviz.charts.fit_marks import residual_marks
 from lsviz.charts.markup import button, tag
 from lsviz.charts.parts import Mark
 from lsviz.charts.styles import GUESS
-from lsviz.charts.teaching.canvas import Canvas, one
+from lsviz.charts.teaching.canvas import Canvas, left_side, one
 from lsviz.documents.grips import Grip
 from lsviz.documents.handles import handles
 from lsviz.documents.table import positions
@@ -36,8 +36,7 @@ def add(canvas: Canvas) -> None:
             name = f"Handle {i + 1} of your guess"
             panel.marks.append(Mark("handle", "dots", one(x), one(y), text=name, handle=f"curve/{i}"))
     if not teaching.hidden:
-        lines = _equations(teaching)
-        canvas.words.append(tag("p", f"Your guess: {'; '.join(lines)}", class_="lsviz-guess"))
+        canvas.words.append(tag("p", "; ".join(_equations(teaching)), class_="lsviz-guess"))
 
 
 def _take_the_fits_place(canvas: Canvas) -> None:
@@ -52,7 +51,7 @@ def _take_the_fits_place(canvas: Canvas) -> None:
         canvas.views.items(), canvas.main.panels[len(canvas.views) :], strict=False
     ):
         # Its own key, since the axis that was here has the size of the fit's residuals.
-        reach = (view.y.range[1] - view.y.range[0]) / 2
+        reach = 0.6 * (view.y.range[1] - view.y.range[0])
         below.y = canvas.stage.framing.axis(f"guess/{view.y.key}", "residual", np.array([-reach, reach]))
         if guessing:
             residuals = np.nan_to_num(fit.observed - fit.curve(canvas.at_rows, teaching.guess))
@@ -63,12 +62,11 @@ def _take_the_fits_place(canvas: Canvas) -> None:
 def _headline(teaching: Teaching) -> Markup:
     lines = _equations(teaching)
     length = sum(map(len, lines))
-    size = "long" if length > 130 else "medium" if length > 45 or len(lines) > 1 else "short"
+    size = "long" if length > 130 else "medium" if length > 55 or len(lines) > 1 else "short"
     where = tag("span", "where " + "; ".join(teaching.fit.where), class_="lsviz-where")
     return tag(
         "div",
-        tag("p", f"Your guess: {lines[0]}"),
-        *(tag("p", line) for line in lines[1:]),
+        *(tag("p", line) for line in lines),
         where if teaching.fit.where else None,
         class_=f"lsviz-{size}",
     )
@@ -76,18 +74,16 @@ def _headline(teaching: Teaching) -> Markup:
 
 def _equations(teaching: Teaching) -> list[str]:
     fit, guess = teaching.fit, teaching.guess
-    model, few = fit.model, teaching.objective.thinned
+    model, excess = fit.model, teaching.objective.thinned.cancellation(guess)
     # Terms that nearly cancel, as with years for x, need more digits to give the curve that is drawn.
-    sizes = np.abs(few.tangent(guess) * few.sigma[:, None] * guess[few.free])
-    excess = float(sizes.max(initial=0) / (np.ptp(few.target) or np.inf))
     digits = 3 + math.ceil(math.log10(min(excess, 1e12))) if excess > 1 else 3
     numbers: dict[Expr, Expr] = {
         Parameter(name): Number(float(f"{value:.{digits}g}"))
         for name, value in zip(fit.names, guess.tolist(), strict=True)
     }
-    left = fit.spec.y if model.plain or not model.inverse else show(model.left, "display")
-    sides = (fit.problem.groups.within(model.plain or model.working, group) for group in fit.groups or [None])
-    return [
-        f"{left} = {show(algebra.substitute(side, numbers), 'display')}" + (f" ({group})" if group else "")
-        for side, group in zip(sides, fit.groups or [None], strict=True)
-    ]
+    lines = []
+    for group in fit.groups or (None,):
+        right = algebra.substitute(fit.problem.groups.within(model.plain or model.working, group), numbers)
+        whose = f"Your guess for {group}" if group else "Your guess"
+        lines.append(f"{whose}: {left_side(fit)} = {show(right, 'display')}")
+    return lines

@@ -31,7 +31,9 @@ def add(canvas: Canvas) -> None:
         raise LsvizError("Every parameter is fixed, so there is no landscape.")
     held = teaching.path[-1] if teaching.layers.shows_guess else teaching.fit.values
     terrain = Terrain(teaching.objective.thinned, held, [names.index(name) for name in teaching.plane])
-    axes = [_axis(canvas, name) for name in teaching.plane]
+    # The axes make room for the whole walk before it is played, and in a gesture they hold still anyway.
+    route = teaching.guess[None] if canvas.stage.live else teaching.walk()
+    axes = [_axis(canvas, name, route[:, names.index(name)]) for name in teaching.plane]
     if len(axes) == 1:
         canvas.board.charts.append(_profile(canvas, terrain, *axes))
     elif not landscape.surface:
@@ -40,18 +42,19 @@ def add(canvas: Canvas) -> None:
         canvas.board.charts.append(_surface(canvas, terrain, *axes))
     if len(teaching.path) > 1:
         canvas.curves("trail", teaching.path[1:-1][-_MOST_TRAILS:])
-        canvas.curves("walk", teaching.path[-1])
+        canvas.curves("latest", teaching.path[-1])
         canvas.sheet(teaching.path[-1], WALK)
         canvas.say(_progress(teaching), "walk")
     if key := _key(teaching):
         canvas.words.append(tag("p", key, class_="lsviz-quiet"))
 
 
-def _axis(canvas: Canvas, name: str) -> Axis:
+def _axis(canvas: Canvas, name: str, route: Vector) -> Axis:
     teaching, study = canvas.teaching, canvas.stage.study
-    span, guess = teaching.spans[name], teaching.guess[teaching.fit.names.index(name)]
+    low, high, _ = teaching.spans[name]
+    near = np.clip(route, 1.5 * low - high / 2, 1.5 * high - low / 2)  # A wild leap may leave the map.
     key = f"{_NAME}/{id(study.document.table)}/{hash((study.spec.x, study.spec.y, study.spec.model))}/{name}"
-    return canvas.stage.framing.axis(key, name, np.array([span.low, span.high, guess]))
+    return canvas.stage.framing.axis(key, name, np.append(near, [low, high, route[0]]))
 
 
 def _lit(teaching: Teaching, terrain: Terrain, *axes: Axis) -> list[Range]:
@@ -136,9 +139,9 @@ def _with_heights(terrain: Terrain, values: Matrix) -> Matrix:
 
 
 def _height_axis(canvas: Canvas, heights: Matrix, *over: Axis) -> Axis:
-    """From zero, and not from the lowest ground, to where all but the steepest walls end."""
+    """From zero, and not from the lowest ground, to a height that keeps the walls from dwarfing the valley."""
     known = heights[np.isfinite(heights)]
-    top = np.quantile(known, 0.85) if known.size else 1.0
+    top = np.quantile(known, 0.9 if len(over) == 1 else 0.55) if known.size else 1.0
     return canvas.stage.framing.axis("/".join(["S", *(axis.key for axis in over)]), "S", np.array([0, top]))
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from lsviz.arrays import Vector
+from lsviz.arrays import Matrix, Vector
+from lsviz.charts.axes import spread
 from lsviz.charts.fit_marks import MOST_STICKS, other_curve
 from lsviz.charts.parts import Mark, Panel
 from lsviz.charts.styles import FIT, GUESS, QUIET, WALK
@@ -38,7 +39,7 @@ def _flat_line(canvas: Canvas) -> None:
     if np.ptp(heights) == 0:  # A left side such as y/x has a mean, but no flat line.
         for panel in canvas.views.values():
             panel.marks.append(Mark("flat", "line", np.array(panel.x.range), heights[[0, 0]]))
-    _draw(canvas, heights, None, QUIET, teaching.objective.distance != "absolute")
+    _draw(canvas, heights, None, QUIET, teaching.objective.distance == "squares")
 
 
 def _misses(canvas: Canvas, values: Vector | None, colour: str) -> None:
@@ -56,7 +57,8 @@ def _misses(canvas: Canvas, values: Vector | None, colour: str) -> None:
             shift = np.nan_to_num(objective.shift(values))
         feet = positions(columns[name]) + shift * (1000 * fit.dates[name].seconds if fit.dates else 1)
         columns = {**columns, name: column_of(feet, columns[name])}
-    squared = teaching.layers.squares and objective.distance != "absolute"
+    # A slanting stick has no true square where the axes differ in scale.
+    squared = teaching.layers.squares and objective.distance == "squares"
     _draw(canvas, fit.curve(columns, values), feet, colour, squared)
 
 
@@ -73,14 +75,24 @@ def _draw(canvas: Canvas, heights: Vector, feet: Vector | None, colour: str, squ
         panel.marks.append(Mark("rule", "line", ends, ends))
         if colour != FIT:
             panel.marks.append(Mark("dot", "dots", heights, observed, colour=colour))
+    if colour != FIT:
+        canvas.sticks_in_space(heights, colour)
     for panel, x in places:
-        point = x, observed
-        foot = coarse(x if feet is None else feet, panel.x), coarse(heights, panel.y)
-        if not squared:
+        point = np.array([x, observed])
+        foot = np.array([coarse(x if feet is None else feet, panel.x), coarse(heights, panel.y)])
+        if squared:
+            panel.marks.append(_squares(panel, point, foot, colour))
+        else:
             width = 3.5 if canvas.teaching.layers.squares else None
-            panel.marks.append(Mark("miss", "sticks", *point, *foot, colour, width))
-            continue
-        # The direction of a stick sets the side on which its square stands: away from the curve.
-        rising = (x - x.mean()) @ (observed - observed.mean()) > 0
-        start, end = (foot, point) if rising else (point, foot)
-        panel.marks.append(Mark("squares", "squares", *start, *end, colour))
+            panel.marks.append(Mark("miss", "sticks", point[0], point[1], foot[0], foot[1], colour, width))
+
+
+def _squares(panel: Panel, point: Matrix, foot: Matrix, colour: str) -> Mark:
+    """They stand away from the curve, except at the sides, where the chart's edge would cut them."""
+    x, y = point
+    above, rising = y > foot[1], (x - x.mean()) @ (y - y.mean()) > 0
+    fifths = spread(panel.x, 6)
+    leftward = ((above == rising) | (x > fifths[-2])) & (x > fifths[1])
+    # A square lies to the left of a stick that is drawn upwards.
+    start, end = np.where(above == leftward, [foot, point], [point, foot])
+    return Mark("squares", "squares", start[0], start[1], end[0], end[1], colour)

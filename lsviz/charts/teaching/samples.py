@@ -58,7 +58,7 @@ def add(canvas: Canvas) -> None:
 def _on_the_chart(canvas: Canvas, samples: Samples) -> None:
     fit = canvas.teaching.fit
     canvas.curves("trail", samples.values[:-1] if fit.r is not None else samples.values[-_MOST_CURVED:-1])
-    canvas.curves("walk", samples.values[-1])
+    canvas.curves("latest", samples.values[-1])
     canvas.sheet(samples.values[-1], WALK)
     y = samples.targets[-1]
     if fit.model.inverse:

@@ -2,23 +2,24 @@
 
 import numpy as np
 
-from lsviz.charts.axes import spread
+from lsviz.arrays import Matrix, Vector
+from lsviz.charts.fit_marks import samples
 from lsviz.charts.markup import button, tag
 from lsviz.charts.parts import Axis, Chart, Mark, Panel
 from lsviz.charts.several_x import tile
 from lsviz.charts.stage import columns_at
 from lsviz.charts.styles import FIT, GROUP_COLOURS
-from lsviz.charts.teaching.canvas import Canvas, lines
+from lsviz.charts.teaching.canvas import Canvas, left_side, lines
 from lsviz.documents.actions import Adopt
 from lsviz.documents.document import changed
 from lsviz.errors import LsvizError
-from lsviz.formulas.printing import show
+from lsviz.formulas.numbers import significant
 from lsviz.spec import Polynomial
 
 _COLOURS = [colour for colour in GROUP_COLOURS if colour != FIT]
 _MOST_PANELS = 4
 _MOST_NAMED = 7
-_PLACES = 120
+_DWARFING = 8
 
 
 def add(canvas: Canvas) -> None:
@@ -29,30 +30,50 @@ def add(canvas: Canvas) -> None:
         raise LsvizError("The parts add up to the fit, so they are hidden with it.")
     if not stage.study.axes:
         raise LsvizError("The parts are drawn along an x of numbers or dates. Choose one.")
-    panels = [_panel(canvas, name) for name in stage.study.axes[:_MOST_PANELS]]
+    axes = {name: _across(canvas, name) for name in stage.study.axes[:_MOST_PANELS]}
+    places = {name: samples(teaching.fit, axis) for name, axis in axes.items()}
+    parts = {name: _parts(canvas, name, x) for name, x in places.items()}
+    first = next(iter(parts.values()))
+    base = _dwarfing_constant(first) if len(axes) == 1 else None
+    if len(first) == 1:
+        canvas.say("This model is a single term, so its only part is the whole curve.", "parts")
+    elif base:
+        size = significant(first.pop(base)[0, 0])
+        canvas.say(f"The thin curves add up to the thick one. Add {base}, {size}, to get the fit.", "parts")
+    else:
+        others = " Every other x is held at its mean." * (len(axes) > 1)
+        canvas.say(f"At every x the thin curves add up to the thick one.{others}", "parts")
+    panels = [_panel(canvas, axis, places[name], parts[name]) for name, axis in axes.items()]
     tile(panels)
     canvas.board.charts.append(Chart("parts", panels))
-    if sum(mark.role == "part" for mark in panels[0].marks) == 1:
-        canvas.say("This model is a single term, so its only part is the whole curve.", "parts")
-    else:
-        others = " Every other x is held at its mean." * (len(panels) > 1)
-        canvas.say(f"At every x the thin curves add up to the thick one.{others}", "parts")
     _orthogonality(canvas)
 
 
-def _panel(canvas: Canvas, name: str) -> Panel:
-    stage, fit = canvas.stage, canvas.teaching.fit
-    shared = canvas.views[name].x if canvas.views else stage.framing.column_axis(stage.study, name)
-    across = Axis(shared.key, shared.title, shared.range, shared.kind)
-    x = spread(across, _PLACES)
-    by_series = [fit.parts(columns_at(fit, {name: x}, series)) for series in stage.series()]
-    parts = {label: np.array([found[label] for found in by_series]) for label in by_series[0]}
-    total = np.sum(list(parts.values()), axis=0)
+def _across(canvas: Canvas, name: str) -> Axis:
+    stage = canvas.stage
+    return canvas.views[name].x if canvas.views else stage.framing.column_axis(stage.study, name)
 
-    model = fit.model
-    title = fit.spec.y if model.plain or not model.inverse else show(model.left, "display")
-    inside = np.stack([total, *parts.values()])[..., _PLACES // 16 : -_PLACES // 16]  # Where the data are.
-    up = stage.framing.axis(f"parts/{across.key}/{hash(fit.spec)}", title, np.append(inside, 0))
+
+def _parts(canvas: Canvas, name: str, x: Vector) -> dict[str, Matrix]:
+    """Each has a row for each group."""
+    fit = canvas.teaching.fit
+    by_series = [fit.parts(columns_at(fit, {name: x}, series)) for series in canvas.stage.series()]
+    return {label: np.array([found[label] for found in by_series]) for label in by_series[0]}
+
+
+def _dwarfing_constant(parts: dict[str, Matrix]) -> str | None:
+    """A constant beside which every other part would look flat."""
+    sizes = {label: np.abs(np.nan_to_num(curves)).max() for label, curves in parts.items()}
+    largest, *others = sorted(sizes, key=sizes.__getitem__, reverse=True)
+    dwarfs = others and sizes[largest] > _DWARFING * sizes[others[0]] and np.ptp(parts[largest]) == 0
+    return largest if dwarfs else None
+
+
+def _panel(canvas: Canvas, across: Axis, x: Vector, parts: dict[str, Matrix]) -> Panel:
+    fit, total = canvas.teaching.fit, np.sum(list(parts.values()), axis=0)
+    inside = np.stack([total, *parts.values()])[..., x.size // 16 : -x.size // 16]  # Where the data are.
+    key = f"parts/{across.key}/{hash(fit.spec)}"
+    up = canvas.stage.framing.axis(key, left_side(fit), np.append(inside, 0))
     panel = Panel(across, up, [Mark("rule", "line", np.array(across.range), np.zeros(2))])
     for i, (label, curves) in enumerate(parts.items()):
         named = label if len(parts) <= _MOST_NAMED else ""

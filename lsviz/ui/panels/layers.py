@@ -28,9 +28,7 @@ _LAYERS = "view.layers"
 
 
 def show(study: Study) -> None:
-    layers = study.document.view.layers
-    icon = ":material/layers:" if layers.any_on else None
-    section = st.expander("Teach", key="teach", on_change="rerun", icon=icon)
+    section = st.expander("Teach", key="teach", on_change="rerun")
     if section.open:
         with section:
             switches(study)
@@ -121,11 +119,12 @@ def _sampling(teaching: Teaching) -> None:
             min(max(noise, 1e-100), 1e100),
             min_value=1e-100,
             max_value=1e100,
+            step=float(f"{noise / 10:.0e}"),
             format="%g",
         )
         size = teaching.sample_size
         _setting(st.number_input, "Points, N", "sampling.size", size, min_value=2, max_value=MOST_POINTS)
-    edit_button("Start a new hundred", afresh, type="tertiary", disabled=not teaching.layers.sampling.drawn)
+    edit_button("Start again", afresh, type="tertiary", disabled=not teaching.layers.sampling.drawn)
 
 
 def _surface_switch() -> None:

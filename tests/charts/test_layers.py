@@ -1,0 +1,232 @@
+"""The teaching layers on the board, and the grips that move them."""
+
+import re
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from numpy.testing import assert_allclose
+
+from lsviz.charts.axes import Framing
+from lsviz.charts.board import board
+from lsviz.charts.parts import Chart
+from lsviz.charts.stage import Stage
+from lsviz.documents import storage
+from lsviz.documents.document import Document, changed
+from lsviz.documents.grips import Grip
+from lsviz.documents.layers import Landscape, Layers, Sampling
+from lsviz.documents.shaping import HoldBack
+from lsviz.documents.study import study
+from lsviz.documents.table import Table
+from lsviz.documents.teaching import Teaching
+from lsviz.examples import EXAMPLES, example
+from lsviz.spec import Constraint, Formula, Line, Options, Polynomial, Spec, Spline, Uncertainty
+from lsviz.ui.board import wire
+
+CARS = example("Stopping distance")
+SPEED, DISTANCE = CARS.table.columns.values()
+EVERYTHING = Layers(
+    guess=True,
+    squares=True,
+    flat=True,
+    landscape=Landscape(on=True, method="levenberg-marquardt", step=3),
+    parts=True,
+    sampling=Sampling(on=True, drawn=5),
+    degrees=True,
+)
+
+
+def points(x, y, model=None):
+    columns = {"x": np.array(x, dtype=float), "y": np.array(y, dtype=float)}
+    return Document(Table("points", columns, {}), Spec(("x",), "y", model or Line()))
+
+
+def cars(**fields):
+    return replace(CARS, spec=replace(CARS.spec, **fields))
+
+
+def layered(document=CARS, **layers):
+    return changed(document, "view.layers", Layers(**layers))
+
+
+def drawn(document):
+    return board(Stage(study(document)))
+
+
+def marks(shown, role, chart="main"):
+    (found,) = (each for each in shown.charts if each.name == chart)
+    return [mark for panel in found.panels for mark in panel.marks if mark.role == role]
+
+
+def words(shown):
+    return re.sub("<[^>]+>", " ", shown.regions["layers"]).replace("&#39;", "'")
+
+
+def guess(document):
+    now = study(document)
+    return Teaching(now, now.fit).guess
+
+
+def gripped(document, *grips):
+    for grip in grips:
+        document = grip.apply(study(document))
+    return document
+
+
+CASES = {name: example(name) for name in EXAMPLES} | {
+    "weights": cars(options=Options(sigma=Uncertainty("percent"))),
+    "errors in x": cars(options=Options(sigma=Uncertainty("constant"), sigma_x=Uncertainty("constant"))),
+    "absolute": cars(options=Options(loss="absolute")),
+    "Huber": cars(options=Options(loss="huber")),
+    "ridge": cars(model=Polynomial(3), options=Options(ridge=1.0)),
+    "log y": cars(options=Options(log_y=True)),
+    "perpendicular spline": cars(model=Spline(), options=Options(loss="perpendicular")),
+    "perpendicular dates": changed(
+        example("Carbon dioxide"), "spec", Spec(("date",), "CO2", options=Options(loss="perpendicular"))
+    ),
+    "one parameter": cars(model=Line(intercept=False)),
+    "all fixed": cars(constraints=(Constraint("intercept", fixed=0.0), Constraint("slope", fixed=3.0))),
+    "runaway": cars(model=Formula("y = a - exp(b)*x")),
+    "undetermined": cars(model=Formula("y = a + b + c*x")),
+    "test set": changed(cars(model=Polynomial()), "shaping.hold_back", HoldBack()),
+    "three x": changed(example("Penguins"), "spec", Spec(("flipper", "bill length", "bill depth"), "mass")),
+    "text x": changed(example("Penguins"), "spec", Spec(("flipper", "species"), "mass")),
+    "only text x": changed(example("Penguins"), "spec", Spec(("species",), "mass")),
+    "two points": points([1, 2], [3, 5]),
+    "one point": points([1], [3], Polynomial(0)),
+    "level": points([1, 2, 3], [7, 7, 7]),
+    "zero": points([1, 2, 3], [0, 0, 0], Formula("y = a*exp(b*x)")),
+    "huge": points([1e100, 2e100, 4e100], [1e120, 3e120, 2e120]),
+    "many": points(np.arange(5_000), np.sin(np.arange(5_000))),
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", CASES)
+def test_every_layer_draws_or_explains_itself_for_any_model(name):
+    now = study(CASES[name])
+    assert now.fit, now.problem
+    wild = [
+        Grip(f"parameter/{now.fit.names[-1]}", 1e300),
+        Grip("landscape", -1e9, 1e9),
+        Grip("curve/0", y=1e9),
+    ]
+    for layers in (
+        EVERYTHING,
+        replace(EVERYTHING, hide_fit=True),
+        replace(EVERYTHING, landscape=Landscape(on=True, surface=True, method="gauss-newton", step=9)),
+    ):
+        plain = now.showing(changed(now.document, "view.layers", layers))
+        for document in (plain.document, *(grip.apply(plain) for grip in wild)):
+            shown = board(Stage(now.showing(document)))
+            assert "your guess" in words(shown)
+            assert not re.search(r"\b(nan|inf)\b", words(shown))
+            assert wire.encode([wire.frame(shown), *(wire.plot(chart, 1) for chart in shown.charts)])
+            for panel in (p for chart in shown.charts if isinstance(chart, Chart) for p in chart.panels):
+                assert np.isfinite([panel.x.range, panel.y.range]).all()
+
+
+def test_with_the_layers_off_nothing_is_added():
+    shown = drawn(CARS)
+    assert "layers" not in shown.regions
+    assert [chart.name for chart in shown.charts] == ["main"]
+
+
+def test_a_handle_moves_the_line_there_and_leaves_the_other_end():
+    document = gripped(layered(guess=True), Grip("curve/0", y=10), Grip("curve/1", y=90))
+    left, right = marks(drawn(document), "handle")
+    assert_allclose([left.y[0], right.y[0]], [10, 90])
+    assert_allclose(guess(document), np.polyfit([left.x[0], right.x[0]], [10, 90], 1)[::-1])
+
+
+def test_a_handle_moves_only_its_own_groups_line():
+    document = layered(example("Penguins"), guess=True)
+    moved = ~np.isclose(guess(gripped(document, Grip("curve/2", y=3000))), guess(document), atol=1e-4)
+    assert np.array(study(document).fit.names)[moved].tolist() == ["intercept [Gentoo]", "slope [Gentoo]"]
+
+
+def test_the_landscape_and_the_guess_move_each_other():
+    document = gripped(layered(guess=True, landscape=Landscape(on=True)), Grip("landscape", -10, 3))
+    shown = drawn(document)
+    (line,) = marks(shown, "guess")
+    assert_allclose(line.y, -10 + 3 * line.x, atol=0.02)
+    assert f"{np.sum((DISTANCE + 10 - 3 * SPEED) ** 2):.0f}" in words(shown)
+    (dot,) = marks(drawn(gripped(document, Grip("parameter/slope", 2))), "handle", "landscape")
+    assert (dot.x[0], dot.y[0]) == (-10, 2)
+
+
+def test_a_guess_is_dropped_with_its_model_and_survives_a_file():
+    document = gripped(layered(guess=True), Grip("parameter/intercept", 5))
+    assert guess(storage.loads(storage.dumps(document)))[0] == 5
+    assert guess(changed(document, "spec.model", Polynomial()))[0] == 40
+
+
+@pytest.mark.parametrize("handle", ["curve/9", "curve/-1", "curve/x", "parameter/other", "nothing"])
+def test_a_grip_on_nothing_changes_nothing(handle):
+    document = layered(guess=True)
+    assert gripped(document, Grip(handle, 1, 1)) == document
+
+
+def test_squares_stand_on_the_residuals_and_r_squared_is_the_share_removed():
+    shown = drawn(layered(squares=True, flat=True))
+    flat, best = (np.abs(mark.y - mark.y2) for mark in marks(shown, "squares"))
+    assert_allclose(flat, np.abs(DISTANCE - DISTANCE.mean()), atol=0.01)
+    assert_allclose(best, np.abs(DISTANCE - np.polyval(np.polyfit(SPEED, DISTANCE, 1), SPEED)), atol=0.01)
+    assert f"removes {np.corrcoef(SPEED, DISTANCE)[0, 1] ** 2:.1%}" in words(shown)
+
+
+def test_perpendicular_misses_stand_at_right_angles_to_the_line():
+    document = layered(changed(CARS, "spec.options.loss", "perpendicular"), squares=True)
+    (mark,) = marks(drawn(document), "miss")
+    slope = study(document).fit.values[1]
+    assert_allclose((mark.x2 - mark.x) + slope * (mark.y2 - mark.y), 0, atol=0.05)
+
+
+def test_the_parts_add_up_to_the_fit():
+    shown = drawn(layered(cars(model=Polynomial(3)), parts=True))
+    parts = marks(shown, "part", "parts")
+    assert len(parts) == 4
+    assert_allclose(sum(p.y for p in parts), np.polyval(np.polyfit(SPEED, DISTANCE, 3), parts[0].x), atol=0.1)
+
+
+def test_a_constant_that_would_dwarf_the_other_parts_is_named_and_not_drawn():
+    shown = drawn(layered(example("Carbon dioxide"), parts=True))
+    assert max(np.nanmax(part.y) for part in marks(shown, "part", "parts")) < 40
+    assert "345.6" in words(shown)
+
+
+def test_parts_that_rounding_would_swamp_are_not_drawn():
+    document = changed(example("US population"), "spec.model", Polynomial(10))
+    shown = drawn(layered(document, parts=True, guess=True))
+    assert [chart.name for chart in shown.charts] == ["main"]
+    assert "almost cancel" in words(shown)
+
+
+def test_a_walk_played_to_its_end_stays_there_when_its_start_moves():
+    document = layered(landscape=Landscape(on=True, method="levenberg-marquardt"))
+    assert "Step 1 went down" in words(drawn(gripped(document, Grip("step", 1))))
+    assert "At the best fit" in words(drawn(gripped(document, Grip("step", 20), Grip("landscape", 900, 60))))
+
+
+def test_a_hidden_fit_leaves_no_trace_in_the_axes_or_the_marks():
+    """The same values in another order have another fit, and must get the same frame and first guess."""
+
+    def seen(y):
+        document = changed(points(SPEED, y), "view.layers", replace(EVERYTHING, hide_fit=True))
+        before = Stage(study(changed(document, "view.layers.hide_fit", False)))
+        board(before)
+        stage = Stage(study(document), Framing(before.framing.chosen, mode="grow"))
+        shown = board(stage)
+        main = shown.charts[0]
+        assert not {"curve", "confidence", "residual"} & {m.role for p in main.panels for m in p.marks}
+        assert not marks(shown, "lowest", "landscape") + marks(shown, "footprint", "landscape")
+        ranges = [(p.x.range, p.y.range) for chart in shown.charts[:2] for p in chart.panels]
+        return ranges, shown.regions["equation"], shown.regions["scores"], guess(document).tolist()
+
+    assert seen(DISTANCE) == seen(np.random.default_rng(0).permutation(DISTANCE))
+
+
+def test_a_hidden_landscape_shows_only_the_ground_near_the_guess():
+    shown = drawn(layered(hide_fit=True, landscape=Landscape(on=True)))
+    slopes = np.concatenate([mark.y for mark in marks(shown, "contour", "landscape")])
+    assert np.nanmax(slopes) < np.polyfit(SPEED, DISTANCE, 1)[0] / 2
