@@ -9,7 +9,7 @@ import numpy as np
 from lsviz.charts import readout
 from lsviz.charts.board import board
 from lsviz.charts.figure import Figure, plain
-from lsviz.charts.parts import Chart, Mark, Panel
+from lsviz.charts.parts import Chart, Mark, Panel, Space
 from lsviz.charts.stage import Stage
 from lsviz.charts.still import still_figure
 from lsviz.charts.styles import template
@@ -20,7 +20,7 @@ _FONT = "Arial, Helvetica, sans-serif"
 _LETTER = 0.52  # A generous mean width of its letters, as a share of their height.
 _LEADING = 1.3  # Plotly's.
 _EQUATION_ROOM = 6  # In ems.
-_SPACE_SHARE = 0.48  # Of the width, for a surface beside its side views.
+_SPACE_SHARE = 0.52  # Of the width, for a surface beside its side views.
 
 
 @dataclass(frozen=True)
@@ -54,14 +54,15 @@ def picture(stage: Stage, size: Size) -> Figure:
     em = 13 * size.scale
     edge = 1.5 * em
     above, below = (words(stage, size.width - 2 * edge, em) for words in (_heading, _footing))
+    charts = board(stage).charts
     margin = {
-        "l": 5.5 * em,
+        "l": 6 * em if isinstance(charts[0], Chart) else 0,  # A 3D view holds its own labels.
         "r": edge,
         "t": edge + sum(text.height for text in above) + 1.7 * em,  # The last is for a legend.
         "b": edge + sum(text.height for text in below) + 3.2 * em,
     }
     area = size.width - margin["l"] - margin["r"], size.height - margin["t"] - margin["b"]
-    figure = _charts(stage, size.scale, area)
+    figure = _figure(charts, size.scale, area)
 
     left, top, foot = edge - margin["l"], margin["t"] - edge, -3.8 * em
     notes = [*_stacked(above, 1, left, top), *_stacked(below, 0, left, foot)]
@@ -101,8 +102,8 @@ def _footing(stage: Stage, width: float, em: float) -> list[_Text]:
         facts.append(f"Points: {altered}")
     if fit and stage.before:
         rows = changes(stage, stage.before, fit)
-        moves = [f"{name} {old} → {new}" for name, old, new, change in rows if change != "0"]
-    lines = [f"What if: {'; '.join(moves)}" if moves else "", ". ".join([*facts, *caveats(stage)])]
+        moves = [f"{name}: {old} → {new}" for name, old, new, change in rows if change != "0"]
+    lines = [f"Before → now. {'; '.join(moves)}" if moves else "", ". ".join([*facts, *caveats(stage)])]
     return [_set(lines, width, 0.9 * em, most=3)]
 
 
@@ -131,9 +132,9 @@ def _stacked(texts: list[_Text], y: int, left: float, top: float) -> list[dict[s
     return notes
 
 
-def _charts(stage: Stage, scale: float, area: tuple[float, float]) -> Figure:
+def _figure(charts: list[Chart | Space], scale: float, area: tuple[float, float]) -> Figure:
     """The board's large chart. A surface comes with the side views, from which values can be read."""
-    first, *others = board(stage).charts
+    first, *others = charts
     if isinstance(first, Chart):
         return still_figure(
             replace(first, panels=[_with_squares(panel, area) for panel in first.panels]), scale
@@ -144,7 +145,7 @@ def _charts(stage: Stage, scale: float, area: tuple[float, float]) -> Figure:
 
 
 def _side_by_side(space: Figure, sides: Chart, scale: float) -> Figure:
-    start = _SPACE_SHARE + 0.09
+    start = _SPACE_SHARE + 0.085
     panels = [
         replace(panel, across=(start + (1 - start) * panel.across[0], start + (1 - start) * panel.across[1]))
         for panel in sides.panels

@@ -48,6 +48,7 @@ def _files(study: Study) -> None:
     if study.visible_fit is None:
         say("The fit is hidden, and these files would give it away." if study.fit else "There is no fit yet.")
         return
+    refusals = {ending: kind.refusal(study) for ending, kind in FORMATS.items()}
     with st.container(key="files", horizontal=True, gap="xsmall"):
         for ending, kind in FORMATS.items():
             st.download_button(
@@ -56,7 +57,10 @@ def _files(study: Study) -> None:
                 keeping.file_name(study.document, ending),
                 kind.mime,
                 on_click="ignore",
+                disabled=bool(refusals[ending]),
             )
+    if any(refusals.values()):
+        say(" ".join(filter(None, dict.fromkeys(refusals.values()))))
     equation = st.expander("Copy the equation", key="share/equation", type="compact", on_change="rerun")
     if equation.open:
         with equation:

@@ -78,7 +78,7 @@ def test_awkward_names_stay_text_on_every_part_of_the_page(visit, server, shift)
                 expect(page.locator(".lsviz-table thead")).to_contain_text(name)
         if part == "Share":
             drawn = " ".join(svg_words(download(app, "SVG")))
-            assert all(name in drawn for name in NAMES), drawn
+            assert all(name in drawn for name in (x, y, title, level)), drawn
         if part == "Scenes":
             assert title in page.locator(".st-key-show-0").inner_text().replace("\u2060", "")
     for place, names in (
@@ -110,7 +110,7 @@ def press(app, *keys):
 def test_a_whole_fit_by_keyboard_alone(app):
     page = app.page
     tab_to(app, page.get_by_role("radiogroup", name="Data"))
-    press(app, "ArrowLeft", "Space")
+    press(app, "ArrowRight", "Space")
     tab_to(app, page.get_by_label("Cells from a spreadsheet", exact=True)).insert_text(
         "t\th\n0\t1\n1\t2\n2\t5\n3\t30\n4\t17\n5\t26\n"
     )

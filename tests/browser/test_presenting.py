@@ -144,12 +144,9 @@ def test_every_download_holds_the_fit_and_its_alterations(visit):
     report = download(app, "Report").read_text(encoding="utf-8")
     assert all(text in report for text in (equation, "Brakes", "1 left out"))
 
-    book = CalamineWorkbook.from_filelike(
-        io.BytesIO(download(app, "Workbook").read_bytes()), load_merged_cells=False
-    )
-    cells = [
-        cell for name in book.sheet_names for row in book.get_sheet_by_name(name).to_python() for cell in row
-    ]
+    book = CalamineWorkbook.from_filelike(io.BytesIO(download(app, "Workbook").read_bytes()))
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+    cells = [cell for sheet in sheets for row in sheet.to_python() for cell in row]
     assert pytest.approx(slope, rel=1e-4) in cells
     assert any("1 left out" in str(cell) for cell in cells)
 
