@@ -129,8 +129,7 @@ class _View:
         first = evidence.improvement(self.misses, self._bent(1)).size
         return Note(
             "curved",
-            "The misses bend: the curve runs above the points in some stretches and below them in others. "
-            "The data have a shape that this model lacks.",
+            "The misses bend: the data have a shape that this model lacks.",
             self._rows(np.abs(bend) >= np.quantile(np.abs(bend), 0.7)),
             cures.more_flexible(self.fit, 1 if first > self.bend.size / 2 else 2),
         )

@@ -79,8 +79,10 @@ def shortlist(
     best = ranking[0]
     shown = [e for k, e in enumerate(ranking[:MOST_SHOWN]) if k < 3 or e.score < best.score + HOPELESS]
     tied = 1 if best is contest.flat else sum(entry.score <= best.score + TIE for entry in shown)
-    verdict = earned_places(best.fit, spec) if several and best is not contest.flat else ""
-    return Shortlist(tuple(entry.fit for entry in shown), tied, verdict or _verdict(contest, best, tied))
+    verdict = _verdict(contest, best, tied)
+    if several and best is not contest.flat:
+        verdict = f"{earned_places(best.fit, spec)} {verdict}"
+    return Shortlist(tuple(entry.fit for entry in shown), tied, verdict)
 
 
 def _sample(fit: Fit) -> Columns:
@@ -106,4 +108,4 @@ def _verdict(contest: Contest, best: Entry, tied: int) -> str:
             f"The data cannot choose between the first {('two', 'three', 'four', 'five')[tied - 2]}. "
             "Take the one that makes most sense for the subject."
         )
-    return "The first suits the data best for its size."
+    return "For its number of parameters, the first suits the data best."

@@ -1,11 +1,13 @@
-"""A small picture of a suggested fit."""
+"""A small picture of a suggested fit, and its caption."""
 
 import numpy as np
 
 from lsviz.analysis.result import Fit
+from lsviz.analysis.titles import CONSTANT, title
 from lsviz.charts.stage import Series, columns_at
 from lsviz.charts.thumbnails import thumbnail
 from lsviz.documents.table import positions
+from lsviz.spec import Formula, Line, Terms
 
 _SAMPLES = 160
 
@@ -24,3 +26,12 @@ def picture(fit: Fit) -> str:
         series = Series(fixed={group: fit.columns[group][fit.rows[members][0]]} if group else {})
         curves.append((along, fit.curve(columns_at(fit, {name: along}, series))))
     return thumbnail(curves, (x, fit.observed))
+
+
+def caption(fit: Fit) -> str:
+    model, x = fit.spec.model, fit.spec.x
+    if isinstance(model, Formula):  # The only formula that is suggested.
+        return "Product of powers"
+    if isinstance(model, Terms) and model != CONSTANT:
+        return " + ".join(fit.model.names[1:])
+    return " + ".join(x) if isinstance(model, Line) and len(x) > 1 else title(model)

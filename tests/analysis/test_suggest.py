@@ -72,7 +72,7 @@ def test_with_several_x_it_says_what_earns_its_place():
     table = {"a": a, "b (m)": b, "c": c, "d": d, "y": a + b + a * b + d**2 + e / 3}
     fits = lsviz.suggest(table, x=["a", "b (m)", "c", "d"], y="y")
     assert fits[0].spec.x == ("a", "b (m)", "d")
-    assert fits.verdict == "a, b (m), d, a·b (m) and d² earn their place; c adds nothing clear."
+    assert fits.verdict.startswith("a, b (m), d, a·b (m) and d² earn their place; c adds nothing clear.")
 
 
 def test_a_text_column_can_earn_its_place():

@@ -5,19 +5,19 @@ from msgspec.structs import replace
 
 from lsviz.analysis.cures import with_model
 from lsviz.analysis.result import Fit
-from lsviz.analysis.suggest import Shortlist, shortlist
-from lsviz.analysis.titles import counted, describe
-from lsviz.charts.suggestions import picture
+from lsviz.analysis.suggest import MOST_SHOWN, Shortlist, shortlist
+from lsviz.analysis.titles import counted
+from lsviz.charts.suggestions import caption, picture
 from lsviz.documents.document import Document
 from lsviz.documents.study import Study
 from lsviz.errors import LsvizError
-from lsviz.spec import Line, Options
+from lsviz.spec import Line
 from lsviz.ui.session import current
 from lsviz.ui.waiting import in_worker
 from lsviz.ui.widgets import literal, say
 
 _TRYING = "Trying models"
-_CARD, _GAP = 150, 8
+_CARD, _GAP = 122, 8
 
 
 def show(study: Study) -> None:
@@ -33,7 +33,7 @@ def show(study: Study) -> None:
             current().jobs.pop(_TRYING, None)  # So that opening it again tries again.
             say(str(error), "problem")
             return
-        with st.container(key="suggestions", width=len(found.fits) * (_CARD + _GAP) + 2 * _GAP):
+        with st.container(key="suggestions", width=MOST_SHOWN * (_CARD + _GAP)):
             say(found.verdict, "plain")
             with st.container(horizontal=True, gap="xsmall"):
                 for position, fit in enumerate(found.fits):
@@ -51,7 +51,7 @@ def _card(fit: Fit, position: int, leading: bool) -> None:
         st.session_state.suggest = False
         current().edit(lambda document: _adopt(document, fit))
 
-    name = literal(describe(replace(fit.spec, group=None, options=Options())))
+    name = literal(caption(fit))
     label = f"![]({picture(fit)}) {f'**{name}**' if leading else name} *{counted(fit.rank, 'parameter')}*"
     st.button(label, key=f"suggestion-{position}", on_click=choose, width=_CARD)
 
