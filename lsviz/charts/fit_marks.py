@@ -70,9 +70,9 @@ def stick_marks(stage: Stage, fit: Fit, x: Vector) -> list[Mark]:
     if stage.view.residual_bars:
         marks.append(Mark("residual", "sticks", x, fit.observed, y2=fit.fitted))
     if fit.sigma is not None:
-        marks.append(Mark("error", "sticks", x, fit.observed - fit.sigma, y2=fit.observed + fit.sigma))
+        marks.append(Mark("error", "whiskers", x, fit.observed - fit.sigma, y2=fit.observed + fit.sigma))
     if fit.sigma_x is not None and not is_date(fit.columns[fit.spec.x[0]]):
-        marks.append(Mark("error", "sticks", x - fit.sigma_x, fit.observed, x + fit.sigma_x, fit.observed))
+        marks.append(Mark("error", "whiskers", x - fit.sigma_x, fit.observed, x + fit.sigma_x, fit.observed))
     return marks
 
 

@@ -29,7 +29,7 @@ def curve_chart(stage: Stage) -> Chart:
     across = stage.framing.column_axis(
         study, name, view.x_label, view.log_x, [*_ahead(stage, x), *(mark.x for mark in tests)]
     )
-    up = stage.y_axis([*_forecast(stage, name, across), *(mark.y for mark in tests)])
+    up = stage.y_axis([*_forecast(stage, name, across), *_error_bars(stage), *(mark.y for mark in tests)])
     main = Panel(across, up, tests, stage.points(x), up=(0.25, 1))
     residuals = fit.residuals if fit else np.empty(0)
     below = Panel(across, residual_axis(stage, residuals, main.y), up=(0, 0.2))
@@ -54,6 +54,11 @@ def _other_fits(stage: Stage, name: str, axis: Axis) -> list[Mark]:
     if stage.without:
         marks += other_curve(stage, stage.without, name, axis)
     return marks
+
+
+def _error_bars(stage: Stage) -> list[Vector]:
+    fit = stage.study.fit
+    return [] if fit is None or fit.sigma is None else [fit.observed - fit.sigma, fit.observed + fit.sigma]
 
 
 def _ahead(stage: Stage, x: Vector) -> list[Vector]:

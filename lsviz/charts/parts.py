@@ -24,12 +24,13 @@ class Axis:
 class Mark(Struct, frozen=True, omit_defaults=True):
     """A shape in the axes' own units, where NaN breaks a line or an area.
 
-    Sticks run from (x, y) to (x2, y2), with x2 = x if it is absent. Squares stand on the same sticks and
-    are square on the screen. A mark with a `handle` can be dragged, which sends a Grip of that name.
+    Sticks run from (x, y) to (x2, y2), with x2 = x if it is absent. Whiskers are sticks with
+    capped ends. Squares stand on sticks, and are square on the screen.
+    A mark with a `handle` can be dragged, which sends a Grip of that name.
     """
 
     role: str  # A key of `styles.STYLES`.
-    shape: Literal["line", "area", "sticks", "squares", "dots", "label"]
+    shape: Literal["line", "area", "sticks", "whiskers", "squares", "dots", "label"]
     x: Vector
     y: Vector
     x2: Vector | None = None

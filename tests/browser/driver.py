@@ -129,7 +129,10 @@ class App:
         return self.settle()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).first.click()
+        box = self.page.get_by_role("combobox", name=label).first
+        box.scroll_into_view_if_needed()
+        self.page.wait_for_timeout(100)  # A list closes when its page scrolls.
+        box.click()
         self.page.keyboard.press("ControlOrMeta+a")
         self.page.keyboard.insert_text(option)
         self.page.get_by_role("option", name=option, exact=True).click()

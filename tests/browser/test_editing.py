@@ -109,3 +109,12 @@ def test_without_the_socket_the_fit_follows_on_release(browser, server):
     assert app.coefficients() != CARS
     assert_fits(app)
     page.close()
+
+
+def test_hovering_shows_the_row_and_the_fit_without_it(app):
+    app.page.mouse.move(*app.pixel(24, 120), steps=3)
+    expect(app.page.locator(".hovertext")).to_contain_text("Row 49")
+    expect(app.page.locator('[data-lsviz="faint"]')).to_have_count(1)
+    app.page.mouse.move(*app.pixel(6, 100))
+    expect(app.page.locator('[data-lsviz="faint"]')).to_have_count(0)
+    assert app.coefficients() == CARS

@@ -116,3 +116,45 @@ def test_nothing_leaves_the_machine(browser, server):
     assert [url for url in requested if server.url not in url] == []
     assert page.get_by_text("Deploy").count() == 0
     page.close()
+
+
+def test_a_long_search_shows_progress_and_can_be_cancelled(app):
+    x, y = np.arange(3000), np.random.default_rng(0).normal(size=3000)
+    app.upload("noise.csv", "x,y\n" + "\n".join(map("{},{}".format, x / 7, y))).click("Formula")
+    box = app.page.get_by_label("Formula", exact=True)
+    box.fill("y = " + " + ".join(f"h{i}*exp(-((x - m{i})/w{i})^2)" for i in range(40)))
+    box.press("Enter")
+    expect(app.page.get_by_text("Searching for the best fit")).to_be_visible()
+    app.page.get_by_role("button", name="Cancel").click()
+    expect(app.region("equation")).to_contain_text("cancelled")
+    assert app.click("Line").score("n") == 3000
+
+
+def test_uncertainties_bring_error_bars_and_chi_squared(app):
+    rows = "x,y,error\n1,10.2,0.1\n2,9.7,0.1\n3,10.9,0.2\n4,10.4,0.4\n5,11.3,0.4\n"
+    app.upload("weighted.csv", rows)
+    app.click("Options").click("Errors").choose("Uncertainty in y", "In a column")
+    assert app.coefficients() == {"intercept": 9.7663, "slope": 0.18232}
+    assert app.score("χ²") == 35.97
+    assert app.page.locator('[data-lsviz="error"]').get_attribute("d").count("M") == 5
+    expect(app.region("coefficients")).to_contain_text("0.071")
+    app.click("Trust only their proportions")
+    expect(app.region("coefficients")).to_contain_text("0.25")
+
+
+def test_a_fixed_parameter_and_a_derived_quantity(app):
+    app.click("Options").click("Parameters").type("Fix at", "0").type(
+        "Work out from the parameters", "half = slope/2"
+    )
+    x, y = np.array(list(app.points().values())).T
+    slope = x @ y / (x @ x)
+    assert app.coefficients() == pytest.approx({"intercept": 0, "slope": slope, "half": slope / 2}, rel=1e-4)
+
+
+def test_a_large_table_is_all_fitted_and_drawn_as_a_density(app):
+    x, noise = np.random.default_rng(0).normal(size=(2, 30_000)).round(4)
+    app.upload("large.csv", "x,y\n" + "\n".join(map("{},{}".format, x, x + noise)))
+    assert list(app.coefficients().values()) == pytest.approx(np.polyfit(x, x + noise, 1)[::-1], rel=1e-4)
+    assert app.score("n") == 30_000
+    assert np.argmax(x + noise) + 1 in app.points() and len(app.points()) < 1000
+    expect(app.region("footnote")).to_contain_text("density")

@@ -50,6 +50,10 @@ function path({ shape, x, y, x2 = x, y2 = y }, across, up) {
       const dy = up.pixel(y2[i]) - py;
       if (Number.isNaN(dx + dy)) continue;
       d += `M${px} ${py}l${dx.toFixed(1)} ${dy.toFixed(1)}`;
+      if (shape === "whiskers") {
+        const cap = Math.abs(dx) > Math.abs(dy) ? "m0 -4v8" : "m-4 0h8";
+        d += `${cap}M${px} ${py}${cap}`;
+      }
       if (shape === "squares") d += `l${dy.toFixed(1)} ${(-dx).toFixed(1)}l${(-dx).toFixed(1)} ${(-dy).toFixed(1)}z`;
     }
   }

@@ -6,7 +6,7 @@ type Spot = { x: number; y: number };
 
 interface Mark {
   role: string;
-  shape: "line" | "area" | "sticks" | "squares" | "dots" | "label";
+  shape: "line" | "area" | "sticks" | "whiskers" | "squares" | "dots" | "label";
   x: Numbers;
   y: Numbers;
   x2?: Numbers;
