@@ -9,6 +9,8 @@ from lsviz.analysis.teaching.descents import MOST_STEPS, Method
 from lsviz.analysis.teaching.simulation import MOST_POINTS, SAMPLES
 from lsviz.spec import Model, Record, Spec
 
+LEAST_NOISE, MOST_NOISE = 1e-150, 1e150  # Their squares are still doubles.
+
 
 class Guess(Record, frozen=True):
     """Parameter values, which mean something only for the columns and the model they were chosen for."""
@@ -38,7 +40,9 @@ class Landscape(Record, frozen=True):
 class Sampling(Record, frozen=True):
     on: bool = False
     truth: Literal["fit", "guess"] = "fit"
-    noise: Annotated[float, Meta(gt=0, le=1e100)] | None = None  # None: as much as in the data.
+    noise: Annotated[float, Meta(ge=LEAST_NOISE, le=MOST_NOISE)] | None = (
+        None  # None: as much as in the data.
+    )
     size: Annotated[int, Meta(ge=2, le=MOST_POINTS)] | None = None  # None: as many as in the data.
     parameter: str = ""
     drawn: Annotated[int, Meta(ge=0, le=SAMPLES)] = 0

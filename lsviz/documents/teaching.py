@@ -141,7 +141,7 @@ class Teaching:
 
     @property
     def sample_size(self) -> int:
-        return self.layers.sampling.size or min(max(self.fit.n, len(self.objective.free) + 1), MOST_POINTS)
+        return self.layers.sampling.size or min(max(self.fit.n, len(self.objective.free) + 1, 2), MOST_POINTS)
 
     @property
     def watched(self) -> str:

@@ -35,7 +35,7 @@ def guess_the_line() -> tuple[Scene, ...]:
         ),
         step(
             "Is there only one best line?",
-            "Every place on the map at the right is a line. Drag the purple dot to the darkest ground.",
+            "Every place on the map at the right is a line. Drag the purple dot to the bluest ground.",
             "The ground is one bowl, with one bottom: intercept 1.667 and slope 0.635, where S is 6.42.",
             points,
             guess=True,
@@ -93,7 +93,7 @@ def by_hand() -> tuple[Scene, ...]:
     return (
         step(
             "What is special about the bottom?",
-            "Move one slider at a time, until neither can lower S any more.",
+            "Move one slider at a time, until neither can lower S. On the map, you are walking down a bowl.",
             "At the bottom the ground is level both ways. That happens when the residuals add up to 0, "
             "and so do x times the residuals. These two rules are the normal equations.",
             points,

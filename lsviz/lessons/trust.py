@@ -7,7 +7,7 @@ from lsviz.lessons.foundations import TEN_X, TEN_Y
 from lsviz.lessons.lesson import invented, step
 from lsviz.spec import Spec
 
-_SEED = 8  # A typical hundred: its first interval catches the truth, and so do 95 in all.
+_SEED = 56  # A typical hundred: its first interval catches the truth, and so do 95 in all.
 
 
 def one_point() -> tuple[Scene, ...]:

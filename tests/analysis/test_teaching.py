@@ -1,5 +1,7 @@
 """The objective, spans, descents, terrain and simulation, against direct sums, SciPy and statsmodels."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -79,7 +81,7 @@ def test_gauss_newton_solves_a_line_in_one_step():
 def test_gradient_descent_goes_straight_downhill():
     path = walk(fitted()[1], "gradient", 9, -1)
     design = sm.add_constant(X)
-    for here, there in zip(path[:5], path[1:], strict=False):
+    for here, there in pairwise(path[:6]):
         downhill = design.T @ (LINE - design @ here)
         assert_allclose((there - here) / np.linalg.norm(there - here), downhill / np.linalg.norm(downhill))
 

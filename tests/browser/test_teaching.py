@@ -22,7 +22,7 @@ SHOWN = (
     (["0.9353"], ["0.9480"], ["8117.9"], ["0.3393"]),
     (["0.09996"], ["42.98", "20.584"], ["bump₄"], ["sin₁"]),
     (["0.1748"], ["1.0000", "72.4"], ["0.394", "1.14"]),
-    (["1 of 1"], ["3.932", "No sample"], ["95 of 100", "±0.4;"], ["95 of 100"]),
+    (["1 of 1"], ["3.932", "No sample"], ["95 of 100", "by ±0.4;"], ["95 of 100"]),
     (["94.151", "2.984"], ["1.897"], ["94.151"], ["At the best fit"]),
 )
 
@@ -157,7 +157,7 @@ def test_a_slider_is_live_and_a_played_walk_is_one_step_of_undo(app):
 def test_a_hundred_samples_build_up_and_can_be_drawn_again(app):
     teach(app, "Another sample")
     press(app, "Draw one")
-    expect(board(app)).to_contain_text("of 1 of the")
+    expect(board(app)).to_contain_text("This sample gives")
     press(app, "Draw a hundred")
     expect(board(app)).to_contain_text("95 of 100")
     assert app.page.locator('[data-lsviz="missed"]').get_attribute("d").count("M") == 5

@@ -18,7 +18,7 @@ from lsviz.errors import LsvizError
 _NAME = "landscape"
 _TORCH = 0.11  # While the fit is hidden, the ground shows this far around the guess, as a share of each axis.
 _MOST_TRAILS = 12
-_MESH = 36
+_MESH = 48
 _ARRIVED = 1.001  # A total within this factor of the best counts as the best.
 
 
@@ -139,9 +139,9 @@ def _with_heights(terrain: Terrain, values: Matrix) -> Matrix:
 
 
 def _height_axis(canvas: Canvas, heights: Matrix, *over: Axis) -> Axis:
-    """From zero, and not from the lowest ground, to a height that keeps the walls from dwarfing the valley."""
-    known = heights[np.isfinite(heights)]
-    top = np.quantile(known, 0.9 if len(over) == 1 else 0.55) if known.size else 1.0
+    """From zero, and not from the lowest ground, to where the walls would dwarf the valley."""
+    known, bowl = heights[np.isfinite(heights)], len(over) == 2 and canvas.teaching.fit.is_linear
+    top = np.quantile(known, 0.55 if bowl else 0.9) if known.size else 1.0
     return canvas.stage.framing.axis("/".join(["S", *(axis.key for axis in over)]), "S", np.array([0, top]))
 
 
@@ -164,7 +164,7 @@ def _key(teaching: Teaching) -> str:
     layers, few = teaching.layers, teaching.objective.thinned
     place = "the walk's" if len(teaching.path) > 1 else "your guess's" if layers.shows_guess else "the fit's"
     sentences = {
-        "Darker ground is lower.": len(teaching.plane) == 2 and len(teaching.path) == 1,
+        "Bluer ground is lower.": len(teaching.plane) == 2 and len(teaching.path) == 1,
         "While the fit is hidden, you see only the ground around your guess.": teaching.hidden,
         f"The other parameters are held at {place} values.": len(few.free) > 2,
         f"The landscape and the walk use {few.target.size:,} of the rows.": few.weight > 1,

@@ -19,6 +19,9 @@ def add(canvas: Canvas) -> None:
     if layers.flat:
         _flat_line(canvas)
     if layers.squares and not teaching.hidden:
+        if teaching.objective.distance != "squares":  # These sticks take the place of the usual ones.
+            for panel in canvas.views.values():
+                panel.marks = [mark for mark in panel.marks if mark.role != "residual"]
         _misses(canvas, None, FIT)
         if squared := teaching.least_squares:
             for name, panel in canvas.views.items():

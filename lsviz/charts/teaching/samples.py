@@ -86,7 +86,7 @@ def _count(canvas: Canvas, estimates: Vector, caught: Mask, error: float) -> Non
         canvas.say("No sample has been drawn yet.", "caught")
         return
     count = tag("strong", f"{caught.sum()} of {settled.size}")
-    canvas.words.append(tag("p", count, " of the 95% intervals catch it.", data_layer="caught"))
+    canvas.words.append(tag("p", "Intervals (95%) that catch it: ", count, data_layer="caught"))
     remarks = []
     if settled.size > 1:
         scatter = significant(float(np.std(settled, ddof=1)), 2)

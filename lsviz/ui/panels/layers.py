@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from lsviz.analysis.teaching.simulation import MOST_POINTS
 from lsviz.documents.document import Document, changed
-from lsviz.documents.layers import Layers
+from lsviz.documents.layers import LEAST_NOISE, MOST_NOISE, Layers
 from lsviz.documents.study import Study
 from lsviz.documents.teaching import Teaching
 from lsviz.spec import Polynomial
@@ -110,15 +110,15 @@ def _sampling(teaching: Teaching) -> None:
         return changed(document, f"{_LAYERS}.sampling", replace(old, seed=old.seed + 1, drawn=0))
 
     sliders.samples(teaching)
-    fit, noise = teaching.fit, teaching.noise
+    fit, noise = teaching.fit, min(max(teaching.noise, LEAST_NOISE), MOST_NOISE)
     with st.container(horizontal=True, wrap=False):
         _setting(
             st.number_input,
             "Noise" if fit.sigma is None else "Noise, in σ",
             "sampling.noise",
-            min(max(noise, 1e-100), 1e100),
-            min_value=1e-100,
-            max_value=1e100,
+            noise,
+            min_value=LEAST_NOISE,
+            max_value=MOST_NOISE,
             step=float(f"{noise / 10:.0e}"),
             format="%g",
         )
