@@ -24,7 +24,7 @@ def base_figure(chart: Chart, scale: float = 1.0) -> Figure:
         own: list[dict[str, Any]] = [{"type": "scatter", "x": [], "y": []}]  # Plotly drops unused axes.
         if panel.points:
             own = [*_density(panel, panel.points), _markers(panel, panel.points, scale) | {"uid": _uid(x)}]
-            legend |= {entry["name"]: entry for entry in _group_entries(panel.points)}
+            legend |= {entry["name"]: entry for entry in _group_entries(panel.points, scale)}
         traces += [trace | {"xaxis": x, "yaxis": y, "showlegend": False} for trace in own]
         named = (mark for mark in panel.marks if mark.text and mark.shape != "label" and not mark.handle)
         legend |= {mark.text: legend_entry(mark) for mark in named}
@@ -94,12 +94,15 @@ def _markers(panel: Panel, points: Points, scale: float) -> dict[str, Any]:
     return trace
 
 
-def _group_entries(points: Points) -> list[dict[str, Any]]:
+def _group_entries(points: Points, scale: float) -> list[dict[str, Any]]:
     names = () if points.groups is None else levels(points.groups).names
     entry = {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "showlegend": True}
     return [
         entry
-        | {"name": plain(name), "marker": {"color": group_colour(i), "symbol": group_symbol(i), "size": 9}}
+        | {
+            "name": plain(name),
+            "marker": {"color": group_colour(i), "symbol": group_symbol(i), "size": 9 * scale},
+        }
         for i, name in enumerate(names)
     ]
 

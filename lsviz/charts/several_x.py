@@ -58,7 +58,7 @@ def surface(stage: Stage, sides: Chart) -> Space:
     place = (first.points.x, second.points.x, first.points.y)
     rows = np.flatnonzero(stage.study.shown & np.isfinite(place).all(axis=0))
     rows = rows[:: 1 + rows.size // _MOST_IN_SPACE]
-    marker = marker_style(first.points, rows, 0.45)
+    marker = marker_style(first.points, rows, 0.45 * stage.scale)
     if "symbol" in marker:  # 3D markers come in few shapes.
         marker["symbol"] = [
             s if s.startswith("diamond") else "circle" + "-open" * ("-open" in s) for s in marker["symbol"]
@@ -75,7 +75,10 @@ def surface(stage: Stage, sides: Chart) -> Space:
         if stage.view.residual_bars and fit.n <= MOST_STICKS:
             x1, x2 = (values[fit.rows] for values in place[:2])
             ends = [broken(x1, x1), broken(x2, x2), broken(fit.observed, fit.fitted)]
-            traces.append(_trace3d(axes, ends) | {"mode": "lines", "line": {"color": RESIDUAL, "width": 4}})
+            traces.append(
+                _trace3d(axes, ends)
+                | {"mode": "lines", "line": {"color": RESIDUAL, "width": 4 * stage.scale}}
+            )
     return Space("surface", axes, traces)
 
 

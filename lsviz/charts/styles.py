@@ -26,9 +26,9 @@ class Style(Struct, frozen=True):
 
 STYLES = {
     "curve": Style(FIT, 2.75, front=True),
-    "confidence": Style(FIT, 0, fill=0.15),
+    "confidence": Style(FIT, 0, fill=0.12),
     "prediction": Style(FIT, 1, dash="5,4", opacity=0.7, fill=0.05),
-    "residual": Style(RESIDUAL, 1.5, opacity=0.75),
+    "residual": Style(RESIDUAL, 1.5, opacity=0.9),
     "bar": Style(RESIDUAL, 5, opacity=0.8),
     "fitted": Style(FIT, 4),
     "error": Style(DATA, 1.25, opacity=0.8),
@@ -72,8 +72,9 @@ def group_symbol(index: int) -> str:
 
 def template(dark: bool, font_size: int = 13) -> dict[str, Any]:
     """The Plotly template: all that differs between the two themes, and between a desk and a hall."""
-    ink, grid, line = ("#d5d9e0", "#262b35", "#565d6b") if dark else ("#30343f", "#eceef2", "#b9bec8")
-    axis = {"gridcolor": grid, "linecolor": line, "zeroline": False, "showline": True}
+    ink, card, line = ("#d5d9e0", "#262b35", "#565d6b") if dark else ("#30343f", "#eceef2", "#b9bec8")
+    # The grid is drawn over the residual bars, so it must let them through.
+    axis = {"gridcolor": "rgba(133,139,150,0.14)", "linecolor": line, "zeroline": False, "showline": True}
     flat = axis | {"automargin": True, "title": {"standoff": 8}, "exponentformat": "power"}
     deep = axis | {"showbackground": False, "showspikes": False, "gridcolor": line, "nticks": 5}
     deep |= {"tickangle": 0, "tickfont": {"size": round(0.8 * font_size)}}
@@ -82,7 +83,7 @@ def template(dark: bool, font_size: int = 13) -> dict[str, Any]:
             "font": {"family": '"Source Sans", system-ui, sans-serif', "size": font_size, "color": ink},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
-            "hoverlabel": {"bgcolor": grid, "bordercolor": line, "font": {"color": ink}},
+            "hoverlabel": {"bgcolor": card, "bordercolor": line, "font": {"color": ink}},
             "xaxis": flat,
             "yaxis": flat,
             "scene": {"xaxis": deep, "yaxis": deep, "zaxis": deep},

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterator
 from itertools import count
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from lsviz import limits
 from lsviz.documents.document import Document, changed
@@ -128,16 +130,21 @@ def rounded_to_pixel(value: float, pixel: float) -> float:
     return round(value, -math.floor(math.log10(pixel)))
 
 
+def rounded_like(column: NDArray[Any], value: float, pixel: float) -> float:
+    """A date lands on a whole day, hour, minute or second."""
+    if not is_date(column):
+        return rounded_to_pixel(value, pixel)
+    if abs(value) > LAST_DATE:
+        raise LsvizError("That is too far off to be a date. Click Show all, and drag again.")
+    step = next((step for step in _DATE_STEPS if step <= 2 * pixel), 1)
+    return float(round(value / step) * step)
+
+
 def _dropped(document: Document, row: int, position: Position) -> Cell:
     column = document.table.columns.get(position.column)
     if column is None or is_text(column):
         raise LsvizError(f"“{position.column}” cannot be dragged. Change it in the table.")
-    if is_date(column):
-        if abs(position.value) > LAST_DATE:
-            raise LsvizError("That is too far off to be a date. Click Show all, and drag again.")
-        step = next((step for step in _DATE_STEPS if step <= 2 * position.pixel), 1)
-        return Cell(row, position.column, float(round(position.value / step) * step))
-    return Cell(row, position.column, rounded_to_pixel(position.value, position.pixel))
+    return Cell(row, position.column, rounded_like(column, position.value, position.pixel))
 
 
 def _typed(document: Document, row: int, name: str, text: str) -> Value:

@@ -30,6 +30,7 @@ def show() -> None:
     session = current()
     take_commands(session)
     stage = solving.stage_for(session)
+    stage.scale = present.scale()
     presenting = present.is_on()
 
     # The board keeps its place among the elements in every mode, or Streamlit would mount it afresh.
@@ -38,7 +39,7 @@ def show() -> None:
             present.above(session, stage)
         else:
             header.show(session, stage)
-    show_board(session, stage, present.scale())
+    show_board(session, stage)
     with st.container(key="below"):
         if presenting:
             present.below(session, stage)

@@ -47,8 +47,7 @@ def take_commands(session: Session) -> None:
     commands.receive(session, st.session_state.get(_BOARD, {}).get("queue"))
 
 
-def show_board(session: Session, stage: Stage, scale: float = 1.0) -> None:
-    """`scale` enlarges all for a room."""
+def show_board(session: Session, stage: Stage) -> None:
     drawn = board(stage)
     session.stage = stage
     session.zoomed = {key: ends for key, ends in session.zoomed.items() if key in stage.framing.chosen}
@@ -58,9 +57,9 @@ def show_board(session: Session, stage: Stage, scale: float = 1.0) -> None:
     data = {
         "token": session.token,
         "acknowledged": stage.step,
-        "look": look(scale),
+        "look": look(stage.scale),
         "styles": STYLES,
-        "plots": [wire.plot(chart, scale) for chart in drawn.charts],
+        "plots": [wire.plot(chart, stage.scale) for chart in drawn.charts],
         "frame": wire.frame(drawn),
         "table": str(id(document.table)),
         "blank": not document.table.size,

@@ -10,6 +10,7 @@ from lsviz.documents.roles import group_choices, with_roles
 from lsviz.documents.study import Study
 from lsviz.documents.table import is_text
 from lsviz.examples import EXAMPLES, example
+from lsviz.spec import Spec
 from lsviz.ui.panels import reading
 from lsviz.ui.session import Session
 from lsviz.ui.upload import Upload
@@ -104,10 +105,20 @@ def _about(session: Session) -> None:
         reading.offer(session, upload)
 
 
+def _as_chosen(study: Study) -> Spec:
+    """The user's own choice of columns, unless a formula names others in their place.
+
+    An x that a formula does not use yet stays in the box, and one that the chart only borrows stays out.
+    """
+    asked, used = study.document.spec, study.spec
+    if asked.y == used.y and set(used.x) <= set(asked.x) <= study.columns.keys():
+        return replace(asked, group=used.group)
+    return used if study.fit or asked.x else replace(used, x=())
+
+
 def _roles(study: Study) -> None:
     columns = study.columns
-    # The chart borrows an x while none is chosen, and the box must not show that one.
-    spec = study.spec if study.fit or study.document.spec.x else replace(study.spec, x=())
+    spec = _as_chosen(study)
     numeric = [name for name, column in columns.items() if not is_text(column)]
     control(
         st.selectbox,

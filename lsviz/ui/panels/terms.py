@@ -6,6 +6,9 @@ import streamlit as st
 
 from lsviz.documents.document import Document, changed
 from lsviz.documents.study import Study
+from lsviz.errors import LsvizError
+from lsviz.formulas.parse import parse_expression
+from lsviz.formulas.tree import Expr
 from lsviz.spec import Term, Terms
 from lsviz.ui.session import current
 from lsviz.ui.widgets import control, literal, say
@@ -24,6 +27,9 @@ def show(study: Study, model: Terms) -> None:
     known = {term.basis: term for term in model.terms}
     offered = [shape.format(name) for name in variables[:_MOST_OFFERED] for shape in _SHAPES]
     offered += [f"{a}·{b}" for a, b in combinations(variables[:_MOST_OFFERED], 2)]
+    # A term that was typed or suggested takes the place of the one on offer that means the same.
+    spelled = {_meaning(study, basis): basis for basis in known}
+    offered = [spelled.get(_meaning(study, basis), basis) for basis in offered]
 
     def with_terms(document: Document, bases: list[str]) -> Document:
         return changed(document, "spec.model", Terms(tuple(known.get(basis, Term(basis)) for basis in bases)))
@@ -68,6 +74,14 @@ def _coefficient(model: Terms, basis: str, term: Term) -> None:
         options=list(dict.fromkeys([*_COEFFICIENTS, term.coefficient])),
         accept_new_options=True,
     )
+
+
+def _meaning(study: Study, basis: str) -> Expr | str:
+    aliases = dict(zip(_variables(study), study.spec.x, strict=True))
+    try:
+        return parse_expression(basis, tuple(study.columns), aliases | {"x": study.spec.x[0]})
+    except LsvizError:
+        return basis
 
 
 def _variables(study: Study) -> list[str]:

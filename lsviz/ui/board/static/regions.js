@@ -4,7 +4,8 @@ import { find } from "./dom.js";
 
 export const LAYOUT = `
 <div class="lsviz-headline">
-  <div data-region="equation"></div><div data-region="scores"></div>
+  <div data-region="equation" tabindex="0" role="group" aria-label="Equation"></div>
+  <div data-region="scores"></div>
 </div>
 <div class="lsviz-message" role="alert" hidden></div>
 <div class="lsviz-body">
@@ -15,7 +16,8 @@ export const LAYOUT = `
   <div class="lsviz-aside" tabindex="0" role="region" aria-label="Results">
     <div class="lsviz-others"></div>
     <div data-region="change"></div><div data-region="layers"></div>
-    <div data-region="coefficients"></div><div data-region="meaning"></div>
+    <div data-region="coefficients" tabindex="0" role="group" aria-label="Coefficients"></div>
+    <div data-region="meaning"></div>
     <div data-region="notes"></div><div data-region="footnote"></div><div class="lsviz-kept"></div>
   </div>
 </div>
