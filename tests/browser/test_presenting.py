@@ -52,7 +52,7 @@ def test_three_scenes_are_saved_reopened_and_stepped(visit):
     app.click("Scenes").click("Move scene 3 up")
     saved = download(close_menu(app).click("Share"), ".lsviz").read_bytes()
 
-    other = visit().upload("talk.lsviz", saved).click("Present")
+    other = visit().upload("talk.lsviz", saved).click("Present").click("Read off").click("Read off")
     for keys, name, coefficients in (
         (["ArrowRight"], "Line", line),
         (["PageDown"], "Enzyme", enzyme),

@@ -7,12 +7,17 @@ import { stepOnKey } from "./stepping.js";
 const AT_720 = 1.5;
 const RESTS_AFTER = 3000; // Milliseconds.
 
-/** @type {Component} */
-let carrier;
-let presenting = false;
-let awaiting = false; // Python's answer to the last switch.
+// Streamlit may draw the old mode's button again after the new one, so only the page can tell the mode.
+/** The button's component in each mode. @type {Map<boolean, Component>} */
+const doors = new Map();
+/** The mode that was asked for and has not yet been drawn. @type {boolean | null} */
+let wanted = null;
 let resizing = 0;
 let resting = 0;
+
+const drawn = () => Boolean(document.querySelector(".st-key-presenting"));
+const presenting = () => wanted ?? drawn();
+const send = (/** @type {number} */ value) => doors.get(drawn())?.setStateValue("scale", value);
 
 function scale() {
   const share = Math.min(innerWidth / 1280, innerHeight / 720);
@@ -21,7 +26,7 @@ function scale() {
 
 /** Shows the controls for a while. The style sheet fades them when the pointer rests. */
 function wake() {
-  if (!presenting) return;
+  if (!presenting()) return;
   const page = document.documentElement;
   page.toggleAttribute("data-resting", false);
   clearTimeout(resting);
@@ -29,17 +34,17 @@ function wake() {
 }
 
 function enter() {
-  [presenting, awaiting] = [true, true];
+  wanted = true;
   wake();
   // Where full screen is absent or refused, the window will do.
   document.documentElement.requestFullscreen?.().catch(() => {});
-  carrier.setStateValue("scale", scale());
+  send(scale());
 }
 
 function leave() {
-  [presenting, awaiting] = [false, true];
+  wanted = false;
   if (document.fullscreenElement) document.exitFullscreen();
-  carrier.setStateValue("scale", 0);
+  send(0);
 }
 
 addEventListener("keydown", stepOnKey);
@@ -48,11 +53,11 @@ addEventListener("pointerdown", wake);
 
 addEventListener("resize", () => {
   clearTimeout(resizing);
-  resizing = setTimeout(() => presenting && carrier.setStateValue("scale", scale()), 150);
+  resizing = setTimeout(() => presenting() && send(scale()), 150);
 });
 
 // In full screen the browser keeps Esc for itself.
-document.addEventListener("fullscreenchange", () => presenting && !document.fullscreenElement && leave());
+document.addEventListener("fullscreenchange", () => presenting() && !document.fullscreenElement && leave());
 
 // Noted before anything else hears the key, and closes the menu that the key was meant for.
 let menuWasOpen = false;
@@ -61,13 +66,13 @@ addEventListener("keydown", () => (menuWasOpen = Boolean(document.querySelector(
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || menuWasOpen) return;
   if (closest(event, "input:not([type=checkbox]), textarea, [role=listbox]")) return;
-  if (presenting && event.key === "Escape") leave();
-  else if (event.key === "p" || event.key === "P") (presenting ? leave : enter)();
+  if (presenting() && event.key === "Escape") leave();
+  else if (event.key === "p" || event.key === "P") (presenting() ? leave : enter)();
 });
 
 /** @param {Component} component @param {{on: boolean}} data */
 export function render(component, { on }) {
-  carrier = component;
+  doors.set(on, component);
   const { parentElement } = component;
   const button = parentElement.querySelector("button") ?? parentElement.appendChild(element("button"));
   Object.assign(button, {
@@ -78,8 +83,7 @@ export function render(component, { on }) {
     ariaKeyShortcuts: on ? "Escape" : "P",
     onclick: on ? leave : enter,
   });
-  // A page drawn before the switch must not switch it back.
-  if (awaiting && on !== presenting) return;
-  if (awaiting && !on) button.focus();
-  [presenting, awaiting] = [on, false];
+  if (on !== wanted) return;
+  wanted = null;
+  if (!on) button.focus();
 }

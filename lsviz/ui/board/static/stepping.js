@@ -5,7 +5,7 @@ import { commit } from "./queue.js";
 
 /** A clicker sends PageUp and PageDown. @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 };
-const USES_ARROWS = "input, textarea, select, [role=slider], [role=tab], [role=radio], [role=listbox], [role=dialog]";
+const USES_ARROWS = "input:not([type=checkbox]), textarea, select, [role=slider], [role=tab], [role=radio], [role=listbox], [role=dialog]";
 
 /** @param {KeyboardEvent} event */
 export function stepOnKey(event) {
