@@ -54,7 +54,7 @@ def picture(stage: Stage, size: Size) -> Figure:
     em = 13 * size.scale
     edge = 1.5 * em
     above, below = (words(stage, size.width - 2 * edge, em) for words in (_heading, _footing))
-    charts = board(stage).charts
+    charts = board(replace(stage, scale=0.8 * size.scale)).charts
     margin = {
         "l": 6 * em if isinstance(charts[0], Chart) else 0,  # A 3D view holds its own labels.
         "r": edge,

@@ -9,6 +9,7 @@ from lsviz.analysis.result import Fit
 from lsviz.charts.markup import grid, join, tag
 from lsviz.charts.probe import place_of
 from lsviz.charts.stage import Stage, columns_at
+from lsviz.documents.table import LAST_DATE, is_date
 from lsviz.formulas.numbers import UNDEFINED, significant
 
 _MOST_COEFFICIENTS = 4
@@ -61,6 +62,8 @@ def _predictions(stage: Stage, before: Fit, now: Fit) -> Iterator[_Pair]:
     if probe is None or len(axes) != 1 or len(curves) > _MOST_PREDICTIONS:
         return
     if (before.spec.x, before.spec.group, before.groups) != (now.spec.x, now.spec.group, now.groups):
+        return
+    if is_date(now.columns[axes[0]]) and abs(probe) > LAST_DATE:
         return
     for series in curves:
         if any(value not in before.columns[name][before.rows] for name, value in series.fixed.items()):

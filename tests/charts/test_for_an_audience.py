@@ -88,6 +88,12 @@ def test_what_if_compares_no_figures_across_columns():
     assert "<table" not in what_if(stage)
 
 
+def test_what_if_skips_a_handle_that_is_past_every_date():
+    document = example("Carbon dioxide")
+    stage = staged(changed(document, "view.probe", 1e300), before=document)
+    assert [row[0] for row in changes(stage, stage.before, stage.fit)] == ["R²", "typical miss"]
+
+
 def test_a_picture_carries_the_title_the_equation_and_the_alterations():
     document = changed(LeaveOut(frozenset([1, 2])).apply(CARS), "view.title", "Brakes")
     text = words(picture(staged(document), SIZES["Paper"]))
