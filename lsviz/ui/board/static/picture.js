@@ -12,7 +12,7 @@ function camera({ scene, width, height, margin }) {
   const onShow = /** @type {any} */ (document.querySelector(".lsviz-hero .lsviz-plotly"))?._fullLayout?.scene;
   const { eye, ...rest } = (onShow ?? scene).camera;
   const shape = ((width - margin.l - margin.r) * (scene.domain?.x[1] ?? 1)) / (height - margin.t - margin.b);
-  const back = Math.max(1, 1.2 / shape);
+  const back = Math.max(1, 1.3 / shape);
   return { ...rest, eye: { x: back * eye.x, y: back * eye.y, z: back * eye.z } };
 }
 
