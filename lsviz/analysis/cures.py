@@ -78,10 +78,10 @@ def even_spread(fit: "Fit", growing: bool) -> Cure:
 
 
 def without_point(fit: "Fit", position: int) -> Cure:
-    cure, predictors = leave_out(fit.rows[[position]]), fit.problem.sample.predictors
+    predictors = fit.problem.sample.predictors
     if len(fit.spec.x) == len(predictors) == 1 and not np.ptp(np.delete(predictors[0].values, position)):
         return switch(fit, Polynomial(0))  # The other points alone say nothing about a slope.
-    return cure
+    return leave_out(fit.rows[[position]])
 
 
 def settle(fit: "Fit", name: str) -> Cure:

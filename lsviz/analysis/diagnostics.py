@@ -16,10 +16,10 @@ from lsviz.analysis.evidence import Finding, Misses
 from lsviz.analysis.excess import has_run_away, overfit, run_away, tangled
 from lsviz.analysis.note import Note
 from lsviz.analysis.result import Fit
-from lsviz.analysis.titles import listed
 from lsviz.arrays import Mask, Rows, Vector
 from lsviz.formulas.numbers import significant
 from lsviz.solver.solution import whiten
+from lsviz.wording import listed
 
 MOST_NOTES = 3
 LEVEL = 0.007  # For each of five tests, so that together they fire on about 3% of clean data.

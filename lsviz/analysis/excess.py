@@ -8,11 +8,11 @@ from lsviz.analysis import cures
 from lsviz.analysis.fitting import fit_columns
 from lsviz.analysis.note import Note
 from lsviz.analysis.result import Fit
-from lsviz.analysis.titles import counted
 from lsviz.arrays import Mask
 from lsviz.errors import LsvizError
 from lsviz.models.families import INTERCEPT
 from lsviz.spec import Line, Polynomial
+from lsviz.wording import counted
 
 AMPLE_POINTS = 10  # For each parameter: with this many, spare ones do little harm.
 SPARE_PARAMETERS = 3

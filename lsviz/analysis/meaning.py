@@ -8,10 +8,10 @@ from lsviz.analysis.meaning_curves import named_curve
 from lsviz.analysis.phrases import Phrases
 from lsviz.analysis.result import Fit
 from lsviz.analysis.statistics import Estimate
-from lsviz.analysis.titles import listed
 from lsviz.models.bound import Predictor, numbered
 from lsviz.models.families import INTERCEPT
 from lsviz.spec import Curve, Fourier, Line, Polynomial
+from lsviz.wording import listed
 
 MOST_SLOPES = 2
 SLIGHT = 0.05  # A turn smaller than this share of the curve's range is not worth a word.

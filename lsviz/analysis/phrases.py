@@ -7,9 +7,9 @@ import numpy as np
 
 from lsviz.analysis.result import Fit
 from lsviz.analysis.statistics import Estimate
-from lsviz.analysis.titles import listed
 from lsviz.formulas.numbers import significant, with_error
 from lsviz.models.bound import Predictor
+from lsviz.wording import listed
 
 MOST_LISTED = 3
 _SINGULAR = {

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lsviz.analysis.excess import used_rows
 from lsviz.analysis.result import Fit
 from lsviz.analysis.suggest import shortlist
 from lsviz.arrays import Progress
@@ -11,11 +12,10 @@ AS_CLOSE = 1.1  # A typical miss up to this many times the fit's own cannot be t
 
 
 def equally_good(fit: Fit, progress: Progress | None = None) -> tuple[Fit, ...]:
-    use = np.zeros(len(fit.columns[fit.spec.y]), dtype=bool)
-    use[fit.rows] = True
+    found = shortlist(fit.columns, fit.spec, use=used_rows(fit), progress=progress)
     return tuple(
         other
-        for other in shortlist(fit.columns, fit.spec, use=use, progress=progress).fits
+        for other in found.fits
         if (other.typical_miss or 0.0) <= AS_CLOSE * (fit.typical_miss or 0.0) and not _same_curve(fit, other)
     )[:MOST_RIVALS]
 

@@ -16,10 +16,10 @@ from lsviz.analysis.fitting import fit_columns
 from lsviz.analysis.result import Fit
 from lsviz.analysis.suggest_curves import try_curves
 from lsviz.analysis.suggest_terms import earned_places, try_terms
-from lsviz.analysis.titles import listed
 from lsviz.arrays import Columns, Mask, Progress
 from lsviz.errors import LsvizError
 from lsviz.spec import Polynomial, Spec
+from lsviz.wording import listed
 
 MOST_SHOWN = 5
 MOST_ROWS = 2_000

@@ -6,10 +6,10 @@ from itertools import combinations
 
 from lsviz.analysis.contest import Contest, is_sound, scored
 from lsviz.analysis.result import Fit
-from lsviz.analysis.titles import listed
 from lsviz.formulas.parse import parse_expression, quote
 from lsviz.formulas.printing import show
 from lsviz.spec import Formula, Line, Spec, Term, Terms
+from lsviz.wording import listed
 
 Product = tuple[str, ...]  # One column, or the two that are multiplied.
 Choice = frozenset[Product]

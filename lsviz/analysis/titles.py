@@ -2,6 +2,7 @@
 
 from lsviz.models.curves import CURVES
 from lsviz.spec import Bumps, Curve, Formula, Fourier, Line, Model, Polynomial, Spec, Spline, Term, Terms
+from lsviz.wording import counted, listed
 
 CONSTANT = Terms((Term("1"),))
 DEGREES = ("Flat line", "Straight line", "Quadratic", "Cubic", "Quartic")
@@ -48,11 +49,3 @@ def describe(spec: Spec, name_columns: bool = False) -> str:
         f"ridge {options.ridge:g}" if options.ridge else "",
     ]
     return ", ".join(filter(None, [title(spec.model, len(spec.x)), *details]))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
-
-
-def listed(words: tuple[str, ...] | list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

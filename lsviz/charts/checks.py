@@ -18,7 +18,7 @@ from lsviz.charts.styles import DATA
 from lsviz.formulas.numbers import UNDEFINED, p_value, significant
 from lsviz.formulas.printing import show
 
-MOST_BINS = 40
+MOST_BINS = 41
 
 
 class Evidence(NamedTuple):
@@ -85,7 +85,7 @@ def _histogram(stage: Stage, fit: Fit) -> Panel:
     misses = fit.working_residuals
     reach = float(np.abs(misses).max())
     # An odd count puts one bar astride zero.
-    bins = min(2 * round(fit.n ** (1 / 3)) + 1, MOST_BINS + 1)
+    bins = min(2 * round(fit.n ** (1 / 3)) + 1, MOST_BINS)
     counts, edges = np.histogram(misses, bins, (-reach, reach))
     outline = np.column_stack([np.zeros(bins), counts, counts, np.zeros(bins)]).ravel()
     x, spread = np.linspace(-reach, reach, 81), _spread(fit)

@@ -8,10 +8,11 @@ from lsviz.analysis.compare import FTest, GroupTests, is_testable, nested_test, 
 from lsviz.analysis.result import Fit
 from lsviz.analysis.statistics import Estimate
 from lsviz.analysis.suggest import TIE
-from lsviz.analysis.titles import describe, listed
+from lsviz.analysis.titles import describe
 from lsviz.charts.markup import grid, join, tag
 from lsviz.charts.readout import scores
 from lsviz.formulas.numbers import UNDEFINED, p_value, significant, with_error
+from lsviz.wording import listed
 
 THIS_FIT = "This fit"
 

@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from lsviz.analysis.diagnostics import MOST_NOTES
 from lsviz.analysis.meaning import meaning as in_words
 from lsviz.analysis.note import Note
 from lsviz.charts.markup import button, join, tag
@@ -9,7 +10,6 @@ from lsviz.charts.stage import Stage
 from lsviz.documents.actions import Adopt, LeaveOut
 from lsviz.documents.study import Study
 
-_MOST_NOTES = 3
 _MOST_MARKED = 200
 
 
@@ -34,7 +34,7 @@ def problem(study: Study) -> Markup:
 
 def notes(stage: Stage) -> Markup:
     fit = stage.fit
-    return join(map(_note, fit.notes[:_MOST_NOTES] if fit else ()))
+    return join(map(_note, fit.notes[:MOST_NOTES] if fit else ()))
 
 
 def _note(note: Note) -> Markup:

@@ -12,7 +12,7 @@ from lsviz.spec import Formula, Line, Terms
 _SAMPLES = 160
 
 
-def picture(fit: Fit) -> str:
+def sketch(fit: Fit) -> str:
     """The curves over the points. With several x, observed against fitted."""
     if len(fit.spec.x) > 1 or not fit.problem.sample.predictors:
         ends = np.array([fit.fitted.min(), fit.fitted.max()])

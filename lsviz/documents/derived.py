@@ -16,10 +16,11 @@ from lsviz.errors import LsvizError
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import gradient
 from lsviz.formulas.parse import parse_definition
-from lsviz.formulas.tree import Column, Expr
+from lsviz.formulas.tree import Call, Column, Expr
 from lsviz.spec import Uncertainty
 
 DAY = 86_400_000
+_MOST_OPERATIONS = 500_000_000  # New columns are worked out in the server itself, where everybody waits.
 
 
 class Derived(NamedTuple):
@@ -57,7 +58,10 @@ def with_derived(columns: Columns, formulas: Sequence[str], sigmas: Mapping[str,
     size, result = row_count(columns), dict(columns)
     if size * (len(columns) + len(formulas)) > limits.CELLS:
         raise LsvizError("The table is too large for another column. Open a file with fewer columns.")
-    for derived in definitions(tuple(formulas), tuple(columns)):
+    wanted = definitions(tuple(formulas), tuple(columns))
+    if size * sum(_operations(derived, sigmas) for derived in wanted) > _MOST_OPERATIONS:
+        raise LsvizError("These formulas are too long for so many rows. Shorten them, or open fewer rows.")
+    for derived in wanted:
         inputs = {name: _as_numbers(name, columns[name]) for name in derived.sources}
         uncertain = [name for name in inputs if name in sigmas]
         values, slopes = gradient(derived.formula, inputs, {}, uncertain)
@@ -72,6 +76,12 @@ def with_derived(columns: Columns, formulas: Sequence[str], sigmas: Mapping[str,
                 np.hypot.reduce(shares, initial=0.0), size
             )
     return result
+
+
+def _operations(derived: Derived, sigmas: Mapping[str, Uncertainty]) -> int:
+    """For one row: each step of the formula, and its slope against each uncertain column."""
+    steps = len(derived.formula.steps) if isinstance(derived.formula, Call) else 1
+    return steps * (1 + len(sigmas.keys() & derived.sources))
 
 
 def _as_numbers(name: str, cells: NDArray[Any]) -> Vector:

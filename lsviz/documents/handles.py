@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lsviz.analysis.teaching.objective import inverse
+from lsviz.analysis.teaching.objective import pseudo_inverse
 from lsviz.arrays import Columns, Rows, Vector
 from lsviz.documents.levels import levels
 from lsviz.documents.table import column_of, positions
@@ -58,5 +58,6 @@ def pulled(teaching: Teaching, all_handles: Handles, index: int, height: float) 
     weights = np.where(all_handles.curves == all_handles.curves[index], _INSISTENCE, 1.0)
     for _ in range(1 if fit.model.inverse is None else _NEWTON_ROUNDS):
         tangent = np.nan_to_num(fit.jacobian(all_handles.columns, values)[:, free] * weights[:, None])
-        values[free] += inverse(tangent) @ ((wanted - fit.curve(all_handles.columns, values)) * weights)
+        gaps = (wanted - fit.curve(all_handles.columns, values)) * weights
+        values[free] += pseudo_inverse(tangent) @ gaps
     return values

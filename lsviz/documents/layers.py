@@ -40,10 +40,9 @@ class Landscape(Record, frozen=True):
 class Sampling(Record, frozen=True):
     on: bool = False
     truth: Literal["fit", "guess"] = "fit"
-    noise: Annotated[float, Meta(ge=LEAST_NOISE, le=MOST_NOISE)] | None = (
-        None  # None: as much as in the data.
-    )
-    size: Annotated[int, Meta(ge=2, le=MOST_POINTS)] | None = None  # None: as many as in the data.
+    # Where these two are None, they are as in the data.
+    noise: Annotated[float, Meta(ge=LEAST_NOISE, le=MOST_NOISE)] | None = None
+    size: Annotated[int, Meta(ge=2, le=MOST_POINTS)] | None = None
     parameter: str = ""
     drawn: Annotated[int, Meta(ge=0, le=SAMPLES)] = 0
     seed: Annotated[int, Meta(ge=0)] = 0

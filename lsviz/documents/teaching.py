@@ -132,9 +132,9 @@ class Teaching:
     def noise(self) -> float:
         if self.layers.sampling.noise:
             return self.layers.sampling.noise
-        fit, objective = self.fit, self.objective
+        fit = self.fit
         if self.hidden or not fit.typical_miss:
-            scatter = float(np.std((objective.target - objective.mean) / objective.sigma)) / 4
+            scatter = float(np.std(self.objective.flat_misses)) / 4
         else:
             scatter = math.sqrt(fit.rss / fit.dof)
         return float(f"{scatter:.2g}") or 1.0

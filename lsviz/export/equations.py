@@ -4,18 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lsviz.analysis.dates import DateScale
 from lsviz.analysis.prediction import axes, categories
 from lsviz.analysis.result import Fit
 from lsviz.errors import LsvizError
+from lsviz.export.dates import excel_date, excel_elapsed, python_elapsed
+from lsviz.export.spreadsheets import LONGEST_FORMULA
 from lsviz.formulas.printing import identifiers, latex_text, show
 from lsviz.formulas.tree import Column, Expr
 from lsviz.models.bound import indicator
-
-_EXCEL_CHARACTERS = 8_192
-_EXCEL_DAY_ZERO = np.datetime64("1899-12-30")
-_EXCEL_FIRST_TRUE_DAY = np.datetime64("1900-03-01")  # Excel believes in a 29 February 1900.
-_DAY = 86_400
 
 
 def as_text(fit: Fit) -> str:
@@ -54,17 +50,17 @@ def as_excel(fit: Fit, cells: dict[str, str] | None = None) -> str:
 
     def holds(name: str, level: str) -> str:
         if fit.columns[name].dtype.kind == "M":
-            return f"{cells[name]}={_excel_date(np.datetime64(level))}"
+            return f"{cells[name]}={excel_date(np.datetime64(level))}"
         quoted = level.replace('"', '""')
         return f'EXACT({cells[name]},"{quoted}")'  # A plain = would take "a" and "A" for the same.
 
     names = cells | {name: f"IF({holds(*test)},1,0)" for name, test in _indicators(fit).items()}
-    names |= {name: _excel_time(cells[name], scale) for name, scale in fit.dates.items()}
+    names |= {name: excel_elapsed(cells[name], scale) for name, scale in fit.dates.items()}
     formula = "NA()"
     for group, side in reversed(_sides(fit).items()):
         own = show(side, "excel", names)
         formula = own if group is None else f"IF({holds(str(fit.spec.group), group)},{own},{formula})"
-    if len(formula) >= _EXCEL_CHARACTERS:
+    if len(formula) > LONGEST_FORMULA:
         raise LsvizError("This equation is too long for an Excel cell. Use fewer terms or groups.")
     return f"={formula}"
 
@@ -125,30 +121,8 @@ def _meanings(fit: Fit) -> list[str]:
     return [*dates, *(f"each {name} = ... counts 1 if it is true and 0 if not" for name in texts)]
 
 
-def _excel_date(moment: np.datetime64) -> str:
-    day = moment.astype("datetime64[D]")
-    if moment < _EXCEL_FIRST_TRUE_DAY:
-        return f"({float((moment - _EXCEL_DAY_ZERO) / np.timedelta64(1, 'D'))!r})"
-    date, seconds = day.item(), (moment - day) // np.timedelta64(1, "s")
-    written = f"DATE({date.year},{date.month},{date.day})"
-    return f"({written}+{seconds}/{_DAY})" if seconds else written
-
-
-def _excel_time(cell: str, scale: DateScale) -> str:
-    days = f"({cell}-{_excel_date(scale.origin)})"
-    if scale.seconds == _DAY:
-        return days
-    return (
-        f"({days}/{scale.seconds / _DAY:g})" if scale.seconds > _DAY else f"({days}*{_DAY / scale.seconds:g})"
-    )
-
-
 def _python_input(fit: Fit, name: str, variable: str) -> str:
     if fit.columns[name].dtype.kind != "M":
         return f"np.asarray({variable}, dtype=float)" if name in axes(fit) else f"np.asarray({variable})"
     dates = f'np.asarray({variable}, dtype="datetime64[us]")'
-    if name not in fit.dates:
-        return dates
-    scale = fit.dates[name]
-    unit = f'np.timedelta64({scale.seconds:.0f}, "s")'
-    return f'({dates} - np.datetime64("{scale.origin}")) / {unit}  # {scale.description}'
+    return python_elapsed(dates, fit.dates[name]) if name in fit.dates else dates

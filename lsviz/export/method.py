@@ -6,7 +6,7 @@ from importlib.metadata import version
 import numpy as np
 
 from lsviz.analysis.result import Fit
-from lsviz.analysis.titles import counted, listed, title
+from lsviz.analysis.titles import title
 from lsviz.documents.shaping import Filter
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, column_of
@@ -15,6 +15,7 @@ from lsviz.formulas.printing import show
 from lsviz.solver.linear_model import LinearSolution
 from lsviz.solver.robust import HUBER_CORNER
 from lsviz.spec import Curve, Formula, Terms, Uncertainty
+from lsviz.wording import counted, listed
 
 
 def paragraph(study: Study, fit: Fit) -> str:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from lsviz.analysis.meaning import meaning
 from lsviz.analysis.result import Fit
-from lsviz.analysis.titles import describe, listed
+from lsviz.analysis.titles import describe
 from lsviz.charts import readout
 from lsviz.charts.board import board
 from lsviz.charts.figure import CONFIG
@@ -26,6 +26,7 @@ from lsviz.export.method import paragraph
 from lsviz.export.rows import Change, changes, disclosure
 from lsviz.export.templates import TEMPLATES
 from lsviz.formulas.numbers import significant
+from lsviz.wording import listed
 
 _MOST_DETAILED = 2_000  # More altered rows than this are listed by their numbers alone.
 
@@ -80,10 +81,11 @@ def _figure(chart: Chart | Space, study: Study, fit: Fit) -> dict[str, object]:
 def _caption(chart: Chart | Space, study: Study, fit: Fit) -> str:
     if isinstance(chart, Space):
         return "The points and the fitted surface."
+    below = ", with the residuals below" * study.document.view.residual_bars
     if len(study.axes) == 1:
-        parts = ["The points and the fit, with the residuals below."]
+        parts = [f"The points and the fit{below}."]
     elif len(study.axes) == 2:
-        parts = ["The surface from each side, cut at the other column's mean, with the residuals below."]
+        parts = [f"The surface from each side, cut at the other column's mean{below}."]
     else:
         parts = ["Observed against fitted, and then the effect of each column with the others held fixed."]
     roles = {mark.role for panel in chart.panels for mark in panel.marks}

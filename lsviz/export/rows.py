@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from lsviz.analysis.encoding import labels, loosely_read
+from lsviz.analysis.encoding import loosely_read
+from lsviz.analysis.prediction import among
 from lsviz.analysis.result import Band, Fit
 from lsviz.arrays import Mask, Rows, Vector
 from lsviz.charts import readout
@@ -49,9 +49,7 @@ def listing(study: Study, fit: Fit) -> Listing:
     # A row that was left out may hold a slip of the pen, or a group that was never fitted.
     inputs = {name: _numbers(columns[name]) for name in encoding.numeric}
     known = [~is_blank(cells) for cells in inputs.values()]
-    known += [
-        pd.Index(labels(columns[name]), dtype=object).isin(levels) for name, levels in encoding.levels.items()
-    ]
+    known += [among(columns[name], levels) for name, levels in encoding.levels.items()]
     readable = np.logical_and.reduce([np.ones(rows.size, dtype=bool), *known])
     if (sigma := fit.spec.options.sigma) and sigma.kind == "column":
         inputs[sigma.column] = _numbers(columns[sigma.column])

@@ -14,6 +14,7 @@ from lsviz.analysis.encoding import labels, numbers
 from lsviz.analysis.result import Fit
 from lsviz.analysis.working import System
 from lsviz.documents.study import Study
+from lsviz.export.dates import python_elapsed
 from lsviz.export.method import paragraph
 from lsviz.export.script_model import ScriptModel, literal
 from lsviz.export.templates import TEMPLATES
@@ -71,13 +72,11 @@ def _column(model: ScriptModel, name: str) -> list[str]:
         return title + _array(variable, map(repr, labels(cells).tolist()))
     if name not in fit.dates:
         return title + _array(variable, map(literal, numbers(name, cells)), ", dtype=float")
-    scale = fit.dates[name]
     dates = map(repr, np.datetime_as_string(cells, unit="auto").tolist())
-    since = f"({variable} - np.datetime64('{scale.origin}')) / np.timedelta64({scale.seconds:.0f}, 's')"
     return [
         *title,
         *_array(variable, dates, ", dtype='datetime64[us]'"),
-        f"{variable} = {since}  # {scale.unit}",
+        f"{variable} = {python_elapsed(variable, fit.dates[name])}",
     ]
 
 

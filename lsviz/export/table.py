@@ -13,9 +13,9 @@ from lsviz.analysis.result import Fit
 from lsviz.documents.study import Study
 from lsviz.documents.table import is_date, is_text
 from lsviz.export.rows import alterations, listing
+from lsviz.export.spreadsheets import DEFUSED, RUNS_AS_FORMULA
 from lsviz.models.families import distinct_names
 
-_RUNS_AS_FORMULA = r"^(\s*[-=+@]|[\t\r])"
 _BAND_TITLES = ("curve low 95%", "curve high 95%", "new point low 95%", "new point high 95%")
 
 
@@ -49,7 +49,6 @@ def _cells(column: NDArray[Any]) -> Any:
 
 
 def _as_text(column: NDArray[Any]) -> Any:
-    """An apostrophe goes before whatever a spreadsheet would run."""
-    return pyarrow.compute.replace_substring_regex(
-        pa.array(column, pa.large_string()), _RUNS_AS_FORMULA, r"'\1"
-    )
+    """`defused`, for a whole column at once."""
+    cells = pa.array(column, pa.large_string())
+    return pyarrow.compute.replace_substring_regex(cells, RUNS_AS_FORMULA, DEFUSED)

@@ -20,16 +20,15 @@ from lsviz.charts.axes import titled
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, is_date, is_text
 from lsviz.errors import LsvizError
+from lsviz.export.dates import EXCEL_FIRST_DAY, excel_elapsed, excel_serial
 from lsviz.export.live import LiveModel, live_model
 from lsviz.export.method import paragraph
 from lsviz.export.rows import Listing, changes, disclosure, listing
+from lsviz.export.spreadsheets import LONGEST_FORMULA
 from lsviz.formulas import algebra
 from lsviz.formulas.printing import show
 from lsviz.models.bound import indicator, weighted_sum
 
-_LONGEST_FORMULA = 8_000
-_DAY_ZERO = np.datetime64("1899-12-30")
-_FIRST_DAY = np.datetime64("1900-03-01")  # Excel has no earlier dates, or has them wrong by a day.
 _RESULTS = 4  # fitted, residual, row and status
 _ROW = "#"  # Stands for the row's number in a formula.
 
@@ -125,7 +124,8 @@ def _data(listed: Listing, fit: Fit, model: LiveModel, coefficients: dict[str, s
     first = len(cells_of)
     steps = _steps(listed, fit, cells_of, first + _RESULTS)
     curves = {group: model.formula(group, cells_of, coefficients) for group in fit.groups or [None]}
-    if any(len(curve.replace(_ROW, str(listed.rows.size))) > _LONGEST_FORMULA for curve in curves.values()):
+    last_row = str(listed.rows.size + 1)
+    if any(len(curve.replace(_ROW, last_row)) > LONGEST_FORMULA for curve in curves.values()):
         raise LsvizError("This model is too long for a spreadsheet's cell. Export it as CSV or as a script.")
     groups = labels(listed.columns[fit.spec.group]) if fit.spec.group else [None] * listed.rows.size
 
@@ -143,9 +143,9 @@ def _given(title: str, cells: NDArray[Any], is_numeric: bool) -> _Column:
         return _Column(title, np.where(np.isnan(numbers), cells, numbers).tolist())
     if not is_date(cells):
         return _Column(title, cells.tolist())
-    if (cells < _FIRST_DAY).any():
+    if (cells < EXCEL_FIRST_DAY).any():
         return _Column(title, [cell_text(cells, row) for row in range(cells.size)])
-    days = _serial(cells)
+    days = excel_serial(cells)
     return _Column(title, days.tolist(), style="yyyy-mm-dd" + " hh:mm:ss" * bool((days % 1 > 0).any()))
 
 
@@ -164,8 +164,8 @@ def _steps(listed: Listing, fit: Fit, cells: dict[str, str], first: int) -> list
         steps.append(_Column(title, results.tolist(), [formula] * results.size if formula else None))
 
     for name, scale in fit.dates.items():
-        formula = f"({cells[name]}-{_serial(scale.origin):.15g})*86400/{scale.seconds:.0f}"
-        is_text_there = (listed.columns[name] < _FIRST_DAY).any()
+        formula = excel_elapsed(cells[name], scale)
+        is_text_there = (listed.columns[name] < EXCEL_FIRST_DAY).any()
         add(name, f"{name} in {scale.description}", None if is_text_there else formula)
     for name, levels in fit.problem.sample.encoding.levels.items():
         for level in levels if name != fit.spec.group else ():
@@ -176,10 +176,6 @@ def _steps(listed: Listing, fit: Fit, cells: dict[str, str], first: int) -> list
         label = algebra.columns(function)[0]
         add(label, label, show(weighted_sum(spelling), "excel", cells))
     return steps
-
-
-def _serial(dates: Any) -> Any:
-    return (dates - _DAY_ZERO) / np.timedelta64(1, "D")
 
 
 def _table_sheet(book: Any, name: str, columns: list[_Column]) -> None:

@@ -12,8 +12,8 @@ from lsviz.charts.stage import Stage
 from lsviz.documents.document import Document, Pin
 from lsviz.documents.study import Study, study
 from lsviz.spec import Spec
+from lsviz.ui.predicting.rivals import rivals
 from lsviz.ui.session import Session
-from lsviz.ui.tabs.predict import rivals
 from lsviz.ui.waiting import in_worker
 
 SEARCHING = "Searching for the best fit"

@@ -172,3 +172,11 @@ def test_stacked_columns_fit_as_each_did_alone_and_edits_stay_edits():
     assert study(long).alterations == "3 edited, 2 added, 2 deleted, 2 left out"
     assert_array_equal(long.table.columns["value"][11:], wide.table.columns["y2"])
     assert long.shaping.formulas == ("half = x1/2",)
+
+
+def test_formulas_that_would_hold_up_the_server_are_refused():
+    x = np.arange(100_000.0)
+    document = Document(Table("long", {"c0": x, "y": x}, {}), Spec(("c0",), "y"))
+    formulas = tuple(f"c{k + 1} = " + "+".join(f"sin({j}*c{k})" for j in range(2, 60)) for k in range(10))
+    assert "too long for so many rows" in str(shaped(document, formulas=formulas).problem)
+    assert shaped(document, formulas=formulas[:1]).fit

@@ -77,3 +77,9 @@ def test_a_large_table_makes_a_small_report():
     large = studied(Table("t", {"x": x, "y": np.sin(x) + x / 1e5}, {}), edits=edits)
     assert "Rows left out: 4, 11–5000" in words(large)
     assert len(FORMATS[".html"].make(large)) < len(FORMATS[".html"].make(case("line"))) + 2_000_000
+
+
+@pytest.mark.parametrize("bars", [True, False])
+def test_the_caption_speaks_of_residuals_only_where_they_are_drawn(bars):
+    solved = study(changed(case("line").document, "view.residual_bars", bars))
+    assert ("with the residuals below" in words(solved)) == bars

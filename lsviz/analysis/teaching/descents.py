@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from lsviz.analysis.teaching.objective import Objective, inverse
+from lsviz.analysis.teaching.objective import Objective, pseudo_inverse
 from lsviz.arrays import Matrix, Vector
 
 Method = Literal["gradient", "gauss-newton", "levenberg-marquardt"]
@@ -81,7 +81,7 @@ def _gradient_descent(place: _Place) -> Iterator[_Place]:
 def _gauss_newton(place: _Place) -> Iterator[_Place]:
     """To the bottom of the bowl that the tangent makes, whatever lies there."""
     while True:
-        yield (place := place.moved(inverse(place.tangent()) @ place.misses))
+        yield (place := place.moved(pseudo_inverse(place.tangent()) @ place.misses))
 
 
 def _levenberg_marquardt(place: _Place) -> Iterator[_Place]:
@@ -91,7 +91,7 @@ def _levenberg_marquardt(place: _Place) -> Iterator[_Place]:
         tangent = place.tangent()
         for _ in range(_TRIES):
             leashed = np.vstack([tangent, np.sqrt(damping) * np.eye(tangent.shape[1])])
-            tried = place.moved(inverse(np.nan_to_num(leashed))[:, : len(tangent)] @ place.misses)
+            tried = place.moved(pseudo_inverse(np.nan_to_num(leashed))[:, : len(tangent)] @ place.misses)
             if tried.total < place.total:
                 break
             damping *= 4

@@ -12,6 +12,7 @@ from lsviz.analysis.statistics import about_mean
 from lsviz.arrays import Matrix, Rows, Vector
 from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.tree import Parameter
+from lsviz.models.response import WORKING
 from lsviz.solver.solution import Variables
 from lsviz.spec import Line
 
@@ -76,6 +77,15 @@ class Objective:
         """The height of the best flat line."""
         return float(self.target[0] - about_mean(self.target, self.sigma)[0] * self.sigma[0])
 
+    @property
+    def flat_misses(self) -> Vector:
+        return (self.target - self.mean) / self.sigma
+
+    def as_y(self, working: Vector) -> Vector:
+        """From the scale that is fitted, such as log y, back to y's own."""
+        inverse = self.problem.model.inverse
+        return working if inverse is None else evaluate(inverse, {**self.variables, WORKING.name: working})
+
     def predict(self, values: Matrix, variables: Variables | None = None) -> Matrix:
         curve = evaluate(self.problem.working, variables or self.variables, self._named(values))
         return np.broadcast_to(curve, (*values.shape[:-1], self.target.size))
@@ -131,7 +141,7 @@ class Objective:
         return dict(zip(self.names, values.T[..., None], strict=True))
 
 
-def inverse(tangent: Matrix) -> Matrix:
+def pseudo_inverse(tangent: Matrix) -> Matrix:
     """The pseudo-inverse of one matrix or a stack, unharmed by columns of very different sizes."""
     sizes = np.abs(tangent).max(axis=-2, keepdims=True)
     sizes[sizes < 1e-300] = 1.0

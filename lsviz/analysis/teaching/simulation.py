@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lsviz.analysis.statistics import multiplier
-from lsviz.analysis.teaching.objective import Objective, inverse
+from lsviz.analysis.teaching.objective import Objective, pseudo_inverse
 from lsviz.arrays import Mask, Matrix, Rows, Vector
 from lsviz.errors import LsvizError
 
@@ -33,7 +33,7 @@ def simulate(objective: Objective, truth: Vector, noise: float, size: int, count
     rows = _spaced_rows(objective, size)
     design, free = objective.at(rows), objective.free
     curve, tangent = design.predict(truth), design.tangent(truth)
-    solver = inverse(tangent)
+    solver = pseudo_inverse(tangent)
     _check(design, curve, solver @ tangent)
     targets = curve + noise * design.sigma * np.random.default_rng(seed).standard_normal((count, size))
     spread = noise * np.hypot.reduce(solver, axis=1)
@@ -75,7 +75,7 @@ def _refit(design: Objective, targets: Matrix, values: Matrix, spread: Vector) -
     for _ in range(_ROUNDS):
         tried = values[active]
         misses = (targets[active] - design.predict(tried)) / design.sigma
-        solvers[active] = inverse(design.tangent(tried))
+        solvers[active] = pseudo_inverse(design.tangent(tried))
         step = np.einsum("kpn,kn->kp", solvers[active], misses)
         tried[:, design.free] += lengths[active, None] * step
         left = (targets[active] - design.predict(tried)) / design.sigma

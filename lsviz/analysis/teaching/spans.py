@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lsviz.analysis.teaching.objective import Objective, inverse
+from lsviz.analysis.teaching.objective import Objective, pseudo_inverse
 from lsviz.arrays import Vector
 from lsviz.models.bound import Predictor
 
@@ -43,7 +43,7 @@ def _linear(objective: Objective, best: Vector) -> list[Span]:
     origin = best.copy()
     origin[objective.free] = 0.0
     height = Predictor.neat(objective.mean, float(np.ptp(objective.target)) / 2)
-    solver = inverse(objective.tangent(origin))
+    solver = pseudo_inverse(objective.tangent(origin))
     starts = solver @ ((height - objective.predict(origin)) / objective.sigma)
     reaches = _MARGIN * np.hypot.reduce(solver, axis=1) * _spread(objective, height)
     starts[np.abs(starts) < 1e-7 * reaches] = 0.0

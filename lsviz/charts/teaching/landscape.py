@@ -14,6 +14,7 @@ from lsviz.charts.styles import DATA, FIT, GUESS, WALK
 from lsviz.charts.teaching.canvas import Canvas, coarse, one
 from lsviz.documents.teaching import Teaching
 from lsviz.errors import LsvizError
+from lsviz.wording import counted
 
 _NAME = "landscape"
 _TORCH = 0.11  # While the fit is hidden, the ground shows this far around the guess, as a share of each axis.
@@ -147,7 +148,7 @@ def _height_axis(canvas: Canvas, heights: Matrix, *over: Axis) -> Axis:
 
 def _progress(teaching: Teaching) -> str:
     steps = len(teaching.path) - 1
-    count = f"{steps} step{'s' * (steps != 1)}"
+    count = counted(steps, "step")
     few = teaching.objective.thinned
     start, now, best = few.total(np.array([teaching.guess, teaching.path[-1], teaching.fit.values]))
     if now <= _ARRIVED * best + 1e-12 * start:

@@ -9,8 +9,6 @@ from lsviz.charts.parts import Mark, Panel
 from lsviz.charts.styles import FIT, GUESS, QUIET, WALK
 from lsviz.charts.teaching.canvas import Canvas, coarse
 from lsviz.documents.table import column_of, positions
-from lsviz.formulas.evaluate import evaluate
-from lsviz.models.response import WORKING
 
 
 def add(canvas: Canvas) -> None:
@@ -35,10 +33,7 @@ def add(canvas: Canvas) -> None:
 
 def _flat_line(canvas: Canvas) -> None:
     teaching = canvas.teaching
-    fit, mean = teaching.fit, teaching.objective.mean
-    heights = np.full(fit.n, mean)
-    if fit.model.inverse:
-        heights = evaluate(fit.model.inverse, {**fit.problem.variables, WORKING.name: heights})
+    heights = teaching.objective.as_y(np.full(teaching.fit.n, teaching.objective.mean))
     if np.ptp(heights) == 0:  # A left side such as y/x has a mean, but no flat line.
         for panel in canvas.views.values():
             panel.marks.append(Mark("flat", "line", np.array(panel.x.range), heights[[0, 0]]))

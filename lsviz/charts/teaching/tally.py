@@ -63,7 +63,7 @@ def _totals(teaching: Teaching) -> dict[str, float]:
 
 def _flat_total(teaching: Teaching) -> float:
     objective = teaching.objective
-    return float(objective.summed((objective.target - objective.mean) / objective.sigma))
+    return float(objective.summed(objective.flat_misses))
 
 
 def _written(total: float) -> str:

@@ -6,9 +6,9 @@ from lsviz.analysis.result import Fit
 from lsviz.analysis.working import System
 from lsviz.charts.working.by_hand import plane, school_method
 from lsviz.charts.working.calculation import calculation, checks
+from lsviz.charts.working.derivation import derivation
 from lsviz.charts.working.iterations import iterations
-from lsviz.charts.working.method import method
-from lsviz.charts.working.picture import picture
+from lsviz.charts.working.projection import projection
 from lsviz.charts.working.typesetting import Notation, Section, Step
 
 
@@ -24,11 +24,11 @@ def working(fit: Fit, by_columns: bool = False) -> list[Section]:
     weighted = system.is_weighted and fit.spec.options.loss != "absolute"
     say = Notation(by_columns, letter, "W " if weighted else "")
     parts = {
-        "The method": method(system, say),
+        "The method": derivation(system, say),
         "With your numbers": calculation(system, say),
         "The iterations": iterations(system, say),
         "Checks": checks(system, say),
-        "The picture": picture(system, say),
+        "The picture": projection(system, say),
         "The plane": plane(system),
         "By hand": school_method(system),
     }

@@ -7,14 +7,13 @@ from markupsafe import Markup
 
 from lsviz.analysis.working import System
 from lsviz.charts.markup import grid
-from lsviz.charts.working.typesetting import DIGITS, Step, kept, number, vector
+from lsviz.charts.working.typesetting import DIGITS, Step, number, table_rows, vector
 from lsviz.formulas import algebra
 from lsviz.formulas.numbers import significant
 from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Column, Expr
 
 _SUM_DIGITS = 10  # Sxx is the difference of two sums, and keeps fewer digits than either.
-_MOST_ROWS = 10
 _CANCELLED = 1e-4
 _PRODUCTS = (("xx", "x^2", r"\bar x^2"), ("xy", "xy", r"\bar x \bar y"), ("yy", "y^2", r"\bar y^2"))
 
@@ -100,11 +99,8 @@ def _table_of_sums(system: System) -> Markup:
     columns = {"x": x, "y": y, "x²": x * x, "xy": x * y, "y²": y * y}
     if system.is_weighted:
         columns = {f"W{title}": system.weights * v for title, v in ({"": np.ones(fit.n)} | columns).items()}
-    rows = [
-        [str(fit.rows[i] + 1), *(significant(values[i], DIGITS) for values in columns.values())]
-        for i in kept(fit.n, _MOST_ROWS)
-    ]
-    if len(rows) < fit.n:
-        rows.insert(-1, ["⋮"] * len(rows[0]))
+    rows = table_rows(
+        fit.n, lambda i: [str(fit.rows[i] + 1), *(significant(v[i], DIGITS) for v in columns.values())]
+    )
     sums = (significant(values.sum(), _SUM_DIGITS) for values in columns.values())
     return grid(["row", *columns], [*rows, [f"Σ (n = {fit.n:,})", *sums]], "lsviz-sums")

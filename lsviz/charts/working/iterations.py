@@ -10,12 +10,11 @@ from lsviz.analysis.teaching.objective import Objective
 from lsviz.analysis.working import System
 from lsviz.arrays import Matrix
 from lsviz.charts.markup import grid
-from lsviz.charts.working.typesetting import DIGITS, MOST_COLUMNS, Notation, Step, kept
+from lsviz.charts.working.typesetting import DIGITS, MOST_COLUMNS, Notation, Step, table_rows
 from lsviz.documents.document import changed
 from lsviz.formulas.numbers import significant
 from lsviz.spec import Constraint, Options
 
-_MOST_ROWS = 10
 _ARRIVED = 1e-3  # As a share of the least sum of squares.
 
 
@@ -27,12 +26,9 @@ def iterations(system: System, say: Notation) -> Iterator[Step]:
     path = _path(system, objective)
     totals = objective.total(path) * (0.5 if say.by_columns else 1)
     shown = system.free[:MOST_COLUMNS]
-    rows = [
-        [str(k), *(significant(value, DIGITS) for value in (*path[k, shown], totals[k]))]
-        for k in kept(len(path), _MOST_ROWS)
-    ]
-    if len(rows) < len(path):
-        rows.insert(-1, ["⋮"] * len(rows[0]))
+    rows = table_rows(
+        len(path), lambda k: [str(k), *(significant(value, DIGITS) for value in (*path[k, shown], totals[k]))]
+    )
     words = "Levenberg–Marquardt steps, replayed from a rough version of the answer, until S hardly falls."
     if objective.weight > 1:
         words += f" They use a sample of {objective.target.size:,} points, so they end a little to one side."

@@ -1,7 +1,7 @@
 """The pieces of the Working tab, and its numbers and matrices in LaTeX."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from lsviz.formulas.tree import Number
 DIGITS = 6
 MOST_ROWS = 6
 MOST_COLUMNS = 5
+_MOST_TABLE_ROWS = 10
 
 
 class Step(NamedTuple):
@@ -83,6 +84,14 @@ def number(value: float, digits: int = DIGITS) -> str:
 def kept(count: int, most: int = MOST_ROWS) -> Rows:
     """The positions that are shown: all of a few, or else the first ones and the last."""
     return np.arange(count) if count <= most else np.array([*range(most - 2), count - 1])
+
+
+def table_rows(count: int, cells: Callable[[int], list[str]]) -> list[list[str]]:
+    """The `cells` at each position that is kept, with a row of dots for the others."""
+    rows = [cells(position) for position in kept(count, _MOST_TABLE_ROWS).tolist()]
+    if len(rows) < count:
+        rows.insert(-1, ["⋮"] * len(rows[0]))
+    return rows
 
 
 def matrix(values: Matrix, shape: tuple[int, int] | None = None) -> str:

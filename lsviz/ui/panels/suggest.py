@@ -6,8 +6,7 @@ from msgspec.structs import replace
 from lsviz.analysis.cures import with_model
 from lsviz.analysis.result import Fit
 from lsviz.analysis.suggest import MOST_SHOWN, Shortlist, shortlist
-from lsviz.analysis.titles import counted
-from lsviz.charts.suggestions import caption, picture
+from lsviz.charts.suggestions import caption, sketch
 from lsviz.documents.document import Document
 from lsviz.documents.study import Study
 from lsviz.errors import LsvizError
@@ -15,6 +14,7 @@ from lsviz.spec import Line
 from lsviz.ui.session import current
 from lsviz.ui.waiting import in_worker
 from lsviz.ui.widgets import literal, say
+from lsviz.wording import counted
 
 _TRYING = "Trying models"
 _CARD, _GAP = 122, 8
@@ -52,7 +52,7 @@ def _card(fit: Fit, position: int, leading: bool) -> None:
         current().edit(lambda document: _adopt(document, fit))
 
     name = literal(caption(fit))
-    label = f"![]({picture(fit)}) {f'**{name}**' if leading else name} *{counted(fit.rank, 'parameter')}*"
+    label = f"![]({sketch(fit)}) {f'**{name}**' if leading else name} *{counted(fit.rank, 'parameter')}*"
     st.button(label, key=f"suggestion-{position}", on_click=choose, width=_CARD)
 
 

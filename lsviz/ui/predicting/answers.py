@@ -12,6 +12,7 @@ from lsviz.analysis.result import Fit
 from lsviz.charts.axes import titled
 from lsviz.charts.markup import grid, tag
 from lsviz.errors import LsvizError
+from lsviz.export.spreadsheets import defused
 from lsviz.formulas.numbers import UNDEFINED, significant, with_error
 from lsviz.ui.board.components import copy_button
 from lsviz.ui.widgets import say
@@ -74,6 +75,6 @@ def warn(fit: Fit, beyond: bool) -> None:
 
 
 def _for_spreadsheet(cell: str | float | None) -> str:
-    if isinstance(cell, str):  # A spreadsheet would run text that starts like a formula.
-        return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
+    if isinstance(cell, str):
+        return defused(cell)
     return f"{cell:.15g}" if cell is not None and math.isfinite(cell) else ""

@@ -9,6 +9,7 @@ from lsviz.analysis.prediction import axes, beyond_data
 from lsviz.analysis.result import Fit
 from lsviz.arrays import Columns, Vector
 from lsviz.charts.stage import Stage
+from lsviz.documents.derived import DAY
 from lsviz.documents.questions import rows_to_predict
 from lsviz.documents.table import cell_text, column_of, is_date, positions
 from lsviz.formulas.numbers import UNDEFINED, significant
@@ -49,7 +50,7 @@ def _example(stage: Stage, fit: Fit) -> str:
             span = np.nanmax(x) - np.nanmin(x)
             step = 10 ** np.floor(np.log10(span / 100 or 1))
             if is_date(column):
-                step = 86_400_000 if span > 864_000_000 else 1_000
+                step = DAY if span > 10 * DAY else 1_000
             end = np.round((np.nanmax(x) + stage.view.extend * span) / step) * step
             cells.append(cell_text(column_of([end], column), 0))
         else:

@@ -11,8 +11,9 @@ from lsviz.documents.holdout import test_miss
 from lsviz.documents.opening import table_from
 from lsviz.documents.shaping import HoldBack
 from lsviz.formulas.numbers import significant
-from lsviz.tables import AmbiguousFile, ReadOptions, read
+from lsviz.tables import AmbiguousFile, ReadOptions
 from lsviz.ui.predicting import answers
+from lsviz.ui.safe_reading import read_safely
 from lsviz.ui.session import current
 from lsviz.ui.widgets import control, edit_button, say
 
@@ -24,7 +25,7 @@ _FEW = 10
 def show(stage: Stage, fit: Fit) -> None:
     question, answer = st.columns([1, 3])
     with question:
-        choose(stage.study.document)
+        _choose(stage.study.document)
     with answer, answers.refusals():
         if miss := test_miss(stage.study):
             _report(fit, miss)
@@ -32,7 +33,7 @@ def show(stage: Stage, fit: Fit) -> None:
             say("A curve looks best on the points it was fitted to. Hold some back to see its real miss.")
 
 
-def choose(document: Document) -> None:
+def _choose(document: Document) -> None:
     held, table = document.shaping.hold_back, document.shaping.test_table
     awaiting_file = st.session_state.get("test on") == "file" and not held
     source = held.part if held else "file" if table or awaiting_file else "none"
@@ -73,10 +74,10 @@ def _open() -> None:
         if file is None:
             return changed(document, "shaping.test_table", None)
         try:
-            reading = read(file.getvalue())
+            reading = read_safely(file.getvalue(), ReadOptions())
         except AmbiguousFile:  # It is most likely written as the first file was.
             alike = ReadOptions(decimal=first.decimal, day_first=first.day_first, clock=first.clock)
-            reading = read(file.getvalue(), alike)
+            reading = read_safely(file.getvalue(), alike)
         return changed(document, "shaping.test_table", table_from(file.name, reading))
 
     session.edit(change)

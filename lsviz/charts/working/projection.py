@@ -18,7 +18,7 @@ _LEAST_HEIGHT = 0.6  # Of y's length. A shorter r is stretched to this, which le
 _LABELS = {DATA: (0.6, "top center"), FIT: (1.0, "middle right"), RESIDUAL: (0.6, "middle right")}
 
 
-def picture(system: System, say: Notation) -> Iterator[Step]:
+def projection(system: System, say: Notation) -> Iterator[Step]:
     fit = system.fit
     projects = system.is_linear and fit.spec.options.loss != "absolute" and not fit.spec.options.ridge
     if not (projects and fit.n == 3 and fit.rank in (1, 2) and system.y.any()):

@@ -16,7 +16,7 @@ _MOST_TERMS = 4
 _DOTS = Parameter("\0dots")
 
 
-def method(system: System, say: Notation) -> Iterator[Step]:
+def derivation(system: System, say: Notation) -> Iterator[Step]:
     yield from _setting(system, say)
     if system.fit.spec.options.loss == "absolute":
         yield from _absolute(system, say)

@@ -10,9 +10,7 @@ from lsviz.charts.styles import FIT, GUESS, WALK
 from lsviz.charts.teaching.canvas import Canvas, coarse
 from lsviz.documents.table import positions
 from lsviz.errors import LsvizError
-from lsviz.formulas.evaluate import evaluate
 from lsviz.formulas.numbers import significant
-from lsviz.models.response import WORKING
 
 _REACH = 5  # Of the parameter's axis, in standard errors to each side of the truth.
 _BINS_IN_AN_ERROR = 2
@@ -60,10 +58,7 @@ def _on_the_chart(canvas: Canvas, samples: Samples) -> None:
     canvas.curves("trail", samples.values[:-1] if fit.r is not None else samples.values[-_MOST_CURVED:-1])
     canvas.curves("latest", samples.values[-1])
     canvas.sheet(samples.values[-1], WALK)
-    y = samples.targets[-1]
-    if fit.model.inverse:
-        variables = canvas.teaching.objective.at(samples.rows).variables
-        y = evaluate(fit.model.inverse, {**variables, WORKING.name: y})
+    y = canvas.teaching.objective.at(samples.rows).as_y(samples.targets[-1])
     for name, panel in canvas.views.items():
         x = positions(canvas.at_rows[name][samples.rows])
         panel.marks.append(Mark("sample", "dots", x, coarse(y, panel.y)))

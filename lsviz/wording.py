@@ -1,0 +1,13 @@
+"""Counts and lists as they read in a sentence."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+
+def counted(count: int | np.integer, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * int(count != 1)
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
