@@ -75,7 +75,10 @@ def legend_entry(mark: Mark) -> dict[str, Any]:
 
 
 def space_figure(space: Space) -> Figure:
-    scene: dict[str, Any] = {"aspectmode": space.aspect, "camera": {"eye": {"x": -1.2, "y": -2.05, "z": 0.7}}}
+    scene: dict[str, Any] = {
+        "aspectmode": space.aspect,
+        "camera": {"eye": {"x": -1.2, "y": -2.05, "z": 0.55}, "center": {"x": 0, "y": 0, "z": -0.15}},
+    }
     scene |= {f"{name}axis": _axis(axis) for name, axis in zip("xyz", space.axes, strict=True)}
     # Plotly keeps the user's camera for as long as `uirevision` stays the same.
     revision = "|".join(axis.key for axis in space.axes)

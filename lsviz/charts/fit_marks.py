@@ -79,7 +79,7 @@ def stick_marks(stage: Stage, fit: Fit, x: Vector) -> list[Mark]:
 def residual_marks(axis: Axis, x: Vector, residuals: Vector) -> list[Mark]:
     zero = Mark("rule", "line", np.array(axis.range), np.zeros(2))
     if x.size <= _STRIPS:
-        width = 6 if x.size <= 60 else 3 if x.size <= 150 else 1.5
+        width = 5 if x.size <= 60 else 3 if x.size <= 150 else 1.5
         return [zero, Mark("bar", "sticks", x, np.zeros(x.size), y2=residuals, width=width)]
     # Bars that share a strip would cover one another, so only its longest two are drawn.
     edges = spread(axis, _STRIPS + 1)

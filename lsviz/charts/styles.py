@@ -75,9 +75,15 @@ def template(dark: bool, font_size: int = 13) -> dict[str, Any]:
     ink, card, line = ("#d5d9e0", "#262b35", "#565d6b") if dark else ("#30343f", "#eceef2", "#b9bec8")
     # The grid is drawn over the residual bars, so it must let them through.
     axis = {"gridcolor": "rgba(133,139,150,0.14)", "linecolor": line, "zeroline": False, "showline": True}
-    flat = axis | {"automargin": True, "title": {"standoff": 8}, "exponentformat": "power"}
+    flat = axis | {
+        "automargin": True,
+        "title": {"standoff": round(0.7 * font_size)},
+        "exponentformat": "power",
+    }
     deep = axis | {"showbackground": False, "showspikes": False, "gridcolor": line, "nticks": 5}
-    deep |= {"tickangle": 0, "tickfont": {"size": round(0.8 * font_size)}}
+    # Plotly keeps a 3D axis's title at a fixed distance, which larger type would overrun.
+    deep |= {"tickangle": 0, "tickfont": {"size": min(round(0.85 * font_size), 15)}}
+    deep |= {"title": {"font": {"size": min(round(1.1 * font_size), 22)}}}
     return {
         "layout": {
             "font": {"family": '"Source Sans", system-ui, sans-serif', "size": font_size, "color": ink},

@@ -87,7 +87,7 @@ export function drawMarks(layer, marks, styles, across, up, scale) {
     if (node?.tagName !== tag) node = layer.insertBefore(svgElement(tag), node ?? null);
     const style = styles[mark.role];
     const colour = mark.colour ?? style.colour;
-    const width = (mark.width ?? style.width) * (mark.role === "bar" ? 1 : scale);
+    const width = (mark.width ?? style.width) * scale;
     setAttributes(node, { "data-lsviz": mark.role, "data-handle": mark.handle ?? "" });
     if (tag === "text") return drawLabel(node, mark, width, across, up);
     setAttributes(node, {
