@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
 from statistics import mode
 
 import numpy as np
@@ -25,21 +25,53 @@ def without_dates(line: str) -> str:
     return re.sub(_DATE, "0", line)
 
 
+def is_padded_with_tabs(head: bytes, sample: list[str]) -> bool:
+    """Whether runs of tabs only line the columns up, as in a typed table, and stand for no blank cells.
+
+    Then the rows have as many cells as the fullest line has, which may be the header, but not as many tabs.
+    """
+    if b"\t\t" not in head:
+        return False
+
+    def filled(line: str) -> int:
+        return sum(bool(cell.strip()) for cell in line.split("\t"))
+
+    lines = head.decode(errors="replace").splitlines()
+    width = max(map(filled, lines))
+    if width < 2 or 10 * sum(filled(line) == width for line in sample) < 9 * len(sample):
+        return False
+    full = [line for line in lines if filled(line) == width]
+    return all(len({line.count("\t") for line in form}) > 1 for form in (full, map(str.strip, full)))
+
+
 def split_aligned(lines: Iterable[str], sample: list[str]) -> Iterator[list[str]]:
     """Each line's cells. `sample` holds lines of data, which show where the columns are."""
     rows = _sample_cells(sample)
     width = mode(map(len, rows))
     spans = _spans(rows)
-    simple = all(len(line.split()) == len(row) == width for line, row in zip(sample, rows, strict=True))
+    edges = _word_edges(rows)
+    groups = list(pairwise(edges))
     for line in lines:
-        cells = line.split()
-        if not cells or (simple and len(cells) == width and not _UNUSUAL.search(line)):
-            yield cells
+        words = line.split()
+        if not words:
+            yield words
+        elif len(words) == edges[-1] and not _UNUSUAL.search(line):
+            yield words if len(words) == width else [" ".join(words[start:end]) for start, end in groups]
         elif comment := re.match(_COMMENT, line):
             cells = _cells(" " * comment.end() + line[comment.end() :], width, spans) or [""]
             yield [f"# {cells[0]}", *cells[1:]]
         else:
             yield _cells(line, width, spans)
+
+
+def _word_edges(rows: list[list[re.Match[str]]]) -> list[int]:
+    """The word at which each cell starts, and their number, if all the rows agree; otherwise just 0.
+
+    Most lines can then be split without patterns. Only a date or a time may take up several words.
+    """
+    sizes = {tuple(len(cell[0].split()) for cell in row) for row in rows}
+    regular = all(re.fullmatch(rf"\S+|{_DATE}", cell[0]) for row in rows for cell in row)
+    return list(accumulate(sizes.pop(), initial=0)) if len(sizes) == 1 and regular else [0]
 
 
 def _sample_cells(sample: list[str]) -> list[list[re.Match[str]]]:

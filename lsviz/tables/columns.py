@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from lsviz.arrays import Mask, Vector
 from lsviz.tables import dates, times
+from lsviz.tables.codes import find_codes
 from lsviz.tables.header import column_names, words_on
 from lsviz.tables.kinds import (
     BLANK,
@@ -19,6 +20,7 @@ from lsviz.tables.kinds import (
     MISSING,
     MONEY,
     NOT_AVAILABLE,
+    NOTED,
     NUMBER,
     TEXT,
     TIME,
@@ -30,13 +32,13 @@ from lsviz.tables.layout import Layout
 from lsviz.tables.marks import Marks
 from lsviz.tables.numerals import parse_numbers
 from lsviz.tables.options import ReadOptions
-from lsviz.tables.strings import Cells, as_mask, matches
+from lsviz.tables.strings import Cells, as_mask, extract, matches, to_floats
 from lsviz.tables.units import unit_in_name, unit_on_row
 from lsviz.tables.wording import counted, numbered, quoted
 
-# What loggers and weather services write for "no value".
-CODES = (-9.99, -99.0, -99.9, -99.99, -999.0, -999.9, -999.99, -9999.0, -9999.9, -99999.0, 999.9, 9999.9)
 NAMED_COLUMNS = 5
+ORDINAL = -1  # A kind of column, but not of cell: Week 1, Week 2, Week 3.
+_NUMBERED_LABEL = r"(?P<word>\pL+\.? ?)(?P<number>[0-9]+)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +75,7 @@ class ColumnReader:
         kinds = {column: self._kind(column) for column in self._names}
         self._settle_marks([column for column, kind in kinds.items() if kind in (NUMBER, MEASURE)])
         self._settle_order([column for column, kind in kinds.items() if kind == DATE])
-        readers = {TEXT: self._labels, DATE: self._dates, TIME: self._times}
+        readers = {TEXT: self._labels, DATE: self._dates, TIME: self._times, ORDINAL: self._ordinals}
         values = {column: readers.get(kind, self._numbers)(column) for column, kind in kinds.items()}
         self._add_times_to_dates(values, kinds)
         self._note_unnamed_values()
@@ -103,13 +105,10 @@ class ColumnReader:
             and dates.are_compact(self._text(column))
         ):
             return DATE
-        # Jan, Feb, Mar are labels, unless there is nothing else to fit against.
-        if (
-            kind == TEXT
-            and len(self._layout.shape.value_columns) < 2
-            and dates.are_months(self._text(column))
-        ):
-            return DATE
+        # Jan, Feb, Mar and Week 1, Week 2 are labels, unless there is nothing else to fit against.
+        if kind == TEXT and len(self._layout.shape.value_columns) < 2:
+            cells = self._text(column)
+            return DATE if dates.are_months(cells) else ORDINAL if _are_ordinals(cells) else TEXT
         if kind == DATE and dates.are_seasons(self._text(column)):
             return TEXT
         if kind == MEASURE:
@@ -157,8 +156,11 @@ class ColumnReader:
             good[good] = self._take_unit(column, good, kinds)
             values[~good] = np.nan
             self._account_for(column, ~good)
-        if not self._choices.keep_codes:
-            self._blank_codes(column, values)
+            self._report(column, kinds == NOTED, "read without what follows the number")
+        for code, coded in [] if self._choices.keep_codes else find_codes(values):
+            values[coded] = np.nan
+            where = numbered("row", np.flatnonzero(coded))
+            self._strays.append(f"{code:g} in {self._names[column]} read as missing ({where})")
         return values
 
     def _take_unit(self, column: int, good: Mask, kinds: Kinds) -> Mask:
@@ -175,18 +177,9 @@ class ColumnReader:
             agree[signed] = as_mask(pc.equal(signs, commonest))
         return agree
 
-    def _blank_codes(self, column: int, values: Vector) -> None:
-        """A code counts as one only where it lies far beyond all the real values."""
-        for code in {float(np.fmin.reduce(values)), float(np.fmax.reduce(values))}.intersection(CODES):
-            coded = values == code
-            others = values[~coded & ~np.isnan(values)] / code
-            apart = 0 if code == CODES[0] else 0.5 if code < -99.5 else 0.2
-            if len(others) > 2 and others.max() <= apart and (code < 0 or others.min() > -apart):
-                if code == CODES[0] and np.count_nonzero(coded) < 2:
-                    continue
-                values[coded] = np.nan
-                where = numbered("row", np.flatnonzero(coded))
-                self._strays.append(f"{code:g} in {self._names[column]} read as missing ({where})")
+    def _ordinals(self, column: int) -> Vector:
+        self._remarks.append(f"{self._names[column]} read as the numbers in its labels")
+        return to_floats(extract(self._text(column), _NUMBERED_LABEL)["number"])
 
     def _dates(self, column: int) -> dates.Dates:
         parsed = dates.parse_dates(self._text(column), self._choices.day_first)
@@ -240,10 +233,19 @@ class ColumnReader:
         """Notes the cells that held something, and have come out blank."""
         kinds = self._kinds(column)
         self._markers += int(np.count_nonzero(kinds == MISSING))
-        strays = np.flatnonzero(blank & (kinds != BLANK) & (kinds != MISSING))
-        if strays.size:
-            example = quoted(self._grid.cell(int(np.flatnonzero(self._rows)[strays[0]]), column))
-            others = " and the like" if len(strays) > 1 else ""
+        self._report(column, blank & (kinds != BLANK) & (kinds != MISSING), "left blank")
+
+    def _report(self, column: int, changed: Mask, change: str) -> None:
+        if (rows := np.flatnonzero(changed)).size:
+            example = quoted(self._grid.cell(int(np.flatnonzero(self._rows)[rows[0]]), column))
+            others = " and the like" if len(rows) > 1 else ""
             self._strays.append(
-                f"{example}{others} in {self._names[column]} left blank ({numbered('row', strays)})"
+                f"{example}{others} in {self._names[column]} {change} ({numbered('row', rows)})"
             )
+
+
+def _are_ordinals(cells: Cells) -> bool:
+    """Whether the labels are one word with rising numbers. Labels that repeat are groups."""
+    parts = extract(cells.drop_null(), _NUMBERED_LABEL)
+    numbers = to_floats(parts["number"])
+    return len(numbers) > 2 and len(pc.unique(parts["word"])) == 1 and bool((np.diff(numbers) > 0).all())

@@ -17,7 +17,8 @@ from lsviz.tables.strings import Cells, blank_to_null
 class Grid:
     """`kinds` and `values` are indexed by column, then line."""
 
-    def __init__(self, batches: Iterable[Batch]) -> None:
+    def __init__(self, batches: Iterable[Batch], remark: str = "") -> None:
+        self.remark = remark  # For the summary, if cells were changed on the way here.
         self._batches = list(batches)
         *self._starts, self.height = accumulate((batch.height for batch in self._batches), initial=0)
         self.width = max((batch.width for batch in self._batches), default=0)

@@ -125,7 +125,7 @@ def words_on(shape: Shape, line: int | None, columns: list[int]) -> list[str]:
         is_title = re.search(r"^[A-Z][a-z]+ [a-z]|:|\s[\d.]+$", cells[first][:LONGEST_NAME])
         if len(names) == len(shape.kinds) > 1 and not is_title:
             cells = dict(zip(shape.kinds, names, strict=True))
-    tidy = (" ".join(cells.get(column, "").split())[:LONGEST_NAME] for column in columns)
+    tidy = (" ".join(cells.get(column, "").split())[:LONGEST_NAME].rstrip(",") for column in columns)
     return [unicodedata.normalize("NFC", cell) for cell in tidy]
 
 
@@ -195,7 +195,9 @@ def _header_among(shape: Shape, above: list[int], start: int) -> Header:
 
 def _can_have_units(shape: Shape, names: int, units: int) -> bool:
     adjacent = shape.filled[names:units].all()
-    covers = all(shape.grid.kinds[j, names] for j in shape.value_columns[1:] if shape.grid.kinds[j, units])
+    kinds, groups = shape.grid.kinds, _groups_above(shape, names)
+    lines = slice(names if groups is None else groups, names + 1)
+    covers = all(kinds[j, lines].any() for j in shape.value_columns[1:] if kinds[j, units])
     return bool(adjacent and covers and _is_full(shape, names) and not shape.clean[names])
 
 

@@ -7,22 +7,24 @@ from numpy.typing import NDArray
 from lsviz.arrays import Mask, Vector
 from lsviz.tables.dates import DATE as DATE_PATTERN
 from lsviz.tables.dates import cast_iso
-from lsviz.tables.numerals import PLAIN, cast_plain, parse_numbers
+from lsviz.tables.numerals import ACCOUNTING_ZERO, NOTE, PLAIN, cast_plain, parse_numbers, without_notes
 from lsviz.tables.strings import Cells, as_mask, matches
 from lsviz.tables.times import TIME as TIME_PATTERN
 from lsviz.tables.units import CURRENCY
 
 Kinds = NDArray[np.int8]
 
-# Ordered so that everything above TEXT is a value. A MEASURE is a number with a unit, such as 5 kg or 12%.
-BLANK, MISSING, TEXT, NUMBER, MONEY, MEASURE, DATE, TIME = range(8)
-_ALSO_FITS = {NUMBER: (MONEY,), MEASURE: (NUMBER,), DATE: (), TIME: (MEASURE,)}
+# Ordered so that everything above TEXT is a value. A NOTED number has a footnote's mark or the like after it,
+# and a MEASURE has a unit, such as 5 kg or 12%.
+BLANK, MISSING, TEXT, NUMBER, NOTED, MONEY, MEASURE, DATE, TIME = range(9)
+_ALSO_FITS = {NUMBER: (NOTED, MONEY), MEASURE: (NUMBER, NOTED), DATE: (), TIME: (MEASURE,)}
 
 NOT_AVAILABLE = (
     r"NA|NaN|nan|NaT|<NA>|(?i:n/a|null)|#(?:N/A|NV|N/D|[A-Z_]+(?:/0)?[!?])|#¡[A-Z/0]+!|Err:\d+|#{3,}"
 )
+_LIKE_A_NUMBER = rf"\PL*(?:{CURRENCY})?\PL*[0-9０-９][^:]*|{ACCOUNTING_ZERO}"
 _MARKER = (
-    rf"{NOT_AVAILABLE}|(?:\$ *)?[-–—−.*?_:/…]+(?: ?€)?|M+"
+    rf"{NOT_AVAILABLE}|[-–—−.*?_:/…]+|M+"
     r"|(?i:n\.? ?[ad]\.?|n/d|nan|missing|no data|[-+]?(?:inf(?:inity)?|∞)|-?1\.#(?:inf|ind|qnan)0*)"
 )
 
@@ -63,16 +65,20 @@ def _classify_written(cells: Cells) -> tuple[Kinds, Vector]:
     kinds, values = np.full(len(cells), TEXT, np.int8), np.full(len(cells), np.nan)
     kinds[matches(cells, _MARKER)] = MISSING
     kinds[matches(cells, "")] = BLANK
-    with_digits = matches(cells, ".*[0-9０-９].*") & (kinds == TEXT)
+    with_digits = matches(cells, f".*[0-9０-９].*|{ACCOUNTING_ZERO}") & (kinds == TEXT)
     if not with_digits.any():
         return kinds, values
     kinds[with_digits & matches(cells, TIME_PATTERN)] = TIME
     kinds[with_digits & matches(cells, DATE_PATTERN)] = DATE
-    numeral = with_digits & (kinds != DATE) & matches(cells, rf"\PL*(?:{CURRENCY})?\PL*[0-9０-９][^:]*")
+    numeral = with_digits & (kinds != DATE) & matches(cells, _LIKE_A_NUMBER)
     if numeral.any():
         values[numeral], currency, unit = parse_numbers(cells.filter(numeral))
         signed = np.select([matches(unit, ".+"), matches(currency, ".+")], [MEASURE, MONEY], NUMBER)
         kinds[numeral] = np.where(np.isnan(values[numeral]), kinds[numeral], signed)
+    noted = np.flatnonzero((kinds == TEXT) & matches(cells, rf"[-+−\d.,' ]*\d(?:{NOTE})"))
+    if noted.size:
+        values[noted] = parse_numbers(without_notes(cells.take(noted)))[0]
+        kinds[noted] = np.where(np.isnan(values[noted]), TEXT, NOTED)
     return kinds, values
 
 
@@ -83,7 +89,7 @@ def column_kind(kinds: Kinds) -> int:
     counts = {kind: np.count_nonzero(kinds == kind) for kind in range(TEXT, TIME + 1)}
     if not any(counts.values()):
         return BLANK
-    counts[NUMBER] += counts.pop(MONEY)
+    counts[NUMBER] += counts.pop(NOTED) + counts.pop(MONEY)
     best = max((NUMBER, MEASURE, DATE, TIME), key=counts.__getitem__)
     return best if 2 * np.count_nonzero(fits(kinds, best)) > sum(counts.values()) else TEXT
 

@@ -37,8 +37,8 @@ class Layout:
         """The columns to the right of the last name."""
         if self.header.names is None:
             return []
-        names = words_on(self.shape, self.header.names, self.columns)
-        return self.columns[end_of(np.array([bool(name) for name in names])) :]
+        lines = [words_on(self.shape, line, self.columns) for line in (self.header.names, self.header.groups)]
+        return self.columns[end_of((np.array(lines) != "").any(axis=0)) :]
 
 
 def find_layout(grid: Grid, header_row: int | None, last_row: int | None) -> Layout:

@@ -9,14 +9,14 @@ import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from lsviz.arrays import Mask, Rows
-from lsviz.tables.kinds import MEASURE, NUMBER
+from lsviz.tables.kinds import MEASURE, NOTED, NUMBER
 from lsviz.tables.layout import Layout
+from lsviz.tables.numerals import DOUBTFUL, without_notes
 from lsviz.tables.options import AmbiguousFile, DecimalMark, ReadOptions
 from lsviz.tables.strings import Cells, matches
 
 OTHER = {".": ",", ",": "."}
 _WORD = {".": "point", ",": "comma"}
-_DOUBTFUL = r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}(?:[^\d.,eEdD][^\d]*)?"
 
 
 @dataclass(frozen=True)
@@ -58,9 +58,9 @@ class Marks:
                 found &= matches(chunk, rf".*\d[{mark}].*|\W*[{mark}]\d.*")
                 if found.any():
                     cells = pc.utf8_trim_whitespace(chunk.filter(found))
-                    yield Marked(
-                        column, lines.start + np.flatnonzero(found), cells, matches(cells, _DOUBTFUL)
-                    )
+                    if (kinds == NOTED).any():
+                        cells = without_notes(cells)
+                    yield Marked(column, lines.start + np.flatnonzero(found), cells, matches(cells, DOUBTFUL))
 
     def _is_surely_decimal(self, mark: str) -> bool:
         last_and_only = rf"[^{mark}]*[{mark}][^.,]*"

@@ -12,6 +12,10 @@ from lsviz.tables.strings import Cells, cast_all, extract, matches, raw_bytes, t
 from lsviz.tables.units import CURRENCY, UNIT
 
 PLAIN = r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?"
+DOUBTFUL = r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}(?:[^\d.,eEdD][^\d]*)?"  # 1,234 has two readings.
+# After a number: a footnote's mark, a flag for provisional, estimated or revised, or an uncertainty.
+NOTE = r"(?: ?(?:[*†‡#]|\[(?:note )?\w\w?\]|\((?:[per]|est|prov)\.?\)))+| ?(?:±|\+/-) ?[\d.,]+%?"
+ACCOUNTING_ZERO = r"([$£€]) *-|- *(€)"  # How a spreadsheet's accounting format shows 0.
 _NUMERAL = (
     r"(?P<before>\D*?)(?P<digits>\d(?:[\d.,' ]*\d)?\.?|[.,]\d+)"
     r"(?:(?:[eEdD]| ?[×x*·] ?10\^)(?P<power>[+-]?\d+))?(?P<after>.*)"
@@ -61,12 +65,20 @@ def parse_numbers(cells: Cells) -> tuple[Vector, Cells, Cells]:
     return values, _joined(around["currency"], around["coin"]), around["unit"]
 
 
+def without_notes(cells: Cells) -> Cells:
+    return pc.replace_substring_regex(cells, f"(?:{NOTE})$", "")
+
+
 def _untypeset(cells: Cells) -> Cells:
     cells = pc.utf8_trim(cells, '="')  # ="007" keeps a spreadsheet from dropping the zeros.
+    cells = pc.replace_substring_regex(cells, f"^(?:{ACCOUNTING_ZERO})$", r"\1\20")
     if pc.all(pc.string_is_ascii(cells)).as_py():
         return cells
     for pattern, plain in _PLAIN_FORMS.items():
         cells = pc.replace_substring_regex(cells, pattern, plain)
+    if (raised := matches(cells, r".*[×x*·] ?10[⁻⁺]?[⁰¹²³⁴-⁹].*")).any():
+        powers = pc.replace_substring_regex(cells, r"10([⁻⁺⁰¹²³⁴-⁹])", r"10^\1")
+        cells = pc.if_else(raised, pc.replace_substring(pc.utf8_normalize(powers, "NFKC"), "−", "-"), cells)
     # Only full-width numerals are normalised, because that would also turn 10² into 102.
     full_width = matches(cells, "[-+.,0-9０-９．，－＋]+")
     return pc.if_else(full_width, pc.utf8_normalize(cells, "NFKC"), cells)

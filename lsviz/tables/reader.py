@@ -14,7 +14,7 @@ from lsviz import limits
 from lsviz.errors import LsvizError
 from lsviz.tables.batches import too_large
 from lsviz.tables.columns import ColumnReader
-from lsviz.tables.delimited import read_text, to_utf8
+from lsviz.tables.delimited import read_text, to_utf8, unpacked
 from lsviz.tables.grid import Grid
 from lsviz.tables.kinds import TEXT
 from lsviz.tables.layout import Layout, find_layout
@@ -25,6 +25,7 @@ from lsviz.tables.workbook import Workbook, is_workbook
 
 PREVIEW_LINES = 100
 PREVIEW_COLUMNS = 30
+SHORTEST_SERIES = 4
 AUTOMATIC = ReadOptions()
 
 
@@ -48,7 +49,7 @@ def read(data: bytes | str, options: ReadOptions = AUTOMATIC) -> Reading:
     text = to_utf8(data) if isinstance(data, bytes) else data.encode(errors="replace")
     grid, separator = read_text(text, options.separator)
     options = replace(options, sheet=None, separator=separator)
-    return _read_layout(find_layout(grid, options.header_row, options.last_row), options)
+    return _read_layout(_find_table(grid, options), options)
 
 
 def read_table(path_or_file: str | os.PathLike[str] | IO[bytes] | IO[str], **options: Any) -> pd.DataFrame:
@@ -81,6 +82,10 @@ def _checked(options: dict[str, Any]) -> ReadOptions:
         raise LsvizError(f"A reading option is wrong ({error}). The options are {known}.") from None
 
 
+def _find_table(grid: Grid, options: ReadOptions) -> Layout:
+    return find_layout(unpacked(grid), options.header_row, options.last_row)
+
+
 def _read_workbook(book: Workbook, options: ReadOptions) -> Reading:
     if options.sheet is not None and options.sheet not in book.sheets:
         raise LsvizError(f"There is no sheet {quoted(options.sheet)}. Choose from: {', '.join(book.sheets)}.")
@@ -94,7 +99,7 @@ def _best_sheet(book: Workbook, options: ReadOptions) -> tuple[str, Layout]:
     refusals: list[LsvizError] = []
     for sheet in book.sheets if options.sheet is None else [options.sheet]:
         try:
-            layout = find_layout(book.grid(sheet), options.header_row, options.last_row)
+            layout = _find_table(book.grid(sheet), options)
         except LsvizError as error:
             refusals.append(error)
             continue
@@ -122,7 +127,11 @@ def _read_layout(layout: Layout, options: ReadOptions, sheets: tuple[str, ...] =
         "transposed" if options.transpose else "",
         f"{listed(skipped)} skipped" if skipped else "",
         _about_names(layout),
+        grid.remark,
         *table.remarks,
+        "transpose if the data run along the rows"
+        if not options.transpose and _lies_sideways(layout)
+        else "",
     ]
     summary = "; ".join(filter(None, phrases))
     return Reading(table.frame, table.units, summary, sheets, table.choices, _preview(grid))
@@ -135,6 +144,16 @@ def _transposed(layout: Layout) -> Layout:
         lines[layout.header.names] = True
     labelled = layout.header.names is not None or layout.shape.kinds.get(layout.columns[0]) == TEXT
     return find_layout(grid.transposed(lines, layout.columns), int(labelled), None)
+
+
+def _lies_sideways(layout: Layout) -> bool:
+    """Whether labelled rows hold series: more values than there are rows, or one for each of many years."""
+    shape, names = layout.shape, layout.header.names
+    width = len(shape.value_columns)
+    if shape.kinds.get(layout.columns[0]) != TEXT or width < SHORTEST_SERIES:
+        return False
+    headings = 0 if names is None else np.count_nonzero(shape.grid.kinds[shape.value_columns, names] > TEXT)
+    return bool(width > np.count_nonzero(layout.rows) or headings >= SHORTEST_SERIES)
 
 
 def _about_names(layout: Layout) -> str:

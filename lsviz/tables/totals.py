@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lsviz.arrays import Mask, Rows
-from lsviz.tables.kinds import BLANK, MEASURE, MONEY, NUMBER, TEXT, fits
+from lsviz.tables.kinds import BLANK, MEASURE, NUMBER, TEXT, fits
 from lsviz.tables.shape import Shape, end_of
 from lsviz.tables.strings import matches
 
@@ -19,10 +19,13 @@ _AVERAGE = r"averages?|avg|means?|mittelwert|durchschnitt|moyenne|promedio|m[eé
 _STATISTIC = (
     r"median|min(?:imum)?|max(?:imum)?|count|n|range|variance|s\.?d|s\.?e\.?m?|cv"
     r"|st(?:d|andard)?\.? ?(?:dev(?:iation)?|err(?:or)?)?"
+    r"|correlation|slope|gradient|intercept|r\^?[2²]"
 )
 _DECORATED = r"(?i)[*_ ]*(?:{})(?: ?\(.*\))?[.:=*_ ]*"
 _IN_A_PHRASE = rf"(?i)(?:.* )?(?:{_TOTAL}|{_AVERAGE})(?:[ :].*)?"
 LAST_ROWS = 20
+EXAMINED_SUBTOTALS = 1_000
+LONGEST_SECTION = 10_000
 
 
 def find_totals(shape: Shape, rows: Mask) -> Mask:
@@ -30,13 +33,17 @@ def find_totals(shape: Shape, rows: Mask) -> Mask:
     totals = np.zeros_like(rows)
     start = max(end_of(rows) - LAST_ROWS, 0)
     last = start + np.flatnonzero(rows[start:])
+    named = np.zeros_like(rows)
     for column, kind in shape.kinds.items():
         worded = rows & (shape.grid.kinds[column] == TEXT)
         if worded.any():
-            totals[worded] |= _labelled(shape, column, worded, among_values=kind > TEXT)
+            sure, possible = _labelled(shape, column, worded, among_values=kind > TEXT)
+            totals[worded] |= sure
+            named[worded] |= possible
     totals[last] |= _closing_statistics(shape, rows, last, totals)
+    totals[_subtotals(shape, rows, totals, named)] = True
     remaining = last[~totals[last] & shape.record[last]]
-    if remaining.size and _adds_up(shape, rows & ~totals, int(remaining[-1])):
+    if remaining.size and _adds_up(shape, rows & ~totals, slice(0, int(remaining[-1]))):
         totals[remaining[-1]] = True
     return totals
 
@@ -47,16 +54,39 @@ def total_label(cells: tuple[str, ...]) -> str:
     return next((cell for cell in cells if re.search(pattern, cell)), "Total")
 
 
-def _labelled(shape: Shape, column: int, worded: Mask, among_values: bool) -> Mask:
-    cells = shape.grid.text(column, worded)
+def _labelled(shape: Shape, column: int, worded: Mask, among_values: bool) -> tuple[Mask, Mask]:
+    """Which of a column's words surely mark a total, and which may: "Total North", but also "Total fat"."""
+    labels = shape.grid.text(column, worded).dictionary_encode()
+
+    def matching(pattern: str) -> Mask:
+        found: Mask = matches(labels.dictionary, pattern)[np.asarray(labels.indices)]
+        return found
+
+    possible = matching(_IN_A_PHRASE)
     if among_values:  # Where a value belongs, any such word is a label.
-        return matches(cells, _IN_A_PHRASE) | matches(cells, _DECORATED.format(_STATISTIC))
-    labels = cells.dictionary_encode()
-    found: Mask = matches(labels.dictionary, _DECORATED.format(f"(?:.* )?(?:{_TOTAL})"))[
-        np.asarray(labels.indices)
-    ]
+        return possible | matching(_DECORATED.format(_STATISTIC)), possible
+    sure = matching(_DECORATED.format(f"(?:.* )?(?:{_TOTAL})"))
     # In a column that says "Total" on most rows, it is the name of what was measured.
-    return found & (2 * np.count_nonzero(found) < np.count_nonzero(shape.record[shape.core]))
+    return sure & (2 * np.count_nonzero(sure) < np.count_nonzero(shape.record[shape.core])), possible
+
+
+def _subtotals(shape: Shape, rows: Mask, totals: Mask, named: Mask) -> list[int]:
+    """Rows with a name such as "Total North", or none, that sum up the section which they close."""
+    unlabelled = rows & (shape.grid.kinds[min(shape.kinds)] == BLANK)
+    # Under a label that is written once for each group, an ordinary row may equal the mean of those above.
+    unlabelled &= 3 * np.count_nonzero(unlabelled) < np.count_nonzero(rows)
+    unlabelled[:-1] &= ~shape.clean[1:] | (shape.fitting[:-1] > 1)
+    candidates = np.flatnonzero((named | unlabelled) & ~totals)
+    if not 0 < len(candidates) <= EXAMINED_SUBTOTALS:
+        return []
+    data = rows & shape.record & ~totals
+    found: list[int] = []
+    for line in map(int, candidates):
+        start = max(line - LONGEST_SECTION, found[-1] + 1 if found else 0)
+        start += end_of(~data[start : max(line - 1, start)])  # An empty line may set the subtotal off.
+        if _adds_up(shape, data, slice(start, line), named=bool(named[line])):
+            found.append(line)
+    return found
 
 
 def _closing_statistics(shape: Shape, rows: Mask, last: Rows, totals: Mask) -> Mask:
@@ -76,21 +106,25 @@ def _closing_statistics(shape: Shape, rows: Mask, last: Rows, totals: Mask) -> M
     return closing & (is_summary and not closing.all())
 
 
-def _adds_up(shape: Shape, rows: Mask, line: int) -> bool:
-    """Whether a last row, whatever its label, holds the sums of the rows above, or their means under none."""
-    grid, corner = shape.grid, min(shape.kinds)
-    columns = [j for j in shape.value_columns if grid.kinds[j, line] in (NUMBER, MONEY, MEASURE)]
-    unlabelled = grid.kinds[corner, line] == BLANK
-    if not columns or (len(columns) < 2 and not unlabelled and not shape.clashing[line]):
+def _adds_up(shape: Shape, rows: Mask, section: slice, named: bool = False) -> bool:
+    """Whether the line after a section holds its sums, or its means if `named` as a summary or unlabelled."""
+    grid, corner, line = shape.grid, min(shape.kinds), section.stop
+    columns = [j for j in shape.value_columns if NUMBER <= grid.kinds[j, line] <= MEASURE]
+    set_apart = named or grid.kinds[corner, line] == BLANK
+    if not columns or (len(columns) < 2 and not set_apart and not shape.clashing[line]):
         return False
-    if corner in columns and shape.filled[line - 1]:
+    if corner in columns and shape.filled[line - 1] and not named:
         return False
-    for column in columns:
-        above = grid.values[column, :line][(rows & fits(grid.kinds[column], shape.kinds[column]))[:line]]
-        if len(above) < 3 or above.min() == above.max():
+
+    def sums_up(column: int) -> bool:
+        above = grid.values[column, section][
+            rows[section] & fits(grid.kinds[column, section], shape.kinds[column])
+        ]
+        if len(above) < (2 if named else 3) or above.min() == above.max():
             return False
         with np.errstate(all="ignore"):
-            summaries = [above.sum(), above.mean()] if unlabelled else [above.sum()]
-            if not np.isclose(summaries, grid.values[column, line], rtol=1e-4, atol=0).any():
-                return False
-    return True
+            summaries = [above.sum(), above.mean()] if set_apart and len(above) > 2 else [above.sum()]
+            return bool(np.isclose(summaries, grid.values[column, line], rtol=1e-4, atol=0).any())
+
+    # Under such a name, some of the columns may hold ratios.
+    return 2 * sum(map(sums_up, columns)) > len(columns) if named else all(map(sums_up, columns))

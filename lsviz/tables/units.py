@@ -15,11 +15,15 @@ UNIT = rf"(?:1?/)?{_FACTOR}(?:[/·*]{_FACTOR})*"
 CURRENCY = r"(?:[A-Z]{1,2})?\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|kr\.?|zł|Kč"
 
 # Found on a units row, under columns that have no unit.
-_NO_UNIT = r"[-–—]+|(?i:units?|none|n/a|text|sequence|unitless|[ymdhs]{2,4}(?:[-/.: ][ymdhs]{2,4})+)"
+_NO_UNIT = (
+    r"[-–—]+|(?i:units?|none|n/a|text|sequence|unitless|[ymdhs]{2,4}(?:[-/.: ][ymdhs]{2,4})+)|YYYY|MM|DD"
+)
 # Units on a units row, but too short or too common to be trusted after a number.
 _ROW_ONLY = r"(?i:d|y|mo|dy|mn|au|abs|od|ph|rfu|rlu|people|persons|(?:thousand|million|billion)s?|arb\.?.*)"
+_UNCERTAINTY = r"(?:±|\+/-) ?[\d.,]+ ?"  # As in "± 0.5 cm" under a name.
 _ON_ROW = (
     rf"{UNIT}(?: {UNIT})*|{CURRENCY}|{_NO_UNIT}|{_ROW_ONLY}|[(\[].*[)\]]|\w+/{UNIT}|{UNIT}/\w+|%.*|.* per .*"
+    rf"|{_UNCERTAINTY}.*|10\^-?\d+ .*"
 )
 _BRACKETED = r"\(((?:[^()]|\([^()]*\)){1,20})\)|\[([^\[\]]{1,20})\]"
 LONGEST = 40
@@ -31,6 +35,7 @@ def looks_like_unit(cell: str) -> bool:
 
 def unit_on_row(cell: str) -> str:
     bare = cell[1:-1].strip() if re.fullmatch(_BRACKETED, cell) else cell
+    bare = re.sub(f"^{_UNCERTAINTY}%?", "", bare)
     return "" if re.fullmatch(_NO_UNIT, bare) else bare
 
 

@@ -5,13 +5,25 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, repeat
+from typing import Any
 
-from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from lsviz.errors import LsvizError
 from lsviz.tables.archive import check_archive
 from lsviz.tables.batches import batched, check_size
 from lsviz.tables.grid import Grid
+from lsviz.tables.wording import counted
+
+Corner = tuple[int, int]
 
 ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -32,13 +44,45 @@ class Workbook:
 
     def grid(self, name: str) -> Grid:
         with _refusing_damage():
-            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
+            sheet, ranges = self._sheet(name)
             if sheet.start is None or sheet.end is None:
                 return Grid([])
             check_size(sheet.end[0] + 1, sheet.end[1] + 1)
             rows = sheet.to_python(preserve_errors=True)
         top, left = sheet.start  # The margins are kept, so that lines have the sheet's own numbers.
-        return Grid(batched(chain(repeat([], top), ([""] * left + list(map(_written, row)) for row in rows))))
+        merged = [
+            (first - top, last - top, column - left)
+            for (first, column), (last, end) in ranges
+            if column == end
+        ]
+        copies = sum(_fill_down(rows, *cells) for cells in merged)
+        lines = chain(repeat([], top), ([""] * left + list(map(_written, row)) for row in rows))
+        return Grid(batched(lines), f"{counted(copies, 'merged cell')} filled from above" if copies else "")
+
+    def _sheet(self, name: str) -> tuple[CalamineSheet, list[tuple[Corner, Corner]]]:
+        """A sheet and its merged cells, which calamine cannot give for OpenDocument."""
+        try:
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
+        except MergedCellsNotSupported:
+            return self._book.get_sheet_by_name(name, load_merged_cells=False), []
+        return sheet, sheet.merged_cell_ranges
+
+
+def _fill_down(rows: list[list[Any]], first: int, last: int, column: int) -> int:
+    """Repeats a group's label on the rows of numbers that it is merged over, and counts the copies."""
+    if not (0 <= first < len(rows) and 0 <= column < len(rows[first])) or rows[first][column] == "":
+        return 0
+
+    def has_numbers(line: int) -> bool:
+        return any(isinstance(cell, int | float) for cell in rows[line])
+
+    line = first
+    while line < min(last, len(rows) - 1) and rows[line + 1][column] == "":
+        if not (has_numbers(line) and has_numbers(line + 1)):  # A name, merged over the lines of a header.
+            break
+        line += 1
+        rows[line][column] = rows[first][column]
+    return line - first
 
 
 @contextmanager

@@ -229,6 +229,28 @@ EXPORTS = {
         + lines("  {year}   {y:6.2f}     0.12"),
         *(30, "year", "mean", 73.5, None),
     ),
+    "noaa daily, without names": (
+        "# These values are preliminary\n" + lines("{year},5,{i},{year}.3781,{y}"),
+        *(30, "Column 4", "Column 5", 73.5, None),
+    ),
+    "sea ice": (
+        "Year, Month, Day, Extent\nYYYY, MM, DD, 10^6 sq km\n" + lines("{year}, 10, {i}, {y}"),
+        *(30, "Year", "Extent", 73.5, "10^6 sq km"),
+    ),
+    "commas between the names only": (
+        "% Year, Month, Anomaly\n" + lines("  {year}    {i:2}    {y:6.3f}"),
+        *(30, "Year", "Anomaly", 73.5, None),
+    ),
+    "weather station, estimates starred": (
+        "   yyyy  mm   tmax    rain\n              degC      mm\n"
+        + lines("   {year}  {i:2}   {y:4}     ---", range(29))
+        + "   1989  12   73.5*   26.7\n",
+        *(30, "yyyy", "tmax", 73.5, "degC"),
+    ),
+    "logger, a date and a time": (
+        "date time temp\n" + lines("2024-03-14 10:{i:02}:00 {y}"),
+        *(30, "date time", "temp", 73.5, None),
+    ),
     "noaa climate at a glance": (
         "Global Land and Ocean Temperature Anomalies\nUnits: Degrees Celsius\nBase Period: 1901-2000\n"
         "Missing: -999\n"
