@@ -97,3 +97,8 @@ class Spec(Record, frozen=True):
     quantities: tuple[str, ...] = ()  # Such as "g = 4*pi^2/slope".
     group: str | None = None
     shared: tuple[str, ...] = ()  # Parameters that every group has in common.
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The columns that a prediction needs."""
+        return (*self.x, self.group) if self.group else self.x

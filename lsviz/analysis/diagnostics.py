@@ -165,7 +165,7 @@ class _View:
     def _curve(self) -> Vector:
         """Evaluated afresh: y less the miss differs by rounding at equal x, which would break their tie."""
         fit, rows = self.fit, self.fit.rows[self.positions]
-        return fit.curve({name: fit.columns[name][rows] for name in (*fit.spec.x, fit.spec.group) if name})
+        return fit.curve({name: fit.columns[name][rows] for name in fit.spec.inputs})
 
     @cached_property
     def _leftover(self) -> Finding:

@@ -9,7 +9,7 @@ from lsviz.analysis.result import Fit
 from lsviz.analysis.statistics import Estimate
 from lsviz.formulas.numbers import significant, with_error
 from lsviz.models.bound import Predictor
-from lsviz.wording import listed
+from lsviz.wording import listed, with_unit
 
 MOST_LISTED = 3
 _SINGULAR = {
@@ -32,12 +32,12 @@ class Phrases:
         return found or [estimate for estimate in self.fit.quantities if estimate.parameter == name]
 
     def number(self, value: float, unit: str, digits: int = 3) -> str:
-        return _with_unit(significant(value, digits), unit)
+        return with_unit(significant(value, digits), unit)
 
     def ends(self, first: float, second: float) -> tuple[str, str]:
         """Two values of y, with enough digits to tell them apart."""
         blur = abs(first - second) / 10
-        return _with_unit(_rounded(first, blur), self.y_unit), _with_unit(_rounded(second, blur), self.y_unit)
+        return with_unit(_rounded(first, blur), self.y_unit), with_unit(_rounded(second, blur), self.y_unit)
 
     def amount(
         self, estimates: Sequence[Estimate], unit: str, scale: Callable[[float], float] = float
@@ -59,7 +59,7 @@ class Phrases:
         x = self.predictors[0]
         if self.fit.dates:
             return self._date(value)
-        return f"{self.bare(x.name)} = {_with_unit(_rounded(value, (x.high - x.low) / 20), self.x_unit)}"
+        return f"{self.bare(x.name)} = {with_unit(_rounded(value, (x.high - x.low) / 20), self.x_unit)}"
 
     def step(self, x: Predictor) -> tuple[float, str]:
         """A round step that suits the column, and its words: “each extra mph of speed”."""
@@ -103,7 +103,7 @@ class Phrases:
 
         if len({estimate.value for estimate in estimates}) == 1:
             value, *interval = written(estimates[0])
-            return f"about {_with_unit(value, unit)}" + (f" ({' to '.join(interval)})" if interval else "")
+            return f"about {with_unit(value, unit)}" + (f" ({' to '.join(interval)})" if interval else "")
         group = self.fit.spec.group or ""
         label = "" if self.fit.columns[group].dtype.kind == "O" else f"{group} "  # “for run 2”, not “for 2”
         many = len(estimates) > MOST_LISTED
@@ -112,7 +112,7 @@ class Phrases:
             estimates = [ordered[0], ordered[-1]]
         units = [unit, *[unit if unit == "%" else ""] * (len(estimates) - 1)]
         parts = [
-            f"{_with_unit(written(estimate)[0], own)} for {label}{estimate.group}"
+            f"{with_unit(written(estimate)[0], own)} for {label}{estimate.group}"
             for estimate, own in zip(estimates, units, strict=True)
         ]
         return f"{'between' if many else 'about'} {listed(parts)}"
@@ -121,9 +121,3 @@ class Phrases:
 def _rounded(value: float, blur: float) -> str:
     """To the first digit that is in doubt, or the second if the doubt is slight. Three where none is."""
     return with_error(value, blur * 10 / 3)[0] if 0 < blur < math.inf else significant(value, 3)
-
-
-def _with_unit(number: str, unit: str) -> str:
-    if unit in ("$", "£", "€", "¥"):
-        return f"−{unit}{number[1:]}" if number.startswith("−") else f"{unit}{number}"
-    return f"{number}%" if unit == "%" else f"{number} {unit}".strip()

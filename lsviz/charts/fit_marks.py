@@ -53,7 +53,7 @@ def other_curve(
     if other.spec.y != stage.study.spec.y or name not in other.spec.x:
         return []
     x = samples(other, axis)
-    by_group = stage.study.colour_by in (other.spec.group, *other.spec.x)
+    by_group = stage.study.colour_by in other.spec.inputs
     marks = []
     for series in stage.series()[: None if by_group else 1]:
         if all(value in other.columns[column][other.rows] for column, value in series.fixed.items()):

@@ -3,13 +3,17 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import numpy as np
 from markupsafe import Markup
 from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from lsviz.arrays import Mask, Rows, Vector
 
 Range = tuple[float, float]
+
+_FEWEST_SAMPLES = 21  # A line of fewer is made of straight pieces, however steep.
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,19 @@ class Panel:
     points: Points | None = None
     across: Range = (0, 1)  # The share of the chart that it takes, from the left and from the bottom.
     up: Range = (0, 1)
+
+    def drawn_marks(self) -> list[Mark]:
+        return [self._broken_at_poles(mark) for mark in self.marks]
+
+    def _broken_at_poles(self, mark: Mark) -> Mark:
+        """A curve that leaps clean across the panel between two of its samples is not joined there."""
+        if mark.shape != "line" or mark.x.size < _FEWEST_SAMPLES:
+            return mark
+        y, (bottom, top) = mark.y, self.y.range
+        leaps = np.flatnonzero((np.minimum(y[:-1], y[1:]) < bottom) & (np.maximum(y[:-1], y[1:]) > top)) + 1
+        if not leaps.size:
+            return mark
+        return replace(mark, x=np.insert(mark.x, leaps, np.nan), y=np.insert(y, leaps, np.nan))
 
 
 @dataclass(eq=False)

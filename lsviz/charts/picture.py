@@ -137,7 +137,7 @@ def _figure(charts: list[Chart | Space], scale: float, area: tuple[float, float]
     first, *others = charts
     if isinstance(first, Chart):
         return still_figure(
-            replace(first, panels=[_with_squares(panel, area) for panel in first.panels]), scale
+            replace(first, panels=[with_squares(panel, area) for panel in first.panels]), scale
         )
     space = still_figure(first)
     sides = next((chart for chart in others if isinstance(chart, Chart) and chart.name == "main"), None)
@@ -156,7 +156,7 @@ def _side_by_side(space: Figure, sides: Chart, scale: float) -> Figure:
     return {"data": data, "layout": flat["layout"] | {"scene": scene}}
 
 
-def _with_squares(panel: Panel, area: tuple[float, float]) -> Panel:
+def with_squares(panel: Panel, area: tuple[float, float]) -> Panel:
     """Squares become areas, now that the panel's size in pixels is known."""
     if "log" in (panel.x.kind, panel.y.kind):
         return panel

@@ -13,6 +13,7 @@ from lsviz.charts.stage import Stage, columns_at
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, is_date, positions
 from lsviz.formulas.numbers import significant, with_error
+from lsviz.wording import with_unit
 
 _LINES = 10  # A panel's height, in lines of a reading.
 
@@ -61,9 +62,9 @@ def _reading(stage: Stage, y: Vector, low: Vector | None, high: Vector | None) -
         return "no value"
     unit = stage.study.document.table.units.get(stage.study.spec.y, "")
     if low is None or high is None:
-        return f"{significant(y[0])} {unit}".strip()
+        return with_unit(significant(y[0]), unit)
     value, start, end = (with_error(each[0], (high[0] - low[0]) / 2)[0] for each in (y, low, high))
-    return f"{value} {unit}".strip() + f" (95%: {start} to {end})"
+    return with_unit(value, unit) + f" (95%: {start} to {end})"
 
 
 def _labels(panel: Panel, x: Vector, readings: list[str], data: tuple[Vector, Vector]) -> list[Mark]:

@@ -10,6 +10,7 @@ from lsviz.analysis.statistics import Estimate
 from lsviz.charts.markup import grid, join, tag
 from lsviz.documents.study import Study
 from lsviz.formulas.numbers import UNDEFINED, p_value, significant, with_error
+from lsviz.wording import counted, with_unit
 
 HEADER = ["term", "value", "± error", "95% interval", "t", "p"]
 
@@ -22,13 +23,16 @@ def equation_lines(fit: Fit) -> list[str]:
 
 
 def equation(fit: Fit) -> Markup:
-    lines = equation_lines(fit)
+    return headline(equation_lines(fit), fit.where)
+
+
+def headline(lines: Sequence[str], where: Sequence[str]) -> Markup:
     length = sum(map(len, lines))
     size = (
         "long" if length > 130 or len(lines) > 2 else "medium" if length > 55 or len(lines) > 1 else "short"
     )
-    where = tag("span", "where " + "; ".join(fit.where), class_="lsviz-where") if fit.where else None
-    return tag("div", *(tag("p", line) for line in lines), where, class_=f"lsviz-{size}")
+    key = tag("span", "where " + "; ".join(where), class_="lsviz-where") if where else None
+    return tag("div", *(tag("p", line) for line in lines), key, class_=f"lsviz-{size}")
 
 
 def scores(fit: Fit) -> dict[str, str]:
@@ -38,7 +42,7 @@ def scores(fit: Fit) -> dict[str, str]:
     if fit.r is not None:
         shown["r"] = _share(fit.r)
     if fit.typical_miss is not None:
-        shown["typical miss"] = f"±{significant(fit.typical_miss, 3)} {unit}".strip()
+        shown["typical miss"] = f"±{with_unit(significant(fit.typical_miss, 3), unit)}"
     if fit.chi2 is not None:
         shown["χ²"] = significant(fit.chi2, 4)
     if fit.reduced_chi2 is not None:
@@ -86,7 +90,7 @@ def omissions(study: Study) -> list[str]:
         study.shown & (study.columns[name] <= 0) for name in logged if study.columns[name].dtype == float
     ]
     counts["at or below 0, which a log axis cannot show"] = int(np.any(hidden, axis=0).sum())
-    return [f"{count:,} row{'s' * (count != 1)} {why}" for why, count in counts.items() if count > 0]
+    return [f"{counted(count, 'row')} {why}" for why, count in counts.items() if count > 0]
 
 
 def estimate_cells(row: Estimate) -> list[str]:

@@ -55,7 +55,7 @@ class Stage:
 
     def points(self, x: Vector, y: Vector | None = None) -> Points:
         study, document = self.study, self.study.document
-        taken = (study.spec.group, *study.spec.x)
+        taken = study.spec.inputs
         labels = (column for name, column in study.columns.items() if is_text(column) and name not in taken)
         return Points(
             x,
@@ -80,7 +80,7 @@ def columns_at(fit: Fit, along: Mapping[str, Vector], series: Series) -> Columns
     """Rows at which to read a fit: these places on the axes, and a typical value of every other x."""
     size = len(next(iter(along.values())))
     result = {}
-    for name in (*fit.spec.x, *filter(None, [fit.spec.group])):
+    for name in fit.spec.inputs:
         column = fit.columns[name]
         if name in along:
             result[name] = column_of(along[name], column)

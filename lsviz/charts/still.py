@@ -12,8 +12,6 @@ from lsviz.charts.parts import Chart, Mark, Panel, Space
 from lsviz.charts.points import base_figure
 from lsviz.charts.styles import STYLES
 
-_FEWEST_SAMPLES = 21  # A line of fewer is made of straight pieces, however steep.
-
 
 def still_figure(chart: Chart | Space, scale: float = 1.0) -> Figure:
     """It takes its theme from `styles.template`. Squares are left out: they exist only in pixels."""
@@ -23,7 +21,7 @@ def still_figure(chart: Chart | Space, scale: float = 1.0) -> Figure:
     under: list[dict[str, Any]] = []
     over: list[dict[str, Any]] = []
     for panel, (x, y) in zip(chart.panels, axis_names(chart), strict=True):
-        for mark in panel.marks:
+        for mark in panel.drawn_marks():
             if mark.shape != "squares":
                 trace = _trace(panel, mark, scale) | {"xaxis": x, "yaxis": y}
                 (over if STYLES[mark.role].front else under).append(trace)
@@ -41,8 +39,6 @@ def _trace(panel: Panel, mark: Mark, scale: float) -> dict[str, Any]:
     x, y = mark.x, mark.y
     if mark.y2 is not None:
         x, y = broken(x, x if mark.x2 is None else mark.x2), broken(y, mark.y2)
-    if mark.shape == "line":
-        x, y = _broken_at_poles(panel, x, y)
     trace = {
         "type": "scatter",
         "x": along(panel.x, x),
@@ -64,12 +60,3 @@ def _trace(panel: Panel, mark: Mark, scale: float) -> dict[str, Any]:
     if mark.shape == "area":
         trace |= {"fill": "toself", "fillcolor": f"rgba{(*hex_to_rgb(colour), style.fill)}"}
     return trace
-
-
-def _broken_at_poles(panel: Panel, x: Vector, y: Vector) -> tuple[Vector, Vector]:
-    """A curve that leaps clean across the panel between two of its samples is not joined there."""
-    bottom, top = panel.y.range
-    leaps = np.flatnonzero((np.minimum(y[:-1], y[1:]) < bottom) & (np.maximum(y[:-1], y[1:]) > top)) + 1
-    if x.size < _FEWEST_SAMPLES:
-        return x, y
-    return np.insert(x, leaps, np.nan), np.insert(y, leaps, np.nan)

@@ -49,7 +49,7 @@ class Add(Record, frozen=True, tag="add"):
         spec, options = document.spec, document.spec.options
         sigmas = [sigma.column for sigma in (options.sigma, options.sigma_x) if sigma]
         for name, column in document.edits.applied_to(document.table).items():
-            if name not in (*spec.x, spec.group, *sigmas) or is_blank(column).all():
+            if name not in (*spec.inputs, *sigmas) or is_blank(column).all():
                 continue
             if not is_text(column) and name != spec.group:
                 mean = np.mean([value for value in values_of(column) if isinstance(value, float)])
@@ -160,8 +160,7 @@ def _typed(document: Document, row: int, name: str, text: str) -> Value:
 
 def _with_cells(document: Document, cells: list[Cell]) -> Document:
     edits = document.edits.with_cells(document.table, cells)
-    if edits.added > limits.ADDED_ROWS:
-        raise LsvizError(f"At most {limits.ADDED_ROWS:,} rows can be added. Open larger data as a file.")
+    edits.check_size(document.table)
     return replace(document, edits=edits)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, TypeVar
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from lsviz import limits
 from lsviz.documents.edits import Edits
 from lsviz.documents.layers import Layers
 from lsviz.documents.shaping import Shaping
@@ -56,7 +57,7 @@ class Document(Record, frozen=True):
     edits: Edits = Edits()
     shaping: Shaping = Shaping()
     view: View = View()
-    pins: Annotated[tuple[Pin, ...], Meta(max_length=12)] = ()
+    pins: Annotated[tuple[Pin, ...], Meta(max_length=limits.PINS)] = ()
     before: Pin | None = None  # The faint curve of "what if".
     scenes: Annotated[tuple[Scene, ...], Meta(max_length=MOST_SCENES)] = ()
     scene: Annotated[int, Meta(ge=0)] | None = None  # The one on show, perhaps changed since.
@@ -66,8 +67,13 @@ class Document(Record, frozen=True):
         if self.scene is not None and self.scene >= len(self.scenes):
             raise ValueError("it shows a scene that it does not have")
 
+    @property
+    def fit_key(self) -> tuple[Table, Pin]:
+        """All that the fit depends on."""
+        return self.table, self.pinned("")
+
     def fits_like(self, other: "Document") -> bool:
-        return self.table is other.table and self.pinned("") == other.pinned("")
+        return self.fit_key == other.fit_key
 
     def pinned(self, name: str) -> Pin:
         return Pin(name, self.spec, self.edits, self.shaping)
@@ -78,6 +84,9 @@ class Document(Record, frozen=True):
     def inner(self) -> list["Document"]:
         """The documents that this one holds."""
         return [*(scene.document for scene in self.scenes), *filter(None, [self.set_aside])]
+
+    def cell_count(self) -> int:
+        return sum(table.size * len(table.columns) for table in self.tables())
 
     def tables(self) -> set[Table]:
         pins = (*self.pins, *filter(None, [self.before]))

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from lsviz import limits
 from lsviz.arrays import Columns
 from lsviz.documents.table import Table, Value, column_of, values_of
+from lsviz.errors import LsvizError
 from lsviz.spec import Record
 
 Row = Annotated[int, Meta(ge=0, lt=limits.ROWS)]
@@ -41,6 +42,11 @@ class Edits(Record, frozen=True):
                 latest[cell.row, cell.column] = cell
                 size = max(size, cell.row + 1)
         return replace(self, cells=tuple(latest.values()), added=size - table.size)
+
+    def check_size(self, table: Table) -> None:
+        most = min(limits.ADDED_ROWS, limits.ADDED_CELLS // len(table.columns))
+        if self.added > most:
+            raise LsvizError(f"At most {most:,} rows can be added. Open larger data as a file.")
 
     def applied_to(self, table: Table) -> Columns:
         columns = dict(table.columns)

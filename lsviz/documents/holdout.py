@@ -10,7 +10,7 @@ from lsviz.documents.table import Table, column_of, is_date
 from lsviz.errors import LsvizError
 
 
-def test_miss(study: Study) -> Miss | None:
+def unseen_miss(study: Study) -> Miss | None:
     """None without a fit or a test set. LsvizError if the test set cannot be scored."""
     table = study.document.shaping.test_table
     if study.fit is None or (table is None and not study.held_back.any()):
@@ -22,7 +22,7 @@ def second_file(study: Study, table: Table) -> tuple[Columns, Mask]:
     """It gets the same new columns and filters as the first, and may lack whatever the fit does not use."""
     shaping, spec, own = study.document.shaping, study.spec, study.document.table.columns
     sources = {each.name: each.sources for each in definitions(shaping.formulas, tuple(own))}
-    used = (*spec.x, spec.y, *filter(None, [spec.group]), *(f.column for f in shaping.filters if f.is_set))
+    used = (*spec.inputs, spec.y, *(f.column for f in shaping.filters if f.is_set))
     for name in (source for each in used for source in sources.get(each, (each,)) if source in own):
         if name not in table.columns:
             raise LsvizError(f"{table.name} has no column called “{name}”. Name its columns as in the data.")

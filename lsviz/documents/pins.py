@@ -4,17 +4,17 @@ from itertools import count
 
 from msgspec.structs import replace
 
+from lsviz import limits
 from lsviz.analysis.titles import describe
 from lsviz.documents.document import Document, Pin
 from lsviz.errors import LsvizError
 
-MOST_PINS = 12
 LONGEST_NAME = 80
 
 
 def add(document: Document) -> Document:
-    if len(document.pins) >= MOST_PINS:
-        raise LsvizError(f"At most {MOST_PINS} fits can be pinned. Remove one first.")
+    if len(document.pins) >= limits.PINS:
+        raise LsvizError(f"At most {limits.PINS} fits can be pinned. Remove one first.")
     other_columns = any(pin.spec.x != document.spec.x for pin in document.pins)
     name = describe(document.spec, other_columns)
     name = name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"

@@ -23,7 +23,7 @@ _NAMED = re.compile(r"([^\W\d_][^\t:;,]*)[\t:;,](.*)|([^\W\d_]\S*) (.*)")
 def rows_to_predict(fit: Fit, text: str) -> Columns:
     """A line is a row, in the order of x or of a first line of names. Without its group it gets every one."""
     lines = _lines(text)
-    names = [*fit.spec.x, *filter(None, [fit.spec.group])]
+    names = list(fit.spec.inputs)
     kinds = every_level(fit)
     needed = [name for name in names if name not in kinds]
     header = _header(lines[0][1], needed or names) if lines else None

@@ -34,13 +34,13 @@ def with_roles(document: Document, old: Spec, **roles: Any) -> Document:
         spec = replace(spec, options=replace(spec.options, x_min=None, x_max=None, sigma_x=None))
         view = replace(view, x_label="", probe=None)
         if len(spec.x) > 1 and isinstance(spec.model, Curve):
-            spec = with_model(spec, Line())
+            spec = switch_model(spec, Line())
     if spec.y != old.y:
         view = replace(view, y_label="")
     return carrying_sigmas(replace(document, spec=spec, view=view), old)
 
 
-def with_model(spec: Spec, model: Model) -> Spec:
+def switch_model(spec: Spec, model: Model) -> Spec:
     """Another kind of model has other parameters, so whatever named the old ones goes."""
     if type(model) is type(spec.model) and not isinstance(model, Curve):
         return replace(spec, model=model)

@@ -10,7 +10,7 @@ from lsviz import limits
 from lsviz.documents.document import Document
 from lsviz.documents.edits import Cell, Edits
 from lsviz.documents.reshaping import new_columns
-from lsviz.documents.roles import with_model
+from lsviz.documents.roles import switch_model
 from lsviz.documents.shaping import Shaping
 from lsviz.documents.study import Study
 from lsviz.documents.table import Table
@@ -41,7 +41,7 @@ def stacked(study: Study, names: Sequence[str]) -> Document:
     spec = replace(study.spec, y=y, group=group, shared=())
     if isinstance(spec.model, Formula) and "=" in spec.model.text:
         left = spec.model.text.partition("=")[0].strip()
-        spec = spec if left == "y" and left not in others else with_model(spec, Line())
+        spec = spec if left == "y" and left not in others else switch_model(spec, Line())
     if (sigma := spec.options.sigma) and sigma.kind == "column":  # It belonged to one of the columns.
         spec = replace(spec, options=replace(spec.options, sigma=None))
     return Document(

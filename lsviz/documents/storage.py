@@ -72,8 +72,7 @@ def loads(data: bytes | str, what: str = "file") -> Document:
 
 def to_fragment(document: Document) -> str:
     """The part of a link after its #, which browsers send to no server's log."""
-    cells = sum(table.size * len(table.columns) for table in document.tables())
-    if cells <= limits.LINK_CHARACTERS:
+    if document.cell_count() <= limits.LINK_CELLS:
         data = dumps(document)
         fragment = base64.urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
         if len(fragment) <= limits.LINK_CHARACTERS and len(data) <= limits.KEPT_BYTES:
@@ -91,7 +90,10 @@ def from_fragment(fragment: str) -> Document:
     if not unpacker.eof:
         cause = "it holds too much" if unpacker.unconsumed_tail else "its end is cut off"
         raise LsvizError(_DAMAGED.format(what="link", cause=cause))
-    return loads(data, "link")
+    document = loads(data, "link")
+    if document.cell_count() > limits.LINK_CELLS:
+        raise LsvizError(_DAMAGED.format(what="link", cause="it holds too much"))
+    return document
 
 
 def _encode(table: Table) -> Raw:
@@ -133,6 +135,7 @@ def _check(document: Document) -> None:
 
 
 def _check_edits(edits: Edits, table: Table) -> None:
+    edits.check_size(table)
     rows = {cell.row for cell in edits.cells} | edits.deleted | edits.left_out
     if max(rows, default=-1) >= table.size + edits.added:
         raise ValueError("it edits a row that it does not have")

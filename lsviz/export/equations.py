@@ -98,7 +98,7 @@ FORMS: dict[str, Callable[[Fit], str]] = {
 
 
 def _arguments(fit: Fit) -> tuple[str, ...]:
-    return (*fit.spec.x, *filter(None, [fit.spec.group]))
+    return fit.spec.inputs
 
 
 def _sides(fit: Fit) -> dict[str | None, Expr]:

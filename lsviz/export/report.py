@@ -18,7 +18,7 @@ from lsviz.charts.stage import Stage
 from lsviz.charts.still import still_figure
 from lsviz.charts.styles import template
 from lsviz.documents.document import changed
-from lsviz.documents.holdout import test_miss
+from lsviz.documents.holdout import unseen_miss
 from lsviz.documents.layers import Layers
 from lsviz.documents.study import Study
 from lsviz.errors import LsvizError
@@ -58,7 +58,7 @@ def make(study: Study, fit: Fit) -> bytes:
 
 def _test_score(study: Study) -> dict[str, str]:
     try:
-        miss = test_miss(study)
+        miss = unseen_miss(study)
     except LsvizError:  # The app says why, and the fit stands without it.
         return {}
     return {"miss on the test set": f"±{significant(miss.test, 3)}"} if miss else {}

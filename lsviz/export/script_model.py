@@ -36,7 +36,7 @@ class ScriptModel:
     @cached_property
     def inputs(self) -> list[str]:
         spec = self.system.fit.spec
-        return [*spec.x, *filter(None, [spec.group])]
+        return list(spec.inputs)
 
     @cached_property
     def columns(self) -> list[str]:

@@ -53,8 +53,6 @@ def _solved(document: Document, known: list[Study]) -> Study:
     def solve(columns: Columns, spec: Spec, **settings: Any) -> Fit:
         if not needs_search(columns, spec):
             return fit_columns(columns, spec, **settings)
-        return in_worker(
-            SEARCHING, (document.table, document.pinned("")), fit_columns, columns, spec, **settings
-        )
+        return in_worker(SEARCHING, document.fit_key, fit_columns, columns, spec, **settings)
 
     return study(document, solve)

@@ -3,16 +3,13 @@
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
-from pebble import ProcessExpired
 
 from lsviz.documents import storage
 from lsviz.documents.document import Document
 from lsviz.documents.opening import from_reading
 from lsviz.documents.table import Table
-from lsviz.errors import LsvizError
-from lsviz.tables import AmbiguousFile, Reading, ReadOptions, read
-from lsviz.tables.workbook import COMPOUND_FILE
-from lsviz.ui import workers
+from lsviz.tables import AmbiguousFile, Reading, ReadOptions
+from lsviz.ui.safe_reading import read_safely
 
 
 @dataclass(eq=False)
@@ -33,18 +30,10 @@ class Upload:
             return storage.loads(self.data)
         self.table = before.table
         try:
-            self.reading = self._read()
+            self.reading = read_safely(self.data, self.options)
         except AmbiguousFile as question:
             self.question = question
             return before
         document = from_reading(self.name, self.reading)
         self.table = document.table
         return replace(document, scenes=before.scenes)
-
-    def _read(self) -> Reading:
-        if isinstance(self.data, str) or not self.data.startswith(COMPOUND_FILE):
-            return read(self.data, self.options)
-        try:  # An .xls cannot be measured before it is opened, and a damaged one can abort the process.
-            return workers.apart(read, self.data, self.options)
-        except (ProcessExpired, TimeoutError) as error:
-            raise LsvizError("This workbook is damaged. Save it again as .xlsx, and open that.") from error

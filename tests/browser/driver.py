@@ -9,6 +9,7 @@ import time
 import urllib.request
 from contextlib import suppress
 from pathlib import Path
+from xml.etree import ElementTree
 
 import psutil
 from playwright.sync_api import expect
@@ -217,3 +218,20 @@ def number(text):
     with suppress(ValueError):
         return float(digits)
     return None
+
+
+def close_menu(app):
+    app.page.keyboard.press("Escape")
+    expect(app.page.get_by_test_id("stPopoverBody")).to_have_count(0)
+    return app.settle()
+
+
+def download(app, name):
+    with app.page.expect_download() as started:
+        app.page.get_by_role("button", name=name).click()
+    return started.value.path()
+
+
+def svg_words(path):
+    texts = ElementTree.parse(path).iterfind(".//{*}text")
+    return ["".join(text.itertext()) for text in texts]

@@ -10,8 +10,7 @@ from lsviz.documents.document import Document, changed
 from lsviz.documents.table import Table
 from lsviz.examples import FIRST, example
 from lsviz.spec import Spec
-from tests.browser.driver import MAIN
-from tests.browser.test_presenting import close_menu, download, svg_words
+from tests.browser.driver import MAIN, close_menu, download, svg_words
 
 TABS = ("Predict", "Compare", "Check", "Working", "Table")
 DRAWN_BY_LSVIZ = '[class^="lsviz-"], .st-key-scene-list'

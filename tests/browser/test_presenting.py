@@ -5,7 +5,6 @@ import io
 import re
 import runpy
 from contextlib import redirect_stdout
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -16,13 +15,7 @@ from python_calamine import CalamineWorkbook
 from lsviz.documents import storage
 from lsviz.documents.document import changed
 from lsviz.examples import FIRST, example
-from tests.browser.driver import MAIN
-
-
-def close_menu(app):
-    app.page.keyboard.press("Escape")
-    expect(app.page.get_by_test_id("stPopoverBody")).to_have_count(0)
-    return app.settle()
+from tests.browser.driver import MAIN, close_menu, download, svg_words
 
 
 def keep_scene(app, name):
@@ -30,17 +23,6 @@ def keep_scene(app, name):
     app.page.get_by_label("Name of a new scene").fill(name)
     app.page.get_by_label("Caption of a new scene").fill(f"About {name}")
     return close_menu(app.click("Keep this view"))
-
-
-def download(app, name):
-    with app.page.expect_download() as started:
-        app.page.get_by_role("button", name=name).click()
-    return started.value.path()
-
-
-def svg_words(path):
-    texts = ElementTree.parse(path).iterfind(".//{*}text")
-    return ["".join(text.itertext()) for text in texts]
 
 
 def test_three_scenes_are_saved_reopened_and_stepped(visit):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from scipy import stats
 
+from lsviz import limits
 from lsviz.analysis.compare import group_tests
 from lsviz.analysis.meaning import meaning
 from lsviz.charts import checks, comparisons, findings
@@ -26,7 +27,7 @@ CARS = example("Stopping distance")
 
 def test_pins_get_distinct_names_and_a_limit():
     document = CARS
-    for _ in range(pins.MOST_PINS):
+    for _ in range(limits.PINS):
         document = pins.add(document)
     assert [pin.name for pin in document.pins[:2]] == ["Straight line", "Straight line (2)"]
     with pytest.raises(LsvizError, match="Remove one"):

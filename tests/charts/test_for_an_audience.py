@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from lsviz.charts.board import board
 from lsviz.charts.parts import Axis, Chart, Mark, Panel
-from lsviz.charts.picture import SIZES, _with_squares, picture
+from lsviz.charts.picture import SIZES, picture, with_squares
 from lsviz.charts.probe import first_place
 from lsviz.charts.stage import Stage
 from lsviz.charts.still import still_figure
@@ -131,7 +131,7 @@ def test_an_equation_too_long_to_show_is_named_and_never_cut():
 def test_squares_are_square_in_the_picture():
     square = Mark("residual", "squares", np.array([2.0]), np.array([10.0]), y2=np.array([30.0]))
     panel = Panel(Axis("x", "x", (0, 10)), Axis("y", "y", (0, 100)), [square])
-    (outline,) = _with_squares(panel, (800, 400)).marks
+    (outline,) = with_squares(panel, (800, 400)).marks
     assert np.ptp(outline.x[:-1]) * 80 == pytest.approx(np.ptp(outline.y[:-1]) * 4)
 
 

@@ -114,7 +114,7 @@ def test_an_added_point_survives_a_filter_on_another_column():
 def test_the_last_rows_are_scored_as_statsmodels_scores_them():
     table = pd.DataFrame(CARS.table.columns).sample(frac=1, random_state=0).reset_index(drop=True)
     document = Document(Table("shuffled", {name: table[name].to_numpy() for name in table}, {}), CARS.spec)
-    miss = holdout.test_miss(shaped(document, hold_back=HoldBack("last", 0.14)))
+    miss = holdout.unseen_miss(shaped(document, hold_back=HoldBack("last", 0.14)))
     ols, test = smf.ols("distance ~ speed", table[table.speed < 21]).fit(), table[table.speed > 21]
     band = ols.get_prediction(test).summary_frame().set_axis(test.index)
     misses = test.distance - band["mean"]
@@ -131,8 +131,8 @@ def test_a_random_part_stays_put_under_edits_and_grows_without_a_new_deal():
     assert_array_equal(study(Type(((row, "speed", "99"),)).apply(found.document)).held_back, found.held_back)
     assert shaped(CARS, hold_back=HoldBack(share=0.4)).held_back[found.held_back].all()
     assert (shaped(CARS, hold_back=HoldBack(seed=1)).held_back != found.held_back).any()
-    assert holdout.test_miss(study(LeaveOut(frozenset([row])).apply(found.document))).n == 9
-    assert holdout.test_miss(study(CARS)) is None
+    assert holdout.unseen_miss(study(LeaveOut(frozenset([row])).apply(found.document))).n == 9
+    assert holdout.unseen_miss(study(CARS)) is None
 
 
 def test_a_second_file_is_shaped_alike_and_saved_with_the_work():
@@ -141,11 +141,11 @@ def test_a_second_file_is_shaped_alike_and_saved_with_the_work():
     document = changed(with_roles(document, document.spec, y="T^2"), "shaping.test_table", second)
     assert second in document.tables()
     found = study(storage.loads(storage.dumps(document)))
-    miss = holdout.test_miss(found)
+    miss = holdout.unseen_miss(found)
     assert (miss.n, miss.skipped) == (2, 1)
     assert miss.bias == pytest.approx(np.mean([1, 4] - np.polyval(found.fit.values[::-1], [0.3, 0.9])))
     with pytest.raises(LsvizError, match="no column called “speed”"):
-        holdout.test_miss(shaped(CARS, test_table=second))
+        holdout.unseen_miss(shaped(CARS, test_table=second))
 
 
 def test_test_rows_of_a_group_that_was_not_fitted_are_counted_apart():
@@ -155,7 +155,7 @@ def test_test_rows_of_a_group_that_was_not_fitted_are_counted_apart():
         "g": np.array(list("aaaaab"), object),
     }
     document = Document(Table("t", columns, {}), Spec(("x",), "y", group="g"))
-    miss = holdout.test_miss(shaped(document, hold_back=HoldBack("last", 0.3)))
+    miss = holdout.unseen_miss(shaped(document, hold_back=HoldBack("last", 0.3)))
     assert (miss.n, miss.skipped) == (1, 1)
 
 

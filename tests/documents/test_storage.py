@@ -14,6 +14,7 @@ from lsviz.charts.board import board
 from lsviz.charts.stage import Stage
 from lsviz.documents import storage
 from lsviz.documents.document import Document
+from lsviz.documents.edits import Edits
 from lsviz.documents.study import study
 from lsviz.documents.table import Table
 from lsviz.spec import Spec
@@ -62,6 +63,12 @@ def test_a_link_that_unpacks_to_too_much_is_refused():
     packed = base64.urlsafe_b64encode(zlib.compress(b" " * (limits.KEPT_BYTES + 2**20))).decode()
     with pytest.raises(LsvizError, match="holds too much"):
         storage.from_fragment(f"lsviz={packed}")
+
+
+def test_a_small_file_cannot_ask_for_a_huge_table():
+    table = Table("wide", {str(i): np.ones(1) for i in range(limits.COLUMNS)}, {})
+    with pytest.raises(LsvizError, match="rows can be added"):
+        storage.loads(storage.dumps(Document(table, Spec(("0",), "1"), Edits(added=limits.ADDED_ROWS))))
 
 
 def test_large_data_are_sent_as_a_file():

@@ -44,7 +44,7 @@ class Canvas:
     @cached_property
     def at_rows(self) -> Columns:
         fit = self.teaching.fit
-        return {name: fit.columns[name][fit.rows] for name in (*fit.spec.x, fit.spec.group) if name}
+        return {name: fit.columns[name][fit.rows] for name in fit.spec.inputs}
 
     def say(self, text: str, name: str | None = None) -> None:
         self.words.append(tag("p", text, data_layer=name))

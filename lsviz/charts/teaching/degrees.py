@@ -10,7 +10,7 @@ from lsviz.charts.parts import Axis, Chart, Mark, Panel
 from lsviz.charts.styles import DATA, MISSED
 from lsviz.charts.teaching.canvas import Canvas
 from lsviz.documents.document import changed
-from lsviz.documents.holdout import test_miss
+from lsviz.documents.holdout import unseen_miss
 from lsviz.documents.study import Study
 from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import significant
@@ -30,7 +30,7 @@ def add(canvas: Canvas) -> None:
         raise LsvizError("The misses by degree are hidden with the fit.")
     if teaching.fit.n > _MOST_ROWS:
         raise LsvizError(f"Every degree is fitted only for up to {_MOST_ROWS:,} rows. Filter the data.")
-    own = test_miss(study)
+    own = unseen_miss(study)
     if own is None:
         raise LsvizError("The misses by degree need a test set. Hold some rows back, under Shape the data.")
     highest = max(_HIGHEST, model.degree)
@@ -56,7 +56,7 @@ def add(canvas: Canvas) -> None:
 def _misses(study: Study, degree: int) -> tuple[float, float]:
     spec = changed(study.spec, "model.degree", degree)
     try:
-        miss = test_miss(replace(study, fit=fit_columns(study.columns, spec, use=study.use)))
+        miss = unseen_miss(replace(study, fit=fit_columns(study.columns, spec, use=study.use)))
     except LsvizError:  # Too few points for this degree.
         miss = None
     return (miss.fitted, miss.test) if miss else (np.nan, np.nan)

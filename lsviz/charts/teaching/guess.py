@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from markupsafe import Markup
 
 from lsviz.charts import readout
 from lsviz.charts.fit_marks import residual_marks
@@ -42,7 +41,11 @@ def add(canvas: Canvas) -> None:
 def _take_the_fits_place(canvas: Canvas) -> None:
     teaching, regions = canvas.teaching, canvas.board.regions
     guessing = teaching.layers.shows_guess
-    regions["equation"] = _headline(teaching) if guessing else tag("p", "The best fit is hidden.")
+    regions["equation"] = (
+        readout.headline(_equations(teaching), teaching.fit.where)
+        if guessing
+        else tag("p", "The best fit is hidden.")
+    )
     regions["scores"] = readout.score_list({"n": f"{teaching.fit.n:,}"})
     regions["coefficients"] = button("Reveal the best fit", Grip("reveal"))
 
@@ -57,19 +60,6 @@ def _take_the_fits_place(canvas: Canvas) -> None:
             residuals = np.nan_to_num(fit.observed - fit.curve(canvas.at_rows, teaching.guess))
             rule, bars = residual_marks(below.x, positions(canvas.at_rows[name]), residuals)
             below.marks += [rule, Mark("bar", "sticks", bars.x, bars.y, None, bars.y2, GUESS, bars.width)]
-
-
-def _headline(teaching: Teaching) -> Markup:
-    lines = _equations(teaching)
-    length = sum(map(len, lines))
-    size = "long" if length > 130 else "medium" if length > 55 or len(lines) > 1 else "short"
-    where = tag("span", "where " + "; ".join(teaching.fit.where), class_="lsviz-where")
-    return tag(
-        "div",
-        *(tag("p", line) for line in lines),
-        where if teaching.fit.where else None,
-        class_=f"lsviz-{size}",
-    )
 
 
 def _equations(teaching: Teaching) -> list[str]:

@@ -53,7 +53,6 @@ def show_board(session: Session, stage: Stage) -> None:
     session.zoomed = {key: ends for key, ends in session.zoomed.items() if key in stage.framing.chosen}
     document = stage.study.document
     kept = session.own_work
-    cells = sum(table.size * len(table.columns) for table in kept.tables())
     data = {
         "token": session.token,
         "acknowledged": stage.step,
@@ -67,7 +66,7 @@ def show_board(session: Session, stage: Stage) -> None:
         "zoomed": bool(session.zoomed),
         "message": session.message,
         "keeping": {
-            "order": "too large" if cells > limits.KEPT_CELLS else session.keeping,
+            "order": "too large" if kept.cell_count() > limits.KEPT_CELLS else session.keeping,
             "revision": session.revision,
             "name": kept.table.name,
             "resume": Session.opening is None,

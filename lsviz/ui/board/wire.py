@@ -30,7 +30,9 @@ def encode(value: Any) -> str:
 def frame(board: Board) -> dict[str, Any]:
     """All that changes during a drag."""
     return {
-        "marks": {c.name: [panel.marks for panel in c.panels] for c in board.charts if isinstance(c, Chart)},
+        "marks": {
+            c.name: [panel.drawn_marks() for panel in c.panels] for c in board.charts if isinstance(c, Chart)
+        },
         "regions": board.regions,
     }
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from lsviz.charts.markup import tag
 from lsviz.charts.thumbnails import thumbnail
 from lsviz.documents.document import Document
-from lsviz.documents.roles import with_model
+from lsviz.documents.roles import switch_model
 from lsviz.documents.study import Study
 from lsviz.formulas.mistakes import FormulaError
 from lsviz.formulas.parse import quote
@@ -67,7 +67,7 @@ def show(study: Study) -> None:
 
 
 def adopt(document: Document, model: Model) -> Document:
-    return replace(document, spec=with_model(document.spec, model))
+    return replace(document, spec=switch_model(document.spec, model))
 
 
 def _first_models(study: Study) -> dict[str, Model]:

@@ -13,8 +13,6 @@ def rivals(study: Study) -> tuple[Fit, ...]:
     if not document.view.extend or fit is None or len(study.axes) != 1:
         return ()
     try:
-        return in_worker(
-            "Looking for equally good models", (document.table, document.pinned("")), equally_good, fit
-        )
+        return in_worker("Looking for equally good models", document.fit_key, equally_good, fit)
     except LsvizError:  # Too few points, or cancelled. The fit itself stands.
         return ()

@@ -7,7 +7,7 @@ from lsviz.analysis.prediction import Miss
 from lsviz.analysis.result import Fit
 from lsviz.charts.stage import Stage
 from lsviz.documents.document import Document, changed
-from lsviz.documents.holdout import test_miss
+from lsviz.documents.holdout import unseen_miss
 from lsviz.documents.opening import table_from
 from lsviz.documents.shaping import HoldBack
 from lsviz.formulas.numbers import significant
@@ -16,6 +16,7 @@ from lsviz.ui.predicting import answers
 from lsviz.ui.safe_reading import read_safely
 from lsviz.ui.session import current
 from lsviz.ui.widgets import control, edit_button, say
+from lsviz.wording import with_unit
 
 _SOURCES = {"none": "Nothing", "last": "The last rows", "random": "Random rows", "file": "A second file"}
 _WORSE, _MUCH_WORSE = 1.2, 2.0
@@ -27,7 +28,7 @@ def show(stage: Stage, fit: Fit) -> None:
     with question:
         _choose(stage.study.document)
     with answer, answers.refusals():
-        if miss := test_miss(stage.study):
+        if miss := unseen_miss(stage.study):
             _report(fit, miss)
         else:
             say("A curve looks best on the points it was fitted to. Hold some back to see its real miss.")
@@ -94,7 +95,7 @@ def _report(fit: Fit, miss: Miss) -> None:
     unit = fit.units.get(fit.spec.y, "")
 
     def size(value: float) -> str:
-        return f"{significant(value, 3)} {unit}".strip()
+        return with_unit(significant(value, 3), unit)
 
     answers.show_table(
         "Test",

@@ -28,7 +28,7 @@ def show(stage: Stage) -> None:
 
 def _groups(document: Document, fit: Fit) -> None:
     try:
-        tests = in_worker("Comparing the groups", (document.table, document.pinned("")), group_tests, fit)
+        tests = in_worker("Comparing the groups", document.fit_key, group_tests, fit)
     except LsvizError as error:
         say(str(error), "problem")
     else:

@@ -32,19 +32,18 @@ export class Scale {
 /** @param {Mark} mark @param {Scale} across @param {Scale} up */
 function path({ shape, x, y, x2 = x, y2 = y }, across, up) {
   let d = "";
-  let last = NaN;
+  let joined = false;
   for (let i = 0; i < x.length; i++) {
     const px = across.pixel(x[i]);
     let py = up.pixel(y[i]);
     if (shape === "area" && y[i] !== null && Number.isNaN(py)) py = FAR; // Below a log axis.
     if (Number.isNaN(px + py)) {
-      last = NaN;
+      joined = false;
     } else if (shape === "dots") {
       d += `M${px} ${py}h0`;
     } else if (shape === "line" || shape === "area") {
-      const pole = shape === "line" && x.length > 20 && Math.min(last, py) < 0 && Math.max(last, py) > up.length;
-      d += `${Number.isNaN(last) || pole ? "M" : "L"}${px} ${py}`;
-      last = py;
+      d += `${joined ? "L" : "M"}${px} ${py}`;
+      joined = true;
     } else {
       const dx = across.pixel(x2[i]) - px;
       const dy = up.pixel(y2[i]) - py;
