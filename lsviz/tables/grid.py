@@ -1,7 +1,7 @@
 """Every cell of a file or a sheet, before anything is known about where the table is."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate
 
@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lsviz.arrays import Mask
-from lsviz.tables.batches import Batch, batched, check_size
+from lsviz.tables.batches import Batch, check_size
 from lsviz.tables.strings import Cells, blank_to_null
 
 
@@ -53,7 +53,3 @@ class Grid:
             if wanted[lines].any()
         ]
         return blank_to_null(pc.utf8_trim_whitespace(pa.chunked_array(parts, pa.string()).combine_chunks()))
-
-    def transposed(self, wanted: Mask, columns: Sequence[int]) -> "Grid":
-        check_size(len(columns), int(wanted.sum()))
-        return Grid(batched(pc.fill_null(self.text(column, wanted), "").to_pylist() for column in columns))

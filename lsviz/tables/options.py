@@ -22,7 +22,7 @@ class ReadOptions(Record, frozen=True):
     header_row: Annotated[int, Meta(ge=0)] | None = None  # The line of names; 0 if there is none.
     last_row: Annotated[int, Meta(ge=1)] | None = None  # The last line of data.
     keep_codes: bool = False  # Keep -999 and the like as numbers.
-    transpose: bool = False
+    transpose: bool | None = None
 
 
 class AmbiguousFile(LsvizError):

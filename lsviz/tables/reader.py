@@ -16,16 +16,15 @@ from lsviz.tables.batches import too_large
 from lsviz.tables.columns import ColumnReader
 from lsviz.tables.delimited import read_text, to_utf8, unpacked
 from lsviz.tables.grid import Grid
-from lsviz.tables.kinds import TEXT
 from lsviz.tables.layout import Layout, find_layout
 from lsviz.tables.options import ReadOptions
 from lsviz.tables.shape import NO_NUMBERS
+from lsviz.tables.sideways import may_lie_sideways, surely_lies_sideways, transposed
 from lsviz.tables.wording import counted, listed, quoted
 from lsviz.tables.workbook import Workbook, is_workbook
 
 PREVIEW_LINES = 100
 PREVIEW_COLUMNS = 30
-SHORTEST_SERIES = 4
 AUTOMATIC = ReadOptions()
 
 
@@ -113,10 +112,12 @@ def _best_sheet(book: Workbook, options: ReadOptions) -> tuple[str, Layout]:
 
 def _read_layout(layout: Layout, options: ReadOptions, sheets: tuple[str, ...] = ()) -> Reading:
     grid, names = layout.shape.grid, layout.header.names
+    if options.transpose is None:
+        options = replace(options, transpose=surely_lies_sideways(layout))
     options = replace(options, header_row=0 if names is None else names + 1, last_row=layout.stop)
     skipped = layout.skipped
     if options.transpose:
-        layout = _transposed(layout)
+        layout = transposed(layout)
         skipped = skipped + layout.skipped
     if np.count_nonzero(layout.rows) > limits.ROWS:
         raise too_large(limits.ROWS, "rows")
@@ -130,30 +131,11 @@ def _read_layout(layout: Layout, options: ReadOptions, sheets: tuple[str, ...] =
         grid.remark,
         *table.remarks,
         "transpose if the data run along the rows"
-        if not options.transpose and _lies_sideways(layout)
+        if not options.transpose and may_lie_sideways(layout)
         else "",
     ]
     summary = "; ".join(filter(None, phrases))
     return Reading(table.frame, table.units, summary, sheets, table.choices, _preview(grid))
-
-
-def _transposed(layout: Layout) -> Layout:
-    """The table on its side, without what was around it. Its first column becomes the names."""
-    grid, lines = layout.shape.grid, layout.rows.copy()
-    if layout.header.names is not None:
-        lines[layout.header.names] = True
-    labelled = layout.header.names is not None or layout.shape.kinds.get(layout.columns[0]) == TEXT
-    return find_layout(grid.transposed(lines, layout.columns), int(labelled), None)
-
-
-def _lies_sideways(layout: Layout) -> bool:
-    """Whether labelled rows hold series: more values than there are rows, or one for each of many years."""
-    shape, names = layout.shape, layout.header.names
-    width = len(shape.value_columns)
-    if shape.kinds.get(layout.columns[0]) != TEXT or width < SHORTEST_SERIES:
-        return False
-    headings = 0 if names is None else np.count_nonzero(shape.grid.kinds[shape.value_columns, names] > TEXT)
-    return bool(width > np.count_nonzero(layout.rows) or headings >= SHORTEST_SERIES)
 
 
 def _about_names(layout: Layout) -> str:

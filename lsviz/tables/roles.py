@@ -45,7 +45,7 @@ def _cure(columns: Columns) -> str:
     for name, values in columns.items():
         for cell in values[:EXAMINED_ROWS]:
             if isinstance(cell, str) and re.match(r"\W?\d.*[^\d.,]", cell):
-                return f"{name} holds text such as {quoted(cell)}: write those cells as plain numbers."
+                return f"{name} holds text such as {quoted(cell)}: write plain numbers or dates there."
     return "If the data run along the rows, transpose the table."
 
 

@@ -379,6 +379,6 @@ def test_export(name):
 
 def test_world_bank_years_can_be_turned_into_rows():
     table = read(WORLD_BANK, ReadOptions(transpose=True)).table
-    assert list(table)[1:3] == ["Aruba", "Benin"]
+    assert list(table)[:3] == ["Year", "Aruba", "Benin"]
     assert table.iloc[:, 0].tolist() == list(YEARS)
     assert table["World"].tolist() == [(year - 1900) ** 2 * ord("W") for year in YEARS]

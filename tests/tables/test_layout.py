@@ -110,7 +110,9 @@ def test_an_odd_cell_deep_in_a_long_file(cell, value):
 
 def test_the_user_can_choose_the_lines():
     text = f"x,y\n{POINTS}Total,11\n\nrun,peak,width\n1,9,2\n2,8,3\n"
-    assert read(text).choices == ReadOptions(separator=",", decimal=".", header_row=1, last_row=4)
+    assert read(text).choices == ReadOptions(
+        separator=",", decimal=".", header_row=1, last_row=4, transpose=False
+    )
     assert read(text, ReadOptions(header_row=7)).table["peak"].tolist() == [9, 8]
     assert read(text, ReadOptions(last_row=3)).table["y"].tolist() == [2, 5]
     assert read(text, ReadOptions(last_row=5)).table["y"].tolist() == [2, 5, 4, 11]

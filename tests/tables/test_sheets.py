@@ -140,3 +140,13 @@ def test_transposing_is_suggested_for_series_along_the_rows():
     text = "month,Jan,Feb,Mar,Apr\nsold,10,12,15,19\ncost,8,9,11,12\n"
     assert read(text).summary == "2 rows; transpose if the data run along the rows"
     assert read(text, ReadOptions(transpose=True)).summary == "4 rows; transposed"
+
+
+@pytest.mark.parametrize("times", [[0, 1, 2, 3], [0.5, 1.25, 2, 4]])
+def test_one_series_along_a_row_is_turned_unasked(times):
+    text = f"time,{','.join(map(str, times))}\nsize,1.5,2.5,4.5,7.5\n"
+    reading = read(text)
+    assert reading.table.to_dict("list") == {"time": times, "size": [1.5, 2.5, 4.5, 7.5]}
+    assert "transposed" in reading.summary
+    assert read(text, reading.choices).table.equals(reading.table)
+    assert len(read(text, ReadOptions(transpose=False)).table) <= 2
