@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from lsviz.analysis.methods import Outcome
+from lsviz.analysis.losses import Outcome
 from lsviz.analysis.problem import Problem
 from lsviz.arrays import Matrix, Vector
 from lsviz.formulas import algebra
@@ -39,10 +39,13 @@ class Rounding:
     problem: Problem
     outcome: Outcome
 
-    def right_sides(self, labelled: bool) -> dict[str | None, Expr]:
-        """y for each group. With `labelled`, B-splines and the like are named, and not written out."""
+    def right_sides(self, groups: Sequence[str | None], labelled: bool) -> dict[str | None, Expr]:
+        """y for each group, and for None one formula for all. `labelled` keeps the names of B-splines.
+
+        That formula switches the numbers and not whole curves, which may be undefined in each other's rows.
+        """
         problem, solution = self.problem, self.outcome.solution
-        model, groups = problem.model, problem.groups.levels or (None,)
+        model = problem.model
         if isinstance(solution, LinearSolution) and (model.plain is None or solution.runaway):
             assert problem.form is not None
             whole = self._sum(solution, labelled)

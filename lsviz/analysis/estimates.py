@@ -87,7 +87,7 @@ class Estimates(Scores):
         )
         if stuck := [self.names.index(name) for name in self.at_limit]:
             errors[gradients[:, stuck].any(axis=1)] = np.nan
-        return np.where(errors > 0, errors, np.nan)
+        return np.where((errors > 0) & (errors < np.inf), errors, np.nan)
 
     @cached_property
     def coefficients(self) -> tuple[Estimate, ...]:
@@ -100,6 +100,7 @@ class Estimates(Scores):
         )
 
     @cached_property
+    @np.errstate(all="ignore")
     def quantities(self) -> tuple[Estimate, ...]:
         found = []
         for name, quantity, group, expr in self.definitions:

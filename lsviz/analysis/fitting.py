@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from lsviz.analysis.methods import minimise
+from lsviz.analysis.losses import minimise
 from lsviz.analysis.problem import prepare
 from lsviz.analysis.quantities import definitions
 from lsviz.analysis.result import Fit

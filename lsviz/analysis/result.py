@@ -1,7 +1,7 @@
 """A fit, and everything that follows from it. One covariance serves every error, interval and band."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from lsviz.analysis.equation import Rounding
 from lsviz.analysis.estimates import Estimates
 from lsviz.analysis.note import Note
 from lsviz.analysis.sample import standard_deviations
+from lsviz.analysis.sums import additive_parts, linear_curve
 from lsviz.analysis.verdicts import solver_notes
 from lsviz.arrays import Columns, Matrix, Vector
 from lsviz.errors import LsvizError
@@ -24,7 +25,6 @@ from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Column, Expr
 from lsviz.models.bound import weighted_sum
 from lsviz.models.response import WORKING
-from lsviz.solver.separable import summands
 from lsviz.solver.solution import Variables, stack
 from lsviz.tables import to_columns
 
@@ -74,7 +74,11 @@ class Fit(Estimates):
         if values is None:
             return self._to_y(self.outcome.solution.predict(variables, n), variables)
         values = np.asarray(values, dtype=np.float64)
-        curve = evaluate(self._solved(None), variables, self._named(values.T[..., None]))
+        if self.is_linear and self.model.plain is None:
+            working = linear_curve(self.problem, self.outcome.solution, variables, n, values)
+            curve = self._to_y(working, variables)
+        else:
+            curve = evaluate(self._solved(None), variables, self._named(values.T[..., None]))
         return np.broadcast_to(curve, (*values.shape[:-1], n))
 
     @np.errstate(all="ignore")
@@ -113,14 +117,7 @@ class Fit(Estimates):
 
     def parts(self, columns: Columns) -> dict[str, Vector]:
         """The right side's terms, which add up to the curve (or to the left side, if that is not plain y)."""
-        variables, n = self._variables(columns)
-        parts: dict[str, Vector] = {}
-        for term in summands(self.model.plain or self.model.working):
-            names = algebra.parameters(term)
-            label = names[0] if len(names) == 1 and self.model.family else show(term, "display")
-            values = evaluate(self.problem.groups.within(term, None), variables, self._named(self.values))
-            parts[label] = parts.get(label, np.zeros(n)) + values
-        return parts
+        return additive_parts(self.problem, self.outcome.solution, *self._variables(columns))
 
     # The equation.
 
@@ -131,12 +128,9 @@ class Fit(Estimates):
 
     def rounded(self, group: str | None = None) -> Expr:
         """y with the numbers in, to as many digits as the curve needs."""
-        if group in self._rounded:
-            return self._rounded[group]
         self._check_group(group)
-        return algebra.add(
-            *(algebra.mul(self.problem.groups.switch(g), side) for g, side in self._rounded.items())
-        )
+        sides = self._rounded if group in self._rounded else self._right_sides([None], labelled=False)
+        return sides[group]
 
     def equations(self, dialect: Any) -> list[str]:
         """One for each group. On the screen, B-splines and orthogonal polynomials keep their names."""
@@ -166,14 +160,16 @@ class Fit(Estimates):
         return (*self.solver_notes, *diagnose(self))
 
     @cached_property
-    @np.errstate(all="ignore")
     def _rounded(self) -> dict[str | None, Expr]:
-        return Rounding(self.problem, self.outcome).right_sides(labelled=False)
+        return self._right_sides(self.groups or [None], labelled=False)
 
     @cached_property
-    @np.errstate(all="ignore")
     def _labelled(self) -> dict[str | None, Expr]:
-        return Rounding(self.problem, self.outcome).right_sides(labelled=True)
+        return self._right_sides(self.groups or [None], labelled=True)
+
+    @np.errstate(all="ignore")
+    def _right_sides(self, groups: Sequence[str | None], labelled: bool) -> dict[str | None, Expr]:
+        return Rounding(self.problem, self.outcome).right_sides(groups, labelled)
 
     def _variables(self, columns: Columns) -> tuple[Variables, int]:
         inputs = self.inputs(columns)

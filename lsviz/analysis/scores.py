@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from lsviz.analysis import statistics
-from lsviz.analysis.methods import Outcome
+from lsviz.analysis.losses import Outcome
 from lsviz.analysis.problem import Problem
 from lsviz.analysis.statistics import Anova, about_mean
 from lsviz.arrays import Columns, Matrix, Rows, Vector

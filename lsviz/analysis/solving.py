@@ -5,15 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from lsviz.analysis.points import UNDEFINED, Points
 from lsviz.analysis.problem import Problem
-from lsviz.analysis.searching import UNDEFINED, Points, optimise
+from lsviz.analysis.search_plans import optimise
 from lsviz.arrays import Progress, Vector
 from lsviz.errors import LsvizError
 from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Parameter
-from lsviz.solver.linear import UndefinedTerm
-from lsviz.solver.linear_model import ROUNDING, LinearProblem, LinearSolution, rounding_errors
+from lsviz.solver.linear import ROUNDING, UndefinedTerm
+from lsviz.solver.linear_model import LinearProblem, LinearSolution, rounding_errors
 from lsviz.solver.separable import Separable, separate
 from lsviz.solver.solution import CurveSolution, Solution, factor_of, stack
 

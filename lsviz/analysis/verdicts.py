@@ -10,8 +10,10 @@ from lsviz.analysis.cures import settle
 from lsviz.analysis.note import Cure, Note
 from lsviz.formulas.evaluate import evaluate
 from lsviz.formulas.numbers import significant
+from lsviz.formulas.origins import far_origin
 from lsviz.formulas.printing import show
 from lsviz.solver.linear_model import LinearSolution
+from lsviz.solver.search.runaway import EDGE, decades
 from lsviz.spec import Line, Polynomial
 
 if TYPE_CHECKING:
@@ -28,8 +30,10 @@ def solver_notes(fit: "Fit") -> Iterator[Note]:
             "The fit did not settle, so these numbers are not a result. Try a simpler model, "
             "or fix or bound a parameter.",
         )
-    for name in fit.at_limit:
-        yield Note("at-limit", _at_limit(fit, name))
+    adrift = () if isinstance(solution, LinearSolution) else solution.runaway
+    if adrift:
+        yield Note("at-limit", _adrift(fit, adrift))
+    yield from (Note("at-limit", _at_limit(fit, name)) for name in fit.at_limit if name not in adrift)
     if fit.undetermined:
         yield Note("undetermined", _undetermined(fit.undetermined), cure=settle(fit, fit.undetermined[-1]))
     if fit.outcome.exact:
@@ -44,6 +48,31 @@ def solver_notes(fit: "Fit") -> Iterator[Note]:
         yield Note("worse-than-flat", text, cure=cure)
 
 
+def _adrift(fit: "Fit", names: Sequence[str]) -> str:
+    """For the parameters that a search saw run away."""
+    far = [x.name for x in fit.problem.sample.predictors if far_origin(x.values)]
+    if far and decades(fit.values) > EDGE:
+        return (
+            f"The fit of {_listed(names)} stopped at numbers too large or too small to hold, so it is not a "
+            f"result. Try a simpler model, or bring “{far[0]}” nearer to 1 by subtracting or dividing."
+        )
+    if len(names) == 1:
+        return (
+            f"{names[0]} has no best value: the fit keeps improving as it runs off to zero or infinity. "
+            "Fix it, or try a simpler model."
+        )
+    return (
+        f"{_listed(names)} have no best value: the fit keeps improving as they run off together to zero or "
+        "infinity. Fix one of them, or try a simpler model."
+    )
+
+
+def _listed(names: Sequence[str]) -> str:
+    first = ", ".join(names[: min(len(names), MOST_NAMED) - 1])
+    rest = names[-1] if len(names) <= MOST_NAMED else f"{len(names) - MOST_NAMED + 1} more"
+    return f"{first} and {rest}" if first else rest
+
+
 def _at_limit(fit: "Fit", name: str) -> str:
     solution, form = fit.outcome.solution, fit.problem.form
     position = fit.names.index(name)
@@ -52,11 +81,8 @@ def _at_limit(fit: "Fit", name: str) -> str:
         return "No cycle shows in these data: the best period is far longer than they are. Add a trend."
     if name not in solution.runaway and constraint and value in (constraint.low, constraint.high):
         return f"{name} is held at its limit, {significant(value)}: the data would take it further."
-    if not (form and isinstance(solution, LinearSolution)):
-        return (
-            f"{name} has no best value: the fit keeps improving as it runs off to zero or infinity. "
-            "Fix it, or try a simpler model."
-        )
+    assert form is not None
+    assert isinstance(solution, LinearSolution)
     psi = show(form.coefficients[position], "display")
     if reached := float(solution.coefficients[position]):
         return f"{psi} cannot pass {significant(reached)}, and the data would take it further."
@@ -71,10 +97,8 @@ def _at_limit(fit: "Fit", name: str) -> str:
 def _undetermined(names: Sequence[str]) -> str:
     if len(names) == 1:
         return f"The data say nothing about {names[0]}, so its value is arbitrary. Remove it, or fix it."
-    first = ", ".join(names[: min(len(names), MOST_NAMED) - 1])
-    rest = names[-1] if len(names) <= MOST_NAMED else f"{len(names) - MOST_NAMED + 1} more"
     return (
-        f"The data cannot tell {first} and {rest} apart. The curve is right at the points, but other "
+        f"The data cannot tell {_listed(names)} apart. The curve is right at the points, but other "
         "values give the same curve. Remove or fix one, or add points."
     )
 

@@ -15,8 +15,8 @@ from lsviz.arrays import Mask, Matrix, Rows, Vector
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.tree import Expr
-from lsviz.solver.linear import factorise
-from lsviz.solver.linear_model import ROUNDING, LinearSolution
+from lsviz.solver.linear import ROUNDING, factorise
+from lsviz.solver.linear_model import LinearSolution
 from lsviz.solver.robust import HUBER_CORNER, MAD_PER_SIGMA
 from lsviz.solver.solution import stack, whiten
 

@@ -1,6 +1,5 @@
 """The named curves. Each is one record, which the gallery, the fit and the tests all read."""
 
-import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,12 +7,10 @@ import numpy as np
 from lsviz.arrays import Vector
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate
+from lsviz.formulas.origins import counted_from, far_origin
 from lsviz.formulas.parse import parse_expression
-from lsviz.formulas.tree import Column, Expr, Number
+from lsviz.formulas.tree import Column, Expr
 from lsviz.spec import Constraint
-
-# x is far from 0 when 0 lies more than this many of the data's spans away.
-FAR = 3
 
 
 @dataclass(frozen=True)
@@ -45,23 +42,12 @@ class NamedCurve:
 
     def bind(self, x_name: str, x: Vector) -> BoundCurve:
         """The curve in this column. Far from 0 it is written about an origin, or e^(rate·x) overflows."""
-        origin = _origin(x) if self.shifts else 0.0
-        variable = (algebra.sub if origin > 0 else algebra.add)(Column(x_name), Number(abs(origin)))
+        variable = counted_from(x_name, far_origin(x) if self.shifts else 0.0)
         return BoundCurve(
             algebra.substitute(parse_expression(self.formula, ("x",)), {Column("x"): variable}),
             tuple(Constraint(name, low=0.0) for name in self.positive),
             {name: parse_expression(text, ()) for name, text in self.quantities.items()},
         )
-
-
-def _origin(x: Vector) -> float:
-    """A round number at the start of the data, or 0 if that is near enough."""
-    x = x[np.isfinite(x)]
-    span = float(np.ptp(x)) if x.size else 0.0
-    if not 0 < FAR * span < np.abs(x).min(initial=np.inf):
-        return 0.0
-    decimals = -math.floor(math.log10(span / 2))
-    return round(math.floor(float(x.min()) * 10.0**decimals) / 10.0**decimals, decimals)
 
 
 def _peaks(kind: str, shape: str, width: str, full_width: str, area: str) -> list[NamedCurve]:

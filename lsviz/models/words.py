@@ -33,17 +33,23 @@ SIZED: dict[str, tuple[Callable[[Any], Model], int]] = {
     "bumps": (Bumps, 5),
 }
 
+# Other names that people know a model by.
+SYNONYMS = {"poly": "polynomial", "sigmoid": "logistic", "4pl": "dose response", "straight line": "line"}
+
 
 def model_from_text(text: str) -> Model:
     """A family's word, a named curve, or else a formula."""
     words = _plain(text)
     curves = {_plain(name): name for name in CURVES}
+    synonyms = SYNONYMS | {_plain(curve.title): _plain(name) for name, curve in CURVES.items()}
+    words = synonyms.get(words, words)
     if words in FIXED:
         return FIXED[words]
     if words in curves:
         return Curve(curves[words])
-    if (sized := re.fullmatch(r"([a-z]+) ?(\d{0,9})", words)) and sized[1] in SIZED:
-        make, default = SIZED[sized[1]]
+    sized = re.fullmatch(r"([a-z]+) ?(\d{0,9})", words)
+    if sized and (word := synonyms.get(sized[1], sized[1])) in SIZED:
+        make, default = SIZED[word]
         return make(int(sized[2] or default))
     if re.fullmatch(r"[a-z]{4,}( [a-z]{3,})*( \d+)?", words):
         known = [*FIXED, *SIZED, *curves]

@@ -14,9 +14,10 @@ from lsviz.arrays import Matrix, Vector
 from lsviz.solver import doubled
 from lsviz.solver.doubled import Doubled
 
+ROUNDING = 8 * float(np.finfo(np.float64).eps)  # Differences below this share of a size are rounding.
 GRAM_CONDITION = 300.0  # Squaring this still leaves 11 digits in the covariance.
 RANK_TOLERANCE = 1e-12  # Above rounding, so that °C and K columns count as the same.
-NULL_TOLERANCE = 1e-7
+NULL_TOLERANCE = 1e-7  # A row with more than this share along an unseen direction is not determined.
 REFINEMENTS = 6
 
 

@@ -13,12 +13,12 @@ from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.tree import Expr, Number, Parameter
 from lsviz.solver.centring import Basis, Centres, centred
 from lsviz.solver.coefficient import CoefficientFunction, Extreme, survey
-from lsviz.solver.linear import UndefinedTerm, compress, least_squares, refine
+from lsviz.solver.linear import ROUNDING, UndefinedTerm, compress, least_squares, refine
 from lsviz.solver.separable import Separable
 from lsviz.solver.solution import Solution, Variables, whiten
 from lsviz.spec import Constraint
 
-ROUNDING = 8 * float(np.finfo(np.float64).eps)
+# Refinement in double-double costs many passes, so only a design matrix up to this size always gets it.
 ALWAYS_REFINED_CELLS = 50_000
 REFINED_CELLS = 3_000_000  # Up to here, if the matrix is also ill conditioned.
 ILL_CONDITIONED = 1e3

@@ -1,7 +1,7 @@
 """Least squares for any formula, with no starting values. docs/search.md describes the method."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,19 +9,24 @@ from lsviz.arrays import Progress, Vector
 from lsviz.errors import LsvizError
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate
-from lsviz.formulas.tree import Expr, Number, Parameter
+from lsviz.formulas.origins import counted_from, far_origin
+from lsviz.formulas.printing import show
+from lsviz.formulas.tree import Column, Expr, Number, Parameter
 from lsviz.solver.search.descent import descend
 from lsviz.solver.search.parts import SHARP, applies
 from lsviz.solver.search.polish import Point, Polisher
 from lsviz.solver.search.projection import Projection
-from lsviz.solver.search.runaway import runaways, suspects
+from lsviz.solver.search.runaway import EXTREME, at_the_edge, decades, joint_runaways, runaways, suspects
 from lsviz.solver.search.sample import Sample
 from lsviz.solver.search.separation import Bounds, Separation, separate
+from lsviz.solver.search.shifts import carried_back, drift
 from lsviz.solver.search.stages import DETAIL_ROWS, search
 from lsviz.spec import Constraint
 
 # A start from the user is given up if its minimum explains less than this share of y's variation.
 WORTHWHILE = 0.05
+# Sums of squares within this factor of each other are equally good.
+AS_GOOD = 1.001
 
 
 @dataclass(frozen=True)
@@ -62,15 +67,18 @@ def solve_nonlinear(
     point = solver.continued(previous) if previous else None
     if point is None:
         point = solver.searched({rule.parameter: rule.start for rule in loose if rule.start is not None})
-    on_bound = (point.values == solver.polisher.low) | (point.values == solver.polisher.high)
     runaway, values = solver.runaways(point)
     values |= fixed
     return Optimum(
         {name: values[name] for name in names},
         converged=bool(runaway) or solver.at_rest(point),
-        at_limit=tuple(name for name, there in zip(solver.names, on_bound, strict=True) if there),
+        at_limit=solver.on_bounds(point),
         runaway=runaway,
     )
+
+
+def _cost(point: Point) -> float:
+    return point.cost
 
 
 def _bounds(rules: list[Constraint]) -> Bounds:
@@ -111,18 +119,25 @@ class _Solver:
             # A curved valley, which is straight once the linear coefficients are projected out.
             problem = self._projection()
             searched = descend(problem, self._searched_part(point.values)[None], tolerance=1e-9).best
-            point = min(point, self.polisher.polish(problem.all_values(searched)), key=lambda at: at.cost)
+            point = min(point, self.polisher.polish(problem.all_values(searched)), key=_cost)
         return point if np.isfinite(point.cost) else None
 
     def searched(self, starts: dict[str, float]) -> Point:
         held = np.array([starts.get(name, np.nan) for name in self.model.searched], dtype=float)
         point = self._from(held)
         if not np.isnan(held).all() and not self._is_sound(point):
-            point = min(point, self._from(np.full_like(held, np.nan)), key=lambda at: at.cost)
+            point = min(point, self._from(np.full_like(held, np.nan)), key=_cost)
+        if np.isnan(held).all() and self._is_strained(point):
+            for column in self.sample.columns:
+                point = self._about_an_origin(column, point)
         if not np.isfinite(point.cost):
             raise self._undefined(point)
         self.progress(1.0)
         return point
+
+    def on_bounds(self, point: Point) -> tuple[str, ...]:
+        held = (point.values == self.polisher.low) | (point.values == self.polisher.high)
+        return tuple(name for name, there in zip(self.names, held, strict=True) if there)
 
     def at_rest(self, point: Point) -> bool:
         # At a corner the slope never vanishes: it is enough that no step helps.
@@ -131,12 +146,18 @@ class _Solver:
     def runaways(self, point: Point) -> tuple[tuple[str, ...], dict[str, float]]:
         """Their names, and the values to report."""
         at_rest = self.at_rest(point)
-        suspected = [name for name, maybe in zip(self.names, suspects(point, at_rest), strict=True) if maybe]
+        doubtful = suspects(point, at_rest)
+        if overflowed := at_the_edge(self.model, self.named(point.values), bool(doubtful.any())):
+            return tuple(name for name in self.names if name in overflowed), self.named(point.values)
+        suspected = [name for name, maybe in zip(self.names, doubtful, strict=True) if maybe]
         if not suspected or set(suspected).isdisjoint(self.model.searched):
             return (), self.named(point.values)
         step = None if at_rest else self._searched_part(point.step())
         reached = self._searched_part(point.values)
-        found, tamed = runaways(self._projection(), reached, suspected, step)
+        problem = self._projection()
+        found, tamed = runaways(problem, reached, suspected, step)
+        if not found and not at_rest:
+            found = joint_runaways(problem, reached)
         names = tuple(name for name in self.names if name in found)
         if np.array_equal(tamed, reached):
             return names, self.named(point.values)
@@ -144,6 +165,34 @@ class _Solver:
 
     def _from(self, held: Vector) -> Point:
         return self.polisher.polish(search(self.model, self.sample, held, self._next_round))
+
+    def _is_strained(self, point: Point) -> bool:
+        """Whether the size of the numbers may have stopped the search."""
+        return not (self.at_rest(point) and point.values.all() and decades(point.values) < EXTREME)
+
+    def _about_an_origin(self, column: str, point: Point) -> Point:
+        """The better of this point and what a search finds with the column counted from near its values."""
+        x = self.sample.columns[column]
+        if not (origin := far_origin(x)):
+            return point
+        moved = replace(self.sample, columns=self.sample.columns | {column: x - origin})
+        nearby = _Solver(self.expr, moved, self.bounds, lambda _: self._next_round())
+        found = nearby._from(np.full(len(self.model.searched), np.nan))
+        if not found.cost < point.cost or suspects(found, nearby.at_rest(found)).all():
+            return point
+        rates = drift(self.expr, moved.thinned(DETAIL_ROWS), self.named(found.values), column)
+        if rates is None:
+            return point
+        starts = map(self.polisher.linearise, carried_back(found.values, rates, origin))
+        carried = self.polisher.polish(self.named(min(starts, key=_cost).values))
+        point = min(point, carried, key=_cost)
+        if point.cost > AS_GOOD * found.cost + 1e4 * point.floor and not self.on_bounds(point):
+            raise LsvizError(
+                f"With “{column}” so far from 0, this formula needs a number too large or too small to hold. "
+                f"Write ({show(counted_from(column, origin), 'text')}) in place of "
+                f"{show(Column(column), 'text')}: the curve is the same."
+            )
+        return point
 
     def _next_round(self) -> None:
         self.rounds += 1

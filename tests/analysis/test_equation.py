@@ -92,3 +92,11 @@ def test_monthly_dates_give_a_yearly_cycle(model):
     assert np.count_nonzero(np.diff(np.sign(np.diff(daily)))) == 4  # Two peaks and two troughs.
     assert fit.r_squared > 0.8
     assert not codes(fit)
+
+
+@pytest.mark.parametrize("formula", ["y = a*log(x - c)", "y^2 = a + b*x"])
+def test_one_equation_serves_groups_that_are_undefined_in_each_others_rows(formula):
+    x = np.linspace(3, 10, 15)
+    table = {"x": np.r_[x, x + 50], "y": np.r_[np.log(x), 2 * np.log(x)], "run": np.repeat(["a", "b"], 15)}
+    fit = lsviz.fit(table, formula, group="run")
+    assert_allclose(printed(fit), fit.fitted, atol=2e-3)

@@ -128,3 +128,11 @@ def test_several_one_signed_coefficients_reach_the_global_optimum(seed):
     design = np.column_stack([table.x**0, table.x, table.z, np.sin(table.x), table.x * table.z])
     assert fit.rss == pytest.approx(nnls(design, table.y)[1] ** 2)
     assert fit.kind == "multivariate nonlinear fit"
+
+
+@pytest.mark.parametrize(
+    ("other", "usual"),
+    [("4PL", "dose-response"), ("poly 3", "cubic"), ("Power law", "power"), ("sigmoid", "logistic")],
+)
+def test_a_model_answers_to_its_other_names(other, usual):
+    assert lsviz.fit(FIVE, other).spec == lsviz.fit(FIVE, usual).spec

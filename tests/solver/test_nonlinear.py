@@ -1,5 +1,7 @@
 """The search as its callers see it: right optima, conventional answers, constraints and honest verdicts."""
 
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -103,6 +105,9 @@ def test_exponential_is_fitted_to_y_and_not_to_its_logarithm():
         ("K*P*exp(r*x)/(K + P*(exp(r*x) - 1))", 20 * X, {"K": 3e8, "P": 4e6, "r": 0.03}),
         ("a*b^x", 1000 * X, {"a": 3, "b": 1.0002}),
         ("a + b^2*x", X, {"a": 3, "b": 0.5}),
+        ("a*cos((x - p)*pi/180)^2 + b", 36 * X, {"a": 5, "p": 33, "b": 0.2}),
+        ("a*(f*exp(-x/r) + (1 - f)*exp(-x/s))", X, {"a": 5, "f": 0.3, "r": 0.5, "s": 4}),
+        ("K/(1 + A*exp(-r*x))", 2000 + 2 * X, {"K": 50, "A": np.exp(0.25 * 2010), "r": 0.25}),
         ("a*exp(b*x + c*x^2)", X, {"a": 3, "b": 0, "c": -0.1}),
     ],
 )
@@ -232,6 +237,9 @@ class TestContinuing:
         ("a/(1 + exp(-k*(x - m)))", np.exp(0.4 * X), ("a", "m")),
         ("a/(1 + exp(-k*(x - m)))", 1.0 * (X > 5.05), ("k",)),
         ("c + a*sin(w*x + p)", (X - 3) ** 2, ("c", "a", "w")),
+        ("c + a/(1 + ((x - m)/w)^2)", 1 / (X + 1) ** 2, ("a", "w")),
+        ("c + a*exp(-((x - m)/w)^2)", 9 / (X + 1), ("a", "m", "w")),
+        ("a*exp(-exp(-k*(x - m)))", np.exp(0.5 * X), ("a", "k", "m")),
     ],
 )
 def test_values_that_run_away_are_named(formula, y, runaway):
@@ -244,6 +252,47 @@ def test_redundant_parameters_do_not_run_away():
     optimum = solve("a*b*exp(-k*x + d)", X, 6 * np.exp(-X))
     assert (optimum.converged, optimum.runaway) == (True, ())
     assert optimum.values["k"] == pytest.approx(1)
+
+
+def test_a_redundant_parameter_stays_of_ordinary_size():
+    values = solve("a*exp(b*x + c)", X, np.sqrt(X) + noise(0.1)).values
+    assert abs(values["c"]) < 30
+
+
+def test_no_peak_is_fitted_to_rounding():
+    values = solve("c + a*exp(-((x - m)/w)^2)", X, np.full_like(X, 3.0)).values
+    assert (values["c"], values["a"]) == pytest.approx((3, 0), abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_product_of_decays(seed):
+    formula, x = "c + g*(1 + T*exp(-x/u))/(1 + x/t)/sqrt(1 + x/(25*t))", np.geomspace(1e-7, 1, 120)
+    truth = curve(formula, x, {"c": 1, "g": 0.2, "T": 0.3, "u": 3e-6, "t": 2e-4})
+    y = truth + noise(0.002, len(x), seed)
+    fitted = curve(formula, x, solve(formula, x, y).values)
+    assert np.sum((y - fitted) ** 2) <= np.sum((y - truth) ** 2)
+
+
+def test_unlike_shapes_do_not_keep_each_others_places():
+    problem = generated("two sigmoids", 109)
+    assert problem.is_solved_by(problem.solve().values)
+
+
+@pytest.mark.parametrize(
+    ("formula", "y"),
+    [
+        ("a*exp(b*x)", np.exp(X)),
+        ("a*b^x", np.exp(X)),
+        ("c + a*exp(-x/T)", 1 + np.exp(-X)),
+        ("K/(1 + A*exp(-r*x))", 1 / (1 + np.exp(5 - X))),
+    ],
+)
+def test_values_beyond_doubles_are_refused_with_a_cure_that_works(formula, y):
+    y = y * (1 + noise(0.001))
+    with pytest.raises(LsvizError, match=r"Write \(x - 2000\) in place of x"):
+        solve(formula, 2000 + X, y)
+    cured = re.sub(r"\bx\b", "(x - 2000)", formula)
+    assert_allclose(curve(cured, 2000 + X, solve(cured, 2000 + X, y).values), y, rtol=0.02)
 
 
 def test_rows_where_the_formula_is_undefined_are_blamed():

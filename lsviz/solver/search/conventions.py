@@ -74,11 +74,11 @@ def _swapped(searched: Vector, first: list[int], second: list[int]) -> Vector:
 
 
 def _turned(problem: Projection, sites: list[Site], batch: Matrix) -> Iterator[Matrix]:
-    """With one phase brought within ±π, by whole turns or by an odd number of half turns."""
+    """With one phase brought within ±π, by whole or half turns, or a squared wave's quarter turns."""
     for index, site in enumerate(sites):
         if site.role is Role.PHASE:
             angle = _angle(problem, site, batch)
-            for shift in (np.pi, 0.0):
+            for shift in np.pi * np.array([1, 0, 0.5, 1.5]):
                 turned = batch.copy()
                 turned[:, index] *= ((angle + shift) % (2 * np.pi) - np.pi) / angle
                 yield turned
@@ -96,7 +96,7 @@ def _oddness(problem: Projection, sites: list[Site], batch: Matrix, coefficients
     return [
         (batch[:, signed] < 0).sum(axis=1),
         (coefficients[:, [name not in waves for name in problem.moving]] < 0).sum(axis=1),
-        *(_rank(problem, sites, group, batch) for group in model.components),
+        *(_rank(problem, sites, group, batch) for group in sorted(model.components)),
         *(np.abs(_angle(problem, site, batch)).round(9) for site in sites if site.role is Role.PHASE),
     ]
 
@@ -105,6 +105,8 @@ def _rank(problem: Projection, sites: list[Site], group: list[int], batch: Matri
     """What orders a component among its like: its frequency, its position, or else its first parameter."""
     index = min(group, key=lambda at: sites[at].role not in (Role.FREQUENCY, Role.POSITION, Role.BREAK))
     site = sites[index]
+    if site.role is Role.PHASE:
+        return np.zeros(len(batch))  # The lowest phase is not the most usual: the smallest is.
     if site.role is not Role.FREQUENCY:
         return batch[:, index]
     params = dict(zip(problem.model.searched, batch[0].tolist(), strict=True))

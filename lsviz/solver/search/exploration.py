@@ -12,6 +12,7 @@ from lsviz.solver.search.breaks import place_breaks
 from lsviz.solver.search.descent import Candidates, descend
 from lsviz.solver.search.draws import Clues, draw
 from lsviz.solver.search.projection import Projection, lengths
+from lsviz.solver.search.roles import Role, plan
 from lsviz.solver.search.sample import has_pattern
 
 T = TypeVar("T")
@@ -19,6 +20,8 @@ T = TypeVar("T")
 MOST_ROUNDS = 30
 # The most groups of parameters that one round draws anew.
 GROUPS_IN_A_ROUND = 8
+# With more features than this, there are too many pairs to try in each other's places.
+MOST_TRADERS = 3
 # Costs closer than this share belong to the same minimum.
 SAME = 1e-4
 
@@ -85,7 +88,7 @@ class Explorer:
             parent = minima[self.rng.integers(min(len(minima), 6)) if fruitless % 2 else 0]
             clues = Clues(self.problem.residuals(parent), self.detail, self.detail.residuals(parent))
             starts += [self._reseeded(parent, group, clues) for group in self._groups()]
-            starts += [self._splits(parent)]
+            starts += [self._splits(parent), self._trades(parent)]
         return self._improved(np.vstack(starts)) | Candidates(found.batch[1:], found.costs[1:])
 
     def _improved(self, starts: Matrix) -> Candidates:
@@ -143,6 +146,16 @@ class Explorer:
             shift = 0.15 * reach[kept] * self.rng.normal(size=len(kept))
             split[moved], split[kept] = parent[kept] + shift, parent[kept] - shift
         return np.where(np.isnan(self.held), splits, parent)
+
+    def _trades(self, parent: Vector) -> Matrix:
+        """Two features exchange places, since unlike shapes can each settle on the other's."""
+        model = self.problem.model
+        places = [model.searched.index(site.name) for site in plan(model) if site.role is Role.POSITION]
+        pairs = list(combinations(places, 2)) if len(places) <= MOST_TRADERS else []
+        trades = np.tile(parent, (len(pairs), 1))
+        for trade, (first, second) in zip(trades, pairs, strict=True):
+            trade[[first, second]] = parent[[second, first]]
+        return np.where(np.isnan(self.held), trades, parent)
 
     def _promising(self, held: Vector, clues: Clues, drawn: int, kept: int) -> Matrix:
         batch = draw(self.problem, clues, np.tile(held, (drawn, 1)), self.rng)

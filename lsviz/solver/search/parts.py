@@ -43,13 +43,13 @@ def addends(expr: Expr, *, expand: bool = False) -> list[Expr]:
     return [expr]
 
 
-def factors(expr: Expr) -> list[Expr]:
+def multipliers(expr: Expr) -> list[Expr]:
     """The parts of a product that the whole is proportional to."""
     match expr:
         case Call("mul", (left, right)):
-            return factors(left) + factors(right)
+            return multipliers(left) + multipliers(right)
         case Call("div" | "neg", (top, *_)):
-            return factors(top)
+            return multipliers(top)
     return [expr]
 
 

@@ -13,8 +13,9 @@ import numpy as np
 from lsviz.arrays import Mask, Matrix, Vector
 from lsviz.formulas.evaluate import gradient
 from lsviz.formulas.tree import Expr
+from lsviz.solver.linear import ROUNDING
 from lsviz.solver.search.projection import lengths
-from lsviz.solver.search.sample import ROUNDING, Sample, squares
+from lsviz.solver.search.sample import Sample, squares
 from lsviz.solver.search.separation import Bounds, limits
 
 BLOCK_CELLS = 50_000

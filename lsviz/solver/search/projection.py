@@ -21,7 +21,7 @@ BATCH_CELLS = 16_000
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class Projected:
     """One row for each candidate."""
 
     cost: Vector
@@ -51,6 +51,8 @@ class Projection:
         self._basis = self._basis[rank]
         self._still_solver = (left[:, rank] / singular[rank] / sizes[:, None]) @ self._basis
         self.baseline_residuals = self._beyond_baseline(sample.weight * sample.y)
+        if squares(self.baseline_residuals) <= sample.noise_floor:
+            self.baseline_residuals = np.zeros(len(sample))  # Or a peak would be fitted to the rounding.
         self.baseline_cost = float(squares(self.baseline_residuals))
         # Two curves that differ by less than this sum of squares are the same.
         self.negligible = 1e-12 * self.baseline_cost + 1e4 * sample.noise_floor
@@ -74,7 +76,7 @@ class Projection:
         solved = [*moving.tolist(), *(self._still_solver @ rest).tolist()]
         return self.model.all_values(searched, dict(zip([*self.moving, *self._still], solved, strict=True)))
 
-    def solve(self, batch: Matrix, *, jacobian: bool = False) -> Solution:
+    def solve(self, batch: Matrix, *, jacobian: bool = False) -> Projected:
         columns, weight = self.sample.columns, self.sample.weight
         params = dict(zip(self.model.searched, batch.T[:, :, None], strict=True))
         values = np.zeros((len(batch), len(self._pieces), len(weight)))
@@ -116,8 +118,12 @@ class Projection:
                 share = coefficients[:, index - 1, None] if index else 1.0
                 derivative[:, self.model.searched.index(name)] += share * slope
             derivative = self._beyond_baseline(derivative * weight)
+            whole = squares(derivative)
             derivative -= derivative @ terms.mT @ inverse @ terms
-        return Solution(cost, residuals, coefficients, derivative)
+            # A coefficient can undo all that c does in a·exp(b·x + c). Following what is left, which is
+            # rounding, would send c to the edge of overflow.
+            derivative[squares(derivative) / whole < (10 * RIDGE) ** 2] = 0.0
+        return Projected(cost, residuals, coefficients, derivative)
 
     def _weighted(self, piece: Expr, params: dict[str, float]) -> Vector:
         return self.sample.weight * evaluate(piece, self.sample.columns, params)

@@ -13,7 +13,7 @@ from itertools import pairwise
 
 from lsviz.formulas import algebra
 from lsviz.formulas.tree import Call, Column, Expr, Number, Parameter
-from lsviz.solver.search.parts import SHARP, WAVES, addends, calls, factors, uses, varies
+from lsviz.solver.search.parts import SHARP, WAVES, addends, calls, multipliers, uses, varies
 from lsviz.solver.search.separation import Separation
 
 # Stands for the observed values, under a name that no table's column has.
@@ -167,7 +167,7 @@ def _sites_against_y(offset: Expr) -> Iterator[Site]:
     """With no coefficient to scale it, a part has to be of y's size by itself."""
     for part in addends(offset):
         yield Site(Role.SIZE, part, OBSERVED)
-        for factor in factors(part):
+        for factor in multipliers(part):
             match factor:
                 case Call("exp", (logarithm,)):
                     pass

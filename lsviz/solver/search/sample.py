@@ -10,9 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from lsviz.arrays import Matrix, Rows, Vector
-
-# Differences smaller than this share of y's size are rounding.
-ROUNDING = 8 * float(np.finfo(float).eps)
+from lsviz.solver.linear import ROUNDING
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Split a model into the coefficients that a linear solve finds and the parameters to search for.
 
 The model becomes offset + Σ coefficient·term. A phase joins the linear part too, because
-A·sin(u + φ) = A·cos φ·sin u + A·sin φ·cos u.
+A·sin(u + φ) = A·cos φ·sin u + A·sin φ·cos u. So does a ratio, because A·(u + r·v) = A·u + (A·r)·v.
 """
 
 import math
@@ -15,7 +15,7 @@ from lsviz.arrays import Vector
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate
 from lsviz.formulas.tree import Call, Expr
-from lsviz.solver.search.parts import WAVES, addends, applies, factors, uses, varies
+from lsviz.solver.search.parts import WAVES, addends, applies, multipliers, uses, varies
 
 Bounds = tuple[tuple[str, float, float], ...]
 
@@ -34,6 +34,7 @@ class Separation:
     offset: Expr
     terms: dict[str, Expr]
     phases: tuple[Phase, ...]
+    ratios: dict[str, str]  # Each one's amplitude. The coefficient of its term is the product of the two.
     searched: tuple[str, ...]
     bounds: Bounds
 
@@ -60,6 +61,9 @@ class Separation:
             along, across = coefficients[phase.amplitude], coefficients[phase.name]
             values[phase.amplitude] = math.hypot(along, across)
             values[phase.name] = float(np.arctan2(across, along) / evaluate(phase.radians, {}, values))
+        for name, amplitude in self.ratios.items():
+            # An amplitude of exactly 0 leaves its ratio arbitrary.
+            values[name] = coefficients[name] / coefficients[amplitude] if coefficients[amplitude] else 0.0
         return values
 
 
@@ -79,15 +83,18 @@ def separate(expr: Expr, bounds: Bounds = ()) -> Separation:
         key=lambda part: (len(part[1]), part[0] == algebra.ZERO),
     )
     terms = {name: terms[name] for name in names if name in terms}
-    phases = []
+    phases, ratios = [], dict[str, str]()
     for amplitude in list(terms):
         others = [offset, *(term for name, term in terms.items() if name != amplitude)]
         if found := _phase(amplitude, terms[amplitude], others, bounds):
             phase, terms[amplitude], terms[phase.name] = found
             phases.append(phase)
+        elif split := _ratios(amplitude, terms[amplitude], others, bounds):
+            terms |= {amplitude: split[0], **split[1]}
+            ratios |= dict.fromkeys(split[1], amplitude)
     searched = tuple(name for name in names if name not in terms)
     kept = tuple(bound for bound in bounds if all(bound[0] != phase.amplitude for phase in phases))
-    return Separation(offset, terms, tuple(phases), searched, kept)
+    return Separation(offset, terms, tuple(phases), ratios, searched, kept)
 
 
 def _linear_part(expr: Expr, order: tuple[str, ...]) -> tuple[Expr, dict[str, Expr]]:
@@ -97,13 +104,29 @@ def _linear_part(expr: Expr, order: tuple[str, ...]) -> tuple[Expr, dict[str, Ex
     return offset, terms
 
 
+def _ratios(
+    amplitude: str, term: Expr, others: list[Expr], bounds: Bounds
+) -> tuple[Expr, dict[str, Expr]] | None:
+    """This term as u + Σ r·v, in the free parameters that only it has, if it is linear in them all."""
+    held = {name for name, _, _ in bounds}
+    names = [
+        name
+        for name in algebra.parameters(term)
+        if name not in held
+        and not any(uses(piece, name) for piece in others)
+        and algebra.linear_terms(term, [name])
+    ]
+    split = algebra.linear_terms(term, names) if names and amplitude not in held else None
+    return split if split and split[0] != algebra.ZERO else None
+
+
 def _phase(amplitude: str, term: Expr, others: list[Expr], bounds: Bounds) -> tuple[Phase, Expr, Expr] | None:
     """The phase of the wave in this term, if it has a free one, and the two terms that replace it."""
     if any(name == amplitude and (low, high) != (0, math.inf) for name, low, high in bounds):
         return None
     held = {name for name, _, _ in bounds}
-    for wave in factors(term):
-        if not (isinstance(wave, Call) and wave.function in WAVES and factors(term).count(wave) == 1):
+    for wave in multipliers(term):
+        if not (isinstance(wave, Call) and wave.function in WAVES and multipliers(term).count(wave) == 1):
             continue
         elsewhere = [algebra.substitute(term, {wave: algebra.ONE}), *others]
         for name in algebra.parameters(wave):

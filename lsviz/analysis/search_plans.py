@@ -1,75 +1,27 @@
 """Nonlinear problems that are better searched in parts: groups, the period of a series, and fits of log y."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from msgspec import structs
 
+from lsviz.analysis.points import Points, Values
 from lsviz.analysis.problem import Problem
-from lsviz.analysis.sample import refuse
-from lsviz.arrays import Mask, Progress, Rows, Vector
+from lsviz.arrays import Progress
 from lsviz.errors import LsvizError
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate
-from lsviz.formulas.tree import Expr, Number, Parameter
+from lsviz.formulas.tree import Number, Parameter
 from lsviz.models.bound import BoundModel
 from lsviz.solver.linear_model import LinearProblem
-from lsviz.solver.nonlinear import Optimum, solve_nonlinear
+from lsviz.solver.nonlinear import Optimum
 from lsviz.solver.separable import separate
-from lsviz.solver.solution import Variables, whiten
 from lsviz.spec import Constraint
 
 ANCHORS = 4  # How many groups' own fits are tried as starts for the shared parameters.
-LONGEST_MULTIPLE = 6
+LONGEST_MULTIPLE = 6  # The highest harmonic that a series' strongest wave is taken to be.
 SIGNIFICANT_GAIN = 12.0  # In n·log(sum of squares): more than picking the best of a few gives by chance.
-UNDEFINED = ("the model is undefined there", "Change the model")
-
-Values = Mapping[str, float]
-
-
-@dataclass(frozen=True, eq=False)
-class Points:
-    variables: Variables
-    y: Vector
-    sigma: Vector | None
-    rows: Rows  # In the table.
-
-    @classmethod
-    def of(cls, problem: Problem) -> "Points":
-        return cls(problem.variables, problem.target, problem.sigma, problem.sample.rows)
-
-    def only(self, rows: Mask | slice) -> "Points":
-        variables = {name: values[rows] for name, values in self.variables.items()}
-        return Points(
-            variables, self.y[rows], None if self.sigma is None else self.sigma[rows], self.rows[rows]
-        )
-
-    def solve(
-        self,
-        expr: Expr,
-        constraints: Mapping[str, Constraint],
-        previous: Values | None,
-        progress: Progress | None = None,
-    ) -> Optimum:
-        own = [constraints[name] for name in algebra.parameters(expr) if name in constraints]
-        try:
-            return solve_nonlinear(
-                expr,
-                self.variables,
-                self.y,
-                sigma=self.sigma,
-                constraints=own,
-                previous=previous,
-                progress=progress,
-            )
-        except LsvizError as error:
-            refuse(self.rows, np.isin(np.arange(len(self.y)), error.rows), *UNDEFINED)
-            raise
-
-    def cost(self, expr: Expr, values: Values) -> float:
-        misses = whiten(self.y - evaluate(expr, self.variables, values), self.sigma)
-        return float(np.fmin(misses @ misses, np.inf))
 
 
 def optimise(problem: Problem, points: Points, previous: Values | None, progress: Progress | None) -> Optimum:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lsviz.analysis.points import Points
 from lsviz.analysis.problem import Problem
-from lsviz.analysis.searching import Points
 from lsviz.analysis.solving import is_exact, solve, without_noise
 from lsviz.arrays import Progress, Vector
 from lsviz.errors import LsvizError

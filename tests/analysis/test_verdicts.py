@@ -1,0 +1,29 @@
+import numpy as np
+import pytest
+
+import lsviz
+from tests.analysis.samples import codes, noisy
+
+
+@pytest.mark.parametrize(
+    ("model", "curve", "adrift"),
+    [
+        ("gaussian", lambda x: 9 / x, ["height", "centre", "width"]),
+        ("gompertz", lambda x: 9 / x, ["capacity", "rate", "inflection"]),
+        ("michaelis-menten", np.square, ["Vmax", "Km"]),
+    ],
+)
+def test_parameters_that_run_away_together_share_one_note_and_have_no_value(model, curve, adrift):
+    fit = lsviz.fit(noisy(curve), model)
+    (note,) = [note for note in fit.solver_notes if note.code == "at-limit"]
+    assert all(name in note.text for name in adrift)
+    assert [estimate.name for estimate in fit.coefficients if estimate.value is None] == adrift
+    assert [estimate.value for estimate in fit.quantities] == [None] * len(fit.quantities)
+
+
+def test_a_power_of_years_that_overflows_is_not_a_result():
+    years = np.arange(2000.0, 2020)
+    fit = lsviz.fit({"year": years, "y": np.exp(0.3 * (years - 2000))}, "power")
+    assert codes(fit)[0] == "at-limit"
+    assert "bring “year” nearer to 1" in fit.solver_notes[0].text
+    assert [estimate.value for estimate in fit.coefficients] == [None, None]
