@@ -16,7 +16,7 @@ from lsviz.analysis.losses import Outcome
 from lsviz.analysis.problem import Problem
 from lsviz.arrays import Matrix, Vector
 from lsviz.formulas import algebra
-from lsviz.formulas.evaluate import gradient
+from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.tree import Call, Expr, Number, Parameter, fold
 from lsviz.models.bound import Combination, weighted_sum
 from lsviz.models.response import WORKING
@@ -100,10 +100,21 @@ class Rounding:
     def _parameters(self) -> dict[str, float]:
         problem, names = self.problem, self.problem.groups.names
         values = self.outcome.solution.values.tolist()
-        slopes = gradient(problem.working, problem.variables, dict(zip(names, values, strict=True)), names)[1]
+        curve, slopes = gradient(
+            problem.working, problem.variables, dict(zip(names, values, strict=True)), names
+        )
         reach = self._reach(np.nan_to_num(stack(slopes, len(problem.target))))
         # A parameter can have no slope and still matter, as a step's position does, so none is dropped.
-        return dict(zip(names, shortest(values, reach, droppable=False)[0], strict=True))
+        rounded = shortest(values, reach, droppable=False)[0]
+        # Slopes mislead at a step or beside a pole, so the rounded curve is checked.
+        for digits in range(FEWEST_DIGITS + 1, MOST_DIGITS + 1):
+            moved = (
+                evaluate(problem.working, problem.variables, dict(zip(names, rounded, strict=True))) - curve
+            )
+            if np.all(np.abs(moved) <= 2 * self._tolerance):
+                break
+            rounded = [_closer(old, value, digits) for old, value in zip(rounded, values, strict=True)]
+        return dict(zip(names, rounded, strict=True))
 
     def _reach(self, influence: Matrix) -> list[float]:
         """How far a unit change in each number can move the curve, in units of what may go unseen."""
@@ -160,6 +171,11 @@ def shortest(
     # Past double precision a number is no longer the answer, however many digits it is given.
     lost = sum(abs(values[k]) * reach[k] for k in kept) * 2e-16 > 1
     return rounded, sum(digits.values()) + lost * MOST_DIGITS * len(kept)
+
+
+def _closer(rounded: float, value: float, digits: int) -> float:
+    """The value to this many digits, unless it has been given more already."""
+    return min(rounded, float(f"{value:.{digits}g}"), key=lambda number: abs(number - value))
 
 
 def _unseen(curve: Vector, data: Vector) -> float:

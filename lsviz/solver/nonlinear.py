@@ -180,7 +180,7 @@ class _Solver:
         found = nearby._from(np.full(len(self.model.searched), np.nan))
         if not found.cost < point.cost or suspects(found, nearby.at_rest(found)).all():
             return point
-        rates = drift(self.expr, moved.thinned(DETAIL_ROWS), self.named(found.values), column)
+        rates = drift(self.expr, moved, self.named(found.values), column)
         if rates is None:
             return point
         starts = map(self.polisher.linearise, carried_back(found.values, rates, origin))
@@ -188,7 +188,7 @@ class _Solver:
         point = min(point, carried, key=_cost)
         if point.cost > AS_GOOD * found.cost + 1e4 * point.floor and not self.on_bounds(point):
             raise LsvizError(
-                f"With “{column}” so far from 0, this formula needs a number too large or too small to hold. "
+                f"With “{column}” so far from 0, this formula needs numbers that a computer cannot hold. "
                 f"Write ({show(counted_from(column, origin), 'text')}) in place of "
                 f"{show(Column(column), 'text')}: the curve is the same."
             )
@@ -218,6 +218,11 @@ class _Solver:
             ~np.isfinite(self.sample.y - evaluate(self.expr, self.sample.columns, self.named(values)))
             for values in trials
         ]
+        if not failures[1].any():  # Ordinary values work, so the trouble is the size of the best ones.
+            return LsvizError(
+                "The best fit of this model needs numbers that a computer cannot hold. "
+                "Try a simpler model, or bring x nearer to 1 by subtracting or dividing."
+            )
         always = np.logical_and.reduce(failures)
         return LsvizError(
             "No values of the parameters were found for which the formula can be worked out on every row. "

@@ -100,3 +100,9 @@ def test_one_equation_serves_groups_that_are_undefined_in_each_others_rows(formu
     table = {"x": np.r_[x, x + 50], "y": np.r_[np.log(x), 2 * np.log(x)], "run": np.repeat(["a", "b"], 15)}
     fit = lsviz.fit(table, formula, group="run")
     assert_allclose(printed(fit), fit.fitted, atol=2e-3)
+
+
+def test_a_step_keeps_the_digits_that_put_it_between_the_right_rows():
+    x = np.linspace(2000, 2001, 30)
+    fit = lsviz.fit({"x": x, "y": 3 * (x > 2000.4) + np.sin(50 * x) / 10}, "y = a + h*step(x - m)")
+    assert_allclose(printed(fit), fit.fitted, atol=1e-3)

@@ -295,6 +295,16 @@ def test_values_beyond_doubles_are_refused_with_a_cure_that_works(formula, y):
     assert_allclose(curve(cured, 2000 + X, solve(cured, 2000 + X, y).values), y, rtol=0.02)
 
 
+@pytest.mark.parametrize("formula", ["a*x^h/(m^h + x^h)", "a*x^h + c"])
+@pytest.mark.parametrize("origin", [2000, 1.7e9])
+def test_an_origin_is_not_offered_where_it_would_change_the_model(formula, origin):
+    try:
+        answer = str(solve(formula, origin + X[::20], 1.0 * (X[::20] > 5)))
+    except LsvizError as error:
+        answer = str(error)
+    assert answer.startswith(("Optimum", "The best fit of this model needs numbers"))
+
+
 def test_rows_where_the_formula_is_undefined_are_blamed():
     with pytest.raises(LsvizError, match="worked out") as error:
         solve("a*log(x) + exp(b*x)", [1, 2, 0, 3, 4], [1, 2, 3, 4, 5])

@@ -17,17 +17,21 @@ from lsviz.solver.search.sample import Sample
 
 # A share of the slope in x that is only rounding.
 TRACE = 1e-6
+PLACES = 500
 MOST_CANDIDATES = 64
 
 
 def drift(expr: Expr, sample: Sample, values: dict[str, float], column: str) -> Vector | None:
     """Each parameter's change per unit that the origin moves. None if that would make another model."""
-    slopes = gradient(expr, sample.columns, values, [*values, Column(column)])[1]
-    rows = np.nan_to_num(np.array(slopes) * sample.weight, posinf=0.0, neginf=0.0)
+    # Between the rows too, since a mixture can match anything at a few places.
+    places = {name: np.resize(x, PLACES) for name, x in sample.columns.items()}
+    places[column] = np.linspace(sample.columns[column].min(), sample.columns[column].max(), PLACES)
+    rows = np.nan_to_num(gradient(expr, places, values, [*values, Column(column)])[1], posinf=0.0, neginf=0.0)
     sizes = lengths(rows)
     rows /= sizes[:, None]
     shares = np.linalg.lstsq(rows[:-1].T, rows[-1])[0]
-    if np.linalg.norm(shares @ rows[:-1] - rows[-1]) > TRACE:
+    telling = np.count_nonzero(np.abs(rows[-1]) > np.sqrt(TRACE))
+    if telling <= 2 * len(values) or np.linalg.norm(shares @ rows[:-1] - rows[-1]) > TRACE:
         return None
     return np.where(np.abs(shares) > TRACE, shares * sizes[-1] / sizes[:-1], 0.0)
 
