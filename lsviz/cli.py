@@ -20,6 +20,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             _fit(_fit_parser().parse_args(words[1:]))
         else:
             _serve(_app_parser().parse_args(words))
+    except BrokenPipeError:  # The reader has seen enough, as `head` does.
+        sys.stdout = None
     except LsvizError as error:
         sys.exit("\n".join(filter(None, [f"lsviz: {error}", getattr(error, "pointer", "")])))
 
@@ -69,7 +71,7 @@ def _fit_parser() -> argparse.ArgumentParser:
     add("--header-row", type=int, metavar="LINE", help="the line of names; 0 if there is none")
     add("--last-row", type=int, metavar="LINE")
     add("--keep-codes", action="store_true", help="keep -999 and the like as numbers")
-    add("--transpose", action="store_true")
+    add("--transpose", action=argparse.BooleanOptionalAction, help="the data run along the rows")
     return parser
 
 

@@ -1,7 +1,5 @@
 """What a fit says, as one sentence in the columns' own names and units. It claims no cause."""
 
-import math
-
 import numpy as np
 
 from lsviz.analysis.meaning_curves import named_curve
@@ -50,7 +48,9 @@ def _slopes(say: Phrases) -> str:
     told = slopes[: 1 if fit.groups else MOST_SLOPES]
     others = [name for name in fit.spec.x if name != told[0][0].name]
     held = listed(others) if len(told) == 1 and len(others) < 3 else "the other columns"
-    return f"Allowing for {held}, {'; '.join(_slope(say, *slope) for slope in told)}."
+    text = f"Allowing for {held}, {'; '.join(_slope(say, *slope) for slope in told)}."
+    clear = [x.name for x, (first, *_) in slopes[len(told) :] if first.p is not None and first.p < 0.05]
+    return f"{text} It also goes with {listed(clear)}." if clear and not fit.groups else text
 
 
 def _slope(say: Phrases, x: Predictor, estimates: list[Estimate]) -> str:
@@ -122,7 +122,7 @@ def _shape(say: Phrases) -> str:
     if not say.has_one_curve:
         if fit.r_squared is None:
             return ""
-        percent = math.floor(100 * fit.r_squared + 1e-9)  # Rounded down, so that only an exact fit says 100.
+        percent = 100 if fit.outcome.exact else min(round(100 * fit.r_squared), 99)
         return f"The model accounts for {percent}% of the variation in {say.y}."
     x = say.predictors[0].values
     first, last = float(fitted[x.argmin()]), float(fitted[x.argmax()])

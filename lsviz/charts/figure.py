@@ -77,9 +77,11 @@ def legend_entry(mark: Mark) -> dict[str, Any]:
 def space_figure(space: Space) -> Figure:
     scene: dict[str, Any] = {
         "aspectmode": space.aspect,
-        "camera": {"eye": {"x": -1.2, "y": -2.05, "z": 0.55}, "center": {"x": 0, "y": 0, "z": -0.15}},
+        "camera": {"eye": {"x": -1.3, "y": -2.2, "z": 0.6}, "center": {"x": 0, "y": 0, "z": -0.15}},
     }
-    scene |= {f"{name}axis": _axis(axis) for name, axis in zip("xyz", space.axes, strict=True)}
+    for name, axis in zip("xyz", space.axes, strict=True):
+        # 3D text has no templates or LaTeX, and decodes only a few entities.
+        scene[f"{name}axis"] = _axis(axis) | {"title": {"text": html.escape(axis.title, quote=False)}}
     # Plotly keeps the user's camera for as long as `uirevision` stays the same.
     revision = "|".join(axis.key for axis in space.axes)
     margin = {"l": 0, "r": 0, "t": 0, "b": 0}
@@ -104,4 +106,7 @@ def _axis(axis: Axis) -> dict[str, Any]:
         "title": {"text": plain(axis.title)},
         "range": along(axis, np.log10(ends) if axis.kind == "log" else ends),
         "autorange": False,
+        # Money and counts read better in full.
+        "exponentformat": "none" if 1 <= np.abs(ends).max() < 1e9 and axis.kind == "linear" else "power",
+        "separatethousands": bool(np.abs(ends).max() >= 1e4),
     }

@@ -8,7 +8,7 @@ from lsviz.arrays import Rows
 from lsviz.charts.axes import spread
 from lsviz.charts.figure import Figure, along, axis_names, layout, legend_entry, plain
 from lsviz.charts.parts import Axis, Chart, Panel, Points
-from lsviz.charts.styles import DATA, GUESS, group_colour, group_symbol
+from lsviz.charts.styles import DATA, GUESS, QUIET, group_colour, group_symbol
 from lsviz.documents.levels import levels
 
 MOST_POINTS = 20_000
@@ -58,8 +58,10 @@ def marker_style(points: Points, rows: Rows, scale: float = 1.0) -> dict[str, An
     colours, symbols, sizes, outlines = [], [], [], []
     for row, group, solid in zip(rows.tolist(), index, used[rows].tolist(), strict=True):
         altered = row in points.altered
-        colours.append(GUESS if altered and points.groups is None else group_colour(group))
-        symbols.append(("diamond" if altered else group_symbol(group)) + ("" if solid else "-open"))
+        colours.append(
+            GUESS if altered and points.groups is None else QUIET if group < 0 else group_colour(group)
+        )
+        symbols.append(("diamond" if altered else group_symbol(max(group, 0))) + ("" if solid else "-open"))
         sizes.append(max(size, 9 * scale) if altered else size)
         outlines.append(0 if solid else 1.75)
     return style | {"color": colours, "symbol": symbols, "size": sizes, "line": {"width": outlines}}

@@ -78,7 +78,6 @@ def template(dark: bool, font_size: int = 13) -> dict[str, Any]:
     flat = axis | {
         "automargin": True,
         "title": {"standoff": round(0.7 * font_size)},
-        "exponentformat": "power",
     }
     deep = axis | {"showbackground": False, "showspikes": False, "gridcolor": line, "nticks": 5}
     # Plotly keeps a 3D axis's title at a fixed distance, which larger type would overrun.

@@ -30,8 +30,12 @@ def with_roles(document: Document, old: Spec, **roles: Any) -> Document:
         )
     if spec.group != old.group:
         spec = replace(spec, shared=())
+    # An uncertainty belongs to its column, wherever that column goes.
+    sigmas = {(old.y,): old.options.sigma, old.x: old.options.sigma_x}
+    sigma = sigmas.get((spec.y,))
+    spec = replace(spec, options=replace(spec.options, sigma=sigma, sigma_x=sigma and sigmas.get(spec.x)))
     if spec.x != old.x:
-        spec = replace(spec, options=replace(spec.options, x_min=None, x_max=None, sigma_x=None))
+        spec = replace(spec, options=replace(spec.options, x_min=None, x_max=None))
         view = replace(view, x_label="", probe=None)
         if len(spec.x) > 1 and isinstance(spec.model, Curve):
             spec = switch_model(spec, Line())

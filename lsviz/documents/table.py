@@ -66,7 +66,7 @@ def values_of(column: NDArray[Any]) -> list[Value]:
     return list(plain)
 
 
-def cell_text(column: NDArray[Any], row: int) -> str:
+def cell_text(column: NDArray[Any], row: int, digits: int = 15) -> str:
     value = column[row]
     if is_text(column):
         return value or ""
@@ -74,7 +74,7 @@ def cell_text(column: NDArray[Any], row: int) -> str:
         return ""
     if is_date(column):
         return str(np.datetime_as_string(value, unit="auto")).replace("T", " ")
-    return f"{value:.15g}"
+    return f"{value:.{digits}g}"
 
 
 def _in_microseconds(column: NDArray[Any]) -> NDArray[Any]:

@@ -34,7 +34,8 @@ from lsviz.tables.numerals import parse_numbers
 from lsviz.tables.options import ReadOptions
 from lsviz.tables.strings import Cells, as_mask, extract, matches, to_floats
 from lsviz.tables.units import unit_in_name, unit_on_row
-from lsviz.tables.wording import counted, numbered, quoted
+from lsviz.tables.wording import numbered, quoted
+from lsviz.wording import counted
 
 NAMED_COLUMNS = 5
 ORDINAL = -1  # A kind of column, but not of cell: Week 1, Week 2, Week 3.

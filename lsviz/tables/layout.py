@@ -15,7 +15,8 @@ from lsviz.tables.kinds import BLANK, TEXT
 from lsviz.tables.shape import NO_NUMBERS, Shape, end_of, find_shape, runs
 from lsviz.tables.strings import as_mask, matches
 from lsviz.tables.totals import find_totals, total_label
-from lsviz.tables.wording import counted, numbered, quoted
+from lsviz.tables.wording import numbered, quoted
+from lsviz.wording import counted
 
 # A file with more gaps than this has them as a habit, and they divide nothing.
 EXAMINED_GAPS = 500

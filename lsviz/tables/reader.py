@@ -20,8 +20,9 @@ from lsviz.tables.layout import Layout, find_layout
 from lsviz.tables.options import ReadOptions
 from lsviz.tables.shape import NO_NUMBERS
 from lsviz.tables.sideways import may_lie_sideways, surely_lies_sideways, transposed
-from lsviz.tables.wording import counted, listed, quoted
+from lsviz.tables.wording import quoted
 from lsviz.tables.workbook import Workbook, is_workbook
+from lsviz.wording import counted, listed
 
 PREVIEW_LINES = 100
 PREVIEW_COLUMNS = 30

@@ -1,21 +1,10 @@
 """Phrases for the line that says what reading did."""
 
-from collections.abc import Sequence
-
-import numpy as np
-
 from lsviz.arrays import Rows
+from lsviz.wording import listed
 
 NAMED_ROWS = 3
 QUOTED_CHARACTERS = 30
-
-
-def counted(count: int | np.integer, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(items: Sequence[str]) -> str:
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
 
 
 def numbered(noun: str, positions: Rows) -> str:

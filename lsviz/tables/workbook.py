@@ -21,7 +21,7 @@ from lsviz.errors import LsvizError
 from lsviz.tables.archive import check_archive
 from lsviz.tables.batches import batched, check_size
 from lsviz.tables.grid import Grid
-from lsviz.tables.wording import counted
+from lsviz.wording import counted
 
 Corner = tuple[int, int]
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import streamlit as st
 
@@ -13,6 +13,7 @@ from lsviz.charts.parts import Range
 from lsviz.charts.stage import Stage
 from lsviz.documents.document import Document
 from lsviz.documents.history import History
+from lsviz.documents.table import Table
 from lsviz.errors import LsvizError
 from lsviz.examples import FIRST, example
 from lsviz.ui.upload import Upload
@@ -28,7 +29,9 @@ class Session:
     set_aside: History | None = None  # The visitor's own work, while a lesson is open.
     token: str = field(default_factory=secrets.token_urlsafe)
     stage: Stage | None = None  # As last drawn. Previews start from it.
-    upload: Upload | None = None
+    # The file behind each table that undo can bring back.
+    uploads: WeakKeyDictionary[Table, Upload] = field(default_factory=WeakKeyDictionary)
+    unread: Upload | None = None  # A file that has raised a question, or could not be read.
     message: str = ""  # Why the last change was refused.
     zoomed: dict[str, Range] = field(default_factory=dict)
     by_hand: bool = False  # The last change was a gesture, so the axes must not close in.
@@ -47,6 +50,10 @@ class Session:
     def own_work(self) -> Document:
         return (self.set_aside or self.history).present
 
+    @property
+    def upload(self) -> Upload | None:
+        return self.unread or self.uploads.get(self.document.table)
+
     def edit(self, change: Callable[[Document], Document]) -> None:
         """Make one step that can be undone. A refusal leaves the work as it was, and says why."""
         with self.lock:
@@ -64,17 +71,27 @@ class Session:
             self._go_to(self.history.redone())
 
     def open(self, upload: Upload) -> None:
-        self.upload = upload
+        before, again = self.document, upload.reading is not None
         self.edit(upload.open)
+        if upload.is_saved_work:
+            return
+        if self.document is not before:
+            self.uploads[self.document.table] = upload
+            if again and before.edits.summary(before.table):
+                self.message = "The file was read afresh, without your edits. Undo brings them back."
+        elif upload.question or not again:
+            self.unread = upload
 
     def start_over(self) -> None:
         self.edit(lambda _: example(FIRST))
-        self.upload, self.keeping = None, "forget"
+        self.unread, self.keeping = None, "forget"
         self.revision += 1
 
     def _go_to(self, history: History) -> None:
         self.message, self.by_hand = "", False
         if history is not self.history:
+            if history.present.table is not self.document.table:
+                self.unread = None
             self.history, self.keeping = history, "keep"
             self.revision += 1
 

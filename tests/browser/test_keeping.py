@@ -75,3 +75,11 @@ def test_a_file_on_the_command_line_leaves_earlier_work_one_click_away(visit, tm
         assert other.coefficients() == {"intercept": 1, "slope": 2}
         other.page.locator(".lsviz-kept button").first.click()
         assert other.settle().coefficients() == edited
+
+
+def test_opening_a_file_again_leaves_the_work_on_it_within_reach(app):
+    rows = "t,d\n1,3\n2,5\n3,8\n4,9\n"
+    curved = app.upload("run.csv", rows).click("Polynomial").coefficients()
+    assert app.reload().upload("run.csv", rows).reload().coefficients() != curved
+    app.click("Earlier work").page.locator(".lsviz-kept button").first.click()
+    assert app.settle().coefficients() == curved

@@ -5,11 +5,13 @@ from lsviz import LsvizError, limits
 from lsviz.documents.actions import Add, Delete, LeaveOut, Move, Paste, Position, Restore, Type
 from lsviz.documents.document import changed
 from lsviz.documents.history import History
+from lsviz.documents.naming import with_column_names
 from lsviz.documents.opening import blank
 from lsviz.documents.roles import with_roles
 from lsviz.documents.study import study
 from lsviz.documents.table import cell_text
 from lsviz.examples import EXAMPLES, example
+from lsviz.spec import Options, Uncertainty
 
 CARS = example("Stopping distance")
 
@@ -89,3 +91,24 @@ def test_left_out_rows_are_out_of_the_fit():
     fit = study(LeaveOut(frozenset(range(10))).apply(CARS)).fit
     x, y = (CARS.table.columns[name][10:] for name in ("speed", "distance"))
     assert fit.values == pytest.approx(np.polyfit(x, y, 1)[::-1])
+
+
+def test_an_uncertainty_stays_with_its_column():
+    of_y, of_x = Uncertainty("constant", amount=5), Uncertainty("percent", amount=2)
+    trees = changed(example("Cherry trees"), "spec.options.sigma", of_y)
+    assert with_roles(trees, trees.spec, x=("girth",)).spec.options.sigma == of_y
+    assert with_roles(trees, trees.spec, y="height").spec.options.sigma is None
+    cars = changed(CARS, "spec.options", Options(of_y, of_x))
+    assert with_roles(cars, cars.spec, y="speed").spec.options == Options(of_x, of_y)
+
+
+def test_a_blank_table_takes_names_and_more_columns():
+    typed = Paste(0, ("x", "y"), "1\t2\n2\t4\n3\t6").apply(blank())
+    named = with_column_names(typed, "height (cm), span, age")
+    assert study(named).fit.equations("display") == ["span = 2·height (cm)"]
+    assert (list(named.table.columns), named.table.units) == (
+        ["height (cm)", "span", "age"],
+        {"height (cm)": "cm"},
+    )
+    with pytest.raises(LsvizError, match="different names"):
+        with_column_names(typed, "a, a")

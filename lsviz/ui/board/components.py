@@ -13,6 +13,7 @@ from lsviz.charts.parts import Chart, Space
 from lsviz.charts.stage import Stage
 from lsviz.charts.still import still_figure
 from lsviz.charts.styles import STYLES, template
+from lsviz.examples import is_untouched
 from lsviz.ui import assets
 from lsviz.ui.board import commands, wire
 from lsviz.ui.session import Session
@@ -61,7 +62,7 @@ def show_board(session: Session, stage: Stage) -> None:
         "plots": [wire.plot(chart, stage.scale) for chart in drawn.charts],
         "frame": wire.frame(drawn),
         "table": str(id(document.table)),
-        "blank": not document.table.size,
+        "blank": not stage.study.shown.size,
         "leftOut": document.edits.left_out,
         "zoomed": bool(session.zoomed),
         "message": session.message,
@@ -69,6 +70,8 @@ def show_board(session: Session, stage: Stage) -> None:
             "order": "too large" if kept.cell_count() > limits.KEPT_CELLS else session.keeping,
             "revision": session.revision,
             "name": kept.table.name,
+            "table": str(id(kept.table)),
+            "untouched": is_untouched(kept),
             "resume": Session.opening is None,
         },
     }

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from lsviz import limits
 from lsviz.charts.markup import tag
 from lsviz.documents import opening
+from lsviz.documents.naming import with_column_names
 from lsviz.documents.roles import group_choices, with_roles
 from lsviz.documents.study import Study
 from lsviz.documents.table import is_text
@@ -43,13 +44,15 @@ def show(session: Session, study: Study) -> None:
             _paste(session)
         elif source == "Example":
             _example(session)
+        elif not table.size:
+            control(st.text_input, "Column names", "names", ", ".join(table.columns), with_column_names)
         _about(session)
     _roles(study)
 
 
 def _start_blank(session: Session) -> None:
     if st.session_state.source == "Blank":
-        session.edit(lambda before: replace(opening.blank(), scenes=before.scenes))
+        session.edit(lambda before: opening.following(before, opening.blank()))
 
 
 def _file(session: Session) -> None:
@@ -82,7 +85,7 @@ def _example(session: Session) -> None:
         "Example",
         "example",
         table.name if table.credit and table.name in EXAMPLES else None,
-        lambda before, name: replace(example(name), scenes=before.scenes) if name else before,
+        lambda before, name: opening.following(before, example(name)) if name else before,
         options=EXAMPLES,
         index=None,
         required=True,
@@ -93,8 +96,6 @@ def _example(session: Session) -> None:
 
 def _about(session: Session) -> None:
     table, upload = session.document.table, session.upload
-    if upload and upload.table is not table:
-        upload = None
     if upload and upload.question:
         reading.ask(session, upload, upload.question)
     elif table.credit:

@@ -50,14 +50,13 @@ def show(study: Study) -> None:
     # Each kind comes back as it was left, so that a typed formula survives a look at a line.
     last = st.session_state.setdefault(f"models/{id(study.document.table)}", {})
     last[_KINDS[type(model)]] = model
-    first = _first_models(study)
     control(
         st.pills,
         "Model",
         "model",
         _KINDS[type(model)],
-        lambda document, kind: adopt(document, last.get(kind, first[kind])),
-        options=first,
+        lambda document, kind: adopt(document, last.get(kind) or _first_models(study)[kind]),
+        options=list(dict.fromkeys(_KINDS.values())),
         required=True,
     )
     with st.container():
@@ -76,12 +75,20 @@ def _first_models(study: Study) -> dict[str, Model]:
     return {
         "Line": Line(),
         "Polynomial": Polynomial(),
-        "Curve": Curve("exponential growth"),
+        "Curve": Curve("exponential decay" if _falls(study) else "exponential growth"),
         "Cycle": Fourier(),
         "Smooth": Spline(),
         "Terms": terms.first(study),
         "Formula": Formula(f"y = a + {' + '.join(slopes)}"),
     }
+
+
+def _falls(study: Study) -> bool:
+    fit = study.fit
+    if fit is None or not study.axes:
+        return False
+    x = study.columns[study.axes[0]][fit.rows]
+    return bool(fit.fitted[x.argmax()] < fit.fitted[x.argmin()])
 
 
 def _setting(widget: Widget, label: str, model: Model, name: str, **settings: Any) -> None:

@@ -78,6 +78,11 @@ def _uncertainties(study: Study) -> None:
 def _uncertainty(study: Study, axis: str, option: str, rule: Uncertainty | None) -> None:
     path, taken = f"spec.options.{option}", (*study.spec.x, study.spec.y)
     spare = [name for name, column in study.columns.items() if column.dtype == float and name not in taken]
+    # The likeliest first: in this axis's unit, and not yet the other axis's.
+    options, units = study.spec.options, study.document.table.units
+    other = options.sigma if axis == "x" else options.sigma_x
+    unit = units.get(study.spec.x[0] if axis == "x" else study.spec.y)
+    spare.sort(key=lambda name: (bool(other and other.column == name), units.get(name) != unit))
     uncertainty_input(axis, path, rule, spare, lambda document, new: changed(document, path, new))
 
 

@@ -74,7 +74,7 @@ def _preview(session: Session, upload: Upload) -> None:
             "Names are on line (0 for none)", 0, value=None, **_bound(session, upload, "header_row")
         )
         st.number_input("The data end on line", 1, value=None, **_bound(session, upload, "last_row"))
-        st.checkbox("Swap rows and columns", **_bound(session, upload, "transpose"))
+        st.checkbox("Transpose rows and columns", **_bound(session, upload, "transpose"))
         st.checkbox("Keep codes like −999", **_bound(session, upload, "keep_codes"))
     if reading and reading.preview:
         lines = ([number, *cells] for number, cells in enumerate(reading.preview, 1))

@@ -26,18 +26,17 @@ def show(study: Study) -> None:
     popover = st.popover("Suggest a model", key="suggest", on_change="rerun", width="stretch")
     if not popover.open:
         return
-    with popover:
+    with popover, st.container(key="suggestions", width=MOST_SHOWN * (_CARD + _GAP)):
         try:
             found = _shortlist(study)
         except LsvizError as error:
             current().jobs.pop(_TRYING, None)  # So that opening it again tries again.
             say(str(error), "problem")
             return
-        with st.container(key="suggestions", width=MOST_SHOWN * (_CARD + _GAP)):
-            say(found.verdict, "plain")
-            with st.container(horizontal=True, gap="xsmall"):
-                for position, fit in enumerate(found.fits):
-                    _card(fit, position, position < found.tied)
+        say(found.verdict, "plain")
+        with st.container(horizontal=True, gap="xsmall"):
+            for position, fit in enumerate(found.fits):
+                _card(fit, position, position < found.tied)
 
 
 def _shortlist(study: Study) -> Shortlist:

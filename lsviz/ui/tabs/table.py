@@ -31,6 +31,7 @@ def show(stage: Stage) -> None:
         say(f"Showing {_MOST_COLUMNS} of {len(names):,} columns, the fitted ones first.")
         names = list(dict.fromkeys([*spec.x, spec.y, *names]))[:_MOST_COLUMNS]
 
+    digits = {name: 15 if name in document.table.columns else 6 for name in names}
     results = {}
     if fit:
         on_page = np.flatnonzero(np.isin(fit.rows, rows))
@@ -52,7 +53,7 @@ def show(stage: Stage) -> None:
         "rows": [
             {
                 "row": row,
-                "cells": [cell_text(study.columns[name], row) for name in names],
+                "cells": [cell_text(study.columns[name], row, digits[name]) for name in names],
                 "results": results.get(row, ["", ""]),
                 "used": row not in document.edits.left_out,
             }

@@ -94,6 +94,9 @@ class Board {
       editor.tool = data.blank ? "add" : "move";
       editor.selected.clear();
     }
+    const hasHandles = (/** @type {BoardData | null} */ of) => Object.values(of?.frame.marks ?? {}).flat(2).some(({ handle }) => handle);
+    // A near miss on a handle must not add a point.
+    if (editor.tool === "add" && hasHandles(data) && !hasHandles(this.shown)) editor.tool = "move";
     const rows = data.plots.flatMap(({ panels }) => panels[0]?.points?.rows ?? []);
     if (editor.selectsNewPoint) editor.selected = new Set(rows.slice(-1));
     else if (editor.selected.size) editor.selected = new Set(rows.filter((row) => editor.selected.has(row)));

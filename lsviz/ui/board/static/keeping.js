@@ -30,7 +30,8 @@ export class Keeper {
     /** The open work as last kept, for a server that has lost it. @type {string | undefined} */
     this.text = undefined;
     this.seen = "";
-    this.name = "";
+    /** What this tab's entry holds. @type {Keeping | null} */
+    this.kept = null;
     this.saving = Promise.resolve();
   }
 
@@ -44,14 +45,14 @@ export class Keeper {
     else if (entry && !this.text) {
       sessionStorage.setItem("lsviz-shown", entry.id);
       this.text = await shelf.get(entry.id);
-      this.name = entry.name;
     }
     this.offer(entries);
     return link ?? (this.text ? { type: "open", source: "resumed", text: this.text } : null);
   }
 
   /** @param {Keeping} keeping @param {string} token */
-  follow({ order, revision, name }, token) {
+  follow(keeping, token) {
+    const { order, revision } = keeping;
     const state = `${token} ${revision} ${order}`;
     if (state === this.seen) return;
     this.seen = state;
@@ -60,21 +61,23 @@ export class Keeper {
         if (order === "forget") await this.forget();
         else if (state !== this.seen) return; // A newer change is waiting.
         else if (order === "too large") this.warn(TOO_LARGE);
-        else if (order === "keep") await this.keep(name, token);
+        else if (order === "keep") await this.keep(keeping, token);
+        else this.kept = keeping;
       })
       .catch(() => this.warn(`This browser could not keep your work. ${NOT_KEPT}`));
   }
 
-  /** @param {string} name @param {string} token */
-  async keep(name, token) {
+  /** @param {Keeping} keeping @param {string} token */
+  async keep(keeping, token) {
     const response = await fetch(new URL("../kept", import.meta.url), { method: "POST", headers: { "x-lsviz-token": token } });
     if (response.status === 413) return this.warn(TOO_LARGE);
     if (!response.ok) throw new Error(response.statusText);
     this.text = await response.text();
     // Other data get an entry of their own, which leaves the work on the last ones within reach.
-    const id = (name === this.name && sessionStorage.getItem("lsviz-own")) || crypto.getRandomValues(new Uint32Array(3)).join("-");
-    this.name = name;
-    await shelf.put({ id, name, saved: Date.now() }, this.text);
+    const replaces = this.kept?.table === keeping.table || (this.kept?.untouched && this.kept.order === "keep");
+    const id = (replaces && sessionStorage.getItem("lsviz-own")) || crypto.getRandomValues(new Uint32Array(3)).join("-");
+    this.kept = keeping;
+    await shelf.put({ id, name: keeping.name, saved: Date.now() }, this.text);
     for (const key of ["lsviz-own", "lsviz-shown"]) sessionStorage.setItem(key, id);
     const entries = await shelf.list();
     await shelf.remove(entries.splice(MOST_ENTRIES));

@@ -34,6 +34,8 @@ interface Keeping {
   order: "wait" | "keep" | "forget" | "too large";
   revision: number;
   name: string;
+  table: string;
+  untouched: boolean;
   resume: boolean;
 }
 
