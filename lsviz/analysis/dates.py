@@ -13,6 +13,7 @@ YEAR = 365.25 * 86_400
 # Each unit's length in seconds, and NumPy's name for what its origin is rounded down to.
 _UNITS: dict[str, tuple[float, Any]] = {
     "years": (YEAR, "Y"),
+    "months": (YEAR / 12, "M"),
     "days": (86_400.0, "D"),
     "hours": (3_600.0, "h"),
     "minutes": (60.0, "m"),
@@ -23,7 +24,7 @@ _UNITS: dict[str, tuple[float, Any]] = {
 @dataclass(frozen=True)
 class DateScale:
     origin: np.datetime64
-    unit: str  # "years", "days", "hours", "minutes" or "seconds"
+    unit: str  # "years", "months", "days", "hours", "minutes" or "seconds"
 
     @property
     def seconds(self) -> float:
@@ -48,11 +49,19 @@ class DateScale:
 
 
 def date_scale(dates: NDArray[Any]) -> DateScale:
-    """The longest unit of which the dates span at least two."""
+    """The longest unit of which the dates span at least two, but months for a few years of monthly dates."""
     known = dates[~np.isnat(dates)]
     if not len(known):
         return DateScale(np.datetime64(0, "s"), "days")
     first = known.min()
     span = (known.max() - first) / np.timedelta64(1, "s")
-    unit = next((unit for unit, (seconds, _) in _UNITS.items() if span >= 2 * seconds), "seconds")
+    spanned = (unit for unit, (seconds, _) in _UNITS.items() if span >= 2 * seconds and unit != "months")
+    unit = "months" if span <= 4 * YEAR and _is_monthly(known) else next(spanned, "seconds")
     return DateScale(first.astype(f"datetime64[{_UNITS[unit][1]}]").astype("datetime64[s]"), unit)
+
+
+def _is_monthly(dates: NDArray[Any]) -> bool:
+    gaps = np.diff(np.sort(dates)) / np.timedelta64(1, "D")
+    gaps = gaps[gaps > 0]
+    # Most of them, since a month may be missing.
+    return len(gaps) > 1 and bool(np.mean((gaps >= 28) & (gaps <= 31)) >= 0.75)

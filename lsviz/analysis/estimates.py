@@ -1,7 +1,7 @@
 """A fit's parameters and derived quantities, with their errors."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,11 @@ from lsviz.analysis.scores import Scores
 from lsviz.analysis.statistics import Estimate
 from lsviz.arrays import Matrix, Vector
 from lsviz.formulas import algebra
-from lsviz.formulas.evaluate import gradient
+from lsviz.formulas.evaluate import evaluate, gradient
+from lsviz.formulas.tree import Expr
+
+SWEEP_POINTS = 32
+BENT = 0.2  # An end of the usual interval may be out by this share of its width.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -107,12 +111,30 @@ class Estimates(Scores):
             value, slopes = gradient(expr, {}, self._named(self.values), self.names)
             error = float(self.propagate(np.array([slopes]))[0])
             runaway = set(algebra.parameters(expr)) & set(self.outcome.solution.runaway)
-            found.append(
-                statistics.estimate(
-                    name, quantity, group, math.nan if runaway else float(value), error, self._error_dof
-                )
-            )
+            value_or_nan = math.nan if runaway else float(value)
+            estimate = statistics.estimate(name, quantity, group, value_or_nan, error, self._error_dof)
+            found.append(self._allowing_for_bend(estimate, expr))
         return tuple(found)
+
+    def _allowing_for_bend(self, quantity: Estimate, expr: Expr) -> Estimate:
+        """A half-life is far from linear in a poorly known rate, so it takes that rate's interval, mapped.
+
+        There is none if that interval holds a pole or a turning point, as it does when the rate may be 0.
+        """
+        varying = [
+            each for each in self.coefficients if each.stderr and each.name in algebra.parameters(expr)
+        ]
+        if len(varying) != 1 or quantity.low is None or quantity.high is None:
+            return quantity
+        (source,) = varying
+        sweep = np.linspace(source.low or 0.0, source.high or 0.0, SWEEP_POINTS)
+        mapped = evaluate(expr, {}, self._named(self.values) | {source.name: sweep})
+        steps = np.diff(mapped)
+        if not ((steps >= 0).all() or (steps <= 0).all()):
+            return replace(quantity, low=None, high=None)
+        low, high = float(mapped.min()), float(mapped.max())
+        bend = max(abs(low - quantity.low), abs(high - quantity.high)) / (quantity.high - quantity.low or 1.0)
+        return replace(quantity, low=low, high=high) if BENT < bend < math.inf else quantity
 
     @cached_property
     def _errors(self) -> Vector:

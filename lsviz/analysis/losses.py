@@ -34,7 +34,7 @@ def minimise(problem: Problem, previous: Mapping[str, float] | None, progress: P
     exact = is_exact(problem, solution)
     if options.sigma_x or options.loss == "perpendicular":
         solution, variables, sigma = _with_errors_in_x(problem, solution)
-    elif exact:
+    elif exact or (previous is None and options.loss == "squares" and not options.ridge):
         solution = without_noise(problem, solution)
     elif options.loss != "squares":
         solution = _robust(problem, solution)

@@ -21,6 +21,7 @@ from lsviz.arrays import Columns, Matrix, Vector
 from lsviz.errors import LsvizError
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate, gradient
+from lsviz.formulas.origins import counted_from
 from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Column, Expr
 from lsviz.models.bound import weighted_sum
@@ -145,7 +146,8 @@ class Fit(Estimates):
     def where(self) -> tuple[str, ...]:
         """What the equation's names stand for, where that is not plain."""
         dates = (f"{name} is in {scale.description}" for name, scale in self.dates.items())
-        return (*dates, *(functions.description for functions in self.model.functions))
+        centred = (f"the table's coefficients count {name} from 0" for name in self._centred_columns)
+        return (*dates, *centred, *(functions.description for functions in self.model.functions))
 
     # Findings.
 
@@ -170,6 +172,19 @@ class Fit(Estimates):
     @np.errstate(all="ignore")
     def _right_sides(self, groups: Sequence[str | None], labelled: bool) -> dict[str | None, Expr]:
         return Rounding(self.problem, self.outcome).right_sides(groups, labelled)
+
+    @cached_property
+    def _centred_columns(self) -> tuple[str, ...]:
+        """Those that the equation counts from a centre, though the model does not."""
+        if not self.is_linear or self.model.functions:
+            return ()
+        side = next(iter(self._rounded.values()))
+        shifts = {x.name: counted_from(x.name, x.centre) for x in self.problem.sample.predictors if x.centre}
+        return tuple(
+            name
+            for name, shift in shifts.items()
+            if algebra.contains(side, shift) and not algebra.contains(self.model.working, shift)
+        )
 
     def _variables(self, columns: Columns) -> tuple[Variables, int]:
         inputs = self.inputs(columns)

@@ -117,7 +117,7 @@ def _choose_rows(whole: Columns, spec: Spec, use: Mask | None) -> tuple[Rows, Ro
                 f"No row has a value in each of {', '.join(whole)}. Fill some in, or choose others."
             )
         if len(blank):
-            raise LsvizError("Every point is left out, so there is nothing to fit. Bring some back.")
+            raise LsvizError("Every point is left out or deleted. Bring some back, or use Undo.")
         raise LsvizError("There are no points yet. Add some, or open a file.")
     return np.flatnonzero(wanted), np.flatnonzero(blank if use is None else use & blank)
 

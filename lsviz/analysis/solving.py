@@ -50,7 +50,7 @@ def is_exact(problem: Problem, solution: Solution) -> bool:
 
 
 def without_noise(problem: Problem, solution: Solution) -> Solution:
-    """In an exact fit, a coefficient of −6·10⁻¹⁶ is 0, provided that the fit stays exact."""
+    """A coefficient of −6·10⁻¹⁶ is 0, provided that the curve moves by no more than rounding."""
     form = problem.form
     if not (form and form.is_linear and isinstance(solution, LinearSolution)):
         return solution
@@ -59,7 +59,8 @@ def without_noise(problem: Problem, solution: Solution) -> Solution:
         return solution
     held = solution.held | dict.fromkeys(zeros.tolist(), 0.0)
     simpler = _linear(problem, form, Points.of(problem), precise=True).holding(held)
-    if not is_exact(problem, simpler):
+    moved = np.linalg.norm(simpler.residuals - solution.residuals)
+    if not (moved <= ROUNDING * np.linalg.norm(problem.target) or is_exact(problem, simpler)):
         return solution
     return replace(solution, values=simpler.values, coefficients=simpler.coefficients)
 

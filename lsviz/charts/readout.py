@@ -96,13 +96,13 @@ def omissions(study: Study) -> list[str]:
 def estimate_cells(row: Estimate) -> list[str]:
     if row.value is None:
         return [row.name, *[UNDEFINED] * 5]
-    if not row.stderr or row.low is None or row.high is None:
+    if not row.stderr:
         return [row.name, significant(row.value, 6), *[UNDEFINED] * 4]
     error = with_error(row.value, row.stderr)[1]
     # The value gets three digits more than its error warrants, so that it can be checked and reused.
     value = significant(row.value, max(5, _digits(row.value, row.stderr)))
-    low, high = (with_error(end, row.stderr)[0] for end in (row.low, row.high))
-    return [row.name, value, error, f"{low} to {high}", significant(row.t, 3), p_value(row.p)]
+    ends = [with_error(end, row.stderr)[0] for end in (row.low, row.high) if end is not None]
+    return [row.name, value, error, " to ".join(ends) or UNDEFINED, significant(row.t, 3), p_value(row.p)]
 
 
 def _digits(value: float, error: float) -> int:

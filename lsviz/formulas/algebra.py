@@ -25,6 +25,15 @@ def columns(expr: Expr) -> tuple[str, ...]:
     return tuple(leaf.name for leaf in leaves(expr) if isinstance(leaf, Column))
 
 
+def contains(expr: Expr, part: Expr) -> bool:
+    pending = [expr]
+    while pending:
+        if (node := pending.pop()) == part:
+            return True
+        pending += node.args if isinstance(node, Call) else ()
+    return False
+
+
 def substitute(expr: Expr, replacements: Mapping[Part, Expr]) -> Expr:
     """Replace parts all at once: a replacement is not searched in its turn, and the largest match wins."""
     table: dict[Expr, Expr] = dict(replacements.items())

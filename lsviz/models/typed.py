@@ -63,6 +63,9 @@ def bind_formula(spec: Spec, columns: Names) -> BoundModel:
     names = algebra.parameters(right)
     if not names:
         raise LsvizError("The formula has nothing to fit. Put a letter where a number is unknown, as in a*x.")
+    if len(names) > 1 and not algebra.columns(right):
+        column = f"“{spec.x[0]}”" if spec.x else "any column"
+        raise LsvizError(f"This formula does not use {column}. Write x for it, as in k*x.")
     return BoundModel(right, names, "", left)
 
 

@@ -77,7 +77,9 @@ def _touched(tangent: Matrix, misses: Vector) -> np.ndarray:
     touched = np.zeros(len(misses), dtype=bool)
     if not (tangent.size and misses.any()):
         return touched
-    basis = np.linalg.qr(np.nan_to_num(tangent, posinf=0, neginf=0))[0] * np.sqrt(len(misses))
+    tangent = np.nan_to_num(tangent, posinf=0, neginf=0)
+    peaks = np.abs(tangent).max(axis=0)  # A runaway's slopes can overflow the factorisation.
+    basis = np.linalg.qr(tangent / np.where(peaks > 0, peaks, 1.0))[0] * np.sqrt(len(misses))
     near = np.argsort(np.abs(misses))[:VERTEX_ROWS]  # The others will not change sides.
     signs = np.sign(misses)
     signs[near] = 0

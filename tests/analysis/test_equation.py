@@ -58,7 +58,8 @@ def test_reads_back_as_the_curve(model, origin, log_y, seed):
 @pytest.mark.parametrize(
     ("step", "unit", "where"),
     [
-        ("MS", pd.Timedelta(days=365.25), "years since 2019-01-01"),
+        ("2MS", pd.Timedelta(days=365.25), "years since 2019-01-01"),
+        ("MS", pd.Timedelta(days=365.25 / 12), "months since 2019-03-01"),
         ("D", pd.Timedelta(days=1), "days since 2019-03-01"),
         ("10min", pd.Timedelta(hours=1), "hours since 2019-03-01 09:00:00"),
         ("10ms", pd.Timedelta(seconds=1), "seconds since 2019-03-01 09:30:00"),
@@ -106,3 +107,14 @@ def test_a_step_keeps_the_digits_that_put_it_between_the_right_rows():
     x = np.linspace(2000, 2001, 30)
     fit = lsviz.fit({"x": x, "y": 3 * (x > 2000.4) + np.sin(50 * x) / 10}, "y = a + h*step(x - m)")
     assert_allclose(printed(fit), fit.fitted, atol=1e-3)
+
+
+def test_an_equation_about_a_centre_says_that_the_table_is_not():
+    assert lsviz.fit(FIVE.assign(x=FIVE.x + 1e9)).where == ("the table's coefficients count x from 0",)
+    assert lsviz.fit(FIVE).where == ()
+
+
+def test_the_harmonics_that_a_square_wave_lacks_are_zero():
+    x = (np.arange(64) + 0.5) / 64
+    fit = lsviz.fit({"x": x, "y": np.sign(0.5 - x)}, Fourier(period=1, harmonics=4))
+    assert np.count_nonzero(fit.values) == 2

@@ -27,3 +27,17 @@ def test_a_power_of_years_that_overflows_is_not_a_result():
     assert codes(fit)[0] == "at-limit"
     assert "bring “year” nearer to 1" in fit.solver_notes[0].text
     assert [estimate.value for estimate in fit.coefficients] == [None, None]
+
+
+def test_a_half_life_takes_the_interval_of_a_poorly_known_rate():
+    table = noisy(lambda x: 5 * np.exp(-x / 40), noise=0.1)
+    fit = lsviz.fit(table, "exponential decay", sigma=0.7)
+    rate, half_life = fit.coefficients[1], fit.quantities[0]
+    assert (half_life.low, half_life.high) == pytest.approx((np.log(2) / rate.high, np.log(2) / rate.low))
+    vague = lsviz.fit(table, "exponential decay", sigma=5).quantities[0]
+    assert (vague.low, vague.high) == (None, None)
+
+
+def test_a_formula_that_uses_no_column_is_refused():
+    with pytest.raises(lsviz.LsvizError, match="does not use “elapsed”"):
+        lsviz.fit({"elapsed": [1, 2, 3, 4], "y": [9, 5, 3, 2]}, "y = A e^(-kt) + c")

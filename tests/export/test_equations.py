@@ -93,7 +93,8 @@ def as_a_reader_would(fit, table, words):
     """The variables, worked out from what the copied words say about them."""
     variables = {name: table[name].to_numpy() for name in fit.spec.x}
     for name, unit, origin in re.findall(r"where (\w+) is in (\w+) since ([\d: -]+)", words):
-        length = pd.Timedelta(days=365.25) if unit == "years" else pd.Timedelta(1, unit)
+        days = {"years": 365.25, "months": 365.25 / 12}.get(unit)
+        length = pd.Timedelta(days=days) if days else pd.Timedelta(1, unit)
         variables[name] = ((table[name] - pd.Timestamp(origin)) / length).to_numpy()
     for name in re.findall(r"where each (\w+) = ", words):
         variables |= {

@@ -115,5 +115,5 @@ def _date(fit: Fit, name: str, number: float | None) -> str:
     if number is None or not math.isfinite(number):
         return ""
     scale = fit.dates[name]
-    unit = {"years": "D", "days": "m"}.get(scale.unit, "s")
+    unit = {"years": "D", "months": "D", "days": "m"}.get(scale.unit, "s")
     return cell_text(scale.dates(np.array([number])).astype(f"datetime64[{unit}]"), 0)
