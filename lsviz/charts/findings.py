@@ -5,6 +5,7 @@ from markupsafe import Markup
 from lsviz.analysis.diagnostics import MOST_NOTES
 from lsviz.analysis.meaning import meaning as in_words
 from lsviz.analysis.note import Note
+from lsviz.analysis.result import Fit
 from lsviz.charts.markup import button, join, tag
 from lsviz.charts.stage import Stage
 from lsviz.documents.actions import Adopt, LeaveOut
@@ -32,8 +33,12 @@ def problem(study: Study) -> Markup:
     )
 
 
+def _commented(stage: Stage) -> Fit | None:
+    return None if stage.view.layers.hide_notes else stage.fit
+
+
 def notes(stage: Stage) -> Markup:
-    fit = stage.fit
+    fit = _commented(stage)
     return join(map(_note, fit.notes[:MOST_NOTES] if fit else ()))
 
 
@@ -57,5 +62,6 @@ def _marked(rows: tuple[int, ...]) -> str:
 
 
 def meaning(stage: Stage) -> Markup:
-    sentence = stage.fit and in_words(stage.fit)
+    fit = _commented(stage)
+    sentence = fit and in_words(fit)
     return tag("p", sentence) if sentence else Markup()

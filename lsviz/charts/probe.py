@@ -1,5 +1,7 @@
 """The handle that slides along the curve and reads off the prediction."""
 
+from contextlib import suppress
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -10,12 +12,16 @@ from lsviz.arrays import Vector
 from lsviz.charts.axes import spread
 from lsviz.charts.parts import Mark, Panel
 from lsviz.charts.stage import Stage, columns_at
+from lsviz.documents.actions import rounded_like
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, is_date, positions
+from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import significant, with_error
 from lsviz.wording import with_unit
 
-_LINES = 10  # A panel's height, in lines of a reading.
+_LINES, _LARGE_LINES = 10, 6  # A panel's height in lines of a reading, at a desk and in a room.
+_LONGEST_LINE = 40
+_PLACES, _INSET = 200, 4  # Along the axis, and how many of them at each end would cut the handle in half.
 
 
 def first_place(study: Study) -> float | None:
@@ -30,11 +36,23 @@ def place_of(column: NDArray[Any]) -> str:
     return cell_text(column, 0) if is_date(column) else significant(column[0], 6)
 
 
+def handle_place(stage: Stage, asked: float) -> Vector:
+    """Where the handle is drawn: as asked, or else at a round value just inside the chart."""
+    (name,) = stage.study.axes
+    places = spread(stage.framing.column_axis(stage.study, name, log=stage.view.log_x), _PLACES)
+    x = float(np.clip(asked, places[_INSET], places[-1 - _INSET]))
+    pixel = np.diff(places)[_INSET if x > asked else -_INSET]
+    if x != asked and pixel > 0:
+        with suppress(LsvizError):  # Zoomed out past every date.
+            x = rounded_like(stage.study.columns[name], x, pixel)
+    return np.array([x])
+
+
 def probe_marks(stage: Stage, fit: Fit, panel: Panel) -> list[Mark]:
     if stage.view.probe is None:
         return []
     (name,) = stage.study.axes
-    x = np.clip([stage.view.probe], *panel.x.range)
+    x = handle_place(stage, stage.view.probe)
     known = positions(fit.columns[name][fit.rows])
     beyond = "" if known.min() <= x[0] <= known.max() else ", beyond the data"
     bottom, top = panel.y.range
@@ -54,7 +72,7 @@ def probe_marks(stage: Stage, fit: Fit, panel: Panel) -> list[Mark]:
         grip = np.clip(np.nan_to_num(y, nan=bottom), bottom, top)
         marks.append(Mark("probe", "dots", x, grip, colour=series.colour, text=text, handle="probe"))
         readings.append(text)
-    return marks + _labels(panel, x, readings, (known, fit.observed))
+    return marks + _labels(panel, readings, known, fit.observed, _LARGE_LINES if stage.scale > 1 else _LINES)
 
 
 def _reading(stage: Stage, y: Vector, low: Vector | None, high: Vector | None) -> str:
@@ -67,15 +85,20 @@ def _reading(stage: Stage, y: Vector, low: Vector | None, high: Vector | None) -
     return with_unit(value, unit) + f" (95%: {start} to {end})"
 
 
-def _labels(panel: Panel, x: Vector, readings: list[str], data: tuple[Vector, Vector]) -> list[Mark]:
-    """The readings as a block at the top or the foot of the rule, wherever the data leave more room."""
-    left, middle, right = spread(panel.x, 3)
-    # A label runs towards the middle of the panel, over about half of its width.
-    reach = x[0] + (right - left) / 2 * (-1 if x[0] > middle else 1)
-    under = data[1][(min(x[0], reach) <= data[0]) & (data[0] <= max(x[0], reach))]
-    heights = spread(panel.y, _LINES + 1)
-    lines = np.searchsorted(heights, under)
-    at_top = not lines.size or _LINES + 1 - lines.max() >= lines.min()
+def _labels(panel: Panel, readings: list[str], x: Vector, y: Vector, count: int) -> list[Mark]:
+    """The readings as a block in the corner where the points leave most room, with the whole width to run."""
     shown = readings[:_LINES]
-    first = _LINES - 1 if at_top else len(shown) - 1
-    return [Mark("reading", "label", x, heights[[first - i]], text=text) for i, text in enumerate(shown)]
+    if len(shown) == 1 and len(shown[0]) > _LONGEST_LINE:
+        shown = shown[0].replace(": ", ":\n", 1).split("\n")
+    count = max(count, len(shown))
+    across, heights = spread(panel.x, 6), spread(panel.y, count + 1)
+    lines = np.searchsorted(heights, y)
+
+    def room(corner: tuple[bool, ...]) -> int:
+        at_top, at_left = corner
+        under = lines[x <= across[3] if at_left else x >= across[2]]
+        return int((count + 1 - under if at_top else under).min(initial=count))
+
+    at_top, at_left = max(product((True, False), repeat=2), key=room)
+    side, first = across[[0 if at_left else -1]], count - 1 if at_top else len(shown) - 1
+    return [Mark("reading", "label", side, heights[[first - i]], text=text) for i, text in enumerate(shown)]

@@ -7,9 +7,9 @@ from markupsafe import Markup
 
 from lsviz.analysis.result import Fit
 from lsviz.charts.markup import grid, join, tag
-from lsviz.charts.probe import place_of
+from lsviz.charts.probe import handle_place, place_of
+from lsviz.charts.readout import equation_lines
 from lsviz.charts.stage import Stage, columns_at
-from lsviz.documents.table import LAST_DATE, is_date
 from lsviz.formulas.numbers import UNDEFINED, significant
 
 _MOST_COEFFICIENTS = 4
@@ -26,7 +26,7 @@ def what_if(stage: Stage) -> Markup:
     rows = changes(stage, before, now)
     was = None
     if not _same_model(before, now):
-        was = tag("div", "Before:", *(tag("p", line) for line in before.equations("display")))
+        was = tag("div", "Before:", *(tag("p", line) for line in equation_lines(before)))
     table = grid(["What if", "before", "now", "change"], rows, "lsviz-change") if rows else None
     return join([table, was])
 
@@ -63,12 +63,10 @@ def _predictions(stage: Stage, before: Fit, now: Fit) -> Iterator[_Pair]:
         return
     if (before.spec.x, before.spec.group, before.groups) != (now.spec.x, now.spec.group, now.groups):
         return
-    if is_date(now.columns[axes[0]]) and abs(probe) > LAST_DATE:
-        return
     for series in curves:
         if any(value not in before.columns[name][before.rows] for name, value in series.fixed.items()):
             continue
-        at = columns_at(now, {axes[0]: np.array([probe])}, series)
+        at = columns_at(now, {axes[0]: handle_place(stage, probe)}, series)
         name = ", ".join([f"at {place_of(at[axes[0]])}", *map(str, series.fixed.values())])
         yield name, float(before.curve(at)[0]), float(now.curve(at)[0])
 

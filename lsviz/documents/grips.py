@@ -4,12 +4,19 @@ import numpy as np
 
 from lsviz.analysis.teaching.descents import MOST_STEPS
 from lsviz.analysis.teaching.simulation import SAMPLES
-from lsviz.documents.actions import rounded_to_pixel
+from lsviz.documents.actions import rounded_like
 from lsviz.documents.document import Document, changed
 from lsviz.documents.handles import handles, pulled
 from lsviz.documents.study import Study
 from lsviz.documents.teaching import Teaching
 from lsviz.spec import Positive, Record
+
+
+def occasion(document: Document) -> str:
+    """Names what a slider is moving. Another scene, model, walk or set of samples has another name."""
+    layers = document.view.layers
+    played = layers.landscape.method, layers.sampling.seed
+    return str(hash((id(document.table), document.scene, document.spec, played)))
 
 
 class Grip(Record, frozen=True, tag="grip"):
@@ -19,12 +26,17 @@ class Grip(Record, frozen=True, tag="grip"):
     x: float = 0.0
     y: float = 0.0
     pixel: Positive = 1.0  # The units of x in one pixel.
+    # The click that stops a playing slider can reach the server before the slider's last grip does.
+    occasion: str = ""
 
     def apply(self, study: Study) -> Document:
         document = study.document
+        if self.occasion and self.occasion != occasion(document):
+            return document
         match self.handle:
-            case "probe":
-                return changed(document, "view.probe", rounded_to_pixel(self.x, 4 * self.pixel))
+            case "probe" if len(study.axes) == 1:
+                place = rounded_like(study.columns[study.axes[0]], self.x, 4 * self.pixel)
+                return changed(document, "view.probe", place)
             case "reveal":
                 return changed(document, "view.layers.hide_fit", False)
             case "samples":

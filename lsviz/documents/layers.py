@@ -50,6 +50,7 @@ class Sampling(Record, frozen=True):
 
 class Layers(Record, frozen=True):
     hide_fit: bool = False
+    hide_notes: bool = False  # And the sentence that says what the fit means.
     guess: bool = False
     guessed: Guess | None = None
     squares: bool = False
@@ -69,7 +70,11 @@ class Layers(Record, frozen=True):
         return self.hide_fit or self.sampling.truth == "guess"
 
     @property
-    def shows_guess(self) -> bool:
+    def needs_guess(self) -> bool:
         """Other layers bring the guess along when they have nothing else to stand on."""
         walking = self.landscape.on and (self.hide_fit or self.landscape.method is not None)
-        return self.guess or walking or (self.sampling.on and self.samples_the_guess)
+        return walking or (self.sampling.on and self.samples_the_guess)
+
+    @property
+    def shows_guess(self) -> bool:
+        return self.guess or self.needs_guess

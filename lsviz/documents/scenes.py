@@ -49,12 +49,12 @@ def return_to_own_view(document: Document) -> Document:
 
 
 def keep(document: Document, name: str = "", caption: str = "") -> Document:
-    """Add the present view as the last scene."""
+    """Add the present view as the last scene, which is then the one on show."""
     count = len(document.scenes)
     if count == MOST_SCENES:
         raise LsvizError(f"At most {MOST_SCENES} scenes can be kept. Delete one first.")
     scene = Scene(name.strip() or f"Scene {count + 1}", caption.strip(), bare(document))
-    return replace(document, scenes=(*document.scenes, scene), scene=None)
+    return replace(document, scenes=(*document.scenes, scene), scene=count)
 
 
 def revise(document: Document, index: int, /, **fields: str | Document) -> Document:
@@ -71,7 +71,11 @@ def move(document: Document, index: int, to: int) -> Document:
 
 
 def delete(document: Document, index: int) -> Document:
-    return _in_order(document, [other for other in range(len(document.scenes)) if other != index])
+    """The scene on show gives way to the one before it, so that the next step is still the same."""
+    fewer = _in_order(document, [other for other in range(len(document.scenes)) if other != index])
+    if index != document.scene:
+        return fewer
+    return visit(replace(fewer, scene=index - 1), index - 1) if index else return_to_own_view(fewer)
 
 
 def _in_order(document: Document, order: list[int]) -> Document:

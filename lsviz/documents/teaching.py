@@ -19,6 +19,8 @@ from lsviz.documents.layers import Guess, Landscape, Layers, Sampling
 from lsviz.documents.study import Study
 
 _MOST_CANCELLATION = 1e11  # Leaves five of a double's sixteen digits.
+_MOST_NUDGES = 3
+_PLACES = 59  # Tried along each slider.
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +66,23 @@ class Teaching:
         guess = self.fit.values.copy()
         for position, name in zip(self.objective.free, self.fit.problem.free, strict=True):
             guess[position] = chosen[name] if name in chosen else self.spans[name].start
-        return guess
+        return guess if chosen or self.fit.is_linear else self._in_view(guess)
+
+    @np.errstate(all="ignore")
+    def _in_view(self, start: Vector) -> Vector:
+        """Moves one slider at a time until the curve is among the points. It aims only at their mean."""
+        few = self.objective.thinned
+        for _ in range(_MOST_NUDGES if few.free else 0):
+            if few.target.min() <= np.median(few.predict(start)) <= few.target.max():
+                break
+            tries = np.tile(start, (len(few.free), _PLACES, 1))
+            for block, position, span in zip(tries, few.free, self.spans.values(), strict=True):
+                places = np.linspace(span.low, span.high, _PLACES + 2)[1:-1]
+                block[:, position] = np.round(places / span.step) * span.step
+            options = np.vstack([start, *tries])
+            gaps = np.abs(np.median(few.predict(options), axis=-1) - few.mean)
+            start = options[np.nan_to_num(gaps, nan=np.inf).argmin()]
+        return start
 
     def guessing(self, values: Vector) -> Document:
         if not np.isfinite(values).all():

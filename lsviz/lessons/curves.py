@@ -28,7 +28,7 @@ def building_blocks() -> tuple[Scene, ...]:
         step(
             "Can the blocks keep out of each other's way?",
             "Raise the degree one step at a time, and watch the table of values.",
-            "These blocks are orthogonal on the data. At each degree the sum is the same curve as before, "
+            "These blocks are orthogonal on the data. Each degree gives the same curve as powers did, "
             "but 42.98 and 20.584 stay put whatever is added.",
             fitted_with(cars, Polynomial(1, "data")),
             parts=True,
@@ -62,8 +62,8 @@ def too_good() -> tuple[Scene, ...]:
         ),
         step(
             "How does it do on new points?",
-            "The hollow points were held back as a test. See how far this curve is from them, "
-            "then nudge a solid point.",
+            "The hollow points were held back as a test. Their sticks show how far this curve misses them. "
+            "Nudge a solid point, and watch.",
             "It misses its own points by nothing, and the test points by 72. It has learnt the noise.",
             fitted_with(arch, Polynomial(10)),
             degrees=True,

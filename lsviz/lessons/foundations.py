@@ -24,8 +24,8 @@ def guess_the_line() -> tuple[Scene, ...]:
         ),
         step(
             "How low can the score go?",
-            "Here each miss is drawn as its square. Shrink the total area as far as you can, "
-            "then press Reveal the best fit.",
+            "Here is someone else's try, with each miss drawn as its square. "
+            "Shrink the total area as far as you can, then press Reveal the best fit.",
             "Under 7 is a good try. No line at all can beat the best fit: it has the least squares.",
             points,
             hide_fit=True,
@@ -121,7 +121,8 @@ def by_hand() -> tuple[Scene, ...]:
         ),
         step(
             "How can you check the answer?",
-            "Scroll down to the Working tab, under the chart. Then drag a point, and look again.",
+            "Scroll down to the Working tab, under the chart (leave Present first, if you are in it). "
+            "Then drag a point, and look again.",
             "It writes the same equations as AᵀA w = Aᵀy, which serves any number of points. "
             "Its check Aᵀr = 0 is our two rules, and holds wherever the points go.",
             points,
@@ -147,7 +148,7 @@ def line_to_plane() -> tuple[Scene, ...]:
         ),
         step(
             "Can you place the plane yourself?",
-            "This plane is too low, and ignores height. Use the sliders to bring S under 600.",
+            "This plane is too low, and ignores height. Use the sliders to bring S under 480.",
             "A plane has one slope for each x. Change a slope, and the intercept must make up for it.",
             trees,
             hide_fit=True,
@@ -156,7 +157,7 @@ def line_to_plane() -> tuple[Scene, ...]:
         ),
         step(
             "What does each slope mean?",
-            "In the right side view, drag a tree to another height, and watch both slopes.",
+            "Drag a tree left or right in the side view of height, and watch both slopes.",
             "Of two trees with the same girth, the one a foot taller has 0.34 ft³ more timber. "
             "On its own, height would claim 1.54, since tall trees also tend to be thick.",
             trees,

@@ -31,7 +31,7 @@ class Lesson:
 def step(question: str, do: str, notice: str, document: Document, **layers: Any) -> Scene:
     """The document with these layers, and with nothing else on the chart that would compete with them."""
     crowded = layers.keys() & {"guess", "landscape", "sampling"}
-    view = View(residual_bars=not crowded, confidence_band=False, layers=Layers(**layers))
+    view = View(residual_bars=not crowded, confidence_band=False, layers=Layers(hide_notes=True, **layers))
     caption = re.sub(" ([=+]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", f"{do}\n\n{notice}")
     return Scene(question, caption, replace(document, view=view))
 

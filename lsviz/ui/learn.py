@@ -1,9 +1,10 @@
-"""Learn: the list of lessons, and a lesson's steps in place of the sidebar's controls."""
+"""Learn: the list of lessons, and a lesson's steps in place of the controls of Fit."""
 
 import streamlit as st
 
 from lsviz.charts.stage import Stage
 from lsviz.documents.history import History
+from lsviz.documents.scenes import Step
 from lsviz.lessons import LESSONS
 from lsviz.spec import Bumps, Fourier, Model, Polynomial
 from lsviz.ui.panels import layers
@@ -41,7 +42,19 @@ def is_on() -> bool:
     return st.session_state.get(_MODE) == "Learn"
 
 
-def sidebar(session: Session, stage: Stage) -> None:
+def place(session: Session) -> tuple[int, int] | None:
+    """The open lesson and its step."""
+    number = st.session_state.get(_LESSON)
+    return None if number is None else (number, session.document.scene or 0)
+
+
+def resume(session: Session, number: int, step: int) -> None:
+    if 0 <= number < len(LESSONS):
+        st.session_state[_MODE] = "Learn"
+        _open(session, number, step)
+
+
+def show(session: Session, stage: Stage) -> None:
     number = st.session_state.get(_LESSON)
     if number is None:
         _contents(session)
@@ -79,8 +92,8 @@ def _title(number: int) -> str:
     return f"{number + 1}. {LESSONS[number].title}"
 
 
-def _open(session: Session, number: int) -> None:
-    opening = LESSONS[number].opening()
+def _open(session: Session, number: int, step: int = 0) -> None:
+    opening = Step(step).apply(LESSONS[number].opening())
     st.session_state.update({_LESSON: number, _TABLES: opening.tables(), "tab": LESSONS[number].tab})
     with session.lock:
         session.set_aside = session.set_aside or session.history

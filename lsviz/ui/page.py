@@ -39,20 +39,28 @@ def show() -> None:
             present.above(session, stage)
         else:
             header.show(session, stage)
+            if _lesson_on_top():
+                learn.show(session, stage)
     show_board(session, stage)
     with st.container(key="below"):
         if presenting:
             present.below(session, stage)
             return
-        with st.sidebar:
-            _sidebar(session, stage)
+        if not _lesson_on_top():
+            with st.sidebar:
+                _sidebar(session, stage)
         _tabs(stage)
+
+
+def _lesson_on_top() -> bool:
+    """A phone's sidebar is a drawer that covers the chart."""
+    return learn.is_on() and present.is_narrow()
 
 
 def _sidebar(session: Session, stage: Stage) -> None:
     study = stage.study
     if learn.is_on():
-        learn.sidebar(session, stage)
+        learn.show(session, stage)
         return
     data.show(session, study)
     model.show(study)

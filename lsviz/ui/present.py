@@ -1,5 +1,7 @@
 """Present mode: the board alone and enlarged, between a line of controls and the scene's caption."""
 
+from functools import partial
+
 import streamlit as st
 from msgspec.structs import replace
 
@@ -9,18 +11,23 @@ from lsviz.charts.probe import first_place
 from lsviz.charts.stage import Stage
 from lsviz.documents.document import Document, changed
 from lsviz.documents.study import Study
-from lsviz.ui import scenes
+from lsviz.ui import learn, scenes
 from lsviz.ui.board.components import mount
-from lsviz.ui.panels import labels, layers, model
+from lsviz.ui.panels import labels, layers, model, sliders
 from lsviz.ui.session import Session
 from lsviz.ui.widgets import control, field
 
 _ROOM = "room"
 _LARGEST = 5.0
+_AHEAD = 0.5  # Of the data's span.
 
 
 def is_on() -> bool:
     return bool(_asked_scale())
+
+
+def is_narrow() -> bool:
+    return _from_browser("narrow") is True
 
 
 def scale() -> float:
@@ -35,7 +42,7 @@ def button(session: Session) -> None:
     if session.document.view.probe is not None:
         _prediction(session.document, None)
     scenes.menu(session)
-    _door()
+    _door(session)
 
 
 def above(session: Session, stage: Stage) -> None:
@@ -47,30 +54,52 @@ def above(session: Session, stage: Stage) -> None:
             place = first_place(stage.study)
             if place is not None:
                 _prediction(document, place)
+                if document.view.probe is not None or document.view.extend:
+                    _look_ahead(document)
             st.button("Undo", type="tertiary", on_click=session.undo, disabled=not session.history.past)
-            for title, show in (("Model", model.show), ("Labels", _look), ("Teach", layers.switches)):
+            teach = partial(layers.switches, with_sliders=False)
+            for title, show in (("Model", model.show), ("Labels", _look), ("Teach", teach)):
                 menu = st.popover(title, key=f"remote/{title}", type="tertiary", on_change="rerun")
                 if menu.open:
                     with menu, st.container(width=320):
                         show(stage.study)
             scenes.menu(session)
-            _door()
+            _door(session)
 
 
 def below(session: Session, stage: Stage) -> None:
     with st.container():
         if lines := caveats(stage):
             st.html(tag("p", "; ".join(lines), class_="lsviz-caveats"))
+    with st.container(key="levers", horizontal=True):
+        sliders.in_use(stage.study)
     scenes.stepper(session)
 
 
+def _from_browser(name: str) -> object:
+    return st.session_state.get(_ROOM, {}).get(name)
+
+
 def _asked_scale() -> float:
-    asked = st.session_state.get(_ROOM, {}).get("scale")
+    asked = _from_browser("scale")
     return asked if isinstance(asked, int | float) and asked > 0 else 0
 
 
-def _door() -> None:
-    mount("room", _ROOM, {"on": is_on()}, width="content", on_scale_change=lambda: None)
+def _door(session: Session) -> None:
+    def resume() -> None:
+        match _from_browser("lesson"):
+            case [int(number), int(step)]:
+                learn.resume(session, number, step)
+
+    mount(
+        "room",
+        _ROOM,
+        {"on": is_on(), "narrow": is_narrow(), "lesson": learn.place(session)},
+        width="content",
+        on_scale_change=lambda: None,
+        on_narrow_change=lambda: None,
+        on_lesson_change=resume,
+    )
 
 
 def _look(study: Study) -> None:
@@ -91,3 +120,10 @@ def _prediction(document: Document, place: float | None) -> None:
         return changed(document, "view.probe", place if on else None)
 
     control(st.toggle, "Read off", "read off", document.view.probe is not None, switch)
+
+
+def _look_ahead(document: Document) -> None:
+    def switch(document: Document, on: bool) -> Document:
+        return changed(document, "view.extend", _AHEAD if on else 0.0)
+
+    control(st.toggle, "Look ahead", "look ahead", document.view.extend > 0, switch)

@@ -35,6 +35,8 @@ def stepper(session: Session) -> None:
 
 
 def menu(session: Session) -> None:
+    if session.set_aside:  # A lesson's scenes go when it closes, and would take a new one with them.
+        return
     popover = st.popover("Scenes", key="scenes", type="tertiary", on_change="rerun")
     if not popover.open:
         return

@@ -72,11 +72,15 @@ def test_every_lesson_runs_to_its_end_and_the_users_work_comes_back(app):
     expect(app.region("equation")).to_contain_text("speed")
 
 
-def test_a_reload_during_a_lesson_brings_back_the_users_work(app):
+def test_a_reload_during_a_lesson_brings_back_the_step_and_the_users_work(app):
     app.example("Old Faithful")
     for name in ("Learn", "2. Why squares?", "Next"):
         app.click(name)
-    app.page.reload()
+    app.click("Present").reload()
+    expect(app.page.get_by_role("button", name="Leave")).to_be_visible()
+    expect(app.page.locator(".lsviz-place")).to_have_text("2 of 4")
+    expect(app.page.get_by_role("button", name="Scenes")).to_have_count(0)
+    app.settle().click("Leave").click("Fit")
     expect(app.region("equation")).to_contain_text("eruption")
 
 
@@ -172,3 +176,30 @@ def test_a_link_opened_during_a_lesson_joins_the_users_own_work(app):
     expect(app.page.get_by_text("Teach", exact=True)).to_be_visible()
     app.settle().click("Undo")
     expect(app.region("equation")).to_contain_text("speed")
+
+
+def test_a_playing_slider_leaves_the_next_step_alone(app):
+    app.click("Learn").click("9. How sure is the slope?").click("Present")
+    press(app, "Draw a hundred")
+    app.page.keyboard.press("PageDown")
+    expect(app.page.locator(".lsviz-place")).to_have_text("2 of 4")
+    expect(board(app.settle())).to_contain_text("No sample")
+    app.click("Leave")
+    press(app, "Draw a hundred")
+    app.page.get_by_role("button", name="Next", exact=True).click()
+    expect(board(app.settle())).to_contain_text("95 of 100")
+
+
+def test_a_guess_is_steered_and_revealed_in_present_mode(app):
+    app.click("Learn").click("1. Guess the line").click("Present").type("slope, typed", "1")
+    expect(app.region("equation")).to_contain_text("5 + 1·x")
+    expect(app.page.locator('[data-score="S"] dd')).to_have_text(total(app, "your guess").inner_text())
+    press(app, "Reveal the best fit")
+    expect(total(app, "best fit")).to_have_text("6.4221")
+
+
+def test_on_a_phone_a_lesson_is_in_the_main_column(visit):
+    app = visit(viewport={"width": 390, "height": 844}).click("Learn").click("1. Guess the line")
+    main = app.page.get_by_test_id("stMain")
+    for part in (main.locator(".lsviz-caption"), main.get_by_role("slider", name="slope")):
+        expect(part).to_be_in_viewport()

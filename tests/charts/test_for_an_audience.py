@@ -88,10 +88,17 @@ def test_what_if_compares_no_figures_across_columns():
     assert "<table" not in what_if(stage)
 
 
-def test_what_if_skips_a_handle_that_is_past_every_date():
-    document = example("Carbon dioxide")
-    stage = staged(changed(document, "view.probe", 1e300), before=document)
-    assert [row[0] for row in changes(stage, stage.before, stage.fit)] == ["R²", "typical miss"]
+def test_a_handle_past_the_chart_waits_on_a_whole_day_and_what_if_reads_there():
+    document = changed(example("Carbon dioxide"), "view.probe", 1e300)
+    stage = staged(document, before=document)
+    place = changes(stage, stage.before, stage.fit)[0][0]
+    assert re.fullmatch(r"at \d{4}-\d\d-\d\d", place)
+    assert marks(document, 1e300, "reading")[0].text == f"At {place[3:]}, beyond the data:"
+
+
+def test_what_if_names_the_group_of_each_earlier_equation():
+    before = example("Puromycin")
+    assert "untreated: " in what_if(staged(changed(before, "spec.model", Polynomial(2)), before))
 
 
 def test_a_picture_carries_the_title_the_equation_and_the_alterations():

@@ -13,7 +13,7 @@ from lsviz.charts.parts import Chart
 from lsviz.charts.stage import Stage
 from lsviz.documents import storage
 from lsviz.documents.document import Document, changed
-from lsviz.documents.grips import Grip
+from lsviz.documents.grips import Grip, occasion
 from lsviz.documents.layers import Landscape, Layers, Sampling
 from lsviz.documents.shaping import HoldBack
 from lsviz.documents.study import study
@@ -230,3 +230,33 @@ def test_a_hidden_landscape_shows_only_the_ground_near_the_guess():
     shown = drawn(layered(hide_fit=True, landscape=Landscape(on=True)))
     slopes = np.concatenate([mark.y for mark in marks(shown, "contour", "landscape")])
     assert np.nanmax(slopes) < np.polyfit(SPEED, DISTANCE, 1)[0] / 2
+
+
+def test_a_grip_made_for_other_work_or_other_samples_is_dropped():
+    document = layered(sampling=Sampling(on=True))
+    grip = Grip("samples", 40, occasion=occasion(document))
+    assert gripped(document, grip, grip).view.layers.sampling.drawn == 40
+    for later in (example("Old Faithful"), changed(document, "view.layers.sampling.seed", 1)):
+        assert gripped(later, grip) == later
+
+
+def test_a_nonlinear_first_guess_passes_among_the_points():
+    x = np.arange(150.0, 190, 4)
+    document = points(x, x + np.resize([2, -2], x.size), Formula("y = a*exp(b*(x - 150))"))
+    a, b = guess(document)
+    assert 150 < np.median(a * np.exp(b * (x - 150))) < 190
+
+
+def test_the_notes_and_the_sentence_can_be_hidden():
+    stray = points(range(10), [0, 1.1, 2, 2.9, 4, 5.1, 30, 7, 8.1, 9])
+    for hidden in (False, True):
+        regions = drawn(layered(stray, hide_notes=hidden)).regions
+        assert [bool(regions[name]) for name in ("notes", "meaning")] == [not hidden] * 2
+
+
+def test_each_test_point_has_a_stick_to_the_curve():
+    document = layered(changed(cars(model=Polynomial(2)), "shaping.hold_back", HoldBack()), degrees=True)
+    held = study(document).held_back
+    sticks = marks(drawn(document), "residual")[-1]
+    assert_allclose(sticks.y, DISTANCE[held])
+    assert_allclose(sticks.y2, np.polyval(np.polyfit(SPEED[~held], DISTANCE[~held], 2), SPEED[held]))

@@ -21,7 +21,7 @@ def talk():
     document = example(FIRST)
     for name in "ABC":
         document = scenes.keep(titled(document, name), name, f"About {name}")
-    return titled(document, "unsaved")
+    return changed(titled(document, "unsaved"), "scene", None)
 
 
 def test_steps_start_at_the_first_scene_and_stop_at_either_end(talk):
@@ -54,7 +54,16 @@ def test_the_scene_on_show_follows_a_reordering(talk):
     assert (names(moved), moved.scene) == ("BCA", 2)
     fewer = scenes.delete(moved, 0)
     assert (names(fewer), fewer.scene) == ("CA", 1)
-    assert scenes.delete(fewer, 1).scene is None
+
+
+def test_a_kept_view_is_the_scene_on_show(talk):
+    assert Step(-1).apply(scenes.keep(talk)).view.title == "C"
+
+
+@pytest.mark.parametrize(("index", "following"), [(0, "B"), (1, "C")])
+def test_the_next_step_goes_on_from_a_deleted_scene(talk, index, following):
+    stepped = Step(1).apply(scenes.delete(scenes.visit(talk, index), index))
+    assert (stepped.view.title, stepped.set_aside.view.title) == (following, "unsaved")
 
 
 def test_revising_changes_one_scene_and_not_the_view(talk):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lsviz.analysis.fitting import fit_columns
+from lsviz.charts.fit_marks import MOST_STICKS
 from lsviz.charts.markup import grid
 from lsviz.charts.parts import Axis, Chart, Mark, Panel
 from lsviz.charts.styles import DATA, MISSED
@@ -12,6 +13,7 @@ from lsviz.charts.teaching.canvas import Canvas
 from lsviz.documents.document import changed
 from lsviz.documents.holdout import unseen_miss
 from lsviz.documents.study import Study
+from lsviz.documents.table import positions
 from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import significant
 from lsviz.spec import Polynomial
@@ -33,6 +35,7 @@ def add(canvas: Canvas) -> None:
     own = unseen_miss(study)
     if own is None:
         raise LsvizError("The misses by degree need a test set. Hold some rows back, under Shape the data.")
+    _test_sticks(canvas)
     highest = max(_HIGHEST, model.degree)
     degrees = np.arange(highest + 1.0)
     misses = np.array([_misses(study, degree) for degree in range(highest + 1)])
@@ -51,6 +54,16 @@ def add(canvas: Canvas) -> None:
     fitted = 0.0 if teaching.fit.outcome.exact else own.fitted
     row = [f"degree {model.degree}", significant(fitted, 3), significant(own.test, 3)]
     canvas.words.append(grid(["root-mean-square miss", *_LINES], [row], "lsviz-degrees"))
+
+
+def _test_sticks(canvas: Canvas) -> None:
+    study, fit = canvas.stage.study, canvas.teaching.fit
+    rows = np.flatnonzero(study.held_back)
+    if len(canvas.views) == 1 and 0 < rows.size <= MOST_STICKS:
+        ((name, view),) = canvas.views.items()
+        at = {title: column[rows] for title, column in study.columns.items()}
+        x, y = positions(at[name]), positions(at[study.spec.y])
+        view.marks.append(Mark("residual", "sticks", x, y, y2=fit.curve(at), colour=MISSED))
 
 
 def _misses(study: Study, degree: int) -> tuple[float, float]:

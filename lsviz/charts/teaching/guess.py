@@ -10,6 +10,7 @@ from lsviz.charts.markup import button, tag
 from lsviz.charts.parts import Mark
 from lsviz.charts.styles import GUESS
 from lsviz.charts.teaching.canvas import Canvas, left_side, one
+from lsviz.charts.teaching.tally import written
 from lsviz.documents.grips import Grip
 from lsviz.documents.handles import handles
 from lsviz.documents.table import positions
@@ -46,8 +47,12 @@ def _take_the_fits_place(canvas: Canvas) -> None:
         if guessing
         else tag("p", "The best fit is hidden.")
     )
-    regions["scores"] = readout.score_list({"n": f"{teaching.fit.n:,}"})
-    regions["coefficients"] = button("Reveal the best fit", Grip("reveal"))
+    scores = {}
+    if guessing:
+        name = "S" if teaching.objective.distance == "squares" else "total"
+        scores[name] = written(float(teaching.objective.total(teaching.guess)))
+    regions["scores"] = readout.score_list(scores | {"n": f"{teaching.fit.n:,}"})
+    canvas.words.append(tag("div", button("Reveal the best fit", Grip("reveal")), class_="lsviz-reveal"))
 
     fit = teaching.fit
     for (name, view), below in zip(

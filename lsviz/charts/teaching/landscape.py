@@ -20,6 +20,7 @@ _NAME = "landscape"
 _TORCH = 0.11  # While the fit is hidden, the ground shows this far around the guess, as a share of each axis.
 _MOST_TRAILS = 12
 _MESH = 48
+_LIFT = 0.03  # Of the height. The mesh's facets lie above a valley's floor, and would bury a dot.
 _ARRIVED = 1.001  # A total within this factor of the best counts as the best.
 
 
@@ -116,14 +117,15 @@ def _surface(canvas: Canvas, terrain: Terrain, across: Axis, deep: Axis) -> Spac
         "colorscale": [[0, DATA], [0.3, "#a9cbea"], [1, "#e3edf7"]],
         "cmin": 0,
         "cmax": up.range[1],
-        "opacity": 0.8,
+        "opacity": 0.5,
         "showscale": False,
         "hoverinfo": "skip",
         "contours": {name: {"highlight": False, "show": name == "z", "color": DATA} for name in "xyz"},
     }
 
     def on_ground(values: Matrix, colour: str, size: int) -> dict[str, Any]:
-        places = dict(zip("xyz", _with_heights(terrain, values).T.tolist(), strict=True))
+        lifted = _with_heights(terrain, values) + np.array([0, 0, _LIFT * up.range[1]])
+        places = dict(zip("xyz", lifted.T.tolist(), strict=True))
         look = {"marker": {"color": colour, "size": size}, "line": {"color": colour, "width": 5}}
         return {"type": "scatter3d", "mode": "lines+markers", "hoverinfo": "skip"} | places | look
 

@@ -34,7 +34,7 @@ def add(canvas: Canvas) -> None:
     # Against the flat line even when it is not shown, so that a lone bar shrinks as the guess improves.
     longest = max(filter(math.isfinite, [_flat_total(teaching), *totals.values()]), default=0) or 1
     rows = (
-        _ROW.format(name, min(1, total / longest), _COLOURS.get(name, WALK), _written(total))
+        _ROW.format(name, min(1, total / longest), _COLOURS.get(name, WALK), written(total))
         for name, total in totals.items()
     )
     title = tag("caption", _TITLES[teaching.objective.distance])
@@ -66,7 +66,7 @@ def _flat_total(teaching: Teaching) -> float:
     return float(objective.summed(objective.flat_misses))
 
 
-def _written(total: float) -> str:
+def written(total: float) -> str:
     return "undefined" if math.isnan(total) else significant(total, 5)
 
 

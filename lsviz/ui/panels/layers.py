@@ -25,6 +25,7 @@ _METHODS = {
 }
 _TRUTHS = {"fit": "The fit", "guess": "Your guess"}
 _LAYERS = "view.layers"
+_SLIDERS = (sliders.coefficients, sliders.steps, sliders.samples)
 
 
 def show(study: Study) -> None:
@@ -34,29 +35,32 @@ def show(study: Study) -> None:
             switches(study)
 
 
-def switches(study: Study) -> None:
+def switches(study: Study, with_sliders: bool = True) -> None:
     layers = study.document.view.layers
     teaching = Teaching(study, study.fit) if study.fit else None
 
-    def layer(label: str, path: str, on: bool, *settings: Callable[[Teaching], None]) -> None:
-        field(st.toggle, label, f"{_LAYERS}.{path}")
+    def settings(on: bool, *parts: Callable[[Teaching], None]) -> None:
         with st.container():
-            for draw in settings if on else ():
-                if teaching:
+            for draw in parts if on else ():
+                if teaching and (with_sliders or draw not in _SLIDERS):
                     draw(teaching)
 
     field(st.toggle, "Hide the best fit", f"{_LAYERS}.hide_fit")
-    layer("Your guess", "guess", layers.shows_guess, sliders.coefficients)
+    _setting(st.toggle, "Your guess", "guess", layers.shows_guess, disabled=layers.needs_guess)
+    settings(layers.shows_guess, sliders.coefficients)
     field(st.toggle, "Squares", f"{_LAYERS}.squares")
     with st.container():
         if layers.squares:
             _distance(study)
     field(st.toggle, "The flat line at the mean", f"{_LAYERS}.flat")
-    layer("The error landscape", "landscape.on", layers.landscape.on, _plane, _walk)
+    field(st.toggle, "The error landscape", f"{_LAYERS}.landscape.on")
+    settings(layers.landscape.on, _plane, _walk, sliders.steps)
     field(st.toggle, "The parts", f"{_LAYERS}.parts")
-    layer("Another sample", "sampling.on", layers.sampling.on, _truth, _sampling)
+    field(st.toggle, "Another sample", f"{_LAYERS}.sampling.on")
+    settings(layers.sampling.on, _truth, sliders.samples, _sampling)
     if isinstance(study.spec.model, Polynomial):
         field(st.toggle, "Test error by degree", f"{_LAYERS}.degrees")
+    field(st.toggle, "Hide the notes", f"{_LAYERS}.hide_notes")
     if layers != Layers():
         edit_button("Clear the layers", partial(changed, path=_LAYERS, value=Layers()), type="tertiary")
 
@@ -68,7 +72,9 @@ def in_use(study: Study) -> None:
         teaching = Teaching(study, study.fit)
         if layers.landscape.on and layers.landscape.method:
             _walk(teaching)
+            sliders.steps(teaching)
         if layers.sampling.on:
+            sliders.samples(teaching)
             _sampling(teaching)
         if layers.shows_guess:
             sliders.coefficients(teaching)
@@ -101,7 +107,6 @@ def _walk(teaching: Teaching) -> None:
     shown = teaching.layers.landscape.method or ""
     label = "Walk downhill from the guess"
     control(st.selectbox, label, "descent", shown, choose, options=_METHODS, format_func=_METHODS.get)
-    sliders.steps(teaching)
 
 
 def _sampling(teaching: Teaching) -> None:
@@ -109,7 +114,6 @@ def _sampling(teaching: Teaching) -> None:
         old = document.view.layers.sampling
         return changed(document, f"{_LAYERS}.sampling", replace(old, seed=old.seed + 1, drawn=0))
 
-    sliders.samples(teaching)
     fit, noise = teaching.fit, min(max(teaching.noise, LEAST_NOISE), MOST_NOISE)
     with st.container(horizontal=True, wrap=False):
         _setting(
@@ -152,6 +156,6 @@ def _truth(teaching: Teaching) -> None:
 
 
 def _setting(widget: Widget, label: str, path: str, shown: Any, **settings: Any) -> None:
-    """For a field that is worked out from the data until the user sets it."""
+    """For a field that is worked out from the data or the other layers until the user sets it."""
     path = f"{_LAYERS}.{path}"
     control(widget, label, path, shown, lambda document, value: changed(document, path, value), **settings)

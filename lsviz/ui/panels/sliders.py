@@ -3,6 +3,8 @@
 from msgspec import Struct
 
 from lsviz.analysis.teaching.simulation import SAMPLES
+from lsviz.documents.grips import occasion
+from lsviz.documents.study import Study
 from lsviz.documents.teaching import Teaching
 from lsviz.ui.board.components import mount
 from lsviz.ui.session import current
@@ -28,6 +30,17 @@ class _Slider(Struct):
     playing: _Playing | None = None
 
 
+def in_use(study: Study) -> None:
+    """Those of every layer that is on."""
+    if study.fit:
+        teaching = Teaching(study, study.fit)
+        steps(teaching)
+        if teaching.layers.sampling.on:
+            samples(teaching)
+        if teaching.layers.shows_guess:
+            coefficients(teaching)
+
+
 def coefficients(teaching: Teaching) -> None:
     guess = dict(zip(teaching.fit.names, teaching.guess.tolist(), strict=True))
     _show(
@@ -40,7 +53,7 @@ def coefficients(teaching: Teaching) -> None:
 
 
 def steps(teaching: Teaching) -> None:
-    if count := len(teaching.walk()) - 1:
+    if teaching.layers.landscape.on and (count := len(teaching.walk()) - 1):
         playing = _Playing("One step", "Play", min(_WALK_MILLISECONDS // count, _LONGEST_PAUSE))
         step = min(teaching.layers.landscape.step, count)
         _show("steps", [_Slider("step", "steps downhill", 0, count, 1, step, playing)])
@@ -52,4 +65,6 @@ def samples(teaching: Teaching) -> None:
 
 
 def _show(name: str, sliders: list[_Slider]) -> None:
-    mount("sliders", f"sliders/{name}", {"acknowledged": current().acknowledged, "sliders": sliders})
+    session = current()
+    data = {"acknowledged": session.acknowledged, "occasion": occasion(session.document), "sliders": sliders}
+    mount("sliders", f"sliders/{name}", data)

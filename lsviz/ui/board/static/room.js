@@ -1,11 +1,16 @@
 // The way into Present mode and out again. Its state is how much to enlarge the charts: 0 outside it.
+// It also tells Python when the screen is narrow, and after a reload which lesson was open.
 
 import { closest, element } from "./dom.js";
 import { stepOnKey } from "./stepping.js";
 
+/** @typedef {{on: boolean, lesson: number[] | null}} Place */
+
 // At 1280 × 720, type of this many times the usual size can be read from the back of a room.
 const AT_720 = 1.5;
 const RESTS_AFTER = 3000; // Milliseconds.
+const NARROW = matchMedia("(max-width: 767px)"); // Where Streamlit's sidebar becomes a drawer.
+const PLACE = "lsviz-place";
 
 // Streamlit may draw the old mode's button again after the new one, so only the page can tell the mode.
 /** The button's component in each mode. @type {Map<boolean, Component>} */
@@ -17,7 +22,8 @@ let resting = 0;
 
 const drawn = () => Boolean(document.querySelector(".st-key-presenting"));
 const presenting = () => wanted ?? drawn();
-const send = (/** @type {number} */ value) => doors.get(drawn())?.setStateValue("scale", value);
+const tell = (/** @type {string} */ name, /** @type {unknown} */ value) => doors.get(drawn())?.setStateValue(name, value);
+const send = (/** @type {number} */ value) => tell("scale", value);
 
 function scale() {
   const share = Math.min(innerWidth / 1280, innerHeight / 720);
@@ -47,6 +53,23 @@ function leave() {
   send(0);
 }
 
+/** Waits for the board, so that the visitor's own work is back before a lesson sets it aside. @param {Place} place */
+function resume(place) {
+  if (!document.querySelector(".lsviz-board[data-tool]")) return void setTimeout(resume, 100, place);
+  if (place.lesson) tell("lesson", place.lesson);
+  if (place.on) enter();
+}
+
+const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+const place = sessionStorage.getItem(PLACE);
+if (place && navigation?.type === "reload") resume(JSON.parse(place));
+
+// Closing a menu leaves the focus on its button, which must hold the controls only for someone who tabs.
+const noteTabbing = (/** @type {boolean} */ on) => document.documentElement.toggleAttribute("data-tabbing", on);
+addEventListener("keydown", (event) => event.key === "Tab" && noteTabbing(true), true);
+addEventListener("pointerdown", () => noteTabbing(false), true);
+
+NARROW.addEventListener("change", () => tell("narrow", NARROW.matches));
 addEventListener("keydown", stepOnKey);
 addEventListener("pointermove", wake);
 addEventListener("pointerdown", wake);
@@ -70,9 +93,11 @@ addEventListener("keydown", (event) => {
   else if (event.key === "p" || event.key === "P") (presenting() ? leave : enter)();
 });
 
-/** @param {Component} component @param {{on: boolean}} data */
-export function render(component, { on }) {
+/** @param {Component} component @param {Place & {narrow: boolean}} data */
+export function render(component, { on, lesson, narrow }) {
   doors.set(on, component);
+  if (narrow !== NARROW.matches) component.setStateValue("narrow", NARROW.matches);
+  if (on === presenting()) sessionStorage.setItem(PLACE, JSON.stringify({ on, lesson }));
   const { parentElement } = component;
   const button = parentElement.querySelector("button") ?? parentElement.appendChild(element("button"));
   Object.assign(button, {

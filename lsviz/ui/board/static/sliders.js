@@ -13,6 +13,7 @@ class Slider {
   /** @param {Setting} setting */
   constructor(setting) {
     this.setting = setting;
+    this.occasion = "";
     this.moving = false;
     this.keyIsDown = false;
     this.timer = 0;
@@ -46,6 +47,12 @@ class Slider {
     this.root.append(element("div", {}, once, this.play));
   }
 
+  /** A gesture ends with whatever it was made for. @param {string} occasion */
+  belongTo(occasion) {
+    if (occasion !== this.occasion) this.release();
+    this.occasion = occasion;
+  }
+
   /** @param {Setting} setting */
   show(setting) {
     this.setting = setting;
@@ -59,7 +66,7 @@ class Slider {
     this.moving = true;
     this.range.valueAsNumber = this.box.valueAsNumber = value;
     active = this;
-    steer({ type: "grip", handle: this.setting.handle, x: value }, false);
+    steer({ type: "grip", handle: this.setting.handle, x: value, occasion: this.occasion }, false);
   }
 
   /** @param {number} value */
@@ -75,7 +82,7 @@ class Slider {
     this.moving = false;
     this.timer = 0;
     this.play.textContent = this.setting.playing?.all ?? "";
-    steer({ type: "grip", handle: this.setting.handle, x: this.box.valueAsNumber }, true);
+    steer({ type: "grip", handle: this.setting.handle, x: this.box.valueAsNumber, occasion: this.occasion }, true);
   }
 }
 
@@ -85,12 +92,16 @@ let active = null;
 const mounted = new WeakMap();
 
 // The board belongs to a playing slider, so reaching for anything else pauses it.
-for (const type of ["pointerdown", "keydown"]) {
-  addEventListener(type, (event) => active?.timer && event.target !== active.play && active.release(), true);
+/** @param {Event} event */
+function pause(event) {
+  const presses = !(event instanceof KeyboardEvent) || [" ", "Enter"].includes(event.key);
+  if (active?.timer && !(presses && event.target === active.play)) active.release();
 }
+addEventListener("pointerdown", pause, true);
+addEventListener("keydown", pause, true);
 
-/** @param {Component} component @param {{acknowledged: number, sliders: Setting[]}} data */
-export function render({ parentElement }, { acknowledged, sliders }) {
+/** @param {Component} component @param {{acknowledged: number, occasion: string, sliders: Setting[]}} data */
+export function render({ parentElement }, { acknowledged, occasion, sliders }) {
   const earlier = mounted.get(parentElement) ?? new Map();
   const now = new Map(sliders.map((setting) => [setting.handle, earlier.get(setting.handle) ?? new Slider(setting)]));
   for (const [handle, slider] of earlier) if (!now.has(handle)) slider.root.remove();
@@ -98,6 +109,7 @@ export function render({ parentElement }, { acknowledged, sliders }) {
     const slider = now.get(setting.handle);
     const there = parentElement.querySelectorAll(".lsviz-slider")[i];
     if (there !== slider.root) parentElement.insertBefore(slider.root, there ?? null);
+    slider.belongTo(occasion);
     if (!earlier.has(setting.handle) || isCurrent(acknowledged)) slider.show(setting);
   });
   mounted.set(parentElement, now);
