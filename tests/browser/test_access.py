@@ -143,7 +143,7 @@ def test_a_whole_fit_by_keyboard_alone(app):
 
 @pytest.mark.parametrize(("width", "height"), [(1024, 768), (390, 844)], ids=["tablet", "phone"])
 def test_a_talk_is_given_by_touch(visit, server, width, height):
-    document = scenes.keep(example(FIRST), "Brakes")
+    document = scenes.return_to_own_view(scenes.keep(example(FIRST), "Brakes"))
     app = visit(
         link(server, document), viewport={"width": width, "height": height}, has_touch=True, is_mobile=True
     )
