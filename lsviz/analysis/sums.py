@@ -37,7 +37,11 @@ def additive_parts(problem: Problem, best: Solution, variables: Variables, n: in
         terms = []
         for term in summands(model.plain or model.working):
             names = algebra.parameters(term)
-            label = names[0] if len(names) == 1 and model.family else show(term, "display")
+            label = (
+                names[0]
+                if len(names) == 1 and (model.family or names[0] in algebra.columns(term))
+                else show(term, "display")
+            )
             terms.append((label, problem.groups.within(term, None)))
     parts: dict[str, Vector] = {}
     for label, term in terms:

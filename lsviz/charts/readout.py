@@ -23,7 +23,10 @@ def equation_lines(fit: Fit) -> list[str]:
 
 
 def equation(fit: Fit) -> Markup:
-    return headline(equation_lines(fit), fit.where)
+    lines, solution = equation_lines(fit), fit.outcome.solution
+    return headline(
+        lines if solution.converged else ["Not a result: the fit did not settle.", *lines], fit.where
+    )
 
 
 def headline(lines: Sequence[str], where: Sequence[str]) -> Markup:
@@ -73,6 +76,8 @@ def estimates(title: str, rows: Sequence[Estimate], tests: bool = False) -> Mark
 
 
 def coefficients(fit: Fit, tests: bool = False) -> Markup:
+    if not fit.outcome.solution.converged:
+        return Markup()
     derived = estimates("derived", fit.quantities) if fit.quantities else None
     return join([estimates("term", fit.coefficients, tests), derived])
 

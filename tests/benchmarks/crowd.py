@@ -15,6 +15,7 @@ from websockets.asyncio.client import connect
 
 from lsviz.spec import Line
 from tests.benchmarks import rig
+from tests.benchmarks.timing import verdict
 from tests.browser.driver import Server
 
 CLASS = 30
@@ -91,14 +92,14 @@ def run(field):
             f"{CLASS} visitors dragging, the slowest",
             f"{rate:.0f} a second",
             "",
-            f"target 20: {rig.verdict(rate >= 20)}",
+            f"target 20: {verdict(rate >= 20)}",
         )
         rate = while_suggesting(server)
         yield (
             "The same during Suggest on 200,000 rows",
             f"{rate:.0f} a second",
             "",
-            f"target 10: {rig.verdict(rate >= 10)}",
+            f"target 10: {verdict(rate >= 10)}",
         )
 
     with Server(env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "2"}) as server:

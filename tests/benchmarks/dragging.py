@@ -7,6 +7,7 @@ import time
 from lsviz.documents.layers import Landscape, Layers
 from lsviz.spec import Bumps, Curve, Fourier, Line, Polynomial, Spline
 from tests.benchmarks import rig
+from tests.benchmarks.timing import verdict
 from tests.browser.driver import Server
 
 SECONDS = 3
@@ -60,9 +61,9 @@ def run(field):
                 with rig.opened(chromium, server, work) as app:
                     rate = redraws(app)
                 peer = peers.get(work.table.size) if "cubic" in name else None
-                result = f"target {target}: {rig.verdict(rate >= target)}"
+                result = f"target {target}: {verdict(rate >= target)}"
                 if peer:
-                    result += f"; {rate / peer:.1f} times, target 10: {rig.verdict(rate >= 10 * peer)}"
+                    result += f"; {rate / peer:.1f} times, target 10: {verdict(rate >= 10 * peer)}"
                 yield (
                     f"Drag: {name}",
                     f"{rate:.0f} a second",

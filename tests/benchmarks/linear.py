@@ -1,9 +1,7 @@
 """Linear fits: digits on NIST's problems, a million rows, and the work behind one frame of a drag."""
 
 import warnings
-from collections.abc import Callable
 from pathlib import Path
-from timeit import repeat
 
 import numpy as np
 import pandas as pd
@@ -14,6 +12,7 @@ import lsviz
 from lsviz.analysis.fitting import fit_columns
 from lsviz.spec import Bumps, Fourier, Line, Polynomial, Spec, Spline
 from tests.analysis.nist import LINEAR, NONLINEAR, Certified, digits
+from tests.benchmarks.timing import seconds, verdict
 
 Row = tuple[str, str, str, str]
 
@@ -30,14 +29,6 @@ LARGEST_FAMILIES = [
 def run(field: Path | None) -> list[Row]:
     frames = [(Line(), 30, 0.7), (Polynomial(3), 30, 0.7), *((model, 1000, 5) for model in LARGEST_FAMILIES)]
     return [*_linear_digits(), _nonlinear_errors(), _million_rows(), *(_frame(*frame) for frame in frames)]
-
-
-def _verdict(met: bool, target: str) -> str:
-    return f"{'meets' if met else 'misses'} {target}"
-
-
-def _seconds(work: Callable[[], object], number: int = 1) -> float:
-    return min(repeat(work, number=number, repeat=7)) / number
 
 
 def _linear_digits() -> list[Row]:
@@ -66,7 +57,7 @@ def _linear_digits() -> list[Row]:
             f"NIST linear: digits in the worst {what}",
             f"{own:.1f}",
             peers,
-            _verdict(own >= target, f"≥ {target}"),
+            verdict(own >= target, f"≥ {target}"),
         )
 
     return [row("coefficient", values, 13), row("standard error", errors, 10)]
@@ -82,7 +73,7 @@ def _nonlinear_errors() -> Row:
         "NIST nonlinear: digits in the worst standard error",
         f"{worst:.1f}",
         "",
-        _verdict(worst >= 6, "≥ 6"),
+        verdict(worst >= 6, "≥ 6"),
     )
 
 
@@ -101,12 +92,12 @@ def _million_rows() -> Row:
         fit = sm.OLS(y, design).fit()
         return fit.bse, fit.rsquared
 
-    own, peer, bare = _seconds(ours), _seconds(theirs), _seconds(lambda: np.linalg.lstsq(design, y))
+    own, peer, bare = seconds(ours), seconds(theirs), seconds(lambda: np.linalg.lstsq(design, y))
     return (
         "1,000,000 rows × 6 terms, with errors and R²",
         f"{own * 1e3:.0f} ms",
         f"statsmodels {peer * 1e3:.0f} ms, NumPy (values only) {bare * 1e3:.0f} ms",
-        f"{own / peer:.2f} of statsmodels, {_verdict(own <= peer / 4, '≤ 0.25')}",
+        f"{own / peer:.2f} of statsmodels, {verdict(own <= peer / 4, '≤ 0.25')}",
     )
 
 
@@ -123,7 +114,7 @@ def _frame(model: object, n: int, target_ms: float) -> Row:
         fit = fit_columns(moved, spec, previous=previous)
         return fit.band(grid), fit.coefficients, fit.equations("display"), fit.r_squared
 
-    ms = 1e3 * _seconds(frame, number=20)
+    ms = 1e3 * seconds(frame, number=20)
     kind = previous.kind.removeprefix("univariate ")
     work = f"One drag frame: {kind}, {len(previous.names)} terms, {n:,} points"
-    return work, f"{ms:.2f} ms", "", _verdict(ms <= target_ms, f"≤ {target_ms} ms")
+    return work, f"{ms:.2f} ms", "", verdict(ms <= target_ms, f"≤ {target_ms} ms")

@@ -15,6 +15,7 @@ from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate
 from lsviz.formulas.parse import parse_expression
 from lsviz.formulas.printing import show
+from tests.benchmarks.timing import verdict
 from tests.solver.search.problems import FAMILIES, NIST, Problem, digits, generated, published
 
 Row = tuple[str, str, str, str]
@@ -81,10 +82,6 @@ def _solved(problems: list[Problem], answers: list[dict]) -> int:
     return sum(problem.is_solved_by(values) for problem, values in zip(problems, answers, strict=True))
 
 
-def _verdict(met: bool) -> str:
-    return "met" if met else "MISSED"
-
-
 def _published(nist: list[Problem], others: list[Problem]) -> list[Row]:
     runs = [_timed(method, nist + others) for method in (_lsviz, _random_starts, _lmfit)]
     on_nist, on_others = (
@@ -93,7 +90,7 @@ def _published(nist: list[Problem], others: list[Problem]) -> list[Row]:
 
     def count(work: str, scores: list[int], total: int) -> Row:
         peers = f"curve_fit from {STARTS} starts {scores[1]}, lmfit {scores[2]}"
-        return work, f"{scores[0]} of {total}", peers, _verdict(scores[0] == total)
+        return work, f"{scores[0]} of {total}", peers, verdict(scores[0] == total)
 
     accuracy = [[digits(*pair) for pair in zip(nist, answers, strict=True)] for answers in on_nist]
     rows = [
@@ -113,7 +110,7 @@ def _published(nist: list[Problem], others: list[Problem]) -> list[Row]:
             f"Time for those {len(nist + others)} problems, parsing included",
             f"{ours:.2f} s",
             f"curve_fit from {STARTS} starts {random:.1f} s, lmfit {single:.2f} s",
-            f"{ours / random:.2f} of curve_fit: {_verdict(ours <= random / 4)}",
+            f"{ours / random:.2f} of curve_fit: {verdict(ours <= random / 4)}",
         ),
     ]
 
@@ -124,7 +121,7 @@ def _other_units(problems: list[Problem]) -> Row:
     rescaled = [problem.in_units(*factors) for problem in scalable for factors in UNITS]
     ours, peer = (_solved(rescaled, _timed(method, rescaled)[0]) for method in (_lsviz, _lmfit))
     work = "Published problems, x and y × 10⁵ and 10⁻⁵"
-    return work, f"{ours} of {len(rescaled)}", f"lmfit {peer}", _verdict(ours == len(rescaled))
+    return work, f"{ours} of {len(rescaled)}", f"lmfit {peer}", verdict(ours == len(rescaled))
 
 
 def _has_amplitude(problem: Problem) -> bool:
@@ -160,5 +157,5 @@ def _large(name: str, formula: str, truth: dict) -> Row:
         f"1,000,000 rows, no starts: {name}",
         f"{ours * 1000:.0f} ms",
         f"one curve_fit started 20% off {theirs * 1000:.0f} ms",
-        f"{ours / theirs:.2f} of curve_fit: {_verdict(as_good and ours < theirs)}",
+        f"{ours / theirs:.2f} of curve_fit: {verdict(as_good and ours < theirs)}",
     )

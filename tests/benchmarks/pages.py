@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -13,6 +13,7 @@ import statsmodels.api as sm
 
 from lsviz.spec import Polynomial
 from tests.benchmarks import rig
+from tests.benchmarks.timing import seconds, verdict
 from tests.browser.driver import App, Server
 
 DEGREES = ["ArrowRight"] * 5 + ["ArrowLeft"] * 4
@@ -50,16 +51,14 @@ def waits(chromium):
 
 
 def compared(work, own, peer, target):
-    result = f"{peer / own:.1f} times as fast, target {target}: {rig.verdict(peer >= target * own)}"
+    result = f"{peer / own:.1f} times as fast, target {target}: {verdict(peer >= target * own)}"
     return work, f"{own:.0f} ms", f"baseline app {peer:.0f} ms", result
 
 
 def read_and_fit(path):
-    began = time.perf_counter()
     table = pd.read_csv(path)
     fit = sm.OLS(table.y, sm.add_constant(table.x)).fit()
     assert fit.bse.all() and fit.rsquared
-    return time.perf_counter() - began
 
 
 def upload(chromium, path):
@@ -79,25 +78,19 @@ def upload(chromium, path):
         app.page.evaluate("addEventListener('change', () => (window.chosen = performance.now()), true)")
         app.page.locator("input[type=file]").set_input_files(path)
         app.page.wait_for_function("changes.length", polling=100)
-        seconds = app.page.evaluate("changes[0] - chosen") / 1000
+        waited = app.page.evaluate("changes[0] - chosen") / 1000
         finished.set()
         app.page.close()
-    return seconds, peak[0] / 2**30
+    return waited, peak[0] / 2**30
 
 
 def command_line(path):
-    def timed(*arguments):
-        began = time.perf_counter()
-        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
-        return time.perf_counter() - began
-
     script = (
         "import sys, pandas, statsmodels.api as sm; t = pandas.read_csv(sys.argv[1]);"
         "print(sm.OLS(t.y, sm.add_constant(t.x)).fit().summary())"
     )
-    return (
-        min(timed(*words) for _ in range(3)) for words in (["-m", "lsviz", "fit", path], ["-c", script, path])
-    )
+    commands = ([sys.executable, "-m", "lsviz", "fit", path], [sys.executable, "-c", script, path])
+    return (seconds(partial(subprocess.run, words, check=True, capture_output=True), 3) for words in commands)
 
 
 def run(field):
@@ -114,12 +107,12 @@ def run(field):
                 f"{own / peer:.2f} of its time",
             )
             if size > 100:
-                peer = min(read_and_fit(path) for _ in range(3))
+                peer = seconds(partial(read_and_fit, path))
                 own, memory = upload(chromium, path)
                 result = f"{own / peer:.1f} times its time"
                 if size == 1_000_000:
-                    result += f", target 4: {rig.verdict(own <= 4 * peer)}"
-                    result += f"; under 1.5 GB: {rig.verdict(memory < 1.5)}"
+                    result += f", target 4: {verdict(own <= 4 * peer)}"
+                    result += f"; under 1.5 GB: {verdict(memory < 1.5)}"
                 yield (
                     f"Upload to chart, {size:,} rows",
                     f"{own:.2f} s, {memory:.2f} GB",

@@ -1,8 +1,6 @@
 """Reading a million rows, beside `pandas.read_csv` when it is told the file's form."""
 
 import io
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lsviz.tables import read
+from tests.benchmarks.timing import seconds, verdict
 
 ROWS = 1_000_000
 REPEATS = 7
@@ -35,12 +34,6 @@ def _compare(form: str, text: str, target: float, **told: object) -> tuple[str, 
         return pd.read_csv(io.BytesIO(data), **told)
 
     np.testing.assert_allclose(read(data).table, with_pandas(), rtol=1e-11)
-    ours, theirs = np.min([(_seconds(partial(read, data)), _seconds(with_pandas)) for _ in range(REPEATS)], 0)
-    verdict = f"{ours / theirs:.2f} × (target ≤ {target:g}: {'met' if ours <= target * theirs else 'missed'})"
-    return f"Read {ROWS:,} rows: {form}", f"{ours * 1000:.0f} ms", f"pandas {theirs * 1000:.0f} ms", verdict
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+    ours, theirs = seconds(partial(read, data), REPEATS), seconds(with_pandas, REPEATS)
+    result = f"{ours / theirs:.2f} of pandas, {verdict(ours <= target * theirs, f'≤ {target:g}')}"
+    return f"Read {ROWS:,} rows: {form}", f"{ours * 1000:.0f} ms", f"pandas {theirs * 1000:.0f} ms", result

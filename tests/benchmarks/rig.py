@@ -90,7 +90,3 @@ def step_times(page, selector, slider, keys):
         page.wait_for_function("changes.length", polling=50)
         times.append(page.evaluate("changes[0] - pressed"))
     return times
-
-
-def verdict(met):
-    return "met" if met else "**missed**"

@@ -1,7 +1,7 @@
 """How often the top suggestion is right, how often notes cry wolf, and how long suggesting takes."""
 
-import time
 from collections import Counter
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from lsviz.analysis.titles import title
 from lsviz.formulas.evaluate import evaluate
 from lsviz.formulas.parse import parse_expression
 from lsviz.models.curves import CURVES
+from tests.benchmarks.timing import seconds, verdict
 
 DRAWS = 20
 NOISE = 0.03  # As a share of the curve's range.
@@ -62,25 +63,15 @@ def run(field=None):
         share = np.mean([right for right, _ in results])
         name, count = Counter(title(best.spec.model) for _, best in results).most_common(1)[0]
         figure = f"{share:.0%} of {DRAWS} follow the true curve; {count} chose {name}"
-        rows.append((f"Suggest: {family}", figure, "", _verdict(share >= 0.9, "at least 90%")))
+        rows.append((f"Suggest: {family}", figure, "", verdict(share >= 0.9, "at least 90%")))
     noise = (np.random.default_rng(seed).normal(size=(2, POINTS)) for seed in range(2 * DRAWS))
     flat = np.mean([len(lsviz.suggest({"x": x, "y": y})[0].names) == 1 for x, y in noise])
     rows.append(("Suggest: pure noise", f"{flat:.0%} of {2 * DRAWS} say no relation", "", ""))
     for family, n in CLEAN:
         share = false_alarms(family, n, 500)
         figure = f"{share:.1%} of 500 get a note"
-        rows.append((f"Notes: clean {family}, {n} points", figure, "", _verdict(share <= 0.05, "at most 5%")))
-    seconds = [_seconds(family) for family in FAMILIES]
-    figure = f"median {np.median(seconds):.2f} s, slowest family {max(seconds):.2f} s"
-    return [*rows, ("Suggest: 200 points", figure, "", _verdict(max(seconds) < 1, "under 1 s"))]
-
-
-def _seconds(family):
-    x, _, y, _ = draw(family, 0, 200)
-    start = time.perf_counter()
-    lsviz.suggest({"x": x, "y": y})
-    return time.perf_counter() - start
-
-
-def _verdict(met, target):
-    return f"{'met' if met else 'MISSED'}: {target}"
+        rows.append((f"Notes: clean {family}, {n} points", figure, "", verdict(share <= 0.05, "at most 5%")))
+    samples = (draw(family, 0, 200) for family in FAMILIES)
+    times = [seconds(partial(lsviz.suggest, {"x": x, "y": y}), 1) for x, _, y, _ in samples]
+    figure = f"median {np.median(times):.2f} s, slowest family {max(times):.2f} s"
+    return [*rows, ("Suggest: 200 points", figure, "", verdict(max(times) < 1, "under 1 s"))]
