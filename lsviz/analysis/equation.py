@@ -118,8 +118,7 @@ class Rounding:
 
     def _reach(self, influence: Matrix) -> list[float]:
         """How far a unit change in each number can move the curve, in units of what may go unseen."""
-        reach: list[float] = (np.abs(influence).T / self._tolerance).max(axis=1).tolist()
-        return reach
+        return [float(np.abs(column / self._tolerance).max()) for column in influence.T]
 
     @cached_property
     def _tolerance(self) -> Vector | float:

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from lsviz.arrays import Vector
+from lsviz.arrays import Rows, Vector
 from lsviz.charts.parts import Axis, Range
 from lsviz.documents.study import Study
 from lsviz.documents.table import is_date, positions
@@ -82,6 +82,14 @@ def spread(axis: Axis, count: int) -> Vector:
     low, high = axis.range
     steps = np.arange(count) / (count - 1)
     return low * (high / low) ** steps if axis.kind == "log" else low + (high - low) * steps
+
+
+def strip_of(axis: Axis, values: Vector, count: int) -> Rows:
+    """Which of `count` equal parts of the axis each value is in: −1 before it, and `count` after."""
+    low, high = np.log(axis.range) if axis.kind == "log" else axis.range
+    share = ((np.log(np.maximum(values, 1e-308)) if axis.kind == "log" else values) - low) / (high - low)
+    cells: Rows = np.clip(np.floor(share * count), -1, count).astype(np.intp)
+    return cells
 
 
 def _span(limits: Range) -> float:

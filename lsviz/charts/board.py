@@ -43,7 +43,7 @@ def _regions(stage: Stage) -> dict[str, Markup]:
         "alterations": _alterations(stage),
     }
     if not stage.live:
-        regions |= {"notes": findings.notes(stage), "footnote": _footnote(stage)}
+        regions["footnote"] = _footnote(stage)
     return regions
 
 

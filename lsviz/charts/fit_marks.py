@@ -4,10 +4,11 @@ import numpy as np
 
 from lsviz.analysis.result import Band, Fit
 from lsviz.arrays import Vector
-from lsviz.charts.axes import spread
+from lsviz.charts.axes import spread, strip_of
 from lsviz.charts.parts import Axis, Chart, Mark, Panel
 from lsviz.charts.stage import Stage, columns_at
 from lsviz.documents.table import is_date, positions
+from lsviz.spec import Bumps, Polynomial, Spline
 
 MOST_STICKS = 1_200  # More would hide the points, and merge into one another.
 _STRIPS = 300
@@ -16,8 +17,10 @@ _LEAST_SAMPLES, _MOST_SAMPLES = 200, 1_200
 
 def samples(fit: Fit, axis: Axis) -> Vector:
     """Enough places to show any wiggle that the data can support."""
-    straight = fit.r is not None and axis.kind != "log"
-    return spread(axis, 80 if straight else min(max(_LEAST_SAMPLES, fit.n // 2), _MOST_SAMPLES))
+    if fit.r is not None and axis.kind != "log":
+        return spread(axis, 80)
+    tame = isinstance(fit.spec.model, Polynomial | Spline | Bumps)
+    return spread(axis, min(max(_LEAST_SAMPLES, 12 * fit.rank if tame else fit.n // 2), _MOST_SAMPLES))
 
 
 def curve_marks(stage: Stage, fit: Fit, name: str, panel: Panel) -> list[Mark]:
@@ -83,7 +86,7 @@ def residual_marks(axis: Axis, x: Vector, residuals: Vector) -> list[Mark]:
         return [zero, Mark("bar", "sticks", x, np.zeros(x.size), y2=residuals, width=width)]
     # Bars that share a strip would cover one another, so only its longest two are drawn.
     edges = spread(axis, _STRIPS + 1)
-    strip = np.searchsorted(edges, x)
+    strip = strip_of(axis, x, _STRIPS) + 1
     top, bottom = np.zeros((2, _STRIPS + 2))
     np.maximum.at(top, strip, residuals)
     np.minimum.at(bottom, strip, residuals)
@@ -96,7 +99,7 @@ def residual_axis(stage: Stage, residuals: Vector, y: Axis) -> Axis:
     # An exact fit's residuals are rounding errors, which must not fill the panel.
     height = y.range[1] - y.range[0]
     reach = largest if largest > 1e-9 * height else height / 10
-    key = f"residual/{y.key}/{hash((stage.study.spec.x, stage.study.spec.model))}"
+    key = f"residual/{y.key}/{hash(stage.study.spec.x)}"  # The same for every model, so that they compare.
     if key not in stage.framing.held or largest > stage.framing.held[key][1]:
         reach *= 1.2  # Room for a drag to show.
     return stage.framing.axis(key, "residual", np.array([-reach, reach]))

@@ -100,6 +100,6 @@ class Space:
 @dataclass(eq=False)
 class Board:
     charts: list[Chart | Space]  # The first takes the large place, and the others go beside it.
-    # HTML by place: equation, scores, alterations, layers, coefficients, meaning, notes, footnote.
+    # HTML by place: equation, scores, alterations, layers, coefficients, meaning, change, footnote.
     # A live frame leaves out the regions that wait for the end of the gesture.
     regions: dict[str, Markup]

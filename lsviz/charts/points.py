@@ -4,15 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from lsviz.arrays import Rows
-from lsviz.charts.axes import spread
+from lsviz.arrays import Rows, Vector
+from lsviz.charts.axes import spread, strip_of
 from lsviz.charts.figure import Figure, along, axis_names, layout, legend_entry, plain
-from lsviz.charts.parts import Axis, Chart, Panel, Points
+from lsviz.charts.parts import Chart, Panel, Points
 from lsviz.charts.styles import DATA, GUESS, QUIET, group_colour, group_symbol
 from lsviz.documents.levels import levels
 
 MOST_POINTS = 20_000
 _MOST_IN_SVG = 2_000
+# In the colour, since each marker with an opacity of its own slows every frame.
+_SEE_THROUGH = "d9"
 _DENSITY_CELLS = (120, 60)
 
 
@@ -23,7 +25,8 @@ def base_figure(chart: Chart, scale: float = 1.0) -> Figure:
     for panel, (x, y) in zip(chart.panels, axis_names(chart), strict=True):
         own: list[dict[str, Any]] = [{"type": "scatter", "x": [], "y": []}]  # Plotly drops unused axes.
         if panel.points:
-            own = [*_density(panel, panel.points), _markers(panel, panel.points, scale) | {"uid": _uid(x)}]
+            own = _point_traces(panel, panel.points, scale)
+            own[-1]["uid"] = f"points{x[1:]}"
             legend |= {entry["name"]: entry for entry in _group_entries(panel.points, scale)}
         traces += [trace | {"xaxis": x, "yaxis": y, "showlegend": False} for trace in own]
         named = (mark for mark in panel.marks if mark.text and mark.shape != "label" and not mark.handle)
@@ -31,13 +34,20 @@ def base_figure(chart: Chart, scale: float = 1.0) -> Figure:
     return {"data": [*traces, *legend.values()], "layout": layout(chart) | {"showlegend": bool(legend)}}
 
 
-def drawn_rows(panel: Panel, points: Points) -> Rows:
-    """The rows that get a marker of their own, and so can be picked up."""
+def _point_traces(panel: Panel, points: Points, scale: float) -> list[dict[str, Any]]:
+    """The last is the markers, which are the points that can be picked up."""
     rows = _placeable(panel, points)
     if rows.size <= MOST_POINTS:
-        return rows
-    strips = _cells(panel.x, points.x[rows], _DENSITY_CELLS[0]) + 1
-    y = points.y[rows]
+        return [_markers(panel, points, rows, scale)]
+    strips, y = strip_of(panel.x, points.x[rows], _DENSITY_CELLS[0]) + 1, points.y[rows]
+    return [
+        _density(panel, strips, y),
+        _markers(panel, points, _standing_out(points, rows, strips, y), scale),
+    ]
+
+
+def _standing_out(points: Points, rows: Rows, strips: Rows, y: Vector) -> Rows:
+    """The highest and lowest in each strip of x, and those that the user has altered."""
     top, bottom = np.full((2, _DENSITY_CELLS[0] + 2), -np.inf)
     np.maximum.at(top, strips, y)
     np.maximum.at(bottom, strips, -y)
@@ -51,7 +61,7 @@ def marker_style(points: Points, rows: Rows, scale: float = 1.0) -> dict[str, An
     size = scale * (10 if rows.size <= 100 else 7 if rows.size <= 600 else 4.5)
     used = np.zeros(points.shown.size, dtype=bool)
     used[points.used] = True
-    style = {"size": size, "opacity": 0.85, "line": {"width": 0}, "color": DATA}
+    style = {"size": size, "line": {"width": 0}, "color": DATA + _SEE_THROUGH}
     if points.groups is None and not points.altered and used[rows].all():
         return style
     index = [0] * rows.size if points.groups is None else levels(points.groups).index[rows].tolist()
@@ -64,11 +74,12 @@ def marker_style(points: Points, rows: Rows, scale: float = 1.0) -> dict[str, An
         symbols.append(("diamond" if altered else group_symbol(max(group, 0))) + ("" if solid else "-open"))
         sizes.append(max(size, 9 * scale) if altered else size)
         outlines.append(0 if solid else 1.75)
-    return style | {"color": colours, "symbol": symbols, "size": sizes, "line": {"width": outlines}}
-
-
-def _uid(x_axis: str) -> str:
-    return f"points{x_axis[1:]}"
+    return style | {
+        "color": [colour + _SEE_THROUGH for colour in colours],
+        "symbol": symbols,
+        "size": sizes,
+        "line": {"width": outlines},
+    }
 
 
 def _placeable(panel: Panel, points: Points) -> Rows:
@@ -79,8 +90,7 @@ def _placeable(panel: Panel, points: Points) -> Rows:
     return np.flatnonzero(ok)
 
 
-def _markers(panel: Panel, points: Points, scale: float) -> dict[str, Any]:
-    rows = drawn_rows(panel, points)
+def _markers(panel: Panel, points: Points, rows: Rows, scale: float) -> dict[str, Any]:
     trace = {
         "type": "scatter" if rows.size <= _MOST_IN_SVG else "scattergl",
         "mode": "markers",
@@ -109,32 +119,17 @@ def _group_entries(points: Points, scale: float) -> list[dict[str, Any]]:
     ]
 
 
-def _cells(axis: Axis, values: Any, count: int) -> Rows:
-    """Which of `count` equal parts of the axis each value is in: −1 before it, and `count` after."""
-    low, high = np.log(axis.range) if axis.kind == "log" else axis.range
-    share = ((np.log(values) if axis.kind == "log" else values) - low) / (high - low)
-    cells: Rows = np.clip(np.floor(share * count), -1, count).astype(np.intp)
-    return cells
-
-
-def _density(panel: Panel, points: Points) -> list[dict[str, Any]]:
-    rows = _placeable(panel, points)
-    if rows.size <= MOST_POINTS:
-        return []
+def _density(panel: Panel, strips: Rows, y: Vector) -> dict[str, Any]:
     wide, tall = _DENSITY_CELLS
-    cell = (
-        (_cells(panel.y, points.y[rows], tall) + 1) * (wide + 2) + _cells(panel.x, points.x[rows], wide) + 1
-    )
+    cell = (strip_of(panel.y, y, tall) + 1) * (wide + 2) + strips
     counts = np.bincount(cell, minlength=(tall + 2) * (wide + 2)).reshape(tall + 2, wide + 2)[1:-1, 1:-1]
     shades = np.ceil(20 * np.sqrt(counts / max(counts.max(), 1))).astype(int)
-    return [
-        {
-            "type": "heatmap",
-            "x": along(panel.x, spread(panel.x, wide + 1)),
-            "y": along(panel.y, spread(panel.y, tall + 1)),
-            "z": shades.tolist(),
-            "colorscale": [[0, f"{DATA}00"], [0.05, f"{DATA}30"], [1, DATA]],
-            "showscale": False,
-            "hoverinfo": "skip",
-        }
-    ]
+    return {
+        "type": "heatmap",
+        "x": along(panel.x, spread(panel.x, wide + 1)),
+        "y": along(panel.y, spread(panel.y, tall + 1)),
+        "z": shades.tolist(),
+        "colorscale": [[0, f"{DATA}00"], [0.05, f"{DATA}30"], [1, DATA]],
+        "showscale": False,
+        "hoverinfo": "skip",
+    }

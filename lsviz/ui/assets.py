@@ -1,5 +1,6 @@
 """The scripts that the browser loads. plotly.js comes from the installed package, so no network is needed."""
 
+import gzip
 import hashlib
 from functools import cache
 from importlib.metadata import version
@@ -7,10 +8,11 @@ from importlib.resources import files
 from pathlib import Path
 
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import HTMLResponse, Response
 
 STATIC = Path(__file__).parent / "board" / "static"
 _PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+_STREAMLIT_PAGE = files("streamlit") / "static" / "index.html"
 _FILES = {path.stem: path for path in (*STATIC.glob("*.js"), _PLOTLY)}
 
 
@@ -21,9 +23,26 @@ def folder() -> str:
     return hashlib.sha256(content + version("plotly").encode()).hexdigest()[:12]
 
 
-async def script(request: Request) -> Response:
-    path = _FILES.get(request.path_params["name"])
-    if path is None:
+def script(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in _FILES:
         return Response(status_code=404)
-    headers = {"Cache-Control": "max-age=31536000, immutable"}
-    return FileResponse(path, media_type="text/javascript", headers=headers)
+    headers = {"Cache-Control": "max-age=31536000, immutable", "Content-Encoding": "gzip"}
+    return Response(packed(name), media_type="text/javascript", headers=headers)
+
+
+@cache
+def packed(name: str) -> bytes:
+    """Once, and not for each of a class's thirty browsers."""
+    return gzip.compress(_FILES[name].read_bytes(), 5)
+
+
+def first_page(_: Request) -> Response:
+    """Streamlit's own, which also starts on plotly.js: it can load while Streamlit's scripts are starting."""
+    early = f'<script async id="lsviz-plotly" src="./lsviz/{folder()}/plotly.min.js"></script>' + "".join(
+        f'<link rel="modulepreload" href="./lsviz/{folder()}/{name}.js">'
+        for name in _FILES
+        if name != _PLOTLY.stem
+    )
+    page = _STREAMLIT_PAGE.read_text(encoding="utf-8").replace("</head>", f"{early}</head>")
+    return HTMLResponse(page, headers={"Cache-Control": "no-cache"})

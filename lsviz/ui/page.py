@@ -1,12 +1,13 @@
 """The page, from top to bottom."""
 
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
 
 from lsviz.charts.stage import Stage
 from lsviz.ui import header, learn, present, solving
-from lsviz.ui.board.components import show_board, take_commands
+from lsviz.ui.board.components import show_board, show_notes, take_commands
 from lsviz.ui.panels import data, layers, model, options, shaping, suggest
 from lsviz.ui.session import Session, current
 from lsviz.ui.tabs import check, compare, predict, table, working
@@ -25,13 +26,12 @@ _TABS = {
 
 def show() -> None:
     st.set_page_config("lsviz", str(_HERE / "icon.svg"), "wide", initial_sidebar_state=300)
-    sheets = (sheet.read_text(encoding="utf-8") for sheet in sorted((_HERE / "styles").glob("*.css")))
-    st.html(f"<style>{''.join(sheets)}</style>")
+    presenting = present.is_on()
+    st.html(_styles(presenting))
     session = current()
     take_commands(session)
     stage = solving.stage_for(session)
     stage.scale = present.scale()
-    presenting = present.is_on()
 
     # The board keeps its place among the elements in every mode, or Streamlit would mount it afresh.
     with st.container(key="above"):
@@ -49,7 +49,16 @@ def show() -> None:
         if not _lesson_on_top():
             with st.sidebar:
                 _sidebar(session, stage)
+        show_notes(stage)
         _tabs(stage)
+
+
+@cache
+def _styles(presenting: bool) -> str:
+    """The room's rules come only with the mode: a `:has()` for it would restyle the page on every change."""
+    sheets = sorted((_HERE / "styles").glob("*.css"), key=lambda sheet: (sheet.stem == "room", sheet.stem))
+    rules = (sheet.read_text(encoding="utf-8") for sheet in sheets if presenting or sheet.stem != "room")
+    return f"<style>{''.join(rules)}</style>"
 
 
 def _lesson_on_top() -> bool:

@@ -24,6 +24,7 @@ def wiring() -> dict[str, Any]:
     own = "/{sub_path:path}lsviz"  # Streamlit does not put `server.baseUrlPath` before custom routes.
     return {
         "routes": [
+            Route("/", assets.first_page),
             WebSocketRoute(f"{own}/previews", previews),
             Route(f"{own}/kept", kept_document, methods=["POST"]),
             Route(f"{own}/{{folder}}/{{name}}.js", assets.script),

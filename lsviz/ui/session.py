@@ -38,6 +38,8 @@ class Session:
     acknowledged: int = 0  # The number of the last command that the browser has had carried out.
     revision: int = 0  # Counts the changes for the browser to keep.
     keeping: Literal["wait", "keep", "forget"] = "wait"
+    drawings: int = 0  # Numbers the boards sent, which travel by two routes.
+    send_ahead: Callable[[str], None] | None = None  # Over the preview socket, once the browser has one.
     jobs: dict[str, tuple[Hashable, Job[Any]]] = field(default_factory=dict)
     # An interrupted rerun can overlap the next one.
     lock: threading.RLock = field(default_factory=threading.RLock)

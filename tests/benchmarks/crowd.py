@@ -86,7 +86,7 @@ def while_suggesting(server):
 def run(field):
     with Server() as server:
         asyncio.run(come_and_go(server, 1))
-        time.sleep(8)  # The workers have started.
+        rig.wait_for_workers()
         rate = asyncio.run(slowest_drag(server))
         yield (
             f"{CLASS} visitors dragging, the slowest",
@@ -104,7 +104,7 @@ def run(field):
 
     with Server(env={"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "2"}) as server:
         asyncio.run(come_and_go(server, 3))
-        time.sleep(6)
+        rig.wait_for_workers()
         before = server.process.memory_info().rss / 2**20
         asyncio.run(come_and_go(server, 200))
         time.sleep(3)

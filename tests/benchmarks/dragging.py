@@ -11,6 +11,7 @@ from tests.benchmarks.timing import verdict
 from tests.browser.driver import Server
 
 SECONDS = 3
+UNCAPPED = ("--disable-frame-rate-limit", "--disable-gpu-vsync")
 BANDS = {"prediction_band": True}
 TEACHING = Layers(guess=True, squares=True, landscape=Landscape(on=True))
 CASES = [
@@ -56,17 +57,17 @@ def baseline_rate(chromium, size):
 def run(field):
     with rig.browser() as chromium:
         peers = {size: baseline_rate(chromium, size) for size in (30, 300)}
-        with Server() as server:
-            for name, work, target in CASES:
-                with rig.opened(chromium, server, work) as app:
-                    rate = redraws(app)
-                peer = peers.get(work.table.size) if "cubic" in name else None
-                result = f"target {target}: {verdict(rate >= target)}"
-                if peer:
-                    result += f"; {rate / peer:.1f} times, target 10: {verdict(rate >= 10 * peer)}"
-                yield (
-                    f"Drag: {name}",
-                    f"{rate:.0f} a second",
-                    f"baseline app {peer:.1f}" if peer else "",
-                    result,
-                )
+    with Server() as server:
+        rig.wait_for_workers()
+        # A screen shows 60 frames a second at most, which can hide how far ahead of the baseline a drag is.
+        for flags, cases, note in (((), CASES, ""), (UNCAPPED, CASES[:2], ", without the 60 Hz cap")):
+            with rig.browser(*flags) as chromium:
+                for name, work, target in cases:
+                    with rig.opened(chromium, server, work) as app:
+                        rate = redraws(app)
+                    result, peer = verdict(rate >= target, target), ""
+                    if "cubic" in name:
+                        times = rate / peers[work.table.size]
+                        result += f"; {times:.1f} times the baseline, {verdict(times >= 10, 10)}"
+                        peer = f"baseline app {peers[work.table.size]:.1f}"
+                    yield f"Drag: {name}{note}", f"{rate:.0f} a second", peer, result

@@ -65,7 +65,7 @@ def upload(chromium, path):
     """Seconds from choosing the file to the new curve, and the peak memory of the server and its workers."""
     with Server() as server:
         app = App(rig.new_page(chromium)).open(server.url).click("File")
-        app.page.wait_for_timeout(6000)  # The workers have started, as they would have for a person.
+        rig.wait_for_workers()
         processes = [server.process, *server.process.children(recursive=True)]
         peak, finished = [0], threading.Event()
 

@@ -1,6 +1,7 @@
 """What the browser benchmarks share: data, the two apps, and a watch on the curve."""
 
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -44,9 +45,9 @@ def document(size, model, x=("x",), **view):
 
 
 @contextmanager
-def browser():
+def browser(*flags):
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield launch(playwright, *flags)
 
 
 def new_page(chromium):
@@ -71,7 +72,12 @@ def baseline(size):
         data = Path(folder) / "data.csv"
         pd.DataFrame(sample(size)).to_csv(data, index=False)
         script = str(Path(__file__).with_name("baseline_app.py"))
-        private = ["--server.headless=true", "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
+        private = [
+            "--server.headless=true",
+            "--server.address=127.0.0.1",
+            "--browser.gatherUsageStats=false",
+            "--logger.level=warning",
+        ]
         command = ["-m", "streamlit", "run", script, "--server.port={port}", *private, "--"]
         with Server(data, command=command, cwd=folder) as server:
             yield server
@@ -90,3 +96,8 @@ def step_times(page, selector, slider, keys):
         page.wait_for_function("changes.length", polling=50)
         times.append(page.evaluate("changes[0] - pressed"))
     return times
+
+
+def wait_for_workers():
+    """They start a few seconds after the server, once in its life."""
+    time.sleep(9)

@@ -33,9 +33,9 @@ def find_browser():
     return next(filter(None, map(shutil.which, _BROWSERS)), None)
 
 
-def launch(playwright):
+def launch(playwright, *flags):
     return playwright.chromium.launch(
-        executable_path=find_browser(), args=[*_QUIET, "--enable-unsafe-swiftshader"]
+        executable_path=find_browser(), args=[*_QUIET, *flags, "--enable-unsafe-swiftshader"]
     )
 
 

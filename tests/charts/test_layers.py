@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 from numpy.testing import assert_allclose
 
+from lsviz.charts import findings
 from lsviz.charts.axes import Framing
 from lsviz.charts.board import board
 from lsviz.charts.parts import Chart
@@ -250,8 +251,8 @@ def test_a_nonlinear_first_guess_passes_among_the_points():
 def test_the_notes_and_the_sentence_can_be_hidden():
     stray = points(range(10), [0, 1.1, 2, 2.9, 4, 5.1, 30, 7, 8.1, 9])
     for hidden in (False, True):
-        regions = drawn(layered(stray, hide_notes=hidden)).regions
-        assert [bool(regions[name]) for name in ("notes", "meaning")] == [not hidden] * 2
+        stage = Stage(study(layered(stray, hide_notes=hidden)))
+        assert [bool(findings.notes(stage)), bool(findings.meaning(stage))] == [not hidden] * 2
 
 
 def test_each_test_point_has_a_stick_to_the_curve():

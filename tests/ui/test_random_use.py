@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lsviz.charts.board import board
+from lsviz.charts.findings import notes
 from lsviz.charts.stage import Stage
 from lsviz.documents.document import changed
 from lsviz.documents.history import History
@@ -81,6 +82,7 @@ def test_random_use(start, data):
         session.stage = Stage(now)
         drawn = board(session.stage)
         assert json.loads(wire.encode([wire.frame(drawn), [wire.plot(chart, 1) for chart in drawn.charts]]))
+        assert now.fit or not notes(session.stage)
         assert (now.fit is None) != (now.problem is None)
         if now.fit and now.spec.model == Line() and now.spec.options == Options() and not now.colour_by:
             assert_least_squares(now.fit)

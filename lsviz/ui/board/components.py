@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from lsviz import limits
+from lsviz.charts import findings
 from lsviz.charts.board import board
 from lsviz.charts.figure import CONFIG
 from lsviz.charts.parts import Chart, Space
@@ -36,7 +37,11 @@ def _component(module: str, _runtime: int) -> Callable[..., Any]:
 
 def mount(module: str, key: str, data: Any, **settings: Any) -> None:
     """Calls `render(component, data)` of `static/<module>.js` now, and again whenever the data change."""
-    _component(module, id(st.runtime.get_instance()))(key=key, data={"json": wire.encode(data)}, **settings)
+    _mount(module, key, wire.encode(data), **settings)
+
+
+def _mount(module: str, key: str, json: str, **settings: Any) -> None:
+    _component(module, id(st.runtime.get_instance()))(key=key, data={"json": json}, **settings)
 
 
 def look(scale: float = 1.0) -> dict[str, Any]:
@@ -54,8 +59,10 @@ def show_board(session: Session, stage: Stage) -> None:
     session.zoomed = {key: ends for key, ends in session.zoomed.items() if key in stage.framing.chosen}
     document = stage.study.document
     kept = session.own_work
+    session.drawings += 1
     data = {
         "token": session.token,
+        "drawing": session.drawings,
         "acknowledged": stage.step,
         "look": look(stage.scale),
         "styles": STYLES,
@@ -75,7 +82,15 @@ def show_board(session: Session, stage: Stage) -> None:
             "resume": Session.opening is None,
         },
     }
-    mount("board", _BOARD, data, on_queue_change=lambda: None)
+    text = wire.encode(data)
+    if session.send_ahead:  # Streamlit shows nothing until it has rendered the whole page again.
+        session.send_ahead(text)
+    _mount("board", _BOARD, text, on_queue_change=lambda: None)
+
+
+def show_notes(stage: Stage) -> None:
+    """After the board, since on a large table they take longer than the fit, and the curve need not wait."""
+    mount("notes", "notes", {"html": findings.notes(stage), "acknowledged": stage.step})
 
 
 def show_chart(chart: Chart | Space, key: str, description: str, height: int = 320) -> None:

@@ -3,6 +3,8 @@
 import asyncio
 import logging
 import time
+from concurrent.futures import wait
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import msgspec
@@ -25,33 +27,20 @@ _decoder = msgspec.json.Decoder(Request)
 
 
 async def previews(socket: WebSocket) -> None:
-    """Answers every request with one frame, or with null."""
+    """Answers every request with one frame, or with null. Whole boards are sent unasked, as bytes."""
     if urlsplit(socket.headers.get("origin", "")).netloc != socket.headers.get("host"):
         await socket.close(WS_1008_POLICY_VIOLATION)
         return
     await socket.accept()
-    previewer = Previewer()
-    quick: object = None  # The state whose frames are known to take less time than a thread's hand-over.
-    try:
+    line = _Line(socket)
+    with suppress(WebSocketDisconnect):
         while (message := await socket.receive())["type"] == "websocket.receive":
             began, text = time.perf_counter(), message.get("text") or ""
             if len(text) > limits.SOCKET_BYTES:
                 await socket.close(WS_1009_MESSAGE_TOO_BIG)
                 return
-            state, work = _state(text), time.thread_time()
-            if state is None:
-                reply = _NO_FRAME
-            elif state[2] == quick:
-                reply = _reply(previewer, *state[:2])
-                quick = quick if time.thread_time() - work < _QUICK_SECONDS else None
-            else:
-                reply, spent = await run_in_threadpool(_timed_reply, previewer, *state[:2])
-                quick = state[2] if spent < _QUICK_SECONDS else None
-            state = None  # An idle socket must not keep a departed visitor's data alive.
-            await socket.send_text(reply)
+            await socket.send_text(await line.answer(text))
             await asyncio.sleep(max(0, 1 / limits.SOCKET_MESSAGES_A_SECOND - (time.perf_counter() - began)))
-    except WebSocketDisconnect:
-        pass
 
 
 async def kept_document(request: HttpRequest) -> Response:
@@ -65,25 +54,42 @@ async def kept_document(request: HttpRequest) -> Response:
     return Response(data, media_type="application/json", headers={"Cache-Control": "no-store"})
 
 
-def _state(text: str) -> tuple[Session, Request, object] | None:
-    try:
-        request = _decoder.decode(text)
-    except (msgspec.MsgspecError, RecursionError):
-        return None
-    session = Session.by_token.get(request.token)
-    return (session, request, (session.revision, type(request.action))) if session else None
+class _Line:
+    """One socket. It holds no session, so that an idle one does not keep a departed visitor's data alive."""
 
+    def __init__(self, socket: WebSocket) -> None:
+        self._socket = socket
+        self._loop = asyncio.get_running_loop()
+        self._previewer = Previewer()
+        self._quick: object = None  # The state whose frames take too little time to be worth a thread.
 
-def _timed_reply(previewer: Previewer, session: Session, request: Request) -> tuple[str, float]:
-    began = time.thread_time()
-    return _reply(previewer, session, request), time.thread_time() - began
+    async def answer(self, text: str) -> str:
+        try:
+            request = _decoder.decode(text)
+        except (msgspec.MsgspecError, RecursionError):
+            return _NO_FRAME
+        session = Session.by_token.get(request.token)
+        if session is None:
+            return _NO_FRAME
+        session.send_ahead = self._send_ahead
+        state = (session.revision, type(request.action))
+        if state == self._quick:
+            return self._frame(session, request, state)
+        return await run_in_threadpool(self._frame, session, request, state)
 
+    def _frame(self, session: Session, request: Request, state: object) -> str:
+        began = time.thread_time()
+        try:
+            return wire.encode(self._previewer.frame(session, request))
+        except LsvizError:
+            return _NO_FRAME  # The commit will say why.
+        except Exception:
+            logging.getLogger(__name__).exception("A preview failed")
+            return _NO_FRAME
+        finally:
+            self._quick = state if time.thread_time() - began < _QUICK_SECONDS else None
 
-def _reply(previewer: Previewer, session: Session, request: Request) -> str:
-    try:
-        return wire.encode(previewer.frame(session, request))
-    except LsvizError:
-        return _NO_FRAME  # The commit will say why.
-    except Exception:
-        logging.getLogger(__name__).exception("A preview failed")
-        return _NO_FRAME
+    def _send_ahead(self, board: str) -> None:
+        """Called from a script's thread. If the socket has closed, Streamlit still delivers the board."""
+        sending = asyncio.run_coroutine_threadsafe(self._socket.send_bytes(board.encode()), self._loop)
+        wait([sending], _QUICK_SECONDS)  # Or the rest of the script would keep the interpreter from the loop.

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from lsviz.charts.figure import axis_names, space_figure
 from lsviz.charts.parts import Axis, Board, Chart, Panel, Space
-from lsviz.charts.points import base_figure, drawn_rows
+from lsviz.charts.points import base_figure
 
 
 def _plain(value: Any) -> Any:
@@ -45,14 +45,19 @@ def plot(chart: Chart | Space, scale: float) -> dict[str, Any]:
     """The figure is text, so that the browser can tell at a glance that it need not be drawn again."""
     if isinstance(chart, Space):
         return {"name": chart.name, "figure": encode(space_figure(chart)), "panels": []}
-    panels = [_panel(panel, *names) for panel, names in zip(chart.panels, axis_names(chart), strict=True)]
-    return {"name": chart.name, "figure": encode(base_figure(chart, scale)), "panels": panels}
+    figure = base_figure(chart, scale)
+    drawn = {trace["xaxis"]: trace["customdata"] for trace in figure["data"] if "customdata" in trace}
+    panels = [
+        _panel(panel, *names, drawn.get(names[0], []))
+        for panel, names in zip(chart.panels, axis_names(chart), strict=True)
+    ]
+    return {"name": chart.name, "figure": encode(figure), "panels": panels}
 
 
-def _panel(panel: Panel, x_name: str, y_name: str) -> dict[str, Any]:
+def _panel(panel: Panel, x_name: str, y_name: str, row_numbers: list[int]) -> dict[str, Any]:
     points = None
     if panel.points:
-        rows = drawn_rows(panel, panel.points)
+        rows = np.array(row_numbers, dtype=np.intp) - 1
         points = {"rows": rows, "x": panel.points.x[rows], "y": panel.points.y[rows]}
     return {"x": _axis(panel.x, x_name), "y": _axis(panel.y, y_name), "points": points}
 

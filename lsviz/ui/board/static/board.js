@@ -20,7 +20,7 @@ class Board {
     this.root = element("div", { className: "lsviz-board", innerHTML: LAYOUT });
     this.regions = new Regions(this.root);
     this.keeper = new Keeper(find(this.root, ".lsviz-kept"));
-    this.previews = new Previews((frame) => this.showLive(frame));
+    this.previews = new Previews((frame) => this.showLive(frame), (data) => data.token === this.token && this.take(data));
     /** @type {Map<string, Plot>} */
     this.plots = new Map();
     /** The newest from Python. @type {BoardData | null} */
@@ -73,15 +73,23 @@ class Board {
   /** @param {Component} component @param {BoardData} data */
   async receive(component, data) {
     if (this.root.parentElement !== component.parentElement) component.parentElement.append(this.root);
-    this.data = data;
-    queue.acknowledge(component, data.acknowledged);
+    queue.travelBy(component);
     if (data.token !== this.token) {
       this.ready = false;
-      this.token = this.previews.token = data.token;
+      this.data = data;
+      this.previews.introduce((this.token = data.token));
       queue.restart(data.token, await this.keeper.opening(data.keeping));
       await plotlyLoaded;
       this.ready = true;
     }
+    this.take(data);
+  }
+
+  /** Each board comes twice, over the socket and through Streamlit, in either order. @param {BoardData} data */
+  take(data) {
+    if (!this.data || data.drawing > this.data.drawing) this.data = data;
+    if (!this.ready) return;
+    queue.acknowledge(this.data.acknowledged);
     this.keeper.follow(this.data.keeping, this.token);
     this.settle();
   }
@@ -107,7 +115,7 @@ class Board {
     this.live = null;
     this.root.ariaBusy = "false";
     this.root.dataset.tool = editor.tool;
-    this.regions.show(data.frame.regions, true);
+    this.regions.show({ ...data.frame.regions, notes: this.regions.shown.notes }, true);
     if (data !== this.shown) this.regions.message(data.message);
     this.toolbar.update(data);
     this.showPlots(data);
@@ -210,4 +218,9 @@ export function steer(action, done) {
   board.editor.busy = !done;
   if (done) queue.commit(action);
   board.preview(done ? {} : { action });
+}
+
+/** @param {string} notes */
+export function showNotes(notes) {
+  board.regions.show({ notes }, false);
 }

@@ -20,7 +20,7 @@ export class Scale {
   pixel(value) {
     if (value === null) return NaN;
     const pixel = (this.axis.c2l(value) - this.start) * this.rate;
-    return Math.round(Math.max(-FAR, Math.min(FAR, pixel)) * 10) / 10;
+    return Math.round(Math.max(-FAR, Math.min(FAR, pixel)) * 1000) / 1000;
   }
 
   /** @param {number} pixel */
@@ -48,12 +48,12 @@ function path({ shape, x, y, x2 = x, y2 = y }, across, up) {
       const dx = across.pixel(x2[i]) - px;
       const dy = up.pixel(y2[i]) - py;
       if (Number.isNaN(dx + dy)) continue;
-      d += `M${px} ${py}l${dx.toFixed(1)} ${dy.toFixed(1)}`;
+      d += `M${px} ${py}l${dx.toFixed(2)} ${dy.toFixed(2)}`;
       if (shape === "whiskers") {
         const cap = Math.abs(dx) > Math.abs(dy) ? "m0 -4v8" : "m-4 0h8";
         d += `${cap}M${px} ${py}${cap}`;
       }
-      if (shape === "squares") d += `l${dy.toFixed(1)} ${(-dx).toFixed(1)}l${(-dx).toFixed(1)} ${(-dy).toFixed(1)}z`;
+      if (shape === "squares") d += `l${dy.toFixed(2)} ${(-dx).toFixed(2)}l${(-dx).toFixed(2)} ${(-dy).toFixed(2)}z`;
     }
   }
   return d;
@@ -64,7 +64,7 @@ function drawLabel(node, mark, size, across, up) {
   const x = across.pixel(mark.x[0]) || 0;
   const y = up.pixel(mark.y[0]) || 0;
   const leftward = x > across.length / 2;
-  node.textContent = mark.text ?? "";
+  /** @type {Text} */ (node.firstChild ?? node.appendChild(new Text())).data = mark.text ?? "";
   setAttributes(node, {
     x: x + (leftward ? -0.7 : 0.7) * size,
     y: Math.min(Math.max(y - 0.7 * size, size), up.length - 4),
@@ -96,6 +96,7 @@ export function drawMarks(layer, marks, styles, across, up, scale) {
       "stroke-opacity": style.opacity,
       "stroke-dasharray": style.dash,
       "stroke-linecap": mark.shape === "dots" ? "round" : "butt",
+      "shape-rendering": mark.shape === "sticks" && !mark.x2 ? "crispEdges" : "auto",
       fill: style.fill ? colour : "none",
       "fill-opacity": style.fill,
     });

@@ -2,9 +2,13 @@
 
 import { element } from "./dom.js";
 
-export const plotlyLoaded = new Promise((onload) =>
-  document.head.append(element("script", { src: new URL("plotly.min.js", import.meta.url).href, onload })),
-);
+export const plotlyLoaded = new Promise((loaded) => {
+  if ("Plotly" in window) return loaded(null);
+  // Under a sub-path, the page comes without the early script.
+  const src = new URL("plotly.min.js", import.meta.url).href;
+  const script = document.getElementById("lsviz-plotly") ?? document.head.appendChild(element("script", { src }));
+  script.addEventListener("load", loaded);
+});
 
 /** Light text means a dark page. @param {Element} within */
 export function isDark(within) {

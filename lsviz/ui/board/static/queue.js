@@ -39,9 +39,13 @@ export function restart(newToken, opening) {
   if (waiting.length) send();
 }
 
-/** @param {Component} component @param {number} number */
-export function acknowledge(component, number) {
+/** @param {Component} component */
+export function travelBy(component) {
   carrier = component;
+}
+
+/** @param {number} number */
+export function acknowledge(number) {
   const done = waiting.filter((entry) => entry.number <= number);
   waiting = waiting.slice(done.length);
   // An opened document is large, and would otherwise travel with every later rerun.

@@ -23,6 +23,25 @@ export const LAYOUT = `
 </div>
 <div class="lsviz-spoken" role="status"></div>`;
 
+const parser = document.createElement("template");
+
+/**
+ * Changes only the text that differs, since new elements make the browser restyle much of the page.
+ * @param {Node} shown @param {Node} wanted
+ */
+function update(shown, wanted) {
+  const [old, fresh] = [[...shown.childNodes], [...wanted.childNodes]];
+  fresh.forEach((node, i) => {
+    const was = old[i];
+    if (!was) shown.appendChild(node);
+    else if (was.isEqualNode(node)) return;
+    else if (was instanceof Text && node instanceof Text) was.data = node.data;
+    else if (was.cloneNode().isEqualNode(node.cloneNode())) update(was, node);
+    else was.replaceWith(node);
+  });
+  for (const spare of old.slice(fresh.length)) spare.remove();
+}
+
 export class Regions {
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -35,7 +54,9 @@ export class Regions {
   show(regions, whole) {
     for (const name of Object.keys(whole ? { ...this.shown, ...regions } : regions)) {
       const html = regions[name] ?? "";
-      if (html !== this.shown[name]) find(this.root, `[data-region="${name}"]`).innerHTML = this.shown[name] = html;
+      if (html === this.shown[name]) continue;
+      parser.innerHTML = this.shown[name] = html;
+      update(find(this.root, `[data-region="${name}"]`), parser.content);
     }
   }
 

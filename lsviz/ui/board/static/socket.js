@@ -6,9 +6,10 @@ const RETRY_MS = 1000;
 const NOT_EDITS = new Set(["zoom", "open", "undo", "redo"]);
 
 export class Previews {
-  /** @param {(frame: Frame) => void} draw */
-  constructor(draw) {
+  /** @param {(frame: Frame) => void} draw @param {(data: BoardData) => void} drawWhole */
+  constructor(draw, drawWhole) {
     this.draw = draw;
+    this.drawWhole = drawWhole;
     this.token = "";
     /** @type {object | null} */
     this.next = null;
@@ -19,8 +20,10 @@ export class Previews {
 
   connect() {
     const socket = new WebSocket(new URL("../previews", import.meta.url).href.replace(/^http/, "ws"));
-    socket.onopen = () => this.flush();
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => (this.next ? this.flush() : this.introduce(this.token));
     socket.onmessage = ({ data }) => {
+      if (typeof data !== "string") return this.drawWhole(JSON.parse(new TextDecoder().decode(data)));
       const wanted = this.state === "busy";
       this.state = "idle";
       this.flush(); // Python works on the next frame while this one is drawn.
@@ -38,6 +41,13 @@ export class Previews {
   ask(request) {
     this.next = request;
     this.flush();
+  }
+
+  /** Any request tells the server whose socket this is. @param {string} token */
+  introduce(token) {
+    this.token = token;
+    this.ask({});
+    this.forget();
   }
 
   /** Drop whatever is on its way: the board now shows something newer. */

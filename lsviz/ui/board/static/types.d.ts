@@ -41,6 +41,7 @@ interface Keeping {
 
 interface BoardData {
   token: string;
+  drawing: number;
   acknowledged: number;
   look: Look;
   styles: Record<string, Style>;

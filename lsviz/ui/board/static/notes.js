@@ -1,0 +1,9 @@
+// The notes, which reach the board after the rest of it.
+
+import { showNotes } from "./board.js";
+import { isCurrent } from "./queue.js";
+
+/** @param {Component} _ @param {{html: string, acknowledged: number}} data */
+export function render(_, { html, acknowledged }) {
+  if (isCurrent(acknowledged)) showNotes(html);
+}
