@@ -50,10 +50,9 @@ def save(document: Document) -> None:
 
 
 def start_over(session: Session) -> None:
-    st.button(
-        "Start over",
-        on_click=session.start_over,
-        icon=":material/restart_alt:",
-        type="tertiary",
-        help="Clears all the work that this browser has kept.",
-    )
+    """It asks first, since undo cannot bring back the browser's earlier work."""
+    question = st.expander("Start over", key="share/start over", type="compact", on_change="rerun")
+    if question.open:
+        with question:
+            say("This clears all the work that this browser has kept, on these data and on earlier ones.")
+            st.button("Clear it and start over", on_click=session.start_over)

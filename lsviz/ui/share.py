@@ -24,9 +24,8 @@ def show(session: Session, stage: Stage) -> None:
         _files(stage.study)
         say("Your work, to open again", "heading")
         keeping.link(session.document)
-        with st.container(horizontal=True, horizontal_alignment="distribute"):
-            keeping.save(session.document)
-            keeping.start_over(session)
+        keeping.save(session.document)
+        keeping.start_over(session)
 
 
 def _picture(stage: Stage) -> None:

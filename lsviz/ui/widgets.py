@@ -23,11 +23,16 @@ def control(
     **settings: Any,
 ) -> None:
     """A widget that shows `shown`, and whose changes become `apply(document, new value)`."""
-    # Writing an equal value would still wipe whatever the user is in the middle of typing.
-    if name not in st.session_state or st.session_state[name] != shown:
+    # A widget that loads late starts from its default and reports that as a change, so the value goes with
+    # every run. Not so when the user may be in the middle of it: a text box takes it as its default instead.
+    in_use = st.session_state.pop(f"changed/{name}", False)
+    if widget in (st.text_input, st.text_area):
+        in_use, settings["value"] = True, shown
+    if not in_use or st.session_state.get(name) != shown:
         st.session_state[name] = shown
 
     def on_change() -> None:
+        st.session_state[f"changed/{name}"] = True
         value = st.session_state[name]
         current().edit(lambda document: apply(document, value))
 

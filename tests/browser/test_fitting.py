@@ -136,7 +136,7 @@ def test_uncertainties_bring_error_bars_and_chi_squared(app):
     app.click("Options").click("Errors").choose("Uncertainty in y", "In a column")
     assert app.coefficients() == {"intercept": 9.7663, "slope": 0.18232}
     assert app.score("χ²") == 35.97
-    assert app.page.locator('[data-lsviz="error"]').get_attribute("d").count("M") == 5
+    assert app.page.locator('[data-lsviz="error"]').get_attribute("d").count("l") == 5
     expect(app.region("coefficients")).to_contain_text("0.071")
     app.click("Trust only their proportions")
     expect(app.region("coefficients")).to_contain_text("0.25")
@@ -158,3 +158,13 @@ def test_a_large_table_is_all_fitted_and_drawn_as_a_density(app):
     assert app.score("n") == 30_000
     assert np.argmax(x + noise) + 1 in app.points() and len(app.points()) < 1000
     expect(app.region("footnote")).to_contain_text("density")
+
+
+def test_a_rerun_does_not_wipe_what_is_being_typed(app):
+    app.click("Options").click("Parameters")
+    for label in ("At least", "Work out from the parameters"):
+        box = app.page.get_by_label(label, exact=True).and_(app.page.locator("input, textarea"))
+        box.fill("-12")
+        app.page.get_by_role("button", name="Show all", include_hidden=True).dispatch_event("click")
+        app.settle()
+        expect(box).to_have_value("-12")

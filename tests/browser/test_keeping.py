@@ -1,5 +1,7 @@
 """Work outlives a reload and the server, travels as a link or a file, and stays its owner's."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.driver import App, Server
@@ -45,7 +47,7 @@ def test_two_tabs_keep_their_own_work_until_start_over(app, server):
     smooth = other.click("Smooth").coefficients()
     assert app.reload().coefficients() == edited
     assert other.reload().coefficients() == smooth
-    other.click("Share").click("Start over")
+    other.click("Share").click("Start over").click("Clear it and start over")
     assert second_tab(app, server.url).coefficients()["slope"] == 3.9324
 
 
@@ -83,3 +85,15 @@ def test_opening_a_file_again_leaves_the_work_on_it_within_reach(app):
     assert app.reload().upload("run.csv", rows).reload().coefficients() != curved
     app.click("Earlier work").page.locator(".lsviz-kept button").first.click()
     assert app.settle().coefficients() == curved
+
+
+def test_controls_that_load_late_do_not_reset_the_work(app):
+    """On a slow network, a control first appears after several reruns."""
+    edited = edit(app)
+    held = []
+    app.page.route(re.compile("Multiselect|Selectbox|Slider"), lambda route: held.append(route))
+    app.reload().click("Check")
+    for route in held:
+        route.continue_()
+    expect(app.page.get_by_role("slider", name="Degree")).to_have_value("2")
+    assert app.click("Table").coefficients() == edited

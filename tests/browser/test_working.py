@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 def formulas(app):
     """The LaTeX that KaTeX has typeset."""
+    expect(app.page.locator(".st-key-working .katex").first).to_be_attached()  # It loads on first use.
     assert not app.page.locator(".katex-error").count()
     return " ".join(app.page.locator(".st-key-working .katex annotation").all_text_contents())
 

@@ -27,6 +27,7 @@ def show(session: Session, study: Study) -> None:
         st.session_state["source for"] = id(table)
         usual = "Example" if table.credit else "Paste" if table.name == _PASTED else "File"
         st.session_state.source = usual if table.size else "Blank"
+    st.session_state.source = st.session_state.source  # Sent again, in case the control loads late.
     source = st.segmented_control(
         "Data",
         ["File", "Paste", "Example", "Blank"],

@@ -21,14 +21,11 @@ _TRUST = {True: "Trust their size", False: "Trust only their proportions"}
 
 def show(study: Study) -> None:
     spec = study.document.spec
-    # The label owns up to whatever changes the fit from behind the fold.
     altered = spec.options != Options() or spec.constraints
-    # A new icon makes a new expander, which would come back shut.
-    st.session_state.options = st.session_state.get("options", False)
-    section = st.expander(
-        "Options", key="options", on_change="rerun", icon=":material/tune:" if altered else None
-    )
+    section = st.expander("Options", key="options", on_change="rerun")
     if not section.open:
+        if altered:
+            say("Some options are changing this fit.")
         return
     with section:
         pages = {"Show": _display, "Errors": _uncertainties, "Method": _method, "Parameters": _parameters}
@@ -132,8 +129,8 @@ def _parameters(study: Study) -> None:
                 "high": "At most",
             }.items():
                 _constraint(constraints, name, part, label)
-        if constraints:
-            say("Set for " + ", ".join(constraints))
+        # Always a line, or the box below would move and lose what is being typed in it.
+        say(f"Set for {', '.join(constraints)}." if constraints else "None is needed.")
     control(
         st.text_area,
         "Work out from the parameters",

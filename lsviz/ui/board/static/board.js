@@ -13,7 +13,7 @@ import { Previews } from "./socket.js";
 import { Toolbar } from "./toolbar.js";
 
 // The share of a drag's time that a 3D view may take, so that it never holds up the rest.
-const SPACE_SHARE = 0.08;
+const SPACE_SHARE = 0.05;
 
 class Board {
   constructor() {
