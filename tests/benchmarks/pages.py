@@ -16,7 +16,7 @@ from tests.benchmarks import rig
 from tests.benchmarks.timing import seconds, verdict
 from tests.browser.driver import App, Server
 
-DEGREES = ["ArrowRight"] * 5 + ["ArrowLeft"] * 4
+DEGREES = (["ArrowRight"] * 4 + ["ArrowLeft"] * 4) * 3
 
 
 def first_page(chromium, server, selector):
