@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
@@ -14,6 +15,13 @@ from lsviz.ui.session import current
 Widget = Callable[..., Any]
 
 
+@dataclass
+class _Memory:
+    shown: Any
+    edition: int = 0
+    in_use: bool = False  # The user's change to this control caused the present run.
+
+
 def control(
     widget: Widget,
     label: str,
@@ -23,20 +31,41 @@ def control(
     **settings: Any,
 ) -> None:
     """A widget that shows `shown`, and whose changes become `apply(document, new value)`."""
-    # A widget that loads late starts from its default and reports that as a change, so the value goes with
-    # every run. Not so when the user may be in the middle of it: a text box takes it as its default instead.
-    in_use = st.session_state.pop(f"changed/{name}", False)
-    if widget in (st.text_input, st.text_area):
-        in_use, settings["value"] = True, shown
-    if not in_use or st.session_state.get(name) != shown:
-        st.session_state[name] = shown
+    memory = st.session_state.setdefault("controls", {}).setdefault(name, _Memory(shown))
+    in_use, memory.in_use = memory.in_use, False
+    # Until the browser has heard of a change made elsewhere, as by undo, it goes on sending the old value.
+    # A new key keeps that from passing for the user's choice.
+    if shown != memory.shown and not in_use:
+        memory.edition += 1
+    memory.shown, edition = shown, memory.edition
+    key = f"{name}/{edition}" if edition else name
+
+    # A widget starts from its default when it appears, which can be several runs late, and reports that as
+    # a change. So the value is its default too, and goes with every run unless the user may be amid it.
+    settings = _default(widget, shown, list(settings.get("options", ()))) | settings
+    in_use = in_use or widget in (st.text_input, st.text_area)
+    if not in_use or st.session_state.get(key) != shown:
+        st.session_state[key] = shown
 
     def on_change() -> None:
-        st.session_state[f"changed/{name}"] = True
-        value = st.session_state[name]
-        current().edit(lambda document: apply(document, value))
+        value = st.session_state[key]
+        # Streamlit also calls this for an untouched widget that has just left the page.
+        if edition == memory.edition and value != shown:
+            memory.in_use = True
+            current().edit(lambda document: apply(document, value))
 
-    widget(label, key=name, on_change=on_change, **settings)
+    widget(label, key=key, on_change=on_change, **settings)
+
+
+def _default(widget: Widget, shown: Any, options: list[Any]) -> dict[str, Any]:
+    if widget in (st.checkbox, st.toggle, st.slider, st.text_input, st.text_area):
+        return {"value": shown}
+    if widget in (st.selectbox, st.radio) and shown in options:
+        return {"index": options.index(shown)}
+    chosen = shown if isinstance(shown, list) else [shown]
+    if widget in (st.multiselect, st.pills, st.segmented_control) and all(each in options for each in chosen):
+        return {"default": shown}
+    return {}
 
 
 def field(widget: Widget, label: str, path: str, **settings: Any) -> None:

@@ -118,3 +118,13 @@ def test_hovering_shows_the_row_and_the_fit_without_it(app):
     app.page.mouse.move(*app.pixel(6, 100))
     expect(app.page.locator('[data-lsviz="faint"]')).to_have_count(0)
     assert app.coefficients() == CARS
+
+
+def test_undo_faster_than_the_page_can_follow(app):
+    app.click("Polynomial").click("Smooth").example("Old Faithful").click("Blank")
+    app.page.evaluate("document.activeElement.blur()")
+    for _ in range(4):
+        app.page.keyboard.press("Control+z")
+        app.page.wait_for_timeout(15)
+    assert app.settle().click("Check").coefficients() == CARS
+    expect(app.page.get_by_role("button", name="Undo")).to_be_disabled()

@@ -9,7 +9,7 @@ from lsviz.documents import opening
 from lsviz.documents.naming import with_column_names
 from lsviz.documents.roles import group_choices, with_roles
 from lsviz.documents.study import Study
-from lsviz.documents.table import is_text
+from lsviz.documents.table import Table, is_text
 from lsviz.examples import EXAMPLES, example
 from lsviz.spec import Spec
 from lsviz.ui.panels import reading
@@ -22,22 +22,7 @@ _PASTED = "Pasted data"
 
 def show(session: Session, study: Study) -> None:
     table = study.document.table
-    # Other data come by undo, a link or a reload too, and Streamlit forgets a widget that was off the page.
-    if st.session_state.get("source for") != id(table) or "source" not in st.session_state:
-        st.session_state["source for"] = id(table)
-        usual = "Example" if table.credit else "Paste" if table.name == _PASTED else "File"
-        st.session_state.source = usual if table.size else "Blank"
-    st.session_state.source = st.session_state.source  # Sent again, in case the control loads late.
-    source = st.segmented_control(
-        "Data",
-        ["File", "Paste", "Example", "Blank"],
-        key="source",
-        required=True,
-        width="stretch",
-        wrap=False,
-        on_change=_start_blank,
-        args=(session,),
-    )
+    source = _source(session, table)
     with st.container():
         if source == "File":
             _file(session)
@@ -51,9 +36,25 @@ def show(session: Session, study: Study) -> None:
     _roles(study)
 
 
-def _start_blank(session: Session) -> None:
-    if st.session_state.source == "Blank":
-        session.edit(lambda before: opening.following(before, opening.blank()))
+def _source(session: Session, table: Table) -> str | None:
+    """Other data come by undo, a link or a reload too, so each table gets a control of its own."""
+    key = f"source/{id(table)}"
+
+    def start_blank() -> None:
+        if st.session_state[key] == "Blank" and session.document.table is table and table.size:
+            session.edit(lambda before: opening.following(before, opening.blank()))
+
+    usual = "Example" if table.credit else "Paste" if table.name == _PASTED else "File"
+    return st.segmented_control(
+        "Data",
+        ["File", "Paste", "Example", "Blank"],
+        default=usual if table.size else "Blank",
+        key=key,
+        required=True,
+        width="stretch",
+        wrap=False,
+        on_change=start_blank,
+    )
 
 
 def _file(session: Session) -> None:
