@@ -1,6 +1,5 @@
 """Times that a visitor waits: the first page, a change of model, and a large upload."""
 
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -8,6 +7,7 @@ import threading
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 
@@ -20,33 +20,38 @@ DEGREES = (["ArrowRight"] * 4 + ["ArrowLeft"] * 4) * 3
 
 
 def first_page(chromium, server, selector):
-    """A new visitor, with nothing cached, at a server that has had one before."""
-    times = []
-    for _ in range(6):
-        page = rig.new_page(chromium)
-        page.add_init_script(f"({rig.WATCH})({selector!r})")
-        page.goto(server.url)
-        page.wait_for_function("changes.length", polling=100)
-        times.append(page.evaluate("changes[0]"))
-        page.close()
-    return statistics.median(times[1:])
+    """Milliseconds for a new visitor, with nothing cached."""
+    page = rig.new_page(chromium)
+    page.add_init_script(f"({rig.WATCH})({selector!r})")
+    page.goto(server.url)
+    page.wait_for_function("changes.length", polling=100)
+    waited = page.evaluate("changes[0]")
+    page.close()
+    return waited
 
 
-def waits(chromium):
+def first_pages(chromium):
+    """The two apps take turns, so that a slow spell of the machine falls on both."""
+    with Server() as server, rig.baseline(30) as peer_server:
+        rig.wait_for_workers()
+        sites = ((server, rig.CURVE), (peer_server, rig.BASELINE_CURVE))
+        first, *later = ([first_page(chromium, *site) for site in sites] for _ in range(16))
+    yield compared("First page, until painted: a server's first visitor", *first, 1)
+    yield compared("First page, until painted: later visitors", *np.median(later, axis=0), 1)
+
+
+def changes(chromium):
     with Server() as server:
+        rig.wait_for_workers()
         for size, target in ((30, 2), (100_000, 5)):
             with rig.baseline(size) as peer_server:
-                if size == 30:
-                    peer = first_page(chromium, peer_server, rig.BASELINE_CURVE)
-                    own = first_page(chromium, server, rig.CURVE)
-                    yield compared("First page, until painted", own, peer, 1)
                 page = rig.new_page(chromium)
                 page.goto(peer_server.url)
                 page.wait_for_selector(rig.BASELINE_CURVE, state="attached")
-                peer = statistics.median(rig.step_times(page, rig.BASELINE_CURVE, "Degree", DEGREES))
+                peer = np.median(rig.step_times(page, rig.BASELINE_CURVE, "Degree", DEGREES))
                 page.close()
             with rig.opened(chromium, server, rig.document(size, Polynomial(3))) as app:
-                own = statistics.median(rig.step_times(app.page, rig.CURVE, "Degree", DEGREES))
+                own = np.median(rig.step_times(app.page, rig.CURVE, "Degree", DEGREES))
                 yield compared(f"Change of degree, until painted, {size:,} points", own, peer, target)
 
 
@@ -95,7 +100,8 @@ def command_line(path):
 
 def run(field):
     with rig.browser() as chromium, tempfile.TemporaryDirectory() as folder:
-        yield from waits(chromium)
+        yield from first_pages(chromium)
+        yield from changes(chromium)
         for size in (100, 100_000, 1_000_000):
             path = Path(folder) / f"{size}.csv"
             pd.DataFrame(rig.sample(size)).to_csv(path, index=False, float_format="%.6f")

@@ -1,14 +1,12 @@
 // Loads plotly.js, and dresses a figure for the page's theme.
 
+import { isConnected, onConnection } from "./connection.js";
 import { element } from "./dom.js";
 
-export const plotlyLoaded = new Promise((loaded) => {
-  if ("Plotly" in window) return loaded(null);
-  // Under a sub-path, the page comes without the early script.
-  const src = new URL("plotly.min.js", import.meta.url).href;
-  const script = document.getElementById("lsviz-plotly") ?? document.head.appendChild(element("script", { src }));
-  script.addEventListener("load", loaded);
-});
+// Running it stops the page for a moment, which is best spent while Python makes the first picture.
+const connected = new Promise((go) => (isConnected() ? go(null) : onConnection(() => go(null))));
+const src = new URL("plotly.min.js", import.meta.url).href;
+export const plotlyLoaded = connected.then(() => new Promise((onload) => document.head.append(element("script", { src, onload }))));
 
 /** Light text means a dark page. @param {Element} within */
 export function isDark(within) {

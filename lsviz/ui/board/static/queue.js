@@ -1,6 +1,8 @@
 // Commands on their way to Python. Streamlit drops values that come faster than its reruns, so every
 // command is numbered and all are sent again until Python acknowledges them.
 
+import { onConnection } from "./connection.js";
+
 /** @type {{number: number, command: Command}[]} */
 let waiting = [];
 let count = 0;
@@ -15,12 +17,10 @@ function send() {
 }
 
 // Streamlit does not rerun after it reconnects, though the server may have restarted or let the session go.
-const app = /** @type {HTMLElement} */ (document.querySelector(".stApp"));
-new MutationObserver(() => {
-  if (app.dataset.testConnectionState !== "CONNECTED") return;
+onConnection(() => {
   connection += 1;
   send();
-}).observe(app, { attributeFilter: ["data-test-connection-state"] });
+});
 
 /** @param {Command} command */
 export function commit(command) {

@@ -9,20 +9,20 @@ const done = (request) =>
     request.onerror = () => reject(request.error);
   });
 
-/** @type {Promise<IDBDatabase> | undefined} */
-let database;
+async function open() {
+  const request = indexedDB.open("lsviz", 1);
+  request.onupgradeneeded = () => {
+    request.result.createObjectStore("entries", { keyPath: "id" });
+    request.result.createObjectStore("documents");
+  };
+  return done(request);
+}
+
+const database = open();
+database.catch(() => {}); // Each use reports it.
 
 /** The list is apart from the documents, so that listing reads none of them. @param {IDBTransactionMode} mode */
 async function stores(mode) {
-  database ??= done(
-    Object.assign(indexedDB.open("lsviz", 1), {
-      /** @this {IDBOpenDBRequest} */
-      onupgradeneeded() {
-        this.result.createObjectStore("entries", { keyPath: "id" });
-        this.result.createObjectStore("documents");
-      },
-    }),
-  );
   const transaction = (await database).transaction(["entries", "documents"], mode);
   const finished = new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: reject }));
   return { entries: transaction.objectStore("entries"), documents: transaction.objectStore("documents"), finished };
