@@ -7,10 +7,10 @@ from lsviz.documents.history import History
 from lsviz.documents.scenes import Step
 from lsviz.lessons import LESSONS
 from lsviz.spec import Bumps, Fourier, Model, Polynomial
-from lsviz.ui.panels import layers
+from lsviz.ui.panels import layers, sliders
 from lsviz.ui.scenes import stepper
 from lsviz.ui.session import Session, current
-from lsviz.ui.widgets import field, say
+from lsviz.ui.widgets import say
 
 _MODE, _LESSON, _TABLES = "mode", "lesson number", "lesson tables"
 _SIZES = {Polynomial: ("Degree", "degree"), Bumps: ("Bumps", "count"), Fourier: ("Harmonics", "harmonics")}
@@ -84,8 +84,7 @@ def _contents(session: Session) -> None:
 def _model_size(model: Model) -> None:
     if type(model) in _SIZES:
         label, name = _SIZES[type(model)]
-        size = getattr(model, name)
-        field(st.slider, label, f"spec.model.{name}", min_value=min(1, size), max_value=max(_LARGEST, size))
+        sliders.setting(label, model, name, 1, _LARGEST)
 
 
 def _title(number: int) -> str:

@@ -41,7 +41,7 @@ def show() -> None:
             header.show(session, stage)
             if _lesson_on_top():
                 learn.show(session, stage)
-    show_board(session, stage)
+    show_board(session, stage, opens_files=not (presenting or learn.is_on()))
     with st.container(key="below"):
         if presenting:
             present.below(session, stage)

@@ -12,7 +12,7 @@ from starlette.routing import Route, WebSocketRoute
 from threadpoolctl import threadpool_limits
 
 from lsviz.ui import assets, workers
-from lsviz.ui.board.routes import kept_document, previews
+from lsviz.ui.board.routes import kept_document, previews, receive_file
 
 SCRIPT = Path(__file__).with_name("script.py")
 SETTINGS = Path(__file__).with_name("streamlit.toml")
@@ -27,6 +27,7 @@ def wiring() -> dict[str, Any]:
             Route("/", assets.first_page),
             WebSocketRoute(f"{own}/previews", previews),
             Route(f"{own}/kept", kept_document, methods=["POST"]),
+            Route(f"{own}/file", receive_file, methods=["POST"]),
             Route(f"{own}/{{folder}}/{{name}}.js", assets.script),
         ],
         "lifespan": _lifespan,

@@ -31,6 +31,7 @@ class Session:
     stage: Stage | None = None  # As last drawn. Previews start from it.
     # The file behind each table that undo can bring back.
     uploads: WeakKeyDictionary[Table, Upload] = field(default_factory=WeakKeyDictionary)
+    arrived: Upload | None = None  # Sent by the browser, and waiting for the command to open it.
     unread: Upload | None = None  # A file that has raised a question, or could not be read.
     message: str = ""  # Why the last change was refused.
     zoomed: dict[str, Range] = field(default_factory=dict)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from lsviz.documents import opening, storage
-from lsviz.documents.document import Document
+from lsviz.documents.document import Document, changed
 from lsviz.tables import AmbiguousFile, Reading, ReadOptions
 from lsviz.ui.safe_reading import read_safely
 
@@ -35,3 +35,13 @@ class Upload:
             return before
         document = opening.following(before, opening.from_reading(self.name, self.reading))
         return opening.set_up_like(before, document) if read_before else document
+
+    def as_test(self, document: Document, first: "Upload | None") -> Document:
+        """With this file as the rows to test the fit on. If in doubt, it is written as the `first` was."""
+        try:
+            reading = read_safely(self.data, self.options)
+        except AmbiguousFile:
+            known = first.reading.choices if first and first.reading else self.options
+            alike = ReadOptions(decimal=known.decimal, day_first=known.day_first, clock=known.clock)
+            reading = read_safely(self.data, alike)
+        return changed(document, "shaping.test_table", opening.table_from(self.name, reading))

@@ -9,7 +9,9 @@ import statsmodels.api as sm
 import streamlit as st
 
 table = st.cache_data(pd.read_csv)(sys.argv[1])
-degree = st.slider("Degree", 0, 20, 3)
+# Only on request, so that the first page has no more controls than it needs.
+model = "models" in st.query_params and st.pills("Model", ["Line", "Polynomial"], default="Polynomial")
+degree = 1 if model == "Line" else st.slider("Degree", 0, 20, 3)
 table.loc[0, "y"] += st.slider("Move a point", 0, 10_000, 0) / 100
 
 fit = sm.OLS(table.y, np.vander(table.x, degree + 1)).fit()

@@ -17,6 +17,7 @@ from tests.benchmarks.timing import seconds, verdict
 from tests.browser.driver import App, Server
 
 DEGREES = (["ArrowRight"] * 4 + ["ArrowLeft"] * 4) * 3
+MODELS = ["Line", "Polynomial"] * 8
 
 
 def first_page(chromium, server, selector):
@@ -40,19 +41,30 @@ def first_pages(chromium):
     yield compared("First page, until painted: later visitors", *np.median(later, axis=0), 1)
 
 
+def change_times(page, selector):
+    clicks = [page.get_by_role("radio", name=model, exact=True).click for model in MODELS]
+    return {
+        "degree": np.median(rig.step_times(page, selector, "Degree", DEGREES)),
+        "model": np.median(rig.change_times(page, selector, clicks)),
+    }
+
+
 def changes(chromium):
     with Server() as server:
         rig.wait_for_workers()
         for size, target in ((30, 2), (100_000, 5)):
             with rig.baseline(size) as peer_server:
                 page = rig.new_page(chromium)
-                page.goto(peer_server.url)
+                page.goto(f"{peer_server.url}?models=1")
                 page.wait_for_selector(rig.BASELINE_CURVE, state="attached")
-                peer = np.median(rig.step_times(page, rig.BASELINE_CURVE, "Degree", DEGREES))
+                peer = change_times(page, rig.BASELINE_CURVE)
                 page.close()
             with rig.opened(chromium, server, rig.document(size, Polynomial(3))) as app:
-                own = np.median(rig.step_times(app.page, rig.CURVE, "Degree", DEGREES))
-                yield compared(f"Change of degree, until painted, {size:,} points", own, peer, target)
+                own = change_times(app.page, rig.CURVE)
+            for what in own:
+                yield compared(
+                    f"Change of {what}, until painted, {size:,} points", own[what], peer[what], target
+                )
 
 
 def compared(work, own, peer, target):

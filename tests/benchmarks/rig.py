@@ -3,6 +3,7 @@
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -84,15 +85,22 @@ def baseline(size):
 
 
 def step_times(page, selector, slider, keys):
-    """Milliseconds from each key press on a slider to the frame that shows the new curve."""
     page.get_by_role("slider", name=slider).focus()
-    page.evaluate("addEventListener('keydown', () => (window.pressed = performance.now()), true)")
+    return change_times(page, selector, [partial(page.keyboard.press, key) for key in keys])
+
+
+def change_times(page, selector, gestures):
+    """Milliseconds from each key press or click to the frame that shows the new curve."""
+    for event in ("keydown", "pointerdown"):
+        page.evaluate(
+            "type => addEventListener(type, () => (window.pressed = performance.now()), true)", event
+        )
     times = []
-    for key in keys:
+    for gesture in gestures:
         page.wait_for_selector('[data-test-script-state="notRunning"]')
         page.wait_for_timeout(400)
         page.evaluate(WATCH, selector)
-        page.keyboard.press(key)
+        gesture()
         page.wait_for_function("changes.length", polling=50)
         times.append(page.evaluate("changes[0] - pressed"))
     return times

@@ -154,9 +154,7 @@ class App:
     def upload(self, name, data):
         self.click("File")
         content = data if isinstance(data, bytes) else data.encode()
-        with self.page.expect_response(
-            lambda response: "upload_file" in response.url and response.request.method == "PUT"
-        ):
+        with self.page.expect_response(lambda response: "/lsviz/file?" in response.url):
             self.page.locator('[data-testid="stSidebar"] input[type=file]').first.set_input_files(
                 {"name": name, "mimeType": "application/octet-stream", "buffer": content}
             )

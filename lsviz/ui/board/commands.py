@@ -11,9 +11,13 @@ from lsviz.documents.actions import Add, DataAction, Move
 from lsviz.documents.document import Document
 from lsviz.documents.grips import Grip
 from lsviz.documents.history import History
+from lsviz.documents.remodelling import Adjust, Remodel
 from lsviz.documents.scenes import Step
 from lsviz.spec import Record
 from lsviz.ui.session import Session
+
+Purpose = Literal["data", "test"]
+LOST_FILE = "The file did not arrive. Choose it again."
 
 
 class Undo(Record, frozen=True, tag="undo"):
@@ -38,8 +42,15 @@ class Open(Record, frozen=True, tag="open"):
         return storage.from_fragment(self.text) if self.source == "link" else storage.loads(self.text, "work")
 
 
-Action = DataAction | Grip | Step
-Command = Action | Undo | Redo | Zoom | Open
+class Take(Record, frozen=True, tag="take"):
+    """Open the file that has just been sent."""
+
+    name: str
+    purpose: Purpose
+
+
+Action = DataAction | Grip | Step | Remodel | Adjust
+Command = Action | Undo | Redo | Zoom | Open | Take
 
 
 class _Numbered(Record, frozen=True):
@@ -100,6 +111,20 @@ def _carry_out(session: Session, command: Command) -> None:
             session.edit(lambda _: command.document())
             if command.source == "resumed":  # It is kept already, and there is nothing to undo.
                 session.history, session.keeping = History(session.document), "wait"
+        case Take():
+            _take(session, command)
         case _:
             session.edit(lambda document: applied(session, command, document))
             session.by_hand = isinstance(command, Move | Add | Grip)
+
+
+def _take(session: Session, command: Take) -> None:
+    upload = session.arrived
+    if upload is None:  # The server has restarted since.
+        session.message = LOST_FILE
+    elif upload.name == command.name:  # Or a later file has taken its place.
+        session.arrived = None
+        if command.purpose == "data":
+            session.open(upload)
+        else:
+            session.edit(lambda document: upload.as_test(document, session.upload))

@@ -15,9 +15,10 @@ from lsviz.charts.stage import Stage
 from lsviz.charts.still import still_figure
 from lsviz.charts.styles import STYLES, template
 from lsviz.examples import is_untouched
+from lsviz.tables.batches import too_large
 from lsviz.ui import assets
 from lsviz.ui.board import commands, wire
-from lsviz.ui.session import Session
+from lsviz.ui.session import Session, current
 
 _BOARD = "board"
 _LOADER = """
@@ -53,7 +54,8 @@ def take_commands(session: Session) -> None:
     commands.receive(session, st.session_state.get(_BOARD, {}).get("queue"))
 
 
-def show_board(session: Session, stage: Stage) -> None:
+def show_board(session: Session, stage: Stage, opens_files: bool) -> None:
+    """`opens_files` is False while there is no sidebar in which a file could raise its question."""
     drawn = board(stage)
     session.stage = stage
     session.zoomed = {key: ends for key, ends in session.zoomed.items() if key in stage.framing.chosen}
@@ -73,6 +75,12 @@ def show_board(session: Session, stage: Stage) -> None:
         "leftOut": document.edits.left_out,
         "zoomed": bool(session.zoomed),
         "message": session.message,
+        "files": {
+            "most": limits.FILE_BYTES,
+            "tooLarge": str(too_large(limits.FILE_BYTES // 2**20, "MB")),
+            "lost": commands.LOST_FILE,
+            "closed": "" if opens_files else "Go back to Fit to open a file.",
+        },
         "keeping": {
             "order": "too large" if kept.cell_count() > limits.KEPT_CELLS else session.keeping,
             "revision": session.revision,
@@ -98,6 +106,16 @@ def show_chart(chart: Chart | Space, key: str, description: str, height: int = 3
     mount(
         "still", key, {"figure": still_figure(chart), "look": look(), "height": height, "label": description}
     )
+
+
+def choices(label: str, chosen: str, offered: dict[str, commands.Action]) -> None:
+    data = {"label": label, "chosen": chosen, "commands": offered, "acknowledged": current().acknowledged}
+    mount("choices", f"choices/{label}", data)
+
+
+def file_button(purpose: commands.Purpose, label: str) -> None:
+    """Streamlit's own uploader is several times slower."""
+    mount("opener", f"opener/{purpose}", {"purpose": purpose, "label": label})
 
 
 def copy_button(label: str, text: str, key: str = "") -> None:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from lsviz.analysis.fitting import needs_search
 from lsviz.analysis.result import Fit
 from lsviz.charts.axes import Framing
 from lsviz.charts.board import board
@@ -11,6 +12,7 @@ from lsviz.documents.actions import Add, LeaveOut, Move
 from lsviz.documents.document import Document
 from lsviz.documents.edits import Row
 from lsviz.documents.grips import Grip
+from lsviz.documents.remodelling import Adjust
 from lsviz.documents.study import Study, study
 from lsviz.documents.table import cell_text
 from lsviz.spec import Record
@@ -23,7 +25,7 @@ _MOST_ROWS_FOR_HOVER = 20_000
 
 class Request(Record, frozen=True):
     token: str
-    action: Move | Add | Grip | None = None
+    action: Move | Add | Grip | Adjust | None = None
     hover: Row | None = None
     pending: tuple[tuple[int, Action], ...] = ()  # Committed, but perhaps not yet carried out.
     spaces: bool = False
@@ -46,9 +48,12 @@ class Previewer:
         actions = [action for number, action in request.pending if number > done]
         for action in (*actions, *filter(None, [request.action])):
             document = applied(session, action, document)
-        if stage.study.document.spec != document.spec:  # Its search belongs in a worker.
-            return None
+        shown = stage.study
+        if document.spec != shown.document.spec and needs_search(shown.columns, document.spec):
+            return None  # That belongs in a worker.
         now = self._study(stage, document)
+        if (now.axes, now.spec.y) != (shown.axes, shown.spec.y):  # A formula has named other columns.
+            return None
         self._last = now.fit or self._last
         held = _held_row(request, document)
         framing = Framing(stage.framing.chosen, session.zoomed, "frozen")

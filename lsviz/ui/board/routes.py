@@ -1,6 +1,7 @@
-"""The board's own routes. Both only read, and only for the holder of a visitor's token."""
+"""The board's own routes. None changes the work, and each serves only the holder of a visitor's token."""
 
 import asyncio
+import io
 import logging
 import time
 from concurrent.futures import wait
@@ -9,6 +10,8 @@ from urllib.parse import urlsplit
 
 import msgspec
 from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.requests import Request as HttpRequest
 from starlette.responses import Response
 from starlette.status import WS_1008_POLICY_VIOLATION, WS_1009_MESSAGE_TOO_BIG
@@ -20,6 +23,7 @@ from lsviz.errors import LsvizError
 from lsviz.ui.board import wire
 from lsviz.ui.board.previews import Previewer, Request
 from lsviz.ui.session import Session
+from lsviz.ui.upload import Upload
 
 _NO_FRAME = "null"
 _QUICK_SECONDS = 0.01
@@ -45,13 +49,32 @@ async def previews(socket: WebSocket) -> None:
 
 async def kept_document(request: HttpRequest) -> Response:
     """The visitor's document, for their browser to keep."""
-    session = Session.by_token.get(request.headers.get("x-lsviz-token", ""))
-    if session is None:
-        return Response(status_code=403)
-    data = await run_in_threadpool(storage.dumps, session.own_work)
+    data = await run_in_threadpool(storage.dumps, _visitor(request).own_work)
     if len(data) > limits.KEPT_BYTES:
         return Response(status_code=413)
     return Response(data, media_type="application/json", headers={"Cache-Control": "no-store"})
+
+
+async def receive_file(request: HttpRequest) -> Response:
+    """Holds the file until a command opens it."""
+    session = _visitor(request)
+    data = io.BytesIO()
+    try:
+        async for piece in request.stream():
+            data.write(piece)
+            if data.tell() > limits.FILE_BYTES:
+                return Response(status_code=413)
+    except ClientDisconnect:
+        return Response(status_code=400)
+    session.arrived = Upload(request.query_params.get("name", ""), data.getvalue())
+    return Response(status_code=204)
+
+
+def _visitor(request: HttpRequest) -> Session:
+    session = Session.by_token.get(request.headers.get("x-lsviz-token", ""))
+    if session is None:
+        raise HTTPException(403)
+    return session
 
 
 class _Line:
@@ -72,9 +95,13 @@ class _Line:
         if session is None:
             return _NO_FRAME
         session.send_ahead = self._send_ahead
-        state = (session.revision, type(request.action))
-        if state == self._quick:
-            return self._frame(session, request, state)
+        state = (session.revision, type(request.action), len(request.pending), request.hover is None)
+        # The loop serves everyone, so it must not wait for a visitor whose large file is being read.
+        if state == self._quick and session.lock.acquire(blocking=False):
+            try:
+                return self._frame(session, request, state)
+            finally:
+                session.lock.release()
         return await run_in_threadpool(self._frame, session, request, state)
 
     def _frame(self, session: Session, request: Request, state: object) -> str:

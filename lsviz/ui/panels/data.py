@@ -12,6 +12,7 @@ from lsviz.documents.study import Study
 from lsviz.documents.table import Table, is_text
 from lsviz.examples import EXAMPLES, example
 from lsviz.spec import Spec
+from lsviz.ui.board.components import file_button
 from lsviz.ui.panels import reading
 from lsviz.ui.session import Session
 from lsviz.ui.upload import Upload
@@ -25,7 +26,7 @@ def show(session: Session, study: Study) -> None:
     source = _source(session, table)
     with st.container():
         if source == "File":
-            _file(session)
+            file_button("data", "or drop it: CSV, Excel, text or .lsviz")
         elif source == "Paste":
             _paste(session)
         elif source == "Example":
@@ -55,14 +56,6 @@ def _source(session: Session, table: Table) -> str | None:
         wrap=False,
         on_change=start_blank,
     )
-
-
-def _file(session: Session) -> None:
-    def opened() -> None:
-        if file := st.session_state.file:
-            session.open(Upload(file.name, file.getvalue()))
-
-    st.file_uploader("CSV, Excel, text or .lsviz file", key="file", on_change=opened)
 
 
 def _paste(session: Session) -> None:

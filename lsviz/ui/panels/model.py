@@ -8,15 +8,16 @@ from msgspec.structs import replace
 
 from lsviz.charts.markup import tag
 from lsviz.charts.thumbnails import thumbnail
-from lsviz.documents.document import Document
-from lsviz.documents.roles import switch_model
+from lsviz.documents.history import History
+from lsviz.documents.remodelling import Remodel
 from lsviz.documents.study import Study
 from lsviz.formulas.mistakes import FormulaError
 from lsviz.formulas.parse import quote
 from lsviz.formulas.printing import show as printed
 from lsviz.models.curves import CURVES
 from lsviz.spec import Bumps, Curve, Formula, Fourier, Line, Model, Polynomial, Spline, Terms
-from lsviz.ui.panels import terms
+from lsviz.ui.board.components import choices
+from lsviz.ui.panels import sliders, terms
 from lsviz.ui.session import current
 from lsviz.ui.widgets import Widget, control, literal, say
 
@@ -47,26 +48,19 @@ _SMOOTH: dict[str, Model] = {
 
 def show(study: Study) -> None:
     model = study.document.spec.model
-    # Each kind comes back as it was left, so that a typed formula survives a look at a line.
-    last = st.session_state.setdefault(f"models/{id(study.document.table)}", {})
-    last[_KINDS[type(model)]] = model
-    control(
-        st.pills,
-        "Model",
-        "model",
-        _KINDS[type(model)],
-        lambda document, kind: adopt(document, last.get(kind) or _first_models(study)[kind]),
-        options=list(dict.fromkeys(_KINDS.values())),
-        required=True,
-    )
+    offered = _first_models(study) | _last_models(current().history)
+    choices("Model", _KINDS[type(model)], {kind: Remodel(each) for kind, each in offered.items()})
     with st.container():
         _SETTINGS[type(model)](study, model)
         if len(study.axes) > 1 and hasattr(model, "products"):
             _setting(st.checkbox, "Products of the x columns too", model, "products")
 
 
-def adopt(document: Document, model: Model) -> Document:
-    return replace(document, spec=switch_model(document.spec, model))
+def _last_models(history: History) -> dict[str, Model]:
+    """Each kind comes back as it was left, so that a typed formula survives a look at a line."""
+    steps = (*reversed(history.future), *history.past, history.present)
+    models = (step.spec.model for step in steps if step.table is history.present.table)
+    return {_KINDS[type(model)]: model for model in models}
 
 
 def _first_models(study: Study) -> dict[str, Model]:
@@ -97,7 +91,7 @@ def _setting(widget: Widget, label: str, model: Model, name: str, **settings: An
         label,
         f"{type(model).__name__}.{name}",
         getattr(model, name),
-        lambda document, value: adopt(document, replace(model, **{name: value})),
+        lambda document, value: Remodel(replace(model, **{name: value})).apply(document),
         **settings,
     )
 
@@ -107,7 +101,7 @@ def _line(study: Study, model: Line) -> None:
 
 
 def _polynomial(study: Study, model: Polynomial) -> None:
-    _setting(st.slider, "Degree", model, "degree", min_value=0, max_value=20)
+    sliders.setting("Degree", model, "degree", 0, 20)
     _setting(st.selectbox, "Built from", model, "basis", options=_BASES, format_func=_BASES.get)
 
 
@@ -125,14 +119,7 @@ def _fourier(study: Study, model: Fourier) -> None:
         format="%g",
         placeholder="A year" if dates else "Found from the data",
     )
-    _setting(
-        st.slider,
-        "Detail within a cycle (harmonics)",
-        model,
-        "harmonics",
-        min_value=1,
-        max_value=max(12, model.harmonics),
-    )
+    sliders.setting("Detail within a cycle (harmonics)", model, "harmonics", 1, 12)
     _setting(
         st.selectbox, "On top of a trend", model, "trend", options=range(6), format_func=_TRENDS.__getitem__
     )
@@ -145,28 +132,20 @@ def _smooth(study: Study, model: Spline | Bumps) -> None:
         "Made of",
         "smooth",
         kind,
-        lambda document, name: adopt(document, _SMOOTH[name]),
+        lambda document, name: Remodel(_SMOOTH[name]).apply(document),
         options=_SMOOTH,
     )
     if isinstance(model, Spline):
-        _setting(st.slider, "Pieces", model, "pieces", min_value=1, max_value=max(30, model.pieces))
+        sliders.setting("Pieces", model, "pieces", 1, 30)
     else:
-        _setting(st.slider, "Bumps", model, "count", min_value=1, max_value=max(30, model.count))
-        _setting(
-            st.slider,
-            "Width",
-            model,
-            "width",
-            min_value=min(0.2, model.width),
-            max_value=max(3.0, model.width),
-            step=0.1,
-        )
+        sliders.setting("Bumps", model, "count", 1, 30)
+        sliders.setting("Width", model, "width", 0.2, 3, 0.1)
 
 
 def _curve(study: Study, model: Curve) -> None:
     def choose(name: str) -> None:
         st.session_state.curves = False
-        current().edit(lambda document: adopt(document, Curve(name)))
+        current().edit(Remodel(Curve(name)).apply)
 
     curve = CURVES.get(model.name)
     gallery = st.popover(

@@ -1,11 +1,13 @@
-"""The live sliders of the teaching layers. Streamlit's own would move the board only on release."""
+"""Live sliders, for a model's size and for the teaching layers. Streamlit's own act only on release."""
 
 from msgspec import Struct
 
 from lsviz.analysis.teaching.simulation import SAMPLES
-from lsviz.documents.grips import occasion
+from lsviz.documents.grips import Grip, occasion
+from lsviz.documents.remodelling import Adjust
 from lsviz.documents.study import Study
 from lsviz.documents.teaching import Teaching
+from lsviz.spec import Model
 from lsviz.ui.board.components import mount
 from lsviz.ui.session import current
 
@@ -21,13 +23,20 @@ class _Playing(Struct):
 
 
 class _Slider(Struct):
-    handle: str
+    command: Grip | Adjust
     label: str
     low: float
     high: float
     step: float
     value: float
     playing: _Playing | None = None
+
+
+def setting(label: str, model: Model, name: str, low: float, high: float, step: float = 1) -> None:
+    """The range grows to take in a value that was typed, or came with a file."""
+    value, kind = getattr(model, name), type(model).__name__
+    slider = _Slider(Adjust(kind, name), label, min(low, value), max(high, value), step, value)
+    _show(f"model/{name}", [slider])
 
 
 def in_use(study: Study) -> None:
@@ -46,7 +55,9 @@ def coefficients(teaching: Teaching) -> None:
     _show(
         "coefficients",
         [
-            _Slider(f"parameter/{name}", name, span.low, span.high, span.step, float(f"{guess[name]:.6g}"))
+            _Slider(
+                _grip(f"parameter/{name}"), name, span.low, span.high, span.step, float(f"{guess[name]:.6g}")
+            )
             for name, span in teaching.spans.items()
         ],
     )
@@ -56,15 +67,20 @@ def steps(teaching: Teaching) -> None:
     if teaching.layers.landscape.on and (count := len(teaching.walk()) - 1):
         playing = _Playing("One step", "Play", min(_WALK_MILLISECONDS // count, _LONGEST_PAUSE))
         step = min(teaching.layers.landscape.step, count)
-        _show("steps", [_Slider("step", "steps downhill", 0, count, 1, step, playing)])
+        _show("steps", [_Slider(_grip("step"), "steps downhill", 0, count, 1, step, playing)])
 
 
 def samples(teaching: Teaching) -> None:
     playing = _Playing("Draw one", "Draw a hundred", _SAMPLE_MILLISECONDS)
-    _show("samples", [_Slider("samples", "samples", 0, SAMPLES, 1, teaching.layers.sampling.drawn, playing)])
+    _show(
+        "samples",
+        [_Slider(_grip("samples"), "samples", 0, SAMPLES, 1, teaching.layers.sampling.drawn, playing)],
+    )
+
+
+def _grip(handle: str) -> Grip:
+    return Grip(handle, occasion=occasion(current().document))
 
 
 def _show(name: str, sliders: list[_Slider]) -> None:
-    session = current()
-    data = {"acknowledged": session.acknowledged, "occasion": occasion(session.document), "sliders": sliders}
-    mount("sliders", f"sliders/{name}", data)
+    mount("sliders", f"sliders/{name}", {"acknowledged": current().acknowledged, "sliders": sliders})

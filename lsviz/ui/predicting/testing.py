@@ -8,19 +8,17 @@ from lsviz.analysis.result import Fit
 from lsviz.charts.stage import Stage
 from lsviz.documents.document import Document, changed
 from lsviz.documents.holdout import unseen_miss
-from lsviz.documents.opening import table_from
 from lsviz.documents.shaping import HoldBack
 from lsviz.formulas.numbers import significant
-from lsviz.tables import AmbiguousFile, ReadOptions
+from lsviz.ui.board.components import file_button
 from lsviz.ui.predicting import answers
-from lsviz.ui.safe_reading import read_safely
-from lsviz.ui.session import current
 from lsviz.ui.widgets import control, edit_button, say
 from lsviz.wording import with_unit
 
 _SOURCES = {"none": "Nothing", "last": "The last rows", "random": "Random rows", "file": "A second file"}
 _WORSE, _MUCH_WORSE = 1.2, 2.0
 _FEW = 10
+_AWAITING = "awaiting a test file"
 
 
 def show(stage: Stage, fit: Fit) -> None:
@@ -36,8 +34,7 @@ def show(stage: Stage, fit: Fit) -> None:
 
 def _choose(document: Document) -> None:
     held, table = document.shaping.hold_back, document.shaping.test_table
-    awaiting_file = st.session_state.get("test on") == "file" and not held
-    source = held.part if held else "file" if table or awaiting_file else "none"
+    source = held.part if held else "file" if table or st.session_state.get(_AWAITING) else "none"
     control(st.radio, "Test on", "test on", source, _with_source, options=_SOURCES, format_func=_SOURCES.get)
     if held:
         control(
@@ -55,33 +52,17 @@ def _choose(document: Document) -> None:
                 "Draw again", lambda now: changed(now, "shaping.hold_back", replace(held, seed=held.seed + 1))
             )
     elif source == "file":
-        st.file_uploader("A file with the same columns", key="test file", on_change=_open)
+        file_button("test", "With the same columns")
         if table:
             say(f"{table.name}: {table.about}")
 
 
 def _with_source(document: Document, source: str) -> Document:
+    st.session_state[_AWAITING] = source == "file"
     held = None
     if source in ("last", "random"):
         held = replace(document.shaping.hold_back or HoldBack(), part=source)
     return replace(document, shaping=replace(document.shaping, hold_back=held, test_table=None))
-
-
-def _open() -> None:
-    file, session = st.session_state["test file"], current()
-    first = session.upload.reading.choices if session.upload and session.upload.reading else ReadOptions()
-
-    def change(document: Document) -> Document:
-        if file is None:
-            return changed(document, "shaping.test_table", None)
-        try:
-            reading = read_safely(file.getvalue(), ReadOptions())
-        except AmbiguousFile:  # It is most likely written as the first file was.
-            alike = ReadOptions(decimal=first.decimal, day_first=first.day_first, clock=first.clock)
-            reading = read_safely(file.getvalue(), alike)
-        return changed(document, "shaping.test_table", table_from(file.name, reading))
-
-    session.edit(change)
 
 
 def _verdict(ratio: float) -> str:

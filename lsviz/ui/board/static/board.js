@@ -2,6 +2,7 @@
 
 import { closest, element, find } from "./dom.js";
 import { Editor } from "./editor.js";
+import { listenToDrops, sendFile } from "./files.js";
 import { Keeper, linkCommand } from "./keeping.js";
 import { listenToKeys } from "./keyboard.js";
 import { Plot } from "./plot.js";
@@ -64,6 +65,7 @@ class Board {
       event.preventDefault();
       queue.commit({ type: key === "y" || event.shiftKey ? "redo" : "undo" });
     });
+    listenToDrops(openFile);
     addEventListener("hashchange", () => {
       const opening = linkCommand();
       if (opening) queue.commit(opening);
@@ -216,8 +218,13 @@ export function render(component, data) {
 /** A gesture made away from the charts, as on a slider. @param {Command} action @param {boolean} done */
 export function steer(action, done) {
   board.editor.busy = !done;
-  if (done) queue.commit(action);
+  if (done) queue.commitSoon(action);
   board.preview(done ? {} : { action });
+}
+
+/** @param {File} file @param {string} purpose */
+export function openFile(file, purpose) {
+  if (board.data) sendFile(file, purpose, board.data, (text) => board.regions.message(text));
 }
 
 /** @param {string} notes */

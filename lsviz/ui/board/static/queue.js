@@ -3,17 +3,29 @@
 
 import { onConnection } from "./connection.js";
 
+const HEAD_START_MS = 50;
+
 /** @type {{number: number, command: Command}[]} */
 let waiting = [];
+/** @type {WeakMap<Command, () => void>} */
+const callbacks = new WeakMap();
 let count = 0;
 let connection = 0;
+let delay = 0;
 let token = "";
 /** @type {Component | null} */
 let carrier = null;
 
 function send() {
-  if (waiting.length) carrier?.parentElement.querySelector(".lsviz-board")?.setAttribute("aria-busy", "true");
+  clearTimeout(delay);
+  delay = 0;
   carrier?.setStateValue("queue", { token, commands: waiting, connection });
+}
+
+/** @param {Command} command */
+function add(command) {
+  waiting = [...waiting, { number: ++count, command }];
+  carrier?.parentElement.querySelector(".lsviz-board")?.setAttribute("aria-busy", "true");
 }
 
 // Streamlit does not rerun after it reconnects, though the server may have restarted or let the session go.
@@ -22,11 +34,21 @@ onConnection(() => {
   send();
 });
 
-/** @param {Command} command */
-export function commit(command) {
-  waiting = [...waiting, { number: ++count, command }];
+/** @param {Command} command @param {() => void} [whenDone] */
+export function commit(command, whenDone) {
+  if (whenDone) callbacks.set(command, whenDone);
+  add(command);
   send();
 }
+
+/** Streamlit takes over the page as soon as it hears of a change, so a preview gets a head start. @param {Command} command */
+export function commitSoon(command) {
+  add(command);
+  delay ||= setTimeout(send, HEAD_START_MS);
+}
+
+// Whatever the user does next must come after it.
+for (const type of ["pointerup", "keydown"]) addEventListener(type, () => delay && send(), true);
 
 /**
  * Start with a new session on the server, which must first be given the work.
@@ -35,7 +57,8 @@ export function commit(command) {
 export function restart(newToken, opening) {
   const unsent = waiting.map(({ command }) => command);
   token = newToken;
-  waiting = [...(opening ? [opening] : []), ...unsent].map((command) => ({ number: ++count, command }));
+  waiting = [];
+  [...(opening ? [opening] : []), ...unsent].forEach(add);
   if (waiting.length) send();
 }
 
@@ -48,6 +71,7 @@ export function travelBy(component) {
 export function acknowledge(number) {
   const done = waiting.filter((entry) => entry.number <= number);
   waiting = waiting.slice(done.length);
+  for (const { command } of done) callbacks.get(command)?.();
   // An opened document is large, and would otherwise travel with every later rerun.
   if (done.some(({ command }) => command.type === "open" && String(command.text).length > 50_000)) send();
 }

@@ -6,14 +6,13 @@ import { isCurrent } from "./queue.js";
 
 /**
  * @typedef {{one: string, all: string, pause: number}} Playing The buttons' words, and milliseconds a value.
- * @typedef {{handle: string, label: string, low: number, high: number, step: number, value: number, playing: Playing | null}} Setting
+ * @typedef {{command: Command, label: string, low: number, high: number, step: number, value: number, playing: Playing | null}} Setting
  */
 
 class Slider {
   /** @param {Setting} setting */
   constructor(setting) {
     this.setting = setting;
-    this.occasion = "";
     this.moving = false;
     this.keyIsDown = false;
     this.timer = 0;
@@ -47,10 +46,10 @@ class Slider {
     this.root.append(element("div", {}, once, this.play));
   }
 
-  /** A gesture ends with whatever it was made for. @param {string} occasion */
-  belongTo(occasion) {
-    if (occasion !== this.occasion) this.release();
-    this.occasion = occasion;
+  /** A gesture ends with whatever it was made for. @param {Command} command */
+  belongTo(command) {
+    if (JSON.stringify(command) !== JSON.stringify(this.setting.command)) this.release();
+    this.setting.command = command;
   }
 
   /** @param {Setting} setting */
@@ -66,7 +65,7 @@ class Slider {
     this.moving = true;
     this.range.valueAsNumber = this.box.valueAsNumber = value;
     active = this;
-    steer({ type: "grip", handle: this.setting.handle, x: value, occasion: this.occasion }, false);
+    steer({ ...this.setting.command, x: value }, false);
   }
 
   /** @param {number} value */
@@ -82,7 +81,7 @@ class Slider {
     this.moving = false;
     this.timer = 0;
     this.play.textContent = this.setting.playing?.all ?? "";
-    steer({ type: "grip", handle: this.setting.handle, x: this.box.valueAsNumber, occasion: this.occasion }, true);
+    steer({ ...this.setting.command, x: this.box.valueAsNumber }, true);
   }
 }
 
@@ -100,17 +99,17 @@ function pause(event) {
 addEventListener("pointerdown", pause, true);
 addEventListener("keydown", pause, true);
 
-/** @param {Component} component @param {{acknowledged: number, occasion: string, sliders: Setting[]}} data */
-export function render({ parentElement }, { acknowledged, occasion, sliders }) {
+/** @param {Component} component @param {{acknowledged: number, sliders: Setting[]}} data */
+export function render({ parentElement }, { acknowledged, sliders }) {
   const earlier = mounted.get(parentElement) ?? new Map();
-  const now = new Map(sliders.map((setting) => [setting.handle, earlier.get(setting.handle) ?? new Slider(setting)]));
-  for (const [handle, slider] of earlier) if (!now.has(handle)) slider.root.remove();
+  const now = new Map(sliders.map((setting) => [setting.label, earlier.get(setting.label) ?? new Slider(setting)]));
+  for (const [label, slider] of earlier) if (!now.has(label)) slider.root.remove();
   sliders.forEach((setting, i) => {
-    const slider = now.get(setting.handle);
+    const slider = now.get(setting.label);
     const there = parentElement.querySelectorAll(".lsviz-slider")[i];
     if (there !== slider.root) parentElement.insertBefore(slider.root, there ?? null);
-    slider.belongTo(occasion);
-    if (!earlier.has(setting.handle) || isCurrent(acknowledged)) slider.show(setting);
+    slider.belongTo(setting.command);
+    if (!earlier.has(setting.label) || isCurrent(acknowledged)) slider.show(setting);
   });
   mounted.set(parentElement, now);
 }

@@ -3,7 +3,7 @@
 import { pending } from "./queue.js";
 
 const RETRY_MS = 1000;
-const NOT_EDITS = new Set(["zoom", "open", "undo", "redo"]);
+const NOT_EDITS = new Set(["zoom", "open", "take", "undo", "redo"]);
 
 export class Previews {
   /** @param {(frame: Frame) => void} draw @param {(data: BoardData) => void} drawWhole */

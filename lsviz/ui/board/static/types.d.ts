@@ -52,6 +52,7 @@ interface BoardData {
   leftOut: number[];
   zoomed: boolean;
   message: string;
+  files: { most: number; tooLarge: string; lost: string; closed: string };
   keeping: Keeping;
 }
 

@@ -1,0 +1,46 @@
+// Sends a chosen or dropped file to the server, and shows how far it has got.
+
+import { closest, element } from "./dom.js";
+import { commit } from "./queue.js";
+
+const words = element("span");
+const bar = element("progress", { ariaLabel: "Opening the file" });
+const notice = element("div", { className: "lsviz-opening", role: "status" }, words, bar);
+/** @type {XMLHttpRequest | null} */
+let sending = null;
+
+/** @param {File} file @param {string} purpose @param {BoardData} data @param {(text: string) => void} say */
+export function sendFile(file, purpose, { token, files }, say) {
+  if (files.closed || file.size > files.most) return say(files.closed || files.tooLarge);
+  sending?.abort();
+  // Unlike fetch, this reports an upload's progress.
+  const request = (sending = new XMLHttpRequest());
+  const finish = () => sending === request && notice.remove();
+  request.open("POST", new URL(`../file?${new URLSearchParams({ name: file.name })}`, import.meta.url));
+  request.setRequestHeader("x-lsviz-token", token);
+  request.upload.onprogress = ({ loaded }) => (bar.value = loaded / (file.size || 1));
+  request.onload = request.onerror = () => {
+    if (request.status !== 204) {
+      finish();
+      return say(request.status === 413 ? "This server takes only smaller files. Ask whoever runs it." : files.lost);
+    }
+    words.textContent = `Reading ${file.name}…`;
+    bar.removeAttribute("value");
+    commit({ type: "take", name: file.name, purpose }, finish);
+  };
+  words.textContent = `Sending ${file.name}…`;
+  bar.value = 0;
+  document.body.append(notice);
+  request.send(file);
+}
+
+/** Anywhere on the page, or the browser would leave it to show the file. @param {(file: File, purpose: string) => void} open */
+export function listenToDrops(open) {
+  addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  addEventListener("drop", (event) => {
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    open(file, closest(event, "[data-purpose]")?.dataset.purpose ?? "data");
+  });
+}
