@@ -1,6 +1,6 @@
-"""Names for the arrays that pass between layers."""
+"""Names for the arrays that pass between layers, and a way through long ones."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -17,3 +17,8 @@ Columns = Mapping[str, NDArray[Any]]
 
 # Told the share of a long job that is done, from 0 to 1.
 Progress = Callable[[float], None]
+
+
+def blocks(size: int, each: int = 2**15) -> Iterator[slice]:
+    """Work on a block stays in the cache, and needs no fresh memory for its intermediate results."""
+    return (slice(start, start + each) for start in range(0, size, each))

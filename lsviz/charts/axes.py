@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from lsviz.arrays import Rows, Vector
+from lsviz.arrays import Vector
 from lsviz.charts.parts import Axis, Range
 from lsviz.documents.study import Study
 from lsviz.documents.table import is_date, positions
@@ -44,7 +44,8 @@ class Framing:
     ) -> Axis:
         """`reach` gives more values to take in. What they depend on is in the key."""
         table, column = study.document.table, study.columns[name]
-        values = np.concatenate([positions(column)[study.shown], *reach])
+        values = positions(column) if study.shown.all() else positions(column)[study.shown]
+        values = np.concatenate([values, *reach]) if reach else values
         kind: Literal["linear", "log", "date"] = "date" if is_date(column) else "log" if log else "linear"
         return self.axis(
             f"{id(table)}/{name}/{kind}/{study.document.view.extend}/{hash(study.document.shaping)}",
@@ -58,7 +59,8 @@ class Framing:
         held = self.held.get(key)
         if held and self.mode == "frozen":
             return held
-        values = values[np.isfinite(values) & (values > 0 if log else True)]
+        placeable = np.isfinite(values) & (values > 0) if log else np.isfinite(values)
+        values = values if placeable.all() else values[placeable]
         if not values.size:
             return held or ((1, 10) if log else _BLANK)
         low, high = float(values.min()), float(values.max())
@@ -82,14 +84,6 @@ def spread(axis: Axis, count: int) -> Vector:
     low, high = axis.range
     steps = np.arange(count) / (count - 1)
     return low * (high / low) ** steps if axis.kind == "log" else low + (high - low) * steps
-
-
-def strip_of(axis: Axis, values: Vector, count: int) -> Rows:
-    """Which of `count` equal parts of the axis each value is in: −1 before it, and `count` after."""
-    low, high = np.log(axis.range) if axis.kind == "log" else axis.range
-    share = ((np.log(np.maximum(values, 1e-308)) if axis.kind == "log" else values) - low) / (high - low)
-    cells: Rows = np.clip(np.floor(share * count), -1, count).astype(np.intp)
-    return cells
 
 
 def _span(limits: Range) -> float:

@@ -37,7 +37,8 @@ def axis_names(chart: Chart) -> list[tuple[str, str]]:
 
 def layout(chart: Chart) -> dict[str, Any]:
     result: dict[str, Any] = {
-        "margin": {"l": 56, "r": 10, "t": 8, "b": 44},
+        # Enough for the usual labels. Where it is not, Plotly widens it and draws everything a second time.
+        "margin": {"l": 58, "r": 10, "t": 18, "b": 51},
         "hovermode": "closest",
         "dragmode": False,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}

@@ -4,9 +4,10 @@ import numpy as np
 
 from lsviz.analysis.result import Band, Fit
 from lsviz.arrays import Vector
-from lsviz.charts.axes import spread, strip_of
+from lsviz.charts.axes import spread
 from lsviz.charts.parts import Axis, Chart, Mark, Panel
 from lsviz.charts.stage import Stage, columns_at
+from lsviz.charts.strips import reach_by_strip
 from lsviz.documents.table import is_date, positions
 from lsviz.spec import Bumps, Polynomial, Spline
 
@@ -25,12 +26,11 @@ def samples(fit: Fit, axis: Axis) -> Vector:
 
 def curve_marks(stage: Stage, fit: Fit, name: str, panel: Panel) -> list[Mark]:
     x, view = samples(fit, panel.x), stage.view
-    measured = positions(fit.columns[name][fit.rows])
     marks = []
     for series in stage.series():
         at = columns_at(fit, {name: x}, series)
         band = fit.band(at) if view.confidence_band or view.prediction_band else Band(fit.curve(at))
-        keep = slice(None) if fit.is_linear else _until_it_leaves(x, band.fit, measured, panel.y)
+        keep = slice(None) if fit.is_linear else _until_it_leaves(x, band.fit, fit, name, panel.y)
         for role, wanted, low, high in (
             ("prediction", view.prediction_band, band.predict_low, band.predict_high),
             ("confidence", view.confidence_band, band.low, band.high),
@@ -41,9 +41,9 @@ def curve_marks(stage: Stage, fit: Fit, name: str, panel: Panel) -> list[Mark]:
     return marks
 
 
-def _until_it_leaves(x: Vector, y: Vector, measured: Vector, up: Axis) -> slice:
+def _until_it_leaves(x: Vector, y: Vector, fit: Fit, name: str, up: Axis) -> slice:
     """Past the data, a curve ends once it is well out of view: after a pole it would come back."""
-    low, high = up.range
+    (low, high), measured = up.range, positions(fit.columns[name][fit.rows])
     gone = np.flatnonzero((y < low - (high - low) / 2) | (y > high + (high - low) / 2))
     before, after = gone[x[gone] < measured.min()], gone[x[gone] > measured.max()]
     return slice(before[-1] if before.size else None, after[0] + 1 if after.size else None)
@@ -86,16 +86,13 @@ def residual_marks(axis: Axis, x: Vector, residuals: Vector) -> list[Mark]:
         return [zero, Mark("bar", "sticks", x, np.zeros(x.size), y2=residuals, width=width)]
     # Bars that share a strip would cover one another, so only its longest two are drawn.
     edges = spread(axis, _STRIPS + 1)
-    strip = strip_of(axis, x, _STRIPS) + 1
-    top, bottom = np.zeros((2, _STRIPS + 2))
-    np.maximum.at(top, strip, residuals)
-    np.minimum.at(bottom, strip, residuals)
+    bottom, top = reach_by_strip(axis, x, residuals, _STRIPS)
     middles = (edges[:-1] + edges[1:]) / 2
-    return [zero, Mark("bar", "sticks", middles, bottom[1:-1], y2=top[1:-1], width=1.75)]
+    return [zero, Mark("bar", "sticks", middles, bottom, y2=top, width=1.75)]
 
 
 def residual_axis(stage: Stage, residuals: Vector, y: Axis) -> Axis:
-    largest = float(np.abs(residuals).max(initial=0))
+    largest = float(max(residuals.max(initial=0), -residuals.min(initial=0)))
     # An exact fit's residuals are rounding errors, which must not fill the panel.
     height = y.range[1] - y.range[0]
     reach = largest if largest > 1e-9 * height else height / 10

@@ -34,12 +34,13 @@ def curve_chart(stage: Stage) -> Chart:
     residuals = fit.residuals if fit else np.empty(0)
     below = Panel(across, residual_axis(stage, residuals, main.y), up=(0, 0.2))
     if fit:
-        main.marks += _beyond_data(stage, fit, main, x[fit.rows])
-        main.marks += stick_marks(stage, fit, x[fit.rows])
+        measured = x if fit.n == x.size else x[fit.rows]
+        main.marks += _beyond_data(stage, fit, main, measured)
+        main.marks += stick_marks(stage, fit, measured)
         main.marks += _other_fits(stage, name, across)
         main.marks += curve_marks(stage, fit, name, main)
         main.marks += probe_marks(stage, fit, main)
-        below.marks += residual_marks(across, x[fit.rows], residuals)
+        below.marks += residual_marks(across, measured, residuals)
     return with_residuals(stage, [main], [below])
 
 

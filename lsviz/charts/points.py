@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from lsviz.arrays import Rows, Vector
-from lsviz.charts.axes import spread, strip_of
+from lsviz.arrays import Mask, Rows
+from lsviz.charts.axes import spread
 from lsviz.charts.figure import Figure, along, axis_names, layout, legend_entry, plain
 from lsviz.charts.parts import Chart, Panel, Points
+from lsviz.charts.strips import crowd
 from lsviz.charts.styles import DATA, GUESS, QUIET, group_colour, group_symbol
 from lsviz.documents.levels import levels
 
@@ -15,7 +16,7 @@ MOST_POINTS = 20_000
 _MOST_IN_SVG = 2_000
 # In the colour, since each marker with an opacity of its own slows every frame.
 _SEE_THROUGH = "d9"
-_DENSITY_CELLS = (120, 60)
+_MOST_EXTREMES = 500
 
 
 def base_figure(chart: Chart, scale: float = 1.0) -> Figure:
@@ -36,24 +37,13 @@ def base_figure(chart: Chart, scale: float = 1.0) -> Figure:
 
 def _point_traces(panel: Panel, points: Points, scale: float) -> list[dict[str, Any]]:
     """The last is the markers, which are the points that can be picked up."""
-    rows = _placeable(panel, points)
-    if rows.size <= MOST_POINTS:
-        return [_markers(panel, points, rows, scale)]
-    strips, y = strip_of(panel.x, points.x[rows], _DENSITY_CELLS[0]) + 1, points.y[rows]
-    return [
-        _density(panel, strips, y),
-        _markers(panel, points, _standing_out(points, rows, strips, y), scale),
-    ]
-
-
-def _standing_out(points: Points, rows: Rows, strips: Rows, y: Vector) -> Rows:
-    """The highest and lowest in each strip of x, and those that the user has altered."""
-    top, bottom = np.full((2, _DENSITY_CELLS[0] + 2), -np.inf)
-    np.maximum.at(top, strips, y)
-    np.maximum.at(bottom, strips, -y)
-    extreme = rows[(y == top[strips]) | (-y == bottom[strips])]
+    placeable = _placeable(panel, points)
+    if np.count_nonzero(placeable) <= MOST_POINTS:
+        return [_markers(panel, points, np.flatnonzero(placeable), scale)]
+    counts, extreme = crowd(panel, points, placeable)
     touched = np.array(sorted(points.altered), dtype=np.intp)
-    return np.union1d(extreme[:: 1 + extreme.size // 500], touched[np.isfinite(points.y[touched])])
+    rows = np.union1d(extreme[:: 1 + extreme.size // _MOST_EXTREMES], touched[placeable[touched]])
+    return [_density(panel, counts), _markers(panel, points, rows, scale)]
 
 
 def marker_style(points: Points, rows: Rows, scale: float = 1.0) -> dict[str, Any]:
@@ -82,12 +72,12 @@ def marker_style(points: Points, rows: Rows, scale: float = 1.0) -> dict[str, An
     }
 
 
-def _placeable(panel: Panel, points: Points) -> Rows:
-    ok = points.shown & np.isfinite(points.x) & np.isfinite(points.y)
+def _placeable(panel: Panel, points: Points) -> Mask:
+    ok: Mask = points.shown & np.isfinite(points.x) & np.isfinite(points.y)
     for axis, values in ((panel.x, points.x), (panel.y, points.y)):
         if axis.kind == "log":
             ok &= values > 0
-    return np.flatnonzero(ok)
+    return ok
 
 
 def _markers(panel: Panel, points: Points, rows: Rows, scale: float) -> dict[str, Any]:
@@ -119,10 +109,8 @@ def _group_entries(points: Points, scale: float) -> list[dict[str, Any]]:
     ]
 
 
-def _density(panel: Panel, strips: Rows, y: Vector) -> dict[str, Any]:
-    wide, tall = _DENSITY_CELLS
-    cell = (strip_of(panel.y, y, tall) + 1) * (wide + 2) + strips
-    counts = np.bincount(cell, minlength=(tall + 2) * (wide + 2)).reshape(tall + 2, wide + 2)[1:-1, 1:-1]
+def _density(panel: Panel, counts: Rows) -> dict[str, Any]:
+    tall, wide = counts.shape
     shades = np.ceil(20 * np.sqrt(counts / max(counts.max(), 1))).astype(int)
     return {
         "type": "heatmap",

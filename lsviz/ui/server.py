@@ -11,6 +11,7 @@ import streamlit as st
 from starlette.routing import Route, WebSocketRoute
 from threadpoolctl import threadpool_limits
 
+from lsviz.tables import read
 from lsviz.ui import assets, workers
 from lsviz.ui.board.routes import kept_document, previews, receive_file
 
@@ -55,12 +56,18 @@ def _flattened(section: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 @asynccontextmanager
 async def _lifespan(_: st.App) -> AsyncIterator[None]:
     threadpool_limits(1)  # BLAS's idle threads spin, and take the cores from other visitors.
-    warm_up = asyncio.get_running_loop().call_later(_WARM_UP_SECONDS, workers.warm_up)
+    warm_up = asyncio.get_running_loop().call_later(_WARM_UP_SECONDS, _warm_up)
     try:
         yield
     finally:
         warm_up.cancel()
         workers.stop()
+
+
+def _warm_up() -> None:
+    """Start the workers and load the reader's libraries before the first visitor needs them."""
+    workers.warm_up()
+    asyncio.get_running_loop().run_in_executor(None, read, b"x,y\n1,2\n3,4\n")
 
 
 def _apologise(_: Exception) -> bool:

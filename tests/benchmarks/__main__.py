@@ -4,7 +4,17 @@ import argparse
 from importlib import import_module
 from pathlib import Path
 
-TOPICS = ("linear", "nonlinear", "reading", "suggestions", "dragging", "pages", "crowd")
+TOPICS = (
+    "linear",
+    "nonlinear",
+    "reading",
+    "suggestions",
+    "dragging",
+    "pages",
+    "uploading",
+    "command",
+    "crowd",
+)
 
 
 def main():

@@ -41,6 +41,12 @@ def sample(size, seed=0):
     return {"x": x, "y": y, "z": z}
 
 
+def sample_file(folder, size, seed=0):
+    path = folder / f"{size}-{seed}.csv"
+    pd.DataFrame(sample(size, seed)).to_csv(path, index=False, float_format="%.6f")
+    return path
+
+
 def document(size, model, x=("x",), **view):
     return Document(Table("sample", sample(size), {}), Spec(x, "y", model), view=View(**view))
 

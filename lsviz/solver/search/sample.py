@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lsviz.arrays import Matrix, Rows, Vector
+from lsviz.arrays import Matrix, Rows, Vector, blocks
 from lsviz.solver.linear import ROUNDING
 
 
@@ -37,7 +37,7 @@ class Sample:
         return Sample({name: x[rows] for name, x in self.columns.items()}, self.y[rows], self.weight[rows])
 
     def blocks(self, size: int) -> Iterator["Sample"]:
-        return (self.take(slice(start, start + size)) for start in range(0, len(self), size))
+        return map(self.take, blocks(len(self), size))
 
     def in_order(self) -> "Sample":
         """Sorted along the most varied column, so that neighbouring rows are neighbouring points."""
