@@ -3,6 +3,8 @@
 import { closest, element } from "./dom.js";
 import { commit } from "./queue.js";
 
+const SENDING = 0.7; // Its share of the bar. The rest is for reading and fitting.
+
 const words = element("span");
 const bar = element("progress", { ariaLabel: "Opening the file" });
 const notice = element("div", { className: "lsviz-opening", role: "status" }, words, bar);
@@ -18,14 +20,14 @@ export function sendFile(file, purpose, { token, files }, say) {
   const finish = () => sending === request && notice.remove();
   request.open("POST", new URL(`../file?${new URLSearchParams({ name: file.name })}`, import.meta.url));
   request.setRequestHeader("x-lsviz-token", token);
-  request.upload.onprogress = ({ loaded }) => (bar.value = loaded / (file.size || 1));
+  request.upload.onprogress = ({ loaded }) => (bar.value = (SENDING * loaded) / (file.size || 1));
   request.onload = request.onerror = () => {
     if (request.status !== 204) {
       finish();
       return say(request.status === 413 ? "This server takes only smaller files. Ask whoever runs it." : files.lost);
     }
     words.textContent = `Reading ${file.name}…`;
-    bar.removeAttribute("value");
+    bar.value = SENDING;
     commit({ type: "take", name: file.name, purpose }, finish);
   };
   words.textContent = `Sending ${file.name}…`;
