@@ -1,0 +1,69 @@
+"""Each feature in the browser, from the click until the page is at rest."""
+
+import numpy as np
+
+from lsviz.spec import Polynomial
+from tests.benchmarks import rig
+from tests.browser.driver import Server, close_menu
+
+SIZES = (30, 100_000)
+
+
+def waited(app, gesture):
+    app.page.evaluate("addEventListener('pointerdown', () => (window.pressed = performance.now()), true)")
+    gesture()
+    return app.page.evaluate("busyAt - pressed")
+
+
+def tour(app):
+    """Milliseconds by feature. It leaves the page as it found it."""
+    times = {
+        name: waited(app, lambda name=name: app.click(name))
+        for name in ("Predict", "Compare", "Check", "Working", "Table")
+    }
+    for name in ("Suggest a model", "Share"):
+        times[name] = waited(app, lambda name=name: app.click(name))
+        close_menu(app)
+    for name in ("Options", "Shape the data"):
+        times[name] = waited(app, lambda name=name: app.click(name))
+        app.click(name)
+    app.click("Teach")
+    for name in ("Squares", "The error landscape", "Test error by degree"):
+        times[name] = waited(app, lambda name=name: app.click(name))
+        app.click(name)
+    app.click("Teach")
+    times["Curve"] = waited(app, lambda: app.click("Curve"))
+    times["Undo"] = waited(app, lambda: app.click("Undo"))
+    times["Present"] = waited(app, lambda: app.click("Present"))
+    return times
+
+
+def baseline_wait(chromium, size):
+    with rig.baseline(size) as server:
+        page = rig.new_page(chromium)
+        page.goto(server.url)
+        page.wait_for_selector(rig.BASELINE_CURVE, state="attached")
+        times = rig.step_times(page, rig.BASELINE_CURVE, "Degree", ["ArrowRight", "ArrowLeft"] * 4)
+        page.close()
+    return np.median(times)
+
+
+def run(field):
+    with rig.browser() as chromium, Server() as server:
+        rig.wait_for_workers()
+        peers, tours = [baseline_wait(chromium, size) for size in SIZES], []
+        for size in SIZES:
+            visits = []
+            for _ in range(3):
+                with rig.opened(chromium, server, rig.document(size, Polynomial(3))) as app:
+                    visits.append(tour(app))
+            tours.append({name: np.median([visit[name] for visit in visits]) for name in visits[0]})
+    for name in tours[0]:
+        own = [each[name] for each in tours]
+        ratios = " and ".join(f"{mine / peer:.1f}" for mine, peer in zip(own, peers, strict=True))
+        yield (
+            name,
+            "{:,.0f} and {:,.0f} ms".format(*own),
+            "{:.0f} and {:.0f} ms".format(*peers),
+            f"{ratios} of its time",
+        )
