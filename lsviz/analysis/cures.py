@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from lsviz.analysis.note import Cure
 from lsviz.analysis.titles import title
 from lsviz.arrays import Rows
-from lsviz.formulas.numbers import significant
+from lsviz.formulas.numbers import significant, to_figures
 from lsviz.spec import Bumps, Constraint, Fourier, Line, Model, Polynomial, Spec, Spline
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ def settle(fit: "Fit", name: str) -> Cure:
     if isinstance(spec.model, Line) and name in spec.x and len(spec.x) > 1:
         fewer = replace(with_model(spec, spec.model), x=tuple(x for x in spec.x if x != name))
         return Cure(f"Remove {name}", fewer)
-    value = 0.0 if fit.is_linear else float(f"{fit.values[fit.names.index(name)]:.3g}")
+    value = 0.0 if fit.is_linear else to_figures(fit.values[fit.names.index(name)], 3)
     others = (constraint for constraint in spec.constraints if constraint.parameter != name)
     fixed = replace(spec, constraints=(*others, Constraint(name, fixed=value)))
     return Cure(f"Fix {name} at {significant(value)}", fixed)

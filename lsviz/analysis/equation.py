@@ -17,6 +17,7 @@ from lsviz.analysis.problem import Problem
 from lsviz.arrays import Matrix, Vector
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate, gradient
+from lsviz.formulas.numbers import to_figures
 from lsviz.formulas.tree import Call, Expr, Number, Parameter, fold
 from lsviz.models.bound import Combination, weighted_sum
 from lsviz.models.response import WORKING
@@ -158,7 +159,7 @@ def shortest(
 
     def add_digit(k: int) -> None:
         digits[k] += 1
-        rounded[k] = float(f"{values[k]:.{digits[k]}g}")
+        rounded[k] = to_figures(values[k], digits[k])
         moves[k] = abs(rounded[k] - values[k]) * reach[k] if rounded[k] != values[k] else 0.0
 
     for k in kept:
@@ -174,7 +175,7 @@ def shortest(
 
 def _closer(rounded: float, value: float, digits: int) -> float:
     """The value to this many digits, unless it has been given more already."""
-    return min(rounded, float(f"{value:.{digits}g}"), key=lambda number: abs(number - value))
+    return min(rounded, to_figures(value, digits), key=lambda number: abs(number - value))
 
 
 def _unseen(curve: Vector, data: Vector) -> float:

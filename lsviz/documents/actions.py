@@ -14,6 +14,7 @@ from lsviz.documents.document import Document, changed
 from lsviz.documents.edits import Cell, Edits, Row
 from lsviz.documents.table import LAST_DATE, Value, is_blank, is_date, is_text, values_of
 from lsviz.errors import LsvizError
+from lsviz.formulas.numbers import to_figures
 from lsviz.spec import Positive, Record, Spec
 from lsviz.tables import read_cell
 
@@ -53,7 +54,7 @@ class Add(Record, frozen=True, tag="add"):
                 continue
             if not is_text(column) and name != spec.group:
                 mean = np.mean([value for value in values_of(column) if isinstance(value, float)])
-                yield Cell(row, name, float(f"{mean:.12g}"))
+                yield Cell(row, name, to_figures(float(mean), 12))
             elif self.like is not None and self.like < row:
                 yield Cell(row, name, values_of(column[[self.like]])[0])
 

@@ -17,6 +17,7 @@ from lsviz.arrays import Matrix, Vector
 from lsviz.documents.document import Document, changed
 from lsviz.documents.layers import Guess, Landscape, Layers, Sampling
 from lsviz.documents.study import Study
+from lsviz.formulas.numbers import to_figures
 
 _MOST_CANCELLATION = 1e11  # Leaves five of a double's sixteen digits.
 _MOST_NUDGES = 3
@@ -155,7 +156,7 @@ class Teaching:
             scatter = float(np.std(self.objective.flat_misses)) / 4
         else:
             scatter = math.sqrt(fit.rss / fit.dof)
-        return float(f"{scatter:.2g}") or 1.0
+        return to_figures(scatter, 2) or 1.0
 
     @property
     def sample_size(self) -> int:

@@ -16,6 +16,10 @@ def superscript(power: int) -> str:
     return str(power).translate(_SUPERSCRIPT)
 
 
+def to_figures(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
+
+
 def significant(value: float | None, digits: int = 4) -> str:
     """Rounded to `digits` significant figures, without trailing zeros: −17.58, 12350, 6.022×10²³."""
     if value is None or math.isnan(value):

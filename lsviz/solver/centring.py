@@ -9,14 +9,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache, partial, reduce
 from itertools import groupby
 from math import comb
 from typing import Any
 
 import numpy as np
 
-from lsviz.arrays import Matrix, Vector
+from lsviz.arrays import Matrix, Vector, blocks
 from lsviz.errors import LsvizError
 from lsviz.formulas import algebra
 from lsviz.formulas.functions import FUNCTIONS
@@ -26,7 +26,6 @@ from lsviz.solver.doubled import Doubled
 from lsviz.solver.linear import RANK_TOLERANCE
 from lsviz.solver.separable import HIGHEST_POWER, Powers, factors, product
 
-BLOCK_ROWS = 32_768  # Few enough for a term's intermediate results to stay in the processor's cache.
 WAVE_TOLERANCE = 1e-9
 
 _WAVES = ("sin", "cos")
@@ -59,15 +58,14 @@ class Basis:
 
     def design(self, variables: Mapping[str, Vector], n: int) -> Matrix:
         design = np.empty((n, len(self.terms)), order="F")
-        for start in range(0, n, BLOCK_ROWS):
-            rows = slice(start, start + BLOCK_ROWS)
+        for rows in blocks(n):
             for position, values in enumerate(self._values(variables, rows)):
                 design[rows, position] = values
         return design
 
     def doubled_design(self, variables: Mapping[str, Vector], n: int) -> Doubled:
-        def on_leaf(leaf: Leaf) -> Doubled:
-            return Doubled(leaf.value if isinstance(leaf, Number) else variables[leaf.name])
+        def on_leaf(rows: slice, leaf: Leaf) -> Doubled:
+            return Doubled(leaf.value if isinstance(leaf, Number) else variables[leaf.name][rows])
 
         def on_call(function: str, args: list[Any]) -> Any:
             if function in doubled.OPERATIONS:
@@ -75,8 +73,9 @@ class Basis:
             return Doubled(_apply(function, [arg.high for arg in args])) if function else args
 
         high, low = np.empty((2, n, len(self.terms)), order="F")
-        for position, values in enumerate(fold(self._together, on_leaf, on_call)):
-            high[:, position], low[:, position] = values
+        for rows in blocks(n):
+            for position, values in enumerate(fold(self._together, partial(on_leaf, rows), on_call)):
+                high[rows, position], low[rows, position] = values
         return Doubled(high, low)
 
     @cached_property

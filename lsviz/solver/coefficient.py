@@ -8,6 +8,7 @@ import numpy as np
 
 from lsviz.arrays import Vector
 from lsviz.formulas.evaluate import evaluate
+from lsviz.formulas.numbers import to_figures
 from lsviz.formulas.tree import Expr
 
 _SIZES = np.unique(np.concatenate([np.logspace(-300, 300, 1201), np.logspace(-3, 3, 1201)]))
@@ -42,7 +43,7 @@ class CoefficientFunction:
                 return Extreme(float(self(at) if not np.isnan(self(at)) else self.heights[end]), float(at))
         ties = np.flatnonzero(signed <= best + 1e-4 * abs(best)) if np.isfinite(best) else [signed.argmin()]
         found = [self._dip(signed, position, sign) for position in self._preferred(np.asarray(ties))[:40]]
-        return min(found, key=lambda extreme: float(f"{sign * extreme.value:.12g}"))
+        return min(found, key=lambda extreme: to_figures(sign * extreme.value, 12))
 
     def invert(self, value: float) -> float | None:
         """The conventional α with ψ(α) = value: the smallest, and positive if either sign will do."""

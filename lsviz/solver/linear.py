@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lsviz.arrays import Matrix, Vector
+from lsviz.arrays import Matrix, Vector, blocks
 from lsviz.solver import doubled
 from lsviz.solver.doubled import Doubled
 
@@ -19,6 +19,8 @@ GRAM_CONDITION = 300.0  # Squaring this still leaves 11 digits in the covariance
 RANK_TOLERANCE = 1e-12  # Above rounding, so that °C and K columns count as the same.
 NULL_TOLERANCE = 1e-7  # A row with more than this share along an unseen direction is not determined.
 REFINEMENTS = 6
+# Cells. Double-double makes dozens of intermediate arrays, which must fit the cache.
+REFINED_AT_ONCE = 40_000
 
 
 class UndefinedTerm(ArithmeticError):
@@ -96,17 +98,27 @@ def refine(
     """
     coefficients, last = Doubled(start, np.zeros_like(start)), np.inf
     for _ in range(REFINEMENTS):
-        residual = doubled.sub(Doubled(y), doubled.total(doubled.mul(design, coefficients), axis=1))
-        weighted = residual if sigma is None else doubled.mul(residual, Doubled(sigma**-2))
-        products = doubled.mul(design, Doubled(weighted.high[:, None], weighted.low[:, None]))
-        step = factor.step(doubled.total(products, axis=0).high)
+        residuals, gradient = _exact_gradient(design, y, sigma, coefficients)
+        step = factor.step(gradient)
         size = np.abs(step * factor.scale).max()
         if not size < last / 2:
             break
         coefficients, last = doubled.add(coefficients, Doubled(step)), size
         if size * factor.condition <= 1e-13 * np.abs(start * factor.scale).max():
-            return coefficients, residual.high - design.high @ step
-    return coefficients, residual.high
+            return coefficients, residuals - design.high @ step
+    return coefficients, residuals
+
+
+def _exact_gradient(design: Doubled, y: Vector, sigma: Vector | None, at: Doubled) -> tuple[Vector, Vector]:
+    """The residuals, and Aᵀr."""
+    residuals, gradient = np.empty(len(y)), Doubled(0.0)
+    for rows in blocks(len(y), 1 + REFINED_AT_ONCE // design.high.shape[1]):
+        part = Doubled(design.high[rows], design.low[rows])
+        residual = doubled.sub(Doubled(y[rows]), doubled.total(doubled.mul(part, at), axis=1))
+        weighted = residual if sigma is None else doubled.mul(residual, Doubled(sigma[rows] ** -2))
+        products = doubled.mul(part, Doubled(weighted.high[:, None], weighted.low[:, None]))
+        residuals[rows], gradient = residual.high, doubled.add(gradient, doubled.total(products, axis=0))
+    return residuals, gradient.high
 
 
 def _factor_gram(design: Matrix) -> Factor | None:

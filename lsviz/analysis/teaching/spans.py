@@ -13,6 +13,7 @@ import numpy as np
 
 from lsviz.analysis.teaching.objective import Objective, pseudo_inverse
 from lsviz.arrays import Vector
+from lsviz.formulas.numbers import to_figures
 from lsviz.models.bound import Predictor
 
 _MARGIN = 1.2
@@ -48,7 +49,7 @@ def _linear(objective: Objective, best: Vector) -> list[Span]:
     reaches = _MARGIN * np.hypot.reduce(solver, axis=1) * _spread(objective, height)
     starts[np.abs(starts) < 1e-7 * reaches] = 0.0
     return [
-        _round(start - reach, start + reach, float(f"{start:.12g}"))
+        _round(start - reach, start + reach, to_figures(start, 12))
         for start, reach in zip(starts.tolist(), reaches.tolist(), strict=True)
     ]
 

@@ -16,6 +16,7 @@ from lsviz.documents.handles import handles
 from lsviz.documents.table import positions
 from lsviz.documents.teaching import Teaching
 from lsviz.formulas import algebra
+from lsviz.formulas.numbers import to_figures
 from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Expr, Number, Parameter
 
@@ -73,7 +74,7 @@ def _equations(teaching: Teaching) -> list[str]:
     # Terms that nearly cancel, as with years for x, need more digits to give the curve that is drawn.
     digits = 3 + math.ceil(math.log10(min(excess, 1e12))) if excess > 1 else 3
     numbers: dict[Expr, Expr] = {
-        Parameter(name): Number(float(f"{value:.{digits}g}"))
+        Parameter(name): Number(to_figures(value, digits))
         for name, value in zip(fit.names, guess.tolist(), strict=True)
     }
     lines = []

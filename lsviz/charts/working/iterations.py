@@ -12,7 +12,7 @@ from lsviz.arrays import Matrix
 from lsviz.charts.markup import grid
 from lsviz.charts.working.typesetting import DIGITS, MOST_COLUMNS, Notation, Step, table_rows
 from lsviz.documents.document import changed
-from lsviz.formulas.numbers import significant
+from lsviz.formulas.numbers import significant, to_figures
 from lsviz.spec import Constraint, Options
 
 _ARRIVED = 1e-3  # As a share of the least sum of squares.
@@ -65,7 +65,7 @@ def _path(system: System, objective: Objective) -> Matrix:
     goal = (1 + _ARRIVED) * objective.total(best) + 1e-14 * system.inner(system.y, system.y)
     for digits in (1, 2, 3, 4, DIGITS, 15):
         start = best.copy()
-        start[system.free] = [float(f"{value:.{digits}g}") for value in system.w]
+        start[system.free] = [to_figures(value, digits) for value in system.w]
         path = descend(objective, "levenberg-marquardt", start, scale, MOST_STEPS)
         if objective.total(path[-1]) <= goal:
             break

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from lsviz.arrays import Matrix, Rows, Vector
 from lsviz.charts.parts import Space
+from lsviz.formulas.numbers import to_figures
 from lsviz.formulas.printing import latex_name, show
 from lsviz.formulas.tree import Number
 
@@ -78,7 +79,7 @@ class Notation:
 def number(value: float, digits: int = DIGITS) -> str:
     if not math.isfinite(value):
         return r"\text{undefined}"
-    return show(Number(float(f"{value:.{digits}g}") + 0.0), "latex")
+    return show(Number(to_figures(value, digits) + 0.0), "latex")
 
 
 def kept(count: int, most: int = MOST_ROWS) -> Rows:

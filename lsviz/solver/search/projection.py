@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lsviz.arrays import Mask, Matrix, Vector
+from lsviz.arrays import Mask, Matrix, Vector, blocks
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.tree import Expr
@@ -62,7 +62,7 @@ class Projection:
 
     def portions(self, batch: Matrix) -> list[Matrix]:
         size = max(1, BATCH_CELLS // len(self.sample))
-        return [batch[at : at + size] for at in range(0, len(batch), size)]
+        return [batch[part] for part in blocks(len(batch), size)]
 
     def residuals(self, searched: Vector) -> Vector:
         return np.asarray(self.solve(searched[None]).residuals[0])

@@ -12,6 +12,7 @@ from lsviz.documents.document import Document, changed
 from lsviz.documents.layers import LEAST_NOISE, MOST_NOISE, Layers
 from lsviz.documents.study import Study
 from lsviz.documents.teaching import Teaching
+from lsviz.formulas.numbers import to_figures
 from lsviz.spec import Polynomial
 from lsviz.ui.panels import sliders
 from lsviz.ui.widgets import Widget, control, edit_button, field, say
@@ -123,7 +124,7 @@ def _sampling(teaching: Teaching) -> None:
             noise,
             min_value=LEAST_NOISE,
             max_value=MOST_NOISE,
-            step=float(f"{noise / 10:.0e}"),
+            step=to_figures(noise / 10, 1),
             format="%g",
         )
         size = teaching.sample_size

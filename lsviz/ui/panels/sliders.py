@@ -7,6 +7,7 @@ from lsviz.documents.grips import Grip, occasion
 from lsviz.documents.remodelling import Adjust
 from lsviz.documents.study import Study
 from lsviz.documents.teaching import Teaching
+from lsviz.formulas.numbers import to_figures
 from lsviz.spec import Model
 from lsviz.ui.board.components import mount
 from lsviz.ui.session import current
@@ -56,7 +57,7 @@ def coefficients(teaching: Teaching) -> None:
         "coefficients",
         [
             _Slider(
-                _grip(f"parameter/{name}"), name, span.low, span.high, span.step, float(f"{guess[name]:.6g}")
+                _grip(f"parameter/{name}"), name, span.low, span.high, span.step, to_figures(guess[name], 6)
             )
             for name, span in teaching.spans.items()
         ],
