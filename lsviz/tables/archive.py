@@ -6,14 +6,17 @@ ask for more memory than there is, and that ends the process. The size that a sh
 
 import io
 import zipfile
+from typing import IO
 from xml.parsers import expat
 
 from lsviz import limits
 from lsviz.errors import LsvizError
 from lsviz.tables.batches import check_size, too_large
+from lsviz.tables.plain_rows import ROW_END, as_plain_rows
 
 FREE_CELLS = 2_000_000  # A sheet may span this many cells however few are filled.
 SPARSEST = 50  # Beyond that, one cell in so many must be.
+BLOCK_BYTES = 2**18
 _DIGITS = "0123456789"
 
 
@@ -31,7 +34,7 @@ def check_archive(data: bytes) -> None:
         for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
             if _is_xml(archive, part):
                 with archive.open(part) as file:
-                    _Measure(shared_lengths).parser.ParseFile(file)
+                    _Measure(shared_lengths).follow(file)
 
 
 def _is_xml(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> bool:
@@ -50,12 +53,33 @@ class _Measure:
     """Follows the rows and cells of one XML part, in Excel's form or OpenDocument's."""
 
     def __init__(self, shared_lengths: list[int]) -> None:
-        self.parser = expat.ParserCreate()
-        self.parser.buffer_text = True
-        self.parser.StartElementHandler = self._start
+        self._parser = expat.ParserCreate()
+        self._parser.buffer_text = True
+        self._parser.StartElementHandler = self._start
         self._shared_lengths = shared_lengths
         self._characters = 0
         self._begin_sheet()
+
+    def follow(self, file: IO[bytes]) -> None:
+        while block := file.read(BLOCK_BYTES):
+            head, row_end, rest = block.partition(ROW_END)
+            rows, last_end, tail = rest.rpartition(ROW_END)
+            self._parser.Parse(head + row_end)
+            self._whole_rows(rows + last_end)
+            self._parser.Parse(tail)
+        self._parser.Parse(b"", True)
+
+    def _whole_rows(self, xml: bytes) -> None:
+        """Of ordinary rows that cannot take the sheet past a limit, only the last needs parsing."""
+        rows = as_plain_rows(xml, self._width) if self._width <= limits.COLUMNS else None
+        if rows is None or self._is_sparse(rows.height):
+            self._parser.Parse(xml)
+            return
+        self._count_characters(sum(self._shared_lengths[index] for index in rows.shared))
+        before = self._filled
+        self._parser.Parse(rows.last)
+        if self._filled > before:  # Otherwise the rows lie inside a comment, and fill nothing.
+            self._filled += rows.filled
 
     def _begin_sheet(self) -> None:
         self._row = self._column = self._height = self._width = self._filled = 0
@@ -71,7 +95,7 @@ class _Measure:
                 self._row, self._column = int(attributes.get("r", self._row + 1)), 0
             case "si":
                 self._shared_lengths.append(0)
-                self.parser.CharacterDataHandler = self._shared_text
+                self._parser.CharacterDataHandler = self._shared_text
             case "table":
                 self._begin_sheet()
             case "table-row":
@@ -89,7 +113,7 @@ class _Measure:
             self._row, self._column = int(address[len(letters) :]), 0
             for letter in letters[:8]:
                 self._column = 26 * self._column + ord(letter) - ord("A") + 1
-        self.parser.CharacterDataHandler = self._shared_index if attributes.get("t") == "s" else None
+        self._parser.CharacterDataHandler = self._shared_index if attributes.get("t") == "s" else None
 
     def _open_document_cell(self, attributes: dict[str, str]) -> None:
         repeats = int(attributes.get("table:number-columns-repeated", 1))
@@ -98,7 +122,7 @@ class _Measure:
         if any("value" in name or "formula" in name for name in attributes):
             self._fill(self._copies)
             self._own_text(attributes.get("office:string-value", ""))
-        self.parser.CharacterDataHandler = self._own_text
+        self._parser.CharacterDataHandler = self._own_text
 
     def _fill(self, cells: int) -> None:
         self._filled += cells
@@ -107,8 +131,11 @@ class _Measure:
             if self._height * self._width > FREE_CELLS:
                 self._check_span()
 
+    def _is_sparse(self, height: int) -> bool:
+        return height * self._width > FREE_CELLS + SPARSEST * self._filled
+
     def _check_span(self) -> None:
-        if self._height * self._width > FREE_CELLS + SPARSEST * self._filled:
+        if self._is_sparse(self._height):
             raise LsvizError(
                 f"A sheet is nearly empty, but has cells as far out as row {self._height:,} and column "
                 f"{self._width:,}. Delete the stray cells, or copy the table to a new workbook."

@@ -1,6 +1,7 @@
 """Runs of consecutive lines, held as one array for each column."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, zip_longest
 from typing import Any
@@ -9,10 +10,10 @@ import numpy as np
 import pyarrow as pa
 
 from lsviz import limits
-from lsviz.arrays import Matrix
+from lsviz.arrays import Matrix, Vector
 from lsviz.errors import LsvizError
 from lsviz.tables.kinds import BLANK, Kinds, classify, kinds_of_numbers
-from lsviz.tables.strings import Cells, blank_to_null, raw_bytes
+from lsviz.tables.strings import Cells, as_cells, raw_bytes
 
 BATCH_LINES = 5_000
 SPARE_LINES = 10_000  # For what is above and below a table of the greatest length.
@@ -20,52 +21,56 @@ SPARE_LINES = 10_000  # For what is above and below a table of the greatest leng
 SHORT_BATCH = 2_000
 
 
-class TextBatch:
-    def __init__(self, columns: list[Cells]) -> None:
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """A column that came as numbers and blanks. Its text is seldom needed, so it waits."""
+
+    values: Any  # A chunked Arrow array of floats.
+    marks: str  # The decimal marks that the text may hold.
+    write: Callable[[], Cells]
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def text(self) -> Cells:
+        return self.write()
+
+    def classify_into(self, kinds: Kinds, values: Vector) -> None:
+        np.concatenate([np.asarray(chunk) for chunk in self.values.chunks], out=values)
+        kinds[:] = kinds_of_numbers(values)
+        if self.values.null_count:
+            kinds[np.asarray(self.values.is_null())] = BLANK
+
+
+class Batch:
+    def __init__(self, columns: Sequence[Cells | Numbers]) -> None:
         self._columns = columns
         self.width, self.height = len(columns), len(columns[0])
 
-    def cells(self, column: int) -> Cells:
+    def _column(self, column: int) -> Cells | Numbers:
         return self._columns[column] if column < self.width else pa.nulls(self.height, pa.string())
 
-    def may_hold(self, column: int, mark: str) -> bool:
-        return bool((raw_bytes(self.cells(column)) == ord(mark)).any())
-
-    def classify_into(self, kinds: Kinds, values: Matrix) -> None:
-        if self.height < SHORT_BATCH:
-            together = classify(pa.concat_arrays(self._columns))
-            kinds[:], values[:] = (part.reshape(kinds.shape) for part in together)
-        else:
-            for column, cells in enumerate(self._columns):
-                kinds[column], values[column] = classify(cells)
-
-
-class NumberBatch:
-    """Lines that Arrow could read straight into numbers. Their text is seldom needed, so it waits."""
-
-    def __init__(self, numbers: Any, marks: str, read_text: Callable[[], Any]) -> None:
-        self._numbers, self._marks, self._read_text = numbers, marks, read_text
-        self.height, self.width = numbers.shape
-
-    @cached_property
-    def _text(self) -> TextBatch:
-        return TextBatch([column.combine_chunks() for column in self._read_text().columns])
-
     def cells(self, column: int) -> Cells:
-        return self._text.cells(column)
+        cells = self._column(column)
+        return cells.text if isinstance(cells, Numbers) else cells
 
     def may_hold(self, column: int, mark: str) -> bool:
-        return mark in self._marks
+        cells = self._column(column)
+        return mark in cells.marks if isinstance(cells, Numbers) else ord(mark) in raw_bytes(cells)
 
     def classify_into(self, kinds: Kinds, values: Matrix) -> None:
-        for column, numbers in enumerate(self._numbers.columns):
-            np.concatenate([np.asarray(chunk) for chunk in numbers.chunks], out=values[column])
-            kinds[column] = kinds_of_numbers(values[column])
-            if numbers.null_count:
-                kinds[column, np.asarray(numbers.is_null())] = BLANK
-
-
-Batch = TextBatch | NumberBatch
+        short: dict[int, Cells] = {}
+        for column, cells in enumerate(self._columns):
+            if isinstance(cells, Numbers):
+                cells.classify_into(kinds[column], values[column])
+            elif self.height < SHORT_BATCH:
+                short[column] = cells
+            else:
+                kinds[column], values[column] = classify(cells)
+        if short:
+            together = classify(pa.concat_arrays(short.values()))
+            kinds[list(short)], values[list(short)] = (part.reshape(-1, self.height) for part in together)
 
 
 def check_size(lines: int, width: int) -> None:
@@ -90,8 +95,8 @@ def batched(lines: Iterable[Sequence[str]]) -> Iterator[Batch]:
     while part := list(islice(remaining, BATCH_LINES)):
         count, width = count + len(part), max(width, *map(len, part))
         check_size(count, width)
-        columns = [pa.array(column, pa.string()) for column in zip_longest(*part)]
-        yield TextBatch([blank_to_null(column) for column in columns] or [pa.nulls(len(part), pa.string())])
+        columns = [as_cells(column) for column in zip_longest(*part)]
+        yield Batch(columns or [pa.nulls(len(part), pa.string())])
 
 
 def _narrow(line: Sequence[str]) -> Sequence[str]:

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,9 @@ import pyarrow.csv
 
 from lsviz import limits
 from lsviz.errors import LsvizError
-from lsviz.tables.batches import Batch, NumberBatch, TextBatch, batched, check_size, too_large
+from lsviz.tables.batches import Batch, Numbers, batched, check_size, too_large
 from lsviz.tables.numerals import PLAIN
+from lsviz.tables.strings import Cells
 
 LONGEST_LINE = 500_000
 # Titles and footnotes lie within this many bytes of the ends; what is between is usually regular.
@@ -61,6 +62,7 @@ def _split_regular(text: bytes, start: int, stop: int, separator: str) -> list[B
     names = [str(column) for column in range(width)]
     mark = "," if "," in "".join(first) else "."
 
+    @cache
     def read_as(kind: Any) -> Any:
         return pyarrow.csv.read_csv(
             pa.BufferReader(memoryview(text)[start:stop]),
@@ -76,17 +78,21 @@ def _split_regular(text: bytes, start: int, stop: int, separator: str) -> list[B
             ),
         )
 
+    def text_of(name: str) -> Cells:
+        return read_as(pa.string())[name].combine_chunks()
+
     if not quoted and all(re.fullmatch(f"(?:{PLAIN})? *", cell[:100]) for cell in first):
         with suppress(pa.ArrowInvalid):
             marks = mark if text.find(mark.encode(), start, stop) >= 0 else ""
-            return [NumberBatch(read_as(pa.float64()), marks, partial(read_as, pa.string()))]
+            numbers = read_as(pa.float64())
+            return [Batch([Numbers(numbers[name], marks, partial(text_of, name)) for name in names])]
     try:
         table = read_as(pa.string())
     except pa.ArrowInvalid:
         return None
     if quoted and table.num_rows != text.count(b"\n", start, stop):
         return None  # Some cell runs over several lines, perhaps by mistake.
-    return [TextBatch(batch.columns) for batch in table.to_batches()]
+    return [Batch(batch.columns) for batch in table.to_batches()]
 
 
 def _count_lines(text: bytes) -> int:

@@ -1,5 +1,6 @@
 """Arrow's string kernels, answering in NumPy arrays. A blank cell is a null."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,10 @@ from numpy.typing import NDArray
 from lsviz.arrays import Mask, Vector
 
 Cells = Any  # An Arrow array of strings; Arrow ships no types.
+
+
+def as_cells(texts: Sequence[str | None]) -> Cells:
+    return blank_to_null(pa.array(texts, pa.string()))
 
 
 def as_mask(flags: Any) -> Mask:

@@ -1,12 +1,15 @@
-"""Excel and OpenDocument workbooks → cells, written as text so that every file is read by the same rules."""
+"""Excel and OpenDocument workbooks → cells, which are read by the same rules as those of a text file."""
 
 import datetime
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, repeat
+from itertools import pairwise
+from types import NoneType
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
 from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
@@ -19,13 +22,15 @@ from python_calamine import (
 
 from lsviz.errors import LsvizError
 from lsviz.tables.archive import check_archive
-from lsviz.tables.batches import batched, check_size
+from lsviz.tables.batches import BATCH_LINES, Batch, Numbers, check_size
 from lsviz.tables.grid import Grid
+from lsviz.tables.strings import Cells, as_cells
 from lsviz.wording import counted
 
 Corner = tuple[int, int]
 
 ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+EDGE_LINES = 100  # Names and totals get batches of their own, so that those between are only numbers.
 
 
 def is_workbook(data: bytes) -> bool:
@@ -45,19 +50,15 @@ class Workbook:
     def grid(self, name: str) -> Grid:
         with _refusing_damage():
             sheet, ranges = self._sheet(name)
-            if sheet.start is None or sheet.end is None:
+            if sheet.end is None:
                 return Grid([])
             check_size(sheet.end[0] + 1, sheet.end[1] + 1)
-            rows = sheet.to_python(preserve_errors=True)
-        top, left = sheet.start  # The margins are kept, so that lines have the sheet's own numbers.
-        merged = [
-            (first - top, last - top, column - left)
-            for (first, column), (last, end) in ranges
-            if column == end
-        ]
-        copies = sum(_fill_down(rows, *cells) for cells in merged)
-        lines = chain(repeat([], top), ([""] * left + list(map(_written, row)) for row in rows))
-        return Grid(batched(lines), f"{counted(copies, 'merged cell')} filled from above" if copies else "")
+            # The margins are kept, so that lines have the sheet's own numbers.
+            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+        copies = sum(
+            _fill_down(rows, top, last, left) for (top, left), (last, right) in ranges if left == right
+        )
+        return Grid(_batches(rows), f"{counted(copies, 'merged cell')} filled from above" if copies else "")
 
     def _sheet(self, name: str) -> tuple[CalamineSheet, list[tuple[Corner, Corner]]]:
         """A sheet and its merged cells, which calamine cannot give for OpenDocument."""
@@ -70,14 +71,14 @@ class Workbook:
 
 def _fill_down(rows: list[list[Any]], first: int, last: int, column: int) -> int:
     """Repeats a group's label on the rows of numbers that it is merged over, and counts the copies."""
-    if not (0 <= first < len(rows) and 0 <= column < len(rows[first])) or rows[first][column] == "":
+    if first >= len(rows) or column >= len(rows[first]) or rows[first][column] in (None, ""):
         return 0
 
     def has_numbers(line: int) -> bool:
         return any(isinstance(cell, int | float) for cell in rows[line])
 
     line = first
-    while line < min(last, len(rows) - 1) and rows[line + 1][column] == "":
+    while line < min(last, len(rows) - 1) and rows[line + 1][column] in (None, ""):
         if not (has_numbers(line) and has_numbers(line + 1)):  # A name, merged over the lines of a header.
             break
         line += 1
@@ -97,6 +98,27 @@ def _refusing_damage() -> Iterator[None]:
         raise LsvizError(
             "This file is damaged, or is not a workbook. Save it again as .xlsx or CSV, or paste the cells."
         ) from error
+
+
+def _batches(rows: list[list[Any]]) -> Iterator[Batch]:
+    footer = max(len(rows) - EDGE_LINES, 0)
+    for start, stop in pairwise(sorted({0, *range(EDGE_LINES, footer, BATCH_LINES), footer, len(rows)})):
+        yield Batch([_column(cells) for cells in zip(*rows[start:stop], strict=True)])
+
+
+def _column(cells: Sequence[object]) -> Cells | Numbers:
+    if not set(map(type, cells)) <= {float, NoneType}:
+        return _text(cells)
+    values = pa.chunked_array([pa.array(cells, pa.float64())])
+    known = np.asarray(values.drop_null())
+    whole = (
+        (known == np.rint(known)) & (np.abs(known) < 1e16)
+    ).all()  # From 1e16, a number is written 1.5e+16.
+    return Numbers(values, "" if whole else ".", lambda: _text(values.to_pylist()))
+
+
+def _text(cells: Sequence[object]) -> Cells:
+    return as_cells([None if cell is None else _written(cell) for cell in cells])
 
 
 def _written(cell: object) -> str:
