@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from lsviz.arrays import Mask, Vector
 from lsviz.tables import dates, times
 from lsviz.tables.codes import find_codes
-from lsviz.tables.header import column_names, words_on
+from lsviz.tables.header import words_on
 from lsviz.tables.kinds import (
     BLANK,
     DATE,
@@ -30,6 +30,7 @@ from lsviz.tables.kinds import (
 )
 from lsviz.tables.layout import Layout
 from lsviz.tables.marks import Marks
+from lsviz.tables.names import column_names
 from lsviz.tables.numerals import parse_numbers
 from lsviz.tables.options import ReadOptions
 from lsviz.tables.strings import Cells, as_mask, extract, matches, to_floats

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +21,7 @@ class Header:
     names: int | None = None
     units: int | None = None
     groups: int | None = None  # A line above the names that completes them.
+    corner: str = ""  # The first column's name, if the line of names has something else there.
 
     @property
     def top(self) -> int:
@@ -85,31 +85,12 @@ def has_numbers_as_names(shape: Shape, line: int) -> bool:
 
 
 def is_rule(shape: Shape, line: int) -> bool:
+    """A line under the names that says nothing: dashes, or in the USGS's RDB files, 5s 15s 20d 14n."""
     text = "|".join(shape.grid.line(line, shape.columns))
+    if re.fullmatch(r"\d+[sdn](?:\|\d+[sdn])+", text):  # Elsewhere these may be names, or durations.
+        below_names = line > 0 and shape.filled[line - 1] == shape.filled[line] and _is_words(shape, line - 1)
+        return bool(below_names and not shape.clean[line] and (line == 1 or shape.comment[line - 2]))
     return not text.strip("-=_~+:| ") and re.search("--|==|__|:-|-:", text) is not None
-
-
-def column_names(shape: Shape, header: Header, columns: list[int]) -> list[str]:
-    """A different name for each column; one that has none is called by its place in the file."""
-    names = words_on(shape, header.names, columns)
-    groups = words_on(shape, header.groups, columns)
-    repeats, group = Counter(names), ""
-    for i, name in enumerate(names):
-        group = groups[i] or group
-        names[i] = f"{group if name and repeats[name] > 1 else groups[i]} {name}".strip()
-    return unique([name or f"Column {column + 1}" for name, column in zip(names, columns, strict=True)])
-
-
-def unique(names: list[str]) -> list[str]:
-    taken, copies, result = set(names), Counter[str](), []
-    for name in names:
-        copies[name] += 1
-        chosen = name
-        while copies[name] > 1 and (chosen := f"{name} {copies[name]}") in taken:
-            copies[name] += 1
-        taken.add(chosen)
-        result.append(chosen)
-    return result
 
 
 def words_on(shape: Shape, line: int | None, columns: list[int]) -> list[str]:

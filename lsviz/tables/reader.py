@@ -17,6 +17,7 @@ from lsviz.tables.columns import ColumnReader
 from lsviz.tables.delimited import read_text, to_utf8, unpacked
 from lsviz.tables.grid import Grid
 from lsviz.tables.layout import Layout, find_layout
+from lsviz.tables.ons import ons_layout
 from lsviz.tables.options import ReadOptions
 from lsviz.tables.shape import NO_NUMBERS
 from lsviz.tables.sideways import may_lie_sideways, surely_lies_sideways, transposed
@@ -83,7 +84,9 @@ def _checked(options: dict[str, Any]) -> ReadOptions:
 
 
 def _find_table(grid: Grid, options: ReadOptions) -> Layout:
-    return find_layout(unpacked(grid), options.header_row, options.last_row)
+    grid = unpacked(grid)
+    series = ons_layout(grid, options.last_row) if options.header_row in (None, 1) else None
+    return series or find_layout(grid, options.header_row, options.last_row)
 
 
 def _read_workbook(book: Workbook, options: ReadOptions) -> Reading:

@@ -1,16 +1,19 @@
 """Tables whose series run along the rows, as the World Bank's and many plate readers' do."""
 
 import re
+from itertools import takewhile
 
 import numpy as np
 import pyarrow.compute as pc
 
+from lsviz import limits
 from lsviz.tables.batches import batched, check_size
 from lsviz.tables.grid import Grid
 from lsviz.tables.kinds import TEXT
 from lsviz.tables.layout import Layout, find_layout
 
 SHORTEST_SERIES = 4
+MANY_YEARS = 10  # With fewer, one year may well be meant to be fitted against another.
 _YEAR = r"(?:1[7-9]|2[01])\d\d"
 
 
@@ -23,11 +26,20 @@ def may_lie_sideways(layout: Layout) -> bool:
 
 
 def surely_lies_sideways(layout: Layout) -> bool:
-    """As it lies it has too few rows to fit, and no words name its columns."""
-    unnamed = layout.header.names is None or _has_values_as_names(layout)
-    rows = np.count_nonzero(layout.rows)
-    has_two_series = rows == 2 or (rows == 1 and layout.header.names is not None)
-    return bool(unnamed and has_two_series and may_lie_sideways(layout))
+    """It has a column for each of many years; or too few rows to fit as it lies, and no words as names."""
+    if not may_lie_sideways(layout):
+        return False
+    rows, named = np.count_nonzero(layout.rows), layout.header.names is not None
+    if named and len(_years(layout)) >= MANY_YEARS:
+        return bool(rows < limits.COLUMNS)
+    return bool(rows == 2 or (rows == 1 and named)) and (not named or _has_values_as_names(layout))
+
+
+def _years(layout: Layout) -> set[str]:
+    """The years that head the columns of values; none if anything else heads one."""
+    top = layout.header.names if layout.header.names is not None else int(layout.rows.argmax())
+    heads = layout.shape.grid.line(top, layout.shape.value_columns)
+    return set(heads) if all(re.fullmatch(_YEAR, head) for head in heads) else set()
 
 
 def _has_values_as_names(layout: Layout) -> bool:
@@ -37,14 +49,18 @@ def _has_values_as_names(layout: Layout) -> bool:
 
 
 def transposed(layout: Layout) -> Layout:
-    """The table on its side, without what was around it. Its first column becomes the names."""
+    """The table on its side, without what was around it. A column of labels becomes the names."""
     grid, lines = layout.shape.grid, layout.rows.copy()
     if layout.header.names is not None:
         lines[layout.header.names] = True
-    labelled = layout.header.names is not None or layout.shape.kinds.get(layout.columns[0]) == TEXT
+    labels = list(takewhile(lambda column: layout.shape.kinds.get(column) == TEXT, layout.columns))
     check_size(len(layout.columns), int(lines.sum()))
     turned = [pc.fill_null(grid.text(column, lines), "").to_pylist() for column in layout.columns]
-    heads = [turned[i][0] for i, column in enumerate(layout.columns) if column in layout.shape.value_columns]
-    if layout.shape.kinds.get(layout.columns[0]) == TEXT and all(re.fullmatch(_YEAR, head) for head in heads):
-        turned[0][0] = "Year"  # The corner named the labels below it, such as countries.
+    if labels:
+        # In one country's file, it is not the country that tells the rows apart, but the indicator.
+        best = max(range(len(labels)), key=lambda column: len(set(turned[column])))
+        turned.insert(0, turned.pop(best))
+        if _years(layout):
+            turned[0][0] = "Year"  # The corner named the labels below it, such as countries.
+    labelled = layout.header.names is not None or bool(labels)
     return find_layout(Grid(batched(turned)), int(labelled), None)

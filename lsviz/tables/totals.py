@@ -5,8 +5,9 @@ import re
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import ArrayLike
 
-from lsviz.arrays import Mask, Rows
+from lsviz.arrays import Mask, Matrix, Rows
 from lsviz.tables.kinds import BLANK, MEASURE, NUMBER, TEXT, fits
 from lsviz.tables.shape import Shape, end_of
 from lsviz.tables.strings import matches
@@ -26,6 +27,8 @@ _IN_A_PHRASE = rf"(?i)(?:.* )?(?:{_TOTAL}|{_AVERAGE})(?:[ :].*)?"
 LAST_ROWS = 20
 EXAMINED_SUBTOTALS = 1_000
 LONGEST_SECTION = 10_000
+SHORTEST_SECTION = 3
+UNMARKED_CELLS = 10_000  # A larger table is an export, whose subtotals would have labels.
 
 
 def find_totals(shape: Shape, rows: Mask) -> Mask:
@@ -42,6 +45,7 @@ def find_totals(shape: Shape, rows: Mask) -> Mask:
             named[worded] |= possible
     totals[last] |= _closing_statistics(shape, rows, last, totals)
     totals[_subtotals(shape, rows, totals, named)] = True
+    totals[_unmarked_subtotals(shape, rows & ~totals)] = True
     remaining = last[~totals[last] & shape.record[last]]
     if remaining.size and _adds_up(shape, rows & ~totals, slice(0, int(remaining[-1]))):
         totals[remaining[-1]] = True
@@ -89,6 +93,44 @@ def _subtotals(shape: Shape, rows: Mask, totals: Mask, named: Mask) -> list[int]
     return found
 
 
+def _unmarked_subtotals(shape: Shape, rows: Mask) -> list[int]:
+    """Rows that look like any other. One may add up by chance, so every section must end in one."""
+    columns = [column for column in shape.value_columns if shape.kinds[column] in (NUMBER, MEASURE)]
+    start, stop = int(rows.argmax()), end_of(rows & shape.clean)
+    if len(columns) < 2 or not 0 < stop - start <= UNMARKED_CELLS // len(columns):
+        return []
+    # The last subtotal may lie just below the last line that the user chose.
+    lines = np.flatnonzero(np.append(rows[:stop], shape.clean[stop : stop + 2]) & shape.clean[: stop + 2])
+    cells = np.ix_(np.array(columns), lines)
+    values = np.where(shape.grid.kinds[cells] > TEXT, shape.grid.values[cells], 0).T.clip(-1e100, 1e100)
+    ends: list[int] = []
+    top, needed = 0, np.count_nonzero(lines < stop)
+    while top < needed and (length := _section_length(values[top:])):
+        ends.append(top + length)
+        top += length + 1
+    has_grand_total = top == needed - 1 and _agree(values[ends].sum(axis=0), values[top]).sum() > 1
+    if len(ends) < 2 or (top < needed and not has_grand_total):
+        return []
+    return [int(line) for line in lines[ends + [top] * bool(has_grand_total)] if line < stop]
+
+
+def _section_length(values: Matrix) -> int | None:
+    """How many rows come before the first that holds their sums."""
+    summed = _agree(values.cumsum(axis=0)[:-1], values[1:])
+    summed &= values[1:] > np.maximum.accumulate(values)[:-1]
+    keys = np.logical_and.accumulate(values == values[0])[1:]  # Such as the year that a section is for.
+    for length in 1 + np.flatnonzero((summed | keys).all(axis=1) & (summed.sum(axis=1) > 1)):
+        # Points on a line through 0 add up in y whenever they do in x.
+        if length >= SHORTEST_SECTION and np.linalg.matrix_rank(values[:length, summed[length - 1]]) > 1:
+            return int(length)
+    return None
+
+
+def _agree(sums: ArrayLike, written: ArrayLike) -> Mask:
+    """Whether they are the same but for rounding."""
+    return np.asarray(np.isclose(sums, written, rtol=1e-4, atol=0))
+
+
 def _closing_statistics(shape: Shape, rows: Mask, last: Rows, totals: Mask) -> Mask:
     """Max may be a name and Average a grade, so such labels count only once, at the foot of the table."""
     sure, possible = totals[last].copy(), totals[last] | ~shape.record[last]
@@ -124,7 +166,7 @@ def _adds_up(shape: Shape, rows: Mask, section: slice, named: bool = False) -> b
             return False
         with np.errstate(all="ignore"):
             summaries = [above.sum(), above.mean()] if set_apart and len(above) > 2 else [above.sum()]
-            return bool(np.isclose(summaries, grid.values[column, line], rtol=1e-4, atol=0).any())
+            return bool(_agree(summaries, grid.values[column, line]).any())
 
     # Under such a name, some of the columns may hold ratios.
     return 2 * sum(map(sums_up, columns)) > len(columns) if named else all(map(sums_up, columns))

@@ -35,6 +35,10 @@ WORLD_BANK = (
         ]
     )
 )
+ONS = (
+    '"Title","CPI RATE 2015=100"\n"CDID","D7G7"\n"Source dataset ID","MM23"\n"PreUnit",""\n"Unit","%"\n'
+    '"Release date","20-03-2024"\n"Next release","17 April 2024"\n"Important notes",\n'
+)
 GISS_NAMES = "Year   Jan  Feb  Mar    J-D D-N    DJF  Year\n"
 GISS_ROW = "{year}   -19  -25 {i:4}    -17 ***   ****  {year}"
 SCOPE_SETTINGS = ["Record Length,3.0e+01", "Sample Interval,1e-01", "Trigger Point,12", ",", "Source,CH1"]
@@ -328,7 +332,31 @@ EXPORTS = {
         + lines("{year}-01-01 {y:5}"),
         *(30, "DATE", "VALUE", 73.5, None),
     ),
-    "world bank": (WORLD_BANK, 6, "1960", "1961", None, None),
+    "world bank": (WORLD_BANK, 10, "Year", "Benin", 69**2 * ord("B"), None),
+    "usgs daily": (
+        "# U.S. Geological Survey\n#    68478    00060    Discharge, cubic feet per second\n#\n"
+        "agency_cd\tsite_no\tdatetime\t68478_00060\t68478_00060_cd\n5s\t15s\t20d\t14n\t10s\n"
+        + lines("USGS\t01646500\t{year}-01-01\t{y}\tA"),
+        *(30, "datetime", "68478_00060", 73.5, None),
+    ),
+    "usgs peaks": (
+        "#\nagency_cd\tsite_no\tpeak_dt\tpeak_va\tpeak_tm\n5s\t15s\t10d\t8s\t6s\n"
+        + lines("USGS\t01646500\t{year}-01-01\t{y}\t10:{i:02}"),
+        *(30, "peak_dt", "peak_va", 73.5, None),
+    ),
+    "names that look like the usgs's formats": (
+        "# Ages\n20s,30s\n" + lines("{t},{y}"),
+        30,
+        "20s",
+        "30s",
+        73.5,
+        None,
+    ),
+    "ons": (ONS + lines('"{year}","{y}"'), 30, "Year", "CPI RATE 2015=100", 73.5, "%"),
+    "ons, millions of pounds": (
+        ONS.replace('"PreUnit",""', '"PreUnit","£"').replace("%", "m") + lines('"{year} Q1","{y}"'),
+        *(30, "Quarter", "CPI RATE 2015=100", 73.5, None),
+    ),
     "world bank databank": (
         "Country Name,Series Name,2019 [YR2019],2020 [YR2020]\nChad,GDP (current US$),..,..\n"
         + lines("Land {i},GDP (current US$),{t},{y}")
@@ -377,8 +405,32 @@ def test_export(name):
     assert reading.units.get(y) == unit
 
 
-def test_world_bank_years_can_be_turned_into_rows():
-    table = read(WORLD_BANK, ReadOptions(transpose=True)).table
+@pytest.mark.parametrize("name", ["usgs daily", "usgs peaks", "ons", "world bank"])
+def test_choosing_the_lines_that_were_found_changes_nothing(name):
+    reading = read(EXPORTS[name][0])
+    assert read(EXPORTS[name][0], reading.choices).table.equals(reading.table)
+
+
+def test_world_bank_years_are_turned_into_rows():
+    assert len(read(WORLD_BANK, ReadOptions(transpose=False)).table) == 6
+    table = read(WORLD_BANK).table
     assert list(table)[:3] == ["Year", "Aruba", "Benin"]
     assert table.iloc[:, 0].tolist() == list(YEARS)
     assert table["World"].tolist() == [(year - 1900) ** 2 * ord("W") for year in YEARS]
+
+
+def test_one_countrys_series_are_named_by_their_indicators():
+    text = f"Country Name,Indicator Name,{','.join(map(str, YEARS))}\n"
+    text += "".join(
+        f"Chad,{name},{','.join(str(year % 7) for year in YEARS)}\n" for name in ("GDP", "Area", "Births")
+    )
+    assert list(read(text).table) == ["Year", "GDP", "Area", "Births"]
+
+
+def test_ons_years_quarters_and_months_are_not_mixed():
+    text = ONS + lines("{year},{y}") + lines("{year} Q2,{t}") + lines("{year} MAR,{i}")
+    assert read(text).summary == (
+        "30 rows; 6 lines about the series and 60 rows for other periods skipped; units from line 5"
+    )
+    months = read(text, ReadOptions(last_row=98)).table
+    assert (str(months["Month"][0].date()), months.iloc[:, 1].tolist()) == ("1960-03-01", list(STEPS))

@@ -44,6 +44,44 @@ def test_subtotals_are_not_fitted(north, south):
     assert "2 summary rows" in reading.summary
 
 
+@pytest.mark.parametrize("below", ["", "all,22,51\n"])
+@pytest.mark.parametrize("with_labels", [True, False])
+def test_subtotals_that_look_like_rows_are_told_by_closing_every_section(with_labels, below):
+    lines = f"item,x,y\n{NORTH}North,7,18\n{SOUTH}South,15,33\n{below}".splitlines()
+    text = "\n".join(line if with_labels else line.partition(",")[2] for line in lines)
+    reading = read(text)
+    assert reading.table["y"].tolist() == [5, 7, 6, 9, 8, 16]
+    assert "summary rows" in reading.summary
+    assert read(text, reading.choices).table.equals(reading.table)
+
+
+def test_a_subtotal_may_repeat_its_sections_year():
+    rows = [
+        "2023,1,5",
+        "2023,2,7",
+        "2023,4,6",
+        "2023,7,18",
+        "2024,3,9",
+        "2024,5,8",
+        "2024,7,16",
+        "2024,15,33",
+    ]
+    assert columns("\n".join(["year,x,y", *rows]))["y"] == [5, 7, 6, 9, 8, 16]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "1,5 2,7 4,6 7,18 8,19 9,25 10,24",
+        "1,5 2,7 4,6 7,18 3,9 5,8 7,16 15,33 16,35 17,40",
+        "1,2 2,4 3,6 6,12 1,3 2,6 3,9 6,18",
+        "1,2 1,3 2,5 4,10 8,20 16,40 32,80 64,160",
+    ],
+)
+def test_rows_that_may_add_up_by_chance_are_kept(rows):
+    assert len(read("\n".join(["x,y", *rows.split()])).table) == len(rows.split())
+
+
 @pytest.mark.parametrize("row", ["Total fat,7,3", "Average,3,6", ",2,6"])
 def test_a_row_that_does_not_add_up_is_kept(row):
     assert len(read(f"item,x,y\n{NORTH}{row}\n{SOUTH}").table) == 7
