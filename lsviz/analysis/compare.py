@@ -7,7 +7,6 @@ import numpy as np
 from msgspec.structs import replace
 from scipy import special
 
-from lsviz.analysis.excess import used_rows
 from lsviz.analysis.fitting import fit_columns
 from lsviz.analysis.result import Fit
 from lsviz.analysis.statistics import about_mean
@@ -76,10 +75,7 @@ def nested_test(fit: Fit, other: Fit) -> FTest | None:
 
 
 def is_testable(fit: Fit) -> bool:
-    """The F distribution holds only for plain least squares."""
-    options = fit.spec.options
-    plain = options.loss == "squares" and not options.ridge and not options.sigma_x
-    return plain and fit.outcome.solution.converged
+    return fit.is_plain and fit.outcome.solution.converged
 
 
 def group_tests(fit: Fit, progress: Progress | None = None) -> GroupTests:
@@ -91,7 +87,7 @@ def group_tests(fit: Fit, progress: Progress | None = None) -> GroupTests:
         if names not in fits:
             try:
                 spec = with_shared(fit.spec, tuple(name for name in parameters if name in names))
-                fits[names] = fit_columns(fit.columns, spec, use=used_rows(fit))
+                fits[names] = fit_columns(fit.columns, spec, use=fit.used)
             except LsvizError:
                 fits[names] = None
         return fits[names]

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from lsviz.analysis.compare import f_test
-from lsviz.analysis.diagnostics import neighbours_agree
 from lsviz.analysis.excess import has_run_away
 from lsviz.analysis.fitting import fit_columns
 from lsviz.analysis.result import Fit
@@ -57,9 +56,6 @@ class Contest:
         if not others or not self._beats_flat(others[0]):
             return [self.flat, *others]
         return others
-
-    def leaves_pattern(self, fit: Fit) -> bool:
-        return not fit.outcome.exact and neighbours_agree(fit)
 
     def _beats_flat(self, entry: Entry) -> bool:
         if self.flat.fit.outcome.exact or entry.fit.outcome.exact:

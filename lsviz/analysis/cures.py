@@ -78,8 +78,8 @@ def even_spread(fit: "Fit", growing: bool) -> Cure:
 
 
 def without_point(fit: "Fit", position: int) -> Cure:
-    predictors = fit.problem.sample.predictors
-    if len(fit.spec.x) == len(predictors) == 1 and not np.ptp(np.delete(predictors[0].values, position)):
+    x = fit.problem.sample.lone_x
+    if x and not np.ptp(np.delete(x.values, position)):
         return switch(fit, Polynomial(0))  # The other points alone say nothing about a slope.
     return leave_out(fit.rows[[position]])
 

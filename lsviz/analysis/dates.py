@@ -33,8 +33,12 @@ class DateScale:
 
     @property
     def description(self) -> str:
-        shown = np.datetime_as_string(self.origin, unit="D" if self.seconds >= 86_400 else "s")
-        return f"{self.unit} since {str(shown).replace('T', ' ')}"
+        return f"{self.unit} since {self.written(0.0)}"
+
+    def written(self, number: float) -> str:
+        """The date that a number stands for, with its time of day if the unit is under a day."""
+        shown = np.datetime_as_string(self.dates(number), unit="D" if self.seconds >= 86_400 else "s")
+        return "beyond any calendar" if shown == "NaT" else str(shown).replace("T", " ")
 
     def numbers(self, dates: NDArray[Any]) -> Vector:
         numbers: Vector = (dates - self.origin) / np.timedelta64(1, "s") / self.seconds
@@ -58,6 +62,11 @@ def date_scale(dates: NDArray[Any]) -> DateScale:
     spanned = (unit for unit, (seconds, _) in _UNITS.items() if span >= 2 * seconds and unit != "months")
     unit = "months" if span <= 4 * YEAR and _is_monthly(known) else next(spanned, "seconds")
     return DateScale(first.astype(f"datetime64[{_UNITS[unit][1]}]").astype("datetime64[s]"), unit)
+
+
+def since_1970(dates: NDArray[Any] | np.datetime64) -> Vector:
+    """In milliseconds, as a chart counts them."""
+    return np.asarray((dates - np.datetime64(0, "s")) / np.timedelta64(1, "ms"))
 
 
 def _is_monthly(dates: NDArray[Any]) -> bool:

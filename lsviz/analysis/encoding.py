@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -23,19 +24,27 @@ class Encoding:
     levels: Mapping[str, tuple[str, ...]]  # For text predictors and the group column.
 
     def inputs(self, columns: Columns) -> dict[str, Vector]:
-        inputs = {name: self._numbers(name, column(columns, name)) for name in self.numeric}
+        return self.as_numbers(columns) | self.indicators(columns)
+
+    def as_numbers(self, columns: Columns) -> dict[str, Vector]:
+        return {name: self._numbers(name, column(columns, name)) for name in self.numeric}
+
+    def indicators(self, columns: Columns) -> dict[str, Vector]:
+        """For each text value, 1 in the rows that hold it and 0 in the others. NaN for a blank."""
+        inputs = {}
         for name, levels in self.levels.items():
             cells = labels(column(columns, name))
-            matches = [cells == level for level in levels]
-            blank = ~np.any(matches, axis=0)
-            if len(strange := np.flatnonzero(blank & ~is_missing(cells))):
+            known = {level: float(code) for code, level in enumerate(levels)}
+            codes = np.fromiter(map(known.get, cells, repeat(np.nan)), np.float64, len(cells))
+            blank = np.isnan(codes)
+            if len(strange := np.flatnonzero(blank)[~is_missing(cells[blank])]):
                 raise LsvizError(
                     f"Row {strange[0] + 1}: “{cells[strange[0]]}” was not among the values of “{name}” that "
                     f"were fitted. Use one of: {', '.join(levels)}.",
                     strange,
                 )
-            for level, match in zip(levels, matches, strict=True):
-                inputs[indicator(name, level)] = np.where(blank, np.nan, match)
+            for level, code in known.items():
+                inputs[indicator(name, level)] = np.where(blank, np.nan, codes == code)
         return inputs
 
     def _numbers(self, name: str, cells: NDArray[Any]) -> Vector:
@@ -96,10 +105,9 @@ def labels(cells: NDArray[Any]) -> NDArray[Any]:
         texts = [str(text) for text in np.datetime_as_string(distinct, unit="auto")]
     else:
         texts = [f"{value:.15g}" if cells.dtype.kind == "f" else str(value) for value in distinct]
-    named: NDArray[Any] = np.where(is_missing(distinct), np.array(None), np.array(texts, dtype=object))[
-        positions
-    ]
-    return named
+    named = np.array(texts, dtype=object)
+    named[is_missing(distinct)] = None
+    return named[positions]
 
 
 def levels_of(cells: NDArray[Any]) -> tuple[str, ...]:

@@ -86,18 +86,17 @@ class Estimates(Scores):
         solution = self.outcome.solution
         if self.variance is None:
             return np.full(len(gradients), np.nan)
-        errors = solution.factor.spread(gradients @ np.nan_to_num(solution.sensitivity)) * math.sqrt(
-            self.variance
-        )
+        slopes = gradients @ np.nan_to_num(solution.sensitivity)
+        errors = solution.factor.spread(slopes) * math.sqrt(self.variance)
         if stuck := [self.names.index(name) for name in self.at_limit]:
             errors[gradients[:, stuck].any(axis=1)] = np.nan
         return np.where((errors > 0) & (errors < np.inf), errors, np.nan)
 
     @cached_property
     def coefficients(self) -> tuple[Estimate, ...]:
-        runaway = self.outcome.solution.runaway
+        runaway, dof = self.outcome.solution.runaway, self._error_dof
         return tuple(
-            statistics.estimate(*copy, math.nan if copy.name in runaway else value, error, self._error_dof)
+            statistics.estimate(*copy, math.nan if copy.name in runaway else value, error, dof)
             for copy, value, error in zip(
                 self.problem.groups.copies, self.values.tolist(), self._errors.tolist(), strict=True
             )

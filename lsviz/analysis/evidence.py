@@ -13,9 +13,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import special
 
-from lsviz.arrays import Matrix, Rows, Vector
+from lsviz.arrays import Matrix, Rows, Vector, blocks
 
 ROUNDING = 1e-9
+ORTHONORMAL = 1e-11  # Directions this near to it need no second copy.
 NEW_SHARE = 0.05  # A term is new if the model cannot imitate this share of its squared length.
 MOST_PEELED = 5
 PEELED_UP_TO = 5_000  # With more rows, a few outliers cannot hide each other.
@@ -35,8 +36,9 @@ class Misses:
     def off(cls, values: Vector, directions: Matrix) -> Self:
         """What is left of the values after a fit to these directions, which are of about unit length."""
         lengths, axes = np.linalg.eigh(directions.T @ directions)
-        seen = lengths > ROUNDING
-        basis = directions @ (axes[:, seen] / np.sqrt(lengths[seen]))
+        seen, basis = lengths > ROUNDING, directions
+        if (np.abs(lengths - 1) > ORTHONORMAL).any():
+            basis = directions @ (axes[:, seen] / np.sqrt(lengths[seen]))
         return cls(values - basis @ (values @ basis), basis)
 
     @property
@@ -55,11 +57,14 @@ class Misses:
     @cached_property
     def standardised(self) -> Vector:
         """In units of each miss's own standard deviation. 0 where the curve must pass through the point."""
-        slack = np.where(self.leverage < 1 - ROUNDING, 1 - self.leverage, np.inf)
-        return self.values / np.sqrt(slack * (self.rss / self.dof or np.inf))
+        scaled, variance = np.empty(len(self.values)), self.rss / self.dof or np.inf
+        for rows in blocks(len(scaled)):
+            slack = 1 - self.leverage[rows]
+            scaled[rows] = self.values[rows] / np.sqrt(np.where(slack > ROUNDING, slack, np.inf) * variance)
+        return scaled
 
     def only(self, positions: Rows) -> Self:
-        return self if len(positions) == len(self.values) else self.off(*self._at(positions))
+        return self.off(self.values[positions], self.basis[positions])
 
     def with_terms(self, candidates: Iterable[Vector], most: int) -> "Misses":
         """After also fitting the first few candidates that the model cannot already imitate."""
@@ -72,9 +77,6 @@ class Misses:
                 if basis.shape[1] == self.basis.shape[1] + most:
                     break
         return Misses(values, basis)
-
-    def _at(self, positions: Rows) -> tuple[Vector, Matrix]:
-        return self.values[positions], self.basis[positions]
 
 
 def improvement(before: Misses, after: Misses, independence: float = 1.0) -> Finding:
@@ -105,12 +107,13 @@ def outliers(misses: Misses, level: float) -> Rows:
         t = special.stdtrit(misses.dof - 1, level / (2 * len(left)))
         sizes = np.abs(misses.standardised)
         failing = sizes > math.sqrt(misses.dof / (1 + (misses.dof - 1) / t**2))
-        worst = failing if failing.any() else np.arange(len(left)) == sizes.argmax()
+        worst = np.flatnonzero(failing) if failing.any() else [sizes.argmax()]
         peeled = np.concatenate([peeled, left[worst]])
         if failing.any():
             found = peeled
         if turn + 1 < rounds:
-            before, misses, left = misses.rss, misses.only(np.flatnonzero(~worst)), left[~worst]
+            kept = np.delete(np.arange(len(left)), worst)
+            before, misses, left = misses.rss, misses.only(kept), left[kept]
             if misses.rss < ROUNDING**2 * before:
                 break
     return np.sort(found)

@@ -8,7 +8,6 @@ from lsviz.analysis import cures
 from lsviz.analysis.fitting import fit_columns
 from lsviz.analysis.note import Note
 from lsviz.analysis.result import Fit
-from lsviz.arrays import Mask
 from lsviz.errors import LsvizError
 from lsviz.models.families import INTERCEPT
 from lsviz.spec import Line, Polynomial
@@ -21,16 +20,10 @@ TANGLED = 0.99  # The correlation of two estimates.
 HELD_BY_CURVE = 0.7  # The leverage past which the curve mostly follows a point's own noise.
 
 
-def used_rows(fit: Fit) -> Mask:
-    use = np.zeros(len(fit.columns[fit.spec.y]), dtype=bool)
-    use[fit.rows] = True
-    return use
-
-
 def has_run_away(fit: Fit) -> bool:
     """Whether the parameters are so extreme that the curve's sensitivity to them overflows."""
     # No entry of an orthonormal basis can pass 1.
-    return not np.abs(fit.orthonormal).max(initial=0) < 2
+    return not -2 < fit.orthonormal.min(initial=0) <= fit.orthonormal.max(initial=0) < 2
 
 
 def run_away(fit: Fit) -> Note:
@@ -97,7 +90,7 @@ def _best_smaller(fit: Fit) -> Fit | None:
     for model in cures.smaller_models(fit.spec.model):
         if model != fit.spec.model and fit.rank > SPARE_PARAMETERS:
             with suppress(LsvizError):
-                fits.append(fit_columns(fit.columns, cures.with_model(fit.spec, model), use=used_rows(fit)))
+                fits.append(fit_columns(fit.columns, cures.with_model(fit.spec, model), use=fit.used))
     return min((smaller for smaller in fits if smaller.rank < fit.rank), key=_aicc, default=None)
 
 

@@ -10,8 +10,9 @@ from lsviz.analysis.quantities import definitions
 from lsviz.analysis.result import Fit
 from lsviz.arrays import Columns, Mask, Progress
 from lsviz.errors import LsvizError
+from lsviz.models.families import check_size
 from lsviz.models.typed import with_named_columns
-from lsviz.spec import Line, Polynomial, Spec
+from lsviz.spec import Line, Polynomial, Spec, Terms
 
 
 @np.errstate(all="ignore")
@@ -46,4 +47,6 @@ def needs_search(columns: Columns, spec: Spec) -> bool:
 
 def resolve(columns: Columns, spec: Spec) -> Spec:
     """The request with x and y as the model really uses them: a formula names its own columns."""
+    if isinstance(spec.model, Terms):
+        check_size(len(spec.model.terms))  # Before each is parsed.
     return with_named_columns(spec, tuple(columns))

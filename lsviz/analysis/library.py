@@ -5,9 +5,9 @@ from numbers import Real
 from typing import Any, TypedDict, Unpack
 
 import msgspec
-import numpy as np
 import pandas as pd
 
+from lsviz.analysis.dates import since_1970
 from lsviz.analysis.encoding import holds_categories, loosely_read
 from lsviz.analysis.fitting import fit_columns
 from lsviz.analysis.result import Fit, as_table
@@ -156,10 +156,7 @@ def _position(limit: Any) -> float:
     if isinstance(limit, Real):
         return float(limit)
     try:
-        return float(
-            (pd.Timestamp(limit).tz_localize(None).to_datetime64() - np.datetime64(0, "s"))
-            / np.timedelta64(1, "ms")
-        )
+        return float(since_1970(pd.Timestamp(limit).tz_localize(None).to_datetime64()))
     except (TypeError, ValueError):
         raise LsvizError(f"“{limit}” cannot be an end of the range of x. Give a number or a date.") from None
 

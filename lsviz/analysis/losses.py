@@ -32,7 +32,7 @@ def minimise(problem: Problem, previous: Mapping[str, float] | None, progress: P
     variables, sigma = problem.variables, problem.sigma
     solution = solve(problem, Points.of(problem), previous, progress)
     exact = is_exact(problem, solution)
-    if options.sigma_x or options.loss == "perpendicular":
+    if problem.has_errors_in_x:
         solution, variables, sigma = _with_errors_in_x(problem, solution)
     elif exact or (previous is None and options.loss == "squares" and not options.ridge):
         solution = without_noise(problem, solution)

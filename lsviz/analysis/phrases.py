@@ -3,8 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
 from lsviz.analysis.result import Fit
 from lsviz.analysis.statistics import Estimate
 from lsviz.formulas.numbers import significant, with_error
@@ -24,7 +22,7 @@ class Phrases:
         self.y, self.y_unit = self.bare(fit.spec.y), fit.units.get(fit.spec.y, "")
         self.x_unit = self._unit(self.predictors[0].name) if self.predictors else ""
         self.x_span_unit = self.x_unit or f"units of {fit.spec.x[0]}"
-        self.has_one_curve = len(fit.spec.x) == len(self.predictors) == 1 and not fit.groups
+        self.has_one_curve = fit.problem.sample.lone_x is not None and not fit.groups
 
     def estimates(self, name: str) -> list[Estimate]:
         """A parameter or a derived quantity: one estimate, or one for each group."""
@@ -82,9 +80,7 @@ class Phrases:
         return name.removesuffix(f"({unit})").removesuffix(f"[{unit}]").strip() or name
 
     def _date(self, value: float) -> str:
-        scale = self.fit.dates[self.predictors[0].name]
-        shown = np.datetime_as_string(scale.dates(value), unit="D" if scale.seconds >= 86_400 else "s")
-        return str(shown).replace("T", " ") if shown != "NaT" else "beyond any calendar"
+        return self.fit.dates[self.predictors[0].name].written(value)
 
     def _amount(
         self,

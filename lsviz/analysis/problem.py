@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 
 from lsviz import limits
 from lsviz.analysis.dates import DateScale
+from lsviz.analysis.encoding import Encoding
 from lsviz.analysis.groups import Grouping, grouping
 from lsviz.analysis.sample import LARGEST, Sample, take_sample
 from lsviz.arrays import Columns, Mask, Vector
@@ -19,9 +20,10 @@ from lsviz.models.binding import bind
 from lsviz.models.bound import BoundModel, indicator
 from lsviz.models.families import check_size
 from lsviz.models.response import WORKING
-from lsviz.solver.separable import Separable, separate
+from lsviz.solver.separable import Separable, as_separable
 from lsviz.solver.solution import Variables
-from lsviz.spec import Constraint, Options, Spec
+from lsviz.spec import Constraint, Formula, Options, Polynomial, Spec, Terms
+from lsviz.wording import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +47,28 @@ class Problem:
         fixed = {name for name, constraint in self.constraints.items() if constraint.fixed is not None}
         return tuple(name for name in self.groups.names if name not in fixed)
 
+    @property
+    def has_errors_in_x(self) -> bool:
+        return bool(self.spec.options.sigma_x) or self.spec.options.loss == "perpendicular"
+
+    def to_y(self, working: Vector, variables: Variables) -> Vector:
+        """From the scale that is fitted, such as log y, back to y's own."""
+        inverse = self.model.inverse
+        return working if inverse is None else evaluate(inverse, {**variables, WORKING.name: working})
+
+    def left_slope(self, y: Vector, variables: Variables) -> Vector:
+        """How much the scale that is fitted stretches a small change in y."""
+        name = self.spec.y
+        return np.abs(gradient(self.model.left, {**variables, name: y}, {}, [Column(name)])[1][0])
+
     def members(self, group: str | None) -> Mask | slice:
         return slice(None) if group is None else self.variables[indicator(self.groups.column, group)] == 1
 
 
 def prepare(columns: Columns, spec: Spec, use: Mask | None, dates: Mapping[str, DateScale]) -> Problem:
     _check_roles(spec)
+    if not isinstance(spec.model, Formula | Terms) and spec.model != Polynomial(0):
+        check_size(len(spec.x))  # Each has a term or more, and building those for thousands would be slow.
     sample = take_sample(columns, spec, use, dates)
     levels = sample.encoding.levels
     model = bind(spec, tuple(columns), sample.predictors, {x: levels[x] for x in spec.x if x in levels})
@@ -62,9 +80,8 @@ def prepare(columns: Columns, spec: Spec, use: Mask | None, dates: Mapping[str, 
     for name in groups.shared:
         _check_name(name, model.names, "shared")
     check_size(len(groups.names))
-    if len(sample.rows) * len(groups.names) > limits.DESIGN_CELLS:
-        raise LsvizError("This many rows and terms together are more than lsviz fits. Use fewer of either.")
-    form = separate(model.separable, model.names)
+    check_cells(len(sample.rows), groups, sample.encoding)
+    form = as_separable(model.separable, model.names)
     problem = Problem(
         spec,
         sample,
@@ -78,6 +95,16 @@ def prepare(columns: Columns, spec: Spec, use: Mask | None, dates: Mapping[str, 
     _check_options(problem, spec.options)
     _check_enough_points(problem)
     return problem
+
+
+def check_cells(rows: int, groups: Grouping, encoding: Encoding) -> None:
+    """A term for each parameter, or for each text value and group if sharing leaves those the more."""
+    terms = max(len(groups.names), sum(map(len, encoding.levels.values())))
+    if rows * terms > limits.DESIGN_CELLS:
+        raise LsvizError(
+            f"{rows:,} rows of {terms:,} terms are more than lsviz can work with. "
+            f"Use at most {limits.DESIGN_CELLS // terms:,} rows, or a model with fewer terms."
+        )
 
 
 def _target(y: str, sample: Sample, model: BoundModel) -> tuple[Vector, Vector | None]:
@@ -154,7 +181,7 @@ def _check_options(problem: Problem, options: Options) -> None:
             raise LsvizError(
                 "Perpendicular distance takes x and y as equally uncertain. Remove the uncertainties."
             )
-        if len(problem.spec.x) * len(problem.sample.predictors) != 1:
+        if not problem.sample.lone_x:
             raise LsvizError(
                 "Perpendicular distance needs exactly one x column of numbers. Choose one, or use squares."
             )
@@ -164,7 +191,7 @@ def _check_options(problem: Problem, options: Options) -> None:
         raise LsvizError("A robust fit cannot use uncertainties in x. Remove them, or use squares.")
     if options.ridge and options.loss == "absolute":
         raise LsvizError("Ridge cannot be combined with absolute distance. Set it to 0.")
-    if options.ridge and (options.sigma_x or options.loss == "perpendicular"):
+    if options.ridge and problem.has_errors_in_x:
         raise LsvizError("Ridge cannot be combined with errors in x. Set it to 0.")
 
 
@@ -176,23 +203,18 @@ def _check_enough_points(problem: Problem) -> None:
         own = sum(copy.group == group and copy.name in free for copy in problem.groups.copies)
         if len(rows) < own:
             raise LsvizError(
-                f"The group “{group}” has {_points(len(rows))}, and its curve needs at least {own}. "
-                "Add points, share a parameter, or leave the group out.",
+                f"The group “{group}” has only {counted(len(rows), 'point')}, and its curve needs "
+                f"at least {own}. Add points, share a parameter, or leave the group out.",
                 rows,
             )
     if n < needed:
         raise LsvizError(
-            f"This model needs at least {needed} points, and has {_points(n)}. "
+            f"This model needs at least {needed} points, and has only {counted(n, 'point')}. "
             f"Add {needed - n} more, or choose a simpler model."
         )
-    if len(problem.model.names) > 1 and len(free) > 1 and len(problem.spec.x) == len(sample.predictors) == 1:
-        x = sample.predictors[0]
-        if x.low == x.high:
-            raise LsvizError(
-                f"Every point has the same “{x.name}”, so nothing shows how “{problem.spec.y}” "
-                f"changes with it. Add a point at another “{x.name}”."
-            )
-
-
-def _points(count: int) -> str:
-    return "only 1 point" if count == 1 else f"only {count} points"
+    x = sample.lone_x
+    if x and x.low == x.high and len(problem.model.names) > 1 and len(free) > 1:
+        raise LsvizError(
+            f"Every point has the same “{x.name}”, so nothing shows how “{problem.spec.y}” "
+            f"changes with it. Add a point at another “{x.name}”."
+        )

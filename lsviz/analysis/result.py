@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from lsviz.analysis.dates import DateScale
-from lsviz.analysis.encoding import numbers
+from lsviz.analysis.encoding import column, numbers
 from lsviz.analysis.equation import Rounding
 from lsviz.analysis.estimates import Estimates
 from lsviz.analysis.note import Note
+from lsviz.analysis.problem import check_cells
 from lsviz.analysis.sample import standard_deviations
 from lsviz.analysis.sums import additive_parts, linear_curve
 from lsviz.analysis.verdicts import solver_notes
@@ -73,11 +74,11 @@ class Fit(Estimates):
         """y at these rows. `values` are other parameter values: one set, or one in each row of a matrix."""
         variables, n = self._variables(columns)
         if values is None:
-            return self._to_y(self.outcome.solution.predict(variables, n), variables)
+            return self.problem.to_y(self.outcome.solution.predict(variables, n), variables)
         values = np.asarray(values, dtype=np.float64)
         if self.is_linear and self.model.plain is None:
             working = linear_curve(self.problem, self.outcome.solution, variables, n, values)
-            curve = self._to_y(working, variables)
+            curve = self.problem.to_y(working, variables)
         else:
             curve = evaluate(self._solved(None), variables, self._named(values.T[..., None]))
         return np.broadcast_to(curve, (*values.shape[:-1], n))
@@ -87,7 +88,7 @@ class Fit(Estimates):
         variables, n = self._variables(columns)
         solution = self.outcome.solution
         working, tangent = solution.linearise(variables, n)
-        curve = self._to_y(working, variables)
+        curve = self.problem.to_y(working, variables)
         if self.variance is None:
             return Band(curve)
         spread = solution.factor.spread(tangent)
@@ -187,8 +188,9 @@ class Fit(Estimates):
         )
 
     def _variables(self, columns: Columns) -> tuple[Variables, int]:
-        inputs = self.inputs(columns)
-        return self.model.variables(inputs), len(next(iter((inputs or columns).values()), ()))
+        n = len(column(columns, self.spec.x[0]))
+        check_cells(n, self.problem.groups, self.problem.sample.encoding)
+        return self.model.variables(self.inputs(columns)), n
 
     def _check_group(self, group: str | None) -> None:
         if group is not None and group not in self.groups:
@@ -205,12 +207,11 @@ class Fit(Estimates):
     def _interval(self, working: Vector, reach: Vector, variables: Variables) -> tuple[Vector, Vector]:
         if self.model.inverse is None:
             return working - reach, working + reach
-        below, middle, above = (self._to_y(working + side * reach, variables) for side in (-1, 0, 1))
+        below, middle, above = (self.problem.to_y(working + side * reach, variables) for side in (-1, 0, 1))
         # Where an end has crossed a pole or a fold of the inverse, as 1/y can, there is no interval.
         ordered = (below - middle) * (above - middle) <= 0
-        return np.where(ordered, np.minimum(below, above), np.nan), np.where(
-            ordered, np.maximum(below, above), np.nan
-        )
+        low, high = np.where(ordered, [np.minimum(below, above), np.maximum(below, above)], np.nan)
+        return low, high
 
     def _noise(self, columns: Columns, variables: Variables, curve: Vector) -> Vector | float:
         """The σ that a new point would have, in the left side's scale."""
@@ -218,14 +219,11 @@ class Fit(Estimates):
         if sigma is None:
             return 1.0
         if rule and self.sigma_x is None and (rule.kind != "column" or rule.column in columns):
-            given = rule.kind == "column"
-            own = (
-                numbers(rule.column, columns[rule.column])
-                if given
-                else standard_deviations(rule, np.abs(curve))
-            )
-            y = Column(self.spec.y)
-            return own * np.abs(gradient(self.model.left, {**variables, y.name: curve}, {}, [y])[1][0])
+            if rule.kind == "column":
+                own = numbers(rule.column, columns[rule.column])
+            else:
+                own = standard_deviations(rule, np.abs(curve))
+            return own * self.problem.left_slope(curve, variables)
         predictors = self.problem.sample.predictors
         if len(predictors) != 1:
             return float(np.median(sigma))

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from lsviz.analysis.excess import used_rows
 from lsviz.analysis.result import Fit
 from lsviz.analysis.suggest import shortlist
 from lsviz.arrays import Progress
@@ -12,7 +11,7 @@ AS_CLOSE = 1.1  # A typical miss up to this many times the fit's own cannot be t
 
 
 def equally_good(fit: Fit, progress: Progress | None = None) -> tuple[Fit, ...]:
-    found = shortlist(fit.columns, fit.spec, use=used_rows(fit), progress=progress)
+    found = shortlist(fit.columns, fit.spec, use=fit.used, progress=progress)
     return tuple(
         other
         for other in found.fits

@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from lsviz import limits
-from lsviz.analysis.dates import YEAR, DateScale, date_scale
+from lsviz.analysis.dates import YEAR, DateScale, date_scale, since_1970
 from lsviz.analysis.encoding import Encoding, column, holds_categories, is_missing, levels_of, numbers
 from lsviz.arrays import Columns, Mask, Rows, Vector
 from lsviz.errors import LsvizError
 from lsviz.models.bound import Predictor
-from lsviz.spec import Curve, Formula, Options, Spec, Uncertainty
+from lsviz.spec import Curve, Formula, Spec, Uncertainty
 
 LARGEST = 1e150  # Past this, squares overflow.
 
@@ -23,11 +25,17 @@ class Sample:
     rows: Rows
     missing: Rows
     encoding: Encoding
-    inputs: dict[str, Vector]
-    predictors: tuple[Predictor, ...]
+    predictors: tuple[Predictor, ...]  # The x columns of numbers or dates.
+    lone_x: Predictor | None  # The x, if there is only one and it is not text.
+    categories: Columns  # The cells of the text x columns, and of the group column.
     observed: Vector
     sigma: Vector | None
     sigma_x: Vector | None
+
+    @cached_property
+    def inputs(self) -> dict[str, Vector]:
+        """Text takes a column for each of its values, so this waits until the model's size is checked."""
+        return {x.name: x.values for x in self.predictors} | self.encoding.indicators(self.categories)
 
     def refuse(self, bad: Mask, problem: str, cure: str) -> None:
         refuse(self.rows, bad, problem, cure)
@@ -52,10 +60,10 @@ def take_sample(columns: Columns, spec: Spec, use: Mask | None, dates: Mapping[s
     for name in (spec.y, *numeric):
         if name not in scales:
             cells[name] = numbers(name, cells[name], rows)
-    levels = {name: levels_of(cells[name]) for name in [*text, *([spec.group] if spec.group else [])]}
-    _check_levels(levels, spec.group)
+    categories = {name: cells[name] for name in [*text, *([spec.group] if spec.group else [])]}
+    levels = {name: _levels(name, cells[name], name == spec.group) for name in categories}
     encoding = Encoding(numeric, scales, levels)
-    inputs = encoding.inputs(cells)
+    inputs = encoding.as_numbers(cells)
 
     observed = cells[spec.y]
     _extent(spec.y, observed, rows)
@@ -82,13 +90,14 @@ def take_sample(columns: Columns, spec: Spec, use: Mask | None, dates: Mapping[s
         refuse(rows, ~allowed, f"the uncertainty of “{name}” must be a number above zero", cure)
         return found
 
-    if spec.options.sigma_x and len(spec.x) * len(numeric) != 1:
+    lone_x = predictors[0] if len(spec.x) == len(predictors) == 1 else None
+    if spec.options.sigma_x and not lone_x:
         raise LsvizError(
             "Uncertainties in x need exactly one x column of numbers. Choose one, or remove them."
         )
-    sigma_x = sigma(spec.options.sigma_x, numeric[0], inputs[numeric[0]]) if numeric else None
+    sigma_x = sigma(spec.options.sigma_x, lone_x.name, lone_x.values) if lone_x else None
     sigma_y = sigma(spec.options.sigma, spec.y, observed)
-    return Sample(rows, missing, encoding, inputs, predictors, observed, sigma_y, sigma_x)
+    return Sample(rows, missing, encoding, predictors, lone_x, categories, observed, sigma_y, sigma_x)
 
 
 def standard_deviations(uncertainty: Uncertainty, values: Vector) -> Vector:
@@ -108,7 +117,7 @@ def _choose_rows(whole: Columns, spec: Spec, use: Mask | None) -> tuple[Rows, Ro
     wanted = ~blank if use is None else use & ~blank
     filled = wanted.any()
     if spec.options.x_min is not None or spec.options.x_max is not None:
-        wanted[wanted] = _in_range(whole, spec, spec.options, np.flatnonzero(wanted))
+        wanted[wanted] = _in_range(whole, spec, np.flatnonzero(wanted))
     if not wanted.any():
         if filled:
             raise LsvizError("No points lie in the range of x that is to be fitted. Widen the range.")
@@ -122,11 +131,9 @@ def _choose_rows(whole: Columns, spec: Spec, use: Mask | None) -> tuple[Rows, Ro
     return np.flatnonzero(wanted), np.flatnonzero(blank if use is None else use & blank)
 
 
-def _in_range(whole: Columns, spec: Spec, options: Options, rows: Rows) -> Mask:
-    cells = whole[spec.x[0]][rows]
-    if cells.dtype.kind == "M":
-        cells = (cells - np.datetime64(0, "s")) / np.timedelta64(1, "ms")
-    x = numbers(spec.x[0], cells, rows)
+def _in_range(whole: Columns, spec: Spec, rows: Rows) -> Mask:
+    cells, options = whole[spec.x[0]][rows], spec.options
+    x = since_1970(cells) if cells.dtype.kind == "M" else numbers(spec.x[0], cells, rows)
     low = -np.inf if options.x_min is None else options.x_min
     high = np.inf if options.x_max is None else options.x_max
     return (low <= x) & (x <= high)
@@ -142,14 +149,15 @@ def _extent(name: str, values: Vector, rows: Rows) -> tuple[float, float]:
     return low, high
 
 
-def _check_levels(levels: Mapping[str, tuple[str, ...]], group: str | None) -> None:
-    for name, found in levels.items():
-        most = limits.GROUPS if name == group else limits.PARAMETERS
-        if len(found) > most:
-            raise LsvizError(
-                f"“{name}” has {len(found):,} different values, and lsviz can fit at most {most}. "
-                "Choose a column with fewer, or filter the rows."
-            )
+def _levels(name: str, cells: NDArray[Any], is_group: bool) -> tuple[str, ...]:
+    most = limits.GROUPS if is_group else limits.PARAMETERS
+    distinct = pd.unique(cells)  # There may be millions, so they are counted before they are named.
+    if len(distinct) > most:
+        raise LsvizError(
+            f"“{name}” has {len(distinct):,} different values, and lsviz can fit at most {most}. "
+            "Choose a column with fewer, or filter the rows."
+        )
+    return levels_of(distinct)
 
 
 def refuse(rows: Rows, bad: Mask, problem: str, cure: str) -> None:

@@ -10,14 +10,11 @@ from lsviz.analysis import statistics
 from lsviz.analysis.losses import Outcome
 from lsviz.analysis.problem import Problem
 from lsviz.analysis.statistics import Anova, about_mean
-from lsviz.arrays import Columns, Matrix, Rows, Vector
+from lsviz.arrays import Columns, Mask, Matrix, Rows, Vector, blocks
 from lsviz.formulas import algebra
-from lsviz.formulas.evaluate import evaluate, gradient
-from lsviz.formulas.tree import Column
 from lsviz.models.bound import BoundModel
-from lsviz.models.response import WORKING
 from lsviz.solver.linear_model import LinearSolution
-from lsviz.solver.solution import Variables, whiten
+from lsviz.solver.solution import defined, whiten
 from lsviz.spec import Line, Spec
 
 
@@ -41,6 +38,13 @@ class Scores:
     @property
     def rows(self) -> Rows:
         return self.problem.sample.rows
+
+    @property
+    def used(self) -> Mask:
+        """`rows`, as a mask over the table."""
+        used = np.zeros(len(self.columns[self.spec.y]), dtype=bool)
+        used[self.rows] = True
+        return used
 
     @property
     def missing(self) -> Rows:
@@ -79,9 +83,15 @@ class Scores:
     def is_linear(self) -> bool:
         return self.problem.form is not None and self.problem.form.is_linear
 
+    @property
+    def is_plain(self) -> bool:
+        """Least squares with no robust loss, ridge or errors in x, which is what AICc and F tests assume."""
+        options = self.spec.options
+        return options.loss == "squares" and not options.ridge and not options.sigma_x
+
     @cached_property
     def fitted(self) -> Vector:
-        return self._to_y(self.problem.target - self._vertical, self.problem.variables)
+        return self.problem.to_y(self.problem.target - self._vertical, self.problem.variables)
 
     @cached_property
     def residuals(self) -> Vector:
@@ -124,28 +134,20 @@ class Scores:
 
     @cached_property
     def r(self) -> float | None:
-        predictors = self.problem.sample.predictors
-        if (
-            not isinstance(self.spec.model, Line)
-            or self.spec.group
-            or len(self.spec.x) * len(predictors) != 1
-        ):
+        x = self.problem.sample.lone_x
+        if not (x and isinstance(self.spec.model, Line)) or self.spec.group:
             return None
-        return statistics.correlation(predictors[0].values, self.problem.target, self.problem.sigma)
+        return statistics.correlation(x.values, self.problem.target, self.problem.sigma)
 
     @cached_property
+    @np.errstate(divide="ignore")
     def aicc(self) -> float | None:
-        if not self._least_squares or (self.outcome.exact and not self.outcome.variance_known):
+        if not self.is_plain or (self.outcome.exact and not self.outcome.variance_known):
             return None
         if self.sigma is not None:
             log_scale = np.log(self.sigma).sum()
         else:
-            y = Column(self.spec.y)
-            slope = gradient(self.model.left, {**self.problem.variables, y.name: self.observed}, {}, [y])[1][
-                0
-            ]
-            with np.errstate(divide="ignore"):
-                log_scale = -np.log(np.abs(slope)).sum()
+            log_scale = -np.log(self.problem.left_slope(self.observed, self.problem.variables)).sum()
         fitted = self.rank + len(self.problem.free) - self.outcome.solution.sensitivity.shape[1]
         return statistics.aicc(self.rss, self.n, fitted, float(log_scale), self.outcome.variance_known)
 
@@ -154,7 +156,7 @@ class Scores:
     def anova(self) -> Anova | None:
         """Only ordinary linear least squares splits the sum of squares in two."""
         solution = self.outcome.solution
-        if not (self.is_linear and self._least_squares and isinstance(solution, LinearSolution)):
+        if not (self.is_linear and self.is_plain and isinstance(solution, LinearSolution)):
             return None
         if solution.offset != algebra.ZERO:
             return None
@@ -170,14 +172,19 @@ class Scores:
     @np.errstate(all="ignore")
     def orthonormal(self) -> Matrix:
         """A basis for the ways in which the curve can move, in the working residuals' scale."""
-        solution = self.outcome.solution
-        tangent = whiten(solution.linearise(self.outcome.variables, self.n)[1], self.outcome.sigma)
-        return np.where(np.isfinite(tangent), tangent, 0.0) @ solution.factor.root
+        solution, variables, sigma = self.outcome.solution, self.outcome.variables, self.outcome.sigma
+        basis = np.empty((self.n, self.rank))
+        for rows in blocks(self.n):
+            block = {name: values[rows] for name, values in variables.items()}
+            tangent = solution.linearise(block, len(basis[rows]))[1]
+            weighted = whiten(tangent, None if sigma is None else sigma[rows])
+            basis[rows] = defined(weighted) @ solution.factor.root
+        return basis
 
     @cached_property
     def leverage(self) -> Vector:
         leverage: Vector = np.einsum("ij,ij->i", self.orthonormal, self.orthonormal)
-        return np.minimum(leverage, 1.0)
+        return np.minimum(leverage, 1.0, out=leverage)
 
     @cached_property
     def cooks_distance(self) -> Vector | None:
@@ -188,17 +195,12 @@ class Scores:
         distance: Vector = (self.working_residuals / slack) ** 2 * self.leverage
         return distance * (self.dof / self.rank / self.rss)
 
-    @property
-    def _least_squares(self) -> bool:
-        options = self.spec.options
-        return options.loss == "squares" and not options.ridge and not options.sigma_x
-
     @cached_property
     @np.errstate(all="ignore")
     def _vertical(self) -> Vector:
         """The misses straight up or down, in the left side's scale."""
         solution = self.outcome.solution
-        if self.outcome.variables is self.problem.variables:
+        if not self.problem.has_errors_in_x:
             return solution.residuals
         return self.problem.target - solution.predict(self.problem.variables, self.n)
 
@@ -206,7 +208,3 @@ class Scores:
     def _explained(self, spread: Vector) -> float | None:
         total, misses = float(spread @ spread), whiten(self._vertical, self.problem.sigma)
         return statistics.finite(1 - float(misses @ misses) / total) if total else None
-
-    def _to_y(self, working: Vector, variables: Variables) -> Vector:
-        inverse = self.model.inverse
-        return working if inverse is None else evaluate(inverse, {**variables, WORKING.name: working})

@@ -16,7 +16,7 @@ from lsviz.formulas.tree import Number, Parameter
 from lsviz.models.bound import BoundModel
 from lsviz.solver.linear_model import LinearProblem
 from lsviz.solver.nonlinear import Optimum
-from lsviz.solver.separable import separate
+from lsviz.solver.separable import as_separable
 from lsviz.spec import Constraint
 
 ANCHORS = 4  # How many groups' own fits are tried as starts for the shared parameters.
@@ -58,7 +58,7 @@ def _each_group(
     previous: Values | None,
     progress: Progress | None,
 ) -> Optimum:
-    groups, whole = problem.groups, Optimum({}, True, (), ())
+    groups, whole = problem.groups, Optimum({}, converged=True)
     for position, group in enumerate(groups.levels):
         names = {parameter: groups.name(parameter, group) for parameter in groups.parameters}
         constraints = {
@@ -112,7 +112,7 @@ def _find_periods(
     def series(periods: dict[str, float]) -> dict[str, float]:
         names = tuple(name for name in model.names if name not in periods)
         known = {Parameter(name): Number(value) for name, value in periods.items()}
-        form = separate(algebra.substitute(model.working, known), names)
+        form = as_separable(algebra.substitute(model.working, known), names)
         assert form is not None
         solution = LinearProblem(form, points.variables, points.y, points.sigma, precise=False).holding({})
         return dict(zip(names, solution.values.tolist(), strict=True)) | periods

@@ -15,7 +15,7 @@ from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Parameter
 from lsviz.solver.linear import ROUNDING, UndefinedTerm
 from lsviz.solver.linear_model import LinearProblem, LinearSolution, rounding_errors
-from lsviz.solver.separable import Separable, separate
+from lsviz.solver.separable import Separable, as_separable
 from lsviz.solver.solution import CurveSolution, Solution, factor_of, stack
 
 FURTHEST_X = 1e4  # In spans of the data. An x further from 0 than this is a count, and is not rounded.
@@ -84,7 +84,7 @@ def ridge_penalty(problem: Problem, form: Separable) -> Vector:
 
 
 def _undefined(problem: Problem) -> LsvizError:
-    form = separate(problem.model.separable, problem.model.names)  # Without the groups' switches.
+    form = as_separable(problem.model.separable, problem.model.names)  # Without the groups' switches.
     for term in (form.offset, *form.terms) if form else ():
         bad = ~np.isfinite(np.broadcast_to(evaluate(term, problem.variables), len(problem.target)))
         problem.sample.refuse(

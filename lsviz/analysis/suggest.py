@@ -13,11 +13,13 @@ from lsviz.analysis import library
 from lsviz.analysis.contest import Contest, Entry
 from lsviz.analysis.cures import with_model
 from lsviz.analysis.fitting import fit_columns
+from lsviz.analysis.patterns import leaves_pattern
 from lsviz.analysis.result import Fit
 from lsviz.analysis.suggest_curves import try_curves
 from lsviz.analysis.suggest_terms import earned_places, try_terms
 from lsviz.arrays import Columns, Mask, Progress
 from lsviz.errors import LsvizError
+from lsviz.models.families import check_size
 from lsviz.spec import Polynomial, Spec
 from lsviz.wording import listed
 
@@ -64,6 +66,7 @@ def suggest(
 def shortlist(
     columns: Columns, spec: Spec, *, use: Mask | None = None, progress: Progress | None = None
 ) -> Shortlist:
+    check_size(1 + len(spec.x))  # Every column is tried together.
     # AICc rests on the likelihood of plain least squares.
     options = replace(spec.options, loss="squares", ridge=0.0, sigma_x=None)
     whole = fit_columns(columns, replace(with_model(spec, Polynomial(0)), options=options), use=use)
@@ -101,7 +104,7 @@ def _verdict(contest: Contest, best: Entry, tied: int) -> str:
     spec = contest.spec
     if best is contest.flat:
         return f"The data show no clear relation between {spec.y} and {listed(spec.x)}."
-    if contest.leaves_pattern(best.fit):
+    if leaves_pattern(best.fit):
         return "None of these follows the data fully: even the best leaves a pattern in its misses."
     if tied > 1:
         return (

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from lsviz.analysis.contest import Contest
+from lsviz.analysis.patterns import leaves_pattern
 from lsviz.analysis.result import Fit
 from lsviz.arrays import Columns, Vector
 from lsviz.formulas.evaluate import evaluate
@@ -43,13 +44,13 @@ def try_curves(contest: Contest) -> None:
         imitates_peaks = (
             one_peak or (_waves(leader) and leader.rank > 2 * done + 3)
         ) and not leader.outcome.exact
-        if imitates_peaks or contest.leaves_pattern(leader):
+        if imitates_peaks or leaves_pattern(leader):
             # The two shapes peak in the same places, so one search serves both.
             found = contest.attempt(Curve(gaussians))
             _enter(contest, found)
             _enter(contest, contest.attempt(Curve(lorentzians), previous=found))
     contest.report(0.9)
-    if contest.leaves_pattern(contest.ranking()[0].fit):
+    if leaves_pattern(contest.ranking()[0].fit):
         for model in FLEXIBLE:
             _enter(contest, contest.attempt(model))
     contest.report(1.0)
@@ -59,11 +60,7 @@ def _try_cycles(contest: Contest) -> None:
     """A cycle on a trend, with more harmonics and a higher degree for as long as they help."""
     for harmonics, trend in ((1, 1), (2, 0), (2, 1), (1, 2), (2, 2), (2, 3), (3, 0), (3, 2), (4, 1)):
         leader = contest.ranking()[0].fit
-        if (
-            (harmonics, trend) == (1, 1)
-            or _waves(leader)
-            or (harmonics < 3 and contest.leaves_pattern(leader))
-        ):
+        if (harmonics, trend) == (1, 1) or _waves(leader) or (harmonics < 3 and leaves_pattern(leader)):
             fit = contest.attempt(Fourier(harmonics=harmonics, trend=trend))
             _enter(contest, None if fit and _is_sparse(fit) else fit)
 

@@ -23,7 +23,6 @@ def try_terms(contest: Contest) -> None:
     numeric = [x.name for x in contest.flat.fit.problem.sample.predictors]
     plain: list[Product] = [(name,) for name in columns]
 
-    @cache
     def fitted(choice: Choice) -> Fit | None:
         x = tuple(name for name in columns if (name,) in choice)
         crossed = sorted(product for product in choice if len(product) > 1)
@@ -31,20 +30,23 @@ def try_terms(contest: Contest) -> None:
         return contest.attempt(Terms(tuple(map(Term, bases))) if crossed else Line(), x) if x else None
 
     def luck(choice: Choice) -> float:
-        return sum(len(product) for product in choice) * math.log(len(columns)) + 2 * sum(
-            len(product) > 1 for product in choice
-        )
+        factors, crossed = sum(map(len, choice)), sum(len(product) > 1 for product in choice)
+        return factors * math.log(len(columns)) + 2 * crossed
 
+    @cache  # Only the score: thousands of fits would fill the memory.
     def score(choice: Choice) -> float:
         fit = fitted(choice)
         return scored(fit, luck(choice)).score if fit and is_sound(fit) else math.inf
 
     def climb(choice: Choice, moves: list[Product]) -> Choice:
+        """A round makes every change that helps, best first, so that many columns need few rounds."""
         while True:
-            best = min((_toggled(choice, product) for product in moves), key=score)
-            if score(best) >= score(choice):
+            scores = {product: score(_toggled(choice, product)) for product in moves}
+            helpful = [product for product in moves if scores[product] < score(choice)]
+            if not helpful:
                 return choice
-            choice = best
+            for product in sorted(helpful, key=scores.__getitem__):
+                choice = min(choice, _toggled(choice, product), key=score)
 
     everything = frozenset(plain)
     # From both ends, because columns that matter only together are never added one at a time.

@@ -15,6 +15,7 @@ from lsviz.formulas.printing import show
 from lsviz.solver.linear_model import LinearSolution
 from lsviz.solver.search.runaway import EDGE, decades
 from lsviz.spec import Line, Polynomial
+from lsviz.wording import listed
 
 if TYPE_CHECKING:
     from lsviz.analysis.result import Fit
@@ -68,9 +69,9 @@ def _adrift(fit: "Fit", names: Sequence[str]) -> str:
 
 
 def _listed(names: Sequence[str]) -> str:
-    first = ", ".join(names[: min(len(names), MOST_NAMED) - 1])
-    rest = names[-1] if len(names) <= MOST_NAMED else f"{len(names) - MOST_NAMED + 1} more"
-    return f"{first} and {rest}" if first else rest
+    if len(names) <= MOST_NAMED:
+        return listed(names)
+    return listed([*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1} more"])
 
 
 def _at_limit(fit: "Fit", name: str) -> str:

@@ -17,8 +17,8 @@ from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.tree import Expr
 from lsviz.solver.linear import ROUNDING, factorise
 from lsviz.solver.linear_model import LinearSolution
-from lsviz.solver.robust import HUBER_CORNER, MAD_PER_SIGMA
-from lsviz.solver.solution import stack, whiten
+from lsviz.solver.robust import huber_corner
+from lsviz.solver.solution import defined, stack, whiten
 
 SETTLED = 1e-6  # A sum this small beside its terms is as near to zero as an iteration takes it.
 
@@ -77,7 +77,7 @@ class System:
         if self.is_separable:
             return self.design * self.coefficient_slopes
         columns = self.fit.outcome.solution.sensitivity[self.free].argmax(axis=1)  # Not a runaway's.
-        return np.nan_to_num(self._tangent[:, columns], posinf=0, neginf=0)
+        return defined(self._tangent[:, columns])
 
     @cached_property
     def offset(self) -> Vector | None:
@@ -110,15 +110,14 @@ class System:
 
     @property
     def has_errors_in_x(self) -> bool:
-        return self.fit.outcome.variables is not self.fit.problem.variables
+        return self.fit.problem.has_errors_in_x
 
     @cached_property
     def corner(self) -> float | None:
         """The working residual past which Huber's loss counts distance, not its square."""
         if self.fit.spec.options.loss != "huber" or self.fit.outcome.exact:
             return None
-        sizes = np.abs(self.fit.working_residuals)
-        return max(HUBER_CORNER * float(np.median(sizes)) / MAD_PER_SIGMA, 1e-12 * float(sizes.max()))
+        return huber_corner(self.fit.working_residuals)
 
     @cached_property
     def weights(self) -> Vector:

@@ -20,15 +20,15 @@ from lsviz.arrays import Matrix, Vector, blocks
 from lsviz.errors import LsvizError
 from lsviz.formulas import algebra
 from lsviz.formulas.functions import FUNCTIONS
+from lsviz.formulas.origins import counted_from
 from lsviz.formulas.tree import Call, Column, Expr, Leaf, Number, fold
 from lsviz.solver import doubled
 from lsviz.solver.doubled import Doubled
 from lsviz.solver.linear import RANK_TOLERANCE
+from lsviz.solver.search.parts import WAVES
 from lsviz.solver.separable import HIGHEST_POWER, Powers, factors, product
 
 WAVE_TOLERANCE = 1e-9
-
-_WAVES = ("sin", "cos")
 
 Centres = tuple[tuple[str, float], ...]
 _Mixture = dict[int, Fraction]  # How much of each original term, by position.
@@ -81,7 +81,7 @@ class Basis:
     @cached_property
     def rank_tolerance(self) -> float:
         """A wave carries its angle's rounding, so that aliases agree to fewer digits than other terms do."""
-        waves = fold(self._together, lambda _: False, lambda function, args: function in _WAVES or any(args))
+        waves = fold(self._together, lambda _: False, lambda function, args: function in WAVES or any(args))
         return WAVE_TOLERANCE if waves else RANK_TOLERANCE
 
     def _values(self, variables: Mapping[str, Vector], rows: slice) -> Any:
@@ -110,8 +110,7 @@ def centred(terms: tuple[Expr, ...], centres: Centres = ()) -> Basis:
     mixtures = [{position: 1 / scale} for position, (scale, _) in enumerate(split)]
     moved: set[int] = set()
     for name, centre in centres:
-        column = Column(name)
-        shifted = Call("sub" if centre > 0 else "add", (column, Number(abs(centre))))
+        column, shifted = Column(name), counted_from(name, centre)
         for run in _runs(powers, column) if centre else ():
             before = [mixtures[position] for position in run]
             for degree, position in enumerate(run[1:], start=1):
@@ -129,7 +128,7 @@ def _apply(function: str, args: list[Any]) -> Any:
     if not function:
         return args
     values = FUNCTIONS[function].apply(*args)
-    if function in _WAVES and abs(values.flat[0]) < 1e-9:
+    if function in WAVES and abs(values.flat[0]) < 1e-9:
         # sin(π·x) is zero at whole x. Scaled to unit length, its rounding would pass for a term.
         return np.where(np.abs(values) < 1e-15 * np.abs(args[0]), 0.0, values)
     return values

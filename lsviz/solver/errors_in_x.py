@@ -11,9 +11,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lsviz.arrays import Vector
-from lsviz.solver.solution import Solution, has_settled
+from lsviz.solver.solution import Solution, defined, has_settled
 
 ROUNDS = 300
+
+# The least-squares solution for these x, y and σ, continuing from an earlier one.
+Resolve = Callable[[Vector, Vector, Vector, Solution], Solution]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +27,7 @@ class Adjusted:
 
 
 def fit_both_errors(
-    resolve: Callable[
-        [Vector, Vector, Vector, Solution], Solution
-    ],  # At these x, y and σ, from an earlier one.
+    resolve: Resolve,
     curve: Callable[[Solution, Vector], Vector],
     start: Solution,
     x: Vector,
@@ -40,9 +41,7 @@ def fit_both_errors(
 
     def straighten(solution: Solution, at: Vector) -> tuple[Vector, Vector, Vector]:
         left, right = at - step, at + step
-        slope = np.nan_to_num(
-            (curve(solution, right) - curve(solution, left)) / (right - left), posinf=0, neginf=0
-        )
+        slope = defined((curve(solution, right) - curve(solution, left)) / (right - left))
         return slope, y + slope * (at - x), np.hypot(sigma_y, slope * sigma_x)
 
     solution, moved = start, x

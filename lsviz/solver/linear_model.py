@@ -11,6 +11,7 @@ from lsviz.errors import LsvizError
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.tree import Expr, Number, Parameter
+from lsviz.solver.bounds import allowed
 from lsviz.solver.centring import Basis, Centres, centred
 from lsviz.solver.coefficient import CoefficientFunction, Extreme, survey
 from lsviz.solver.linear import ROUNDING, UndefinedTerm, compress, least_squares, refine
@@ -175,11 +176,7 @@ def rounding_errors(solution: LinearSolution, y: Vector, sigma: Vector | None) -
 
 
 def _range(coefficient: Expr, constraint: Constraint) -> _Range:
-    name = constraint.parameter
-    low = -np.inf if constraint.low is None else constraint.low
-    high = np.inf if constraint.high is None else constraint.high
-    if constraint.fixed is not None:
-        low = high = constraint.fixed
+    name, (low, high) = constraint.parameter, allowed(constraint)
     if isinstance(coefficient, Parameter):
         return _Range(None, Extreme(low, low), Extreme(high, high))
     function, lowest, highest = survey(coefficient, name, low, high)

@@ -12,13 +12,14 @@ from lsviz.formulas.evaluate import evaluate
 from lsviz.formulas.origins import counted_from, far_origin
 from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Column, Expr, Number, Parameter
+from lsviz.solver.bounds import Bounds, allowed, limits
 from lsviz.solver.search.descent import descend
 from lsviz.solver.search.parts import SHARP, applies
 from lsviz.solver.search.polish import Point, Polisher
 from lsviz.solver.search.projection import Projection
 from lsviz.solver.search.runaway import EXTREME, at_the_edge, decades, joint_runaways, runaways, suspects
 from lsviz.solver.search.sample import Sample
-from lsviz.solver.search.separation import Bounds, Separation, separate
+from lsviz.solver.search.separation import Separation, separate
 from lsviz.solver.search.shifts import carried_back, drift
 from lsviz.solver.search.stages import DETAIL_ROWS, search
 from lsviz.spec import Constraint
@@ -84,7 +85,7 @@ def _cost(point: Point) -> float:
 def _bounds(rules: list[Constraint]) -> Bounds:
     bounds = []
     for rule in rules:
-        low, high = -np.inf if rule.low is None else rule.low, np.inf if rule.high is None else rule.high
+        low, high = allowed(rule)
         if not low <= high:
             raise LsvizError(
                 f"The lowest value allowed for “{rule.parameter}” is above its highest. Swap them."
@@ -101,14 +102,12 @@ class _Solver:
         self.expr, self.sample, self.bounds, self.progress = expr, sample, bounds, progress
         self.rounds = 0
         self.names = algebra.parameters(expr)
-        self.polisher = Polisher(expr, self.names, sample, bounds)
+        self.polisher = Polisher(expr, self.names, sample, *limits(self.names, bounds))
+        self.named = self.polisher.named
 
     @property
     def model(self) -> Separation:
         return separate(self.expr, self.bounds)
-
-    def named(self, values: Vector) -> dict[str, float]:
-        return dict(zip(self.names, values.tolist(), strict=True))
 
     def continued(self, previous: Mapping[str, float]) -> Point | None:
         """None if those values are no use here."""

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from lsviz.arrays import Matrix, Vector
-from lsviz.solver.solution import Solution, has_settled
+from lsviz.arrays import Mask, Matrix, Vector
+from lsviz.solver.solution import Solution, defined, has_settled
 
 HUBER_CORNER = 1.345  # In standard deviations: 95% as efficient as least squares on normal noise.
 MAD_PER_SIGMA = 0.6744897501960817
@@ -25,7 +25,7 @@ def huber(resolve: Resolve, start: Solution, sigma: Vector) -> Solution:
     floor = _floor(start.residuals / sigma)
     for rounds in range(ROUNDS):
         misses = solution.residuals / sigma
-        corner = max(HUBER_CORNER * _robust_scale(misses), floor)
+        corner = max(huber_corner(misses), floor)
         solution = resolve(sigma * np.sqrt(np.maximum(np.abs(misses) / corner, 1)), solution)
         change = float(np.abs(solution.residuals / sigma - misses).max()) / corner
         if has_settled(change, rounds) or corner == floor:
@@ -33,9 +33,14 @@ def huber(resolve: Resolve, start: Solution, sigma: Vector) -> Solution:
     return replace(solution, converged=False)
 
 
+def huber_corner(misses: Vector) -> float:
+    """The size past which a miss counts by its distance, not its square."""
+    return max(HUBER_CORNER * float(np.median(np.abs(misses))) / MAD_PER_SIGMA, _floor(misses))
+
+
 def huber_variance(misses: Vector, rank: int) -> float | None:
     """What multiplies (AᵀA)⁻¹ in the covariance, with Huber's small-sample correction."""
-    n, corner = len(misses), HUBER_CORNER * _robust_scale(misses)
+    n, corner = len(misses), huber_corner(misses)
     inside = float(np.mean(np.abs(misses) <= corner))
     if n <= rank or corner <= 1e-9 * np.abs(misses).max():
         return None
@@ -70,14 +75,14 @@ def least_absolute(
     return replace(solution, converged=False)
 
 
-def _touched(tangent: Matrix, misses: Vector) -> np.ndarray:
+def _touched(tangent: Matrix, misses: Vector) -> Mask:
     """The rows that the best step on the tangent passes through, from the dual: max rᵀd, Aᵀd = 0, |d| ≤ 1."""
     from scipy.optimize import linprog
 
     touched = np.zeros(len(misses), dtype=bool)
     if not (tangent.size and misses.any()):
         return touched
-    tangent = np.nan_to_num(tangent, posinf=0, neginf=0)
+    tangent = defined(tangent)
     peaks = np.abs(tangent).max(axis=0)  # A runaway's slopes can overflow the factorisation.
     basis = np.linalg.qr(tangent / np.where(peaks > 0, peaks, 1.0))[0] * np.sqrt(len(misses))
     near = np.argsort(np.abs(misses))[:VERTEX_ROWS]  # The others will not change sides.
@@ -89,10 +94,6 @@ def _touched(tangent: Matrix, misses: Vector) -> np.ndarray:
         left = np.abs(gains + basis[near] @ dual.eqlin.marginals)
         touched[near[left <= 1e-9]] = True
     return touched
-
-
-def _robust_scale(misses: Vector) -> float:
-    return float(np.median(np.abs(misses))) / MAD_PER_SIGMA
 
 
 def _floor(misses: Vector) -> float:

@@ -29,7 +29,7 @@ class Separable:
 
 
 @lru_cache(maxsize=128)
-def separate(expr: Expr, names: tuple[str, ...]) -> Separable | None:
+def as_separable(expr: Expr, names: tuple[str, ...]) -> Separable | None:
     if linear := algebra.linear_terms(expr, names):
         return Separable(names, tuple(map(Parameter, names)), tuple(linear[1].values()), linear[0])
     coefficients: dict[str, Expr] = {}
@@ -62,6 +62,8 @@ def summands(expr: Expr) -> list[Expr]:
         match node:
             case Call("add" | "sub" as function, (left, right)):
                 pending += [(right, negative != (function == "sub")), (left, negative)]
+            case Call("neg", (inner,)):
+                pending.append((inner, not negative))
             case _:
                 found.append(algebra.neg(node) if negative else node)
     return found

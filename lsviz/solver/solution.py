@@ -62,9 +62,13 @@ def has_settled(change: float, rounds: int) -> bool:
 
 
 def factor_of(tangent: Matrix, sigma: Vector | None) -> Factor:
-    """A row in which a derivative is undefined, as at the foot of a square root, tells nothing."""
-    weighted = whiten(tangent, sigma)
-    return factorise(np.where(np.isfinite(weighted), weighted, 0.0))
+    return factorise(defined(whiten(tangent, sigma)))
+
+
+def defined(slopes: Matrix) -> Matrix:
+    """With 0 for a derivative that is undefined, as at the foot of a square root: it tells nothing."""
+    finite = np.isfinite(slopes)
+    return slopes if finite.all() else np.where(finite, slopes, 0.0)
 
 
 def stack(columns: Sequence[Vector], n: int) -> Matrix:

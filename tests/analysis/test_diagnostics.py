@@ -6,8 +6,8 @@ from statsmodels.stats.outliers_influence import outlier_test
 
 import lsviz
 from lsviz.analysis import evidence
-from lsviz.analysis.diagnostics import misses_of
 from lsviz.analysis.fitting import fit_columns
+from lsviz.analysis.patterns import Patterns
 from lsviz.examples import example
 from tests.benchmarks.suggestions import CLEAN, false_alarms
 
@@ -140,13 +140,13 @@ def test_small_tied_and_extreme_tables_get_at_most_three_notes(n, model):
 def test_the_outlier_threshold_is_bonferronis():
     y = X[::8] + noise(n=8) + 12 * (np.arange(8) == 3)
     p = outlier_test(sm.OLS(y, sm.add_constant(X[::8])).fit())[3, 2]
-    misses = misses_of(lsviz.fit({"x": X[::8], "y": y}))
+    misses = Patterns.of(lsviz.fit({"x": X[::8], "y": y})).misses
     assert evidence.outliers(misses, 1.001 * p).tolist() == [3]
     assert evidence.outliers(misses, 0.999 * p).tolist() == []
 
 
 def test_the_test_of_runs_holds_its_level():
-    basis = misses_of(lsviz.fit({"x": X[::3], "y": noise(n=20)}, "cubic")).basis
+    basis = Patterns.of(lsviz.fit({"x": X[::3], "y": noise(n=20)}, "cubic")).misses.basis
     samples = (evidence.Misses.off(noise(seed, 20), basis) for seed in range(3000))
     p = np.array([evidence.neighbour_correlation(misses, np.arange(20)).p for misses in samples])
     assert np.mean(p < 0.05) == pytest.approx(0.05, abs=0.012)

@@ -13,7 +13,7 @@ from lsviz.solver import doubled
 from lsviz.solver.centring import centred
 from lsviz.solver.doubled import Doubled
 from lsviz.solver.linear import least_squares
-from lsviz.solver.separable import separate
+from lsviz.solver.separable import as_separable
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
 NUMBERS = st.floats(1e-30, 1e30) | st.floats(-1e30, -1e-30)
@@ -95,5 +95,5 @@ def test_centred_terms_are_the_stated_mixtures_of_the_originals(terms):
     ],
 )
 def test_which_formulas_need_no_search(formula, coefficients):
-    form = separate(read(formula), algebra.parameters(read(formula)))
+    form = as_separable(read(formula), algebra.parameters(read(formula)))
     assert (form and [show(psi, "text") for psi in form.coefficients]) == coefficients

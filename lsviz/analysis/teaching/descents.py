@@ -12,6 +12,7 @@ import numpy as np
 
 from lsviz.analysis.teaching.objective import Objective, pseudo_inverse
 from lsviz.arrays import Matrix, Vector
+from lsviz.solver.bounds import allowed
 
 Method = Literal["gradient", "gauss-newton", "levenberg-marquardt"]
 
@@ -42,11 +43,7 @@ class _Place:
         values[self.objective.free] += step * self.scale
         for name, limit in self.objective.problem.constraints.items():
             position = self.objective.names.index(name)
-            low, high = (
-                -np.inf if limit.low is None else limit.low,
-                np.inf if limit.high is None else limit.high,
-            )
-            values[position] = min(max(values[position], low), high)
+            values[position] = np.clip(values[position], *allowed(limit))
         return _Place.at(self.objective, self.scale, values)
 
 

@@ -12,8 +12,7 @@ from lsviz.analysis.statistics import about_mean
 from lsviz.arrays import Matrix, Rows, Vector
 from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.tree import Parameter
-from lsviz.models.response import WORKING
-from lsviz.solver.solution import Variables
+from lsviz.solver.solution import Variables, defined
 from lsviz.spec import Line
 
 Distance = Literal["squares", "absolute", "perpendicular"]
@@ -67,10 +66,9 @@ class Objective:
 
     @property
     def distance(self) -> Distance:
-        options = self.problem.spec.options
-        if options.sigma_x or options.loss == "perpendicular":
+        if self.problem.has_errors_in_x:
             return "perpendicular"
-        return "absolute" if options.loss == "absolute" else "squares"
+        return "absolute" if self.problem.spec.options.loss == "absolute" else "squares"
 
     @cached_property
     def mean(self) -> float:
@@ -82,9 +80,7 @@ class Objective:
         return (self.target - self.mean) / self.sigma
 
     def as_y(self, working: Vector) -> Vector:
-        """From the scale that is fitted, such as log y, back to y's own."""
-        inverse = self.problem.model.inverse
-        return working if inverse is None else evaluate(inverse, {**self.variables, WORKING.name: working})
+        return self.problem.to_y(working, self.variables)
 
     def predict(self, values: Matrix, variables: Variables | None = None) -> Matrix:
         curve = evaluate(self.problem.working, variables or self.variables, self._named(values))
@@ -97,7 +93,7 @@ class Objective:
         tangent = np.empty((*values.shape[:-1], self.target.size, len(free)))
         for position, slope in enumerate(slopes):
             tangent[..., position] = slope / self.sigma
-        return np.where(np.isfinite(tangent), tangent, 0.0)
+        return defined(tangent)
 
     def cancellation(self, values: Vector) -> float:
         """How many times larger than the range of y the largest term is."""

@@ -61,9 +61,8 @@ def descend(
     for step in range(steps):
         if not live.size:
             break
-        move = np.linalg.solve(gram[live] + damping[live, None, None] * identity, pull[live, :, None])[
-            :, :, 0
-        ]
+        damped = gram[live] + damping[live, None, None] * identity
+        move = np.linalg.solve(damped, pull[live, :, None])[:, :, 0]
         promised = np.vecdot(move, pull[live] + damping[live, None] * move)
         trial = np.clip(batch[live] + move / scale[live], problem.low, problem.high)
         new_costs, new_gram, new_pull, new_scale = _linearise(problem, trial)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lsviz.formulas import algebra
 from lsviz.formulas.tree import Call, Expr
+from lsviz.solver.separable import summands
 
 WAVES = ("sin", "cos")
 JUMPS = ("step", "sign")
@@ -25,21 +26,19 @@ def applies(expr: Expr, functions: tuple[str, ...]) -> bool:
     )
 
 
-def addends(expr: Expr, *, expand: bool = False) -> list[Expr]:
-    """The signed parts of a sum. `expand` multiplies out brackets too, as in (w + c·x)·x."""
+def multiplied_out(expr: Expr) -> list[Expr]:
+    """The signed parts of a sum, with brackets multiplied out, as in (w + c·x)·x."""
+    if (parts := summands(expr)) != [expr]:
+        return [piece for part in parts for piece in multiplied_out(part)]
     match expr:
-        case Call("add", (left, right)):
-            return addends(left, expand=expand) + addends(right, expand=expand)
-        case Call("sub", (left, right)):
-            return addends(left, expand=expand) + addends(algebra.neg(right), expand=expand)
         case Call("neg", (inner,)):
-            return [algebra.neg(part) for part in addends(inner, expand=expand)]
-        case Call("mul", (left, right)) if expand:
-            lefts, rights = addends(left, expand=True), addends(right, expand=True)
+            return [algebra.neg(part) for part in multiplied_out(inner)]
+        case Call("mul", (left, right)):
+            lefts, rights = multiplied_out(left), multiplied_out(right)
             if min(len(lefts), len(rights)) == 1:  # Two brackets are left alone: their parts would multiply.
                 return [algebra.mul(a, b) for a in lefts for b in rights]
-        case Call("div", (top, bottom)) if expand:
-            return [algebra.div(part, bottom) for part in addends(top, expand=True)]
+        case Call("div", (top, bottom)):
+            return [algebra.div(part, bottom) for part in multiplied_out(top)]
     return [expr]
 
 

@@ -16,11 +16,12 @@ from lsviz.formulas.tree import Expr
 from lsviz.solver.linear import ROUNDING
 from lsviz.solver.search.projection import lengths
 from lsviz.solver.search.sample import Sample, squares
-from lsviz.solver.search.separation import Bounds, limits
+from lsviz.solver.solution import defined
 
 BLOCK_CELLS = 50_000
 # With more rows than this a pass is dear, and each one gains several digits.
 MANY_ROWS = 50_000
+MEANS = 8_000  # With fewer, their minimum is seldom stationary for all the rows.
 # Directions this much weaker than the strongest are rounding, and are not followed.
 RANK_TOLERANCE = 1e-13
 # At a minimum, the share of the residual's length that a further step could remove is below this.
@@ -62,16 +63,19 @@ def _accelerated(before: Point, point: Point, damping: float) -> Vector:
     return np.asarray(step - share * (point.values - before.values + change))
 
 
+@dataclass(frozen=True, eq=False)
 class Polisher:
-    def __init__(self, expr: Expr, names: tuple[str, ...], sample: Sample, bounds: Bounds) -> None:
-        self.expr, self.names, self.sample = expr, names, sample
-        self.low, self.high = limits(names, bounds)
+    expr: Expr
+    names: tuple[str, ...]
+    sample: Sample
+    low: Vector
+    high: Vector
 
     def polish(self, start: Mapping[str, float], *, steps: int = 100, tolerance: float = 1e-12) -> Point:
         """Stop once a step would remove less than `tolerance` of the residual's length."""
-        if len(self.sample) > MANY_ROWS:
-            steps, tolerance = min(steps, 20), STATIONARY
         point = self.linearise(self._allowed(np.array([start[name] for name in self.names], dtype=float)))
+        if len(self.sample) > MANY_ROWS:
+            point, steps, tolerance = self._head_start(point), min(steps, 20), STATIONARY
         before: Point | None = None
         damping, crawling = 0.0, 0
         for _ in range(steps):
@@ -95,6 +99,20 @@ class Polisher:
                 return replace(point, stalled=True)
         return point
 
+    def _head_start(self, point: Point) -> Point:
+        """The means of neighbouring rows have almost the same minimum as all the rows, and are cheap."""
+        within_an_error = point.reducible * len(self.sample) <= point.cost
+        if within_an_error or len(self.sample.columns) != 1:
+            return point
+        (x,) = self.sample.columns.values()
+        means = replace(self, sample=self.sample.take(np.argsort(x)).averaged(MEANS))
+        found = means.polish(self.named(point.values), tolerance=STATIONARY)
+        # Means smooth a fast wave away, and then mislead.
+        return min(point, self.linearise(found.values), key=lambda each: each.cost)
+
+    def named(self, values: Vector) -> dict[str, float]:
+        return dict(zip(self.names, values.tolist(), strict=True))
+
     def _last_step(self, point: Point) -> Point:
         """A small step needs no check, which saves a pass over the rows."""
         step = point.step()
@@ -108,8 +126,7 @@ class Polisher:
         return point.reducible <= STATIONARY**2 * point.cost + 100 * point.floor < np.inf
 
     def linearise(self, values: Vector) -> Point:
-        count = len(values)
-        params = dict(zip(self.names, values.tolist(), strict=True))
+        count, params = len(values), self.named(values)
         triangles = []
         for block in self.sample.blocks(max(BLOCK_CELLS // (count + 1), 8 * count)):
             fitted, slopes = gradient(self.expr, block.columns, params, self.names)
@@ -117,8 +134,7 @@ class Polisher:
             for row, slope in zip(rows, [*slopes, block.y - fitted], strict=True):
                 np.multiply(slope, block.weight, out=row)
             if not np.isfinite(rows.sum()):
-                # An infinite slope, as of a square root at 0, says nothing about the way to go.
-                np.nan_to_num(rows[:count], copy=False, posinf=0.0, neginf=0.0)
+                rows[:count] = defined(rows[:count])
             triangles.append(_triangle(rows.T))
         triangle = _triangle(np.vstack(triangles)) if len(triangles) > 1 else triangles[0]
         if not (np.isfinite(triangle).all() and np.isfinite(values).all()):

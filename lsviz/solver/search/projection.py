@@ -11,8 +11,9 @@ from lsviz.arrays import Mask, Matrix, Vector, blocks
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.tree import Expr
+from lsviz.solver.bounds import limits
 from lsviz.solver.search.sample import Sample, squares
-from lsviz.solver.search.separation import Separation, limits
+from lsviz.solver.search.separation import Separation
 
 # Added to the unit diagonal of a Gram matrix, so that equal terms share their coefficient.
 RIDGE = 1e-13

@@ -13,8 +13,9 @@ from itertools import pairwise
 
 from lsviz.formulas import algebra
 from lsviz.formulas.tree import Call, Column, Expr, Number, Parameter
-from lsviz.solver.search.parts import SHARP, WAVES, addends, calls, multipliers, uses, varies
+from lsviz.solver.search.parts import SHARP, WAVES, calls, multiplied_out, multipliers, uses, varies
 from lsviz.solver.search.separation import Separation
+from lsviz.solver.separable import summands
 
 # Stands for the observed values, under a name that no table's column has.
 OBSERVED = Column("")
@@ -47,7 +48,7 @@ IN_A_SUM = (Role.BREAK, Role.POSITION, Role.BALANCE)
 class Site:
     role: Role
     part: Expr  # A power of the parameter times something known.
-    rest: Expr = algebra.ONE  # The other addends of the sum, or as the role says.
+    rest: Expr = algebra.ONE  # The other summands of the sum, or as the role says.
     needs: Expr = algebra.ONE  # What has to be known first. For GROWTH, the exponent.
     name: str = ""
 
@@ -72,7 +73,7 @@ def _next_site(sites: list[Site], unknown: list[str]) -> Site | None:
         return [name for name in algebra.parameters(expr) if name in unknown]
 
     def known_part(expr: Expr) -> Expr:
-        return algebra.add(*(part for part in addends(expr) if not open_in(part)))
+        return algebra.add(*(part for part in summands(expr) if not open_in(part)))
 
     # Failing a part with one unknown, as in y ≈ u/(b·v + c·w), sums are cut down to leave one.
     for prune in (False, True):
@@ -88,11 +89,11 @@ def _next_site(sites: list[Site], unknown: list[str]) -> Site | None:
 
 
 def _without(expr: Expr, names: set[str]) -> Expr:
-    """With the addends that hold these parameters left out, wherever a sum has others."""
+    """With the summands that hold these parameters left out, wherever a sum has others."""
     if not isinstance(expr, Call):
         return expr
     if expr.function in ("add", "sub"):
-        kept = [part for part in addends(expr) if not any(uses(part, name) for name in names)]
+        kept = [part for part in summands(expr) if not any(uses(part, name) for name in names)]
         if kept:
             return algebra.add(*kept)
     return Call(expr.function, tuple(_without(arg, names) for arg in expr.args))
@@ -102,11 +103,11 @@ def _sites(expr: Expr, inside: Role = Role.BALANCE) -> Iterator[Site]:
     """`inside` says what a sum here would be: an argument or a square has a position, a divisor has not."""
     if not isinstance(expr, Call) or not algebra.parameters(expr):
         return
-    if len(parts := addends(expr)) > 1:
+    if len(parts := summands(expr)) > 1:
         for part, rest in _each_and_rest(parts):
             yield from _sites(part)
             yield Site(inside if varies(expr) else Role.BALANCE, part, rest)
-        # Addends that share their parameter, as in (s/x)¹² − (s/x)⁶, are comparable with each other.
+        # Summands that share their parameter, as in (s/x)¹² − (s/x)⁶, are comparable with each other.
         yield from (Site(Role.SIZE, algebra.div(a, b)) for a, b in pairwise(parts) if _share_one(a, b))
         return
     match expr:
@@ -119,20 +120,20 @@ def _sites(expr: Expr, inside: Role = Role.BALANCE) -> Iterator[Site]:
         case Call("pow", (base, exponent)) if varies(exponent):
             yield from _sites(base)
             if algebra.parameters(base) and not varies(base):
-                yield from (Site(Role.GROWTH, *pair, exponent) for pair in _each_and_rest(addends(base)))
+                yield from (Site(Role.GROWTH, *pair, exponent) for pair in _each_and_rest(summands(base)))
             yield from _argument_sites(exponent)
         case Call("pow", (base, exponent)):
             even = isinstance(exponent, Number) and exponent.value > 0 and exponent.value % 2 == 0
             yield from _sites(base, Role.POSITION if even else Role.BALANCE)
             yield from _sites(exponent)
-            yield from (Site(Role.EXPONENT, part) for part in addends(exponent))
+            yield from (Site(Role.EXPONENT, part) for part in summands(exponent))
         case Call("min" | "max", (left, right)):
             yield from _sites(algebra.sub(left, right), Role.BREAK)
         case Call(function, (argument,)) if function in WAVES:
             yield from _wave_sites(argument)
         case Call(function, (argument,)) if function in SCALE_FREE:
             yield from _sites(argument)
-            yield from (Site(Role.SIZE, part) for part in addends(argument))
+            yield from (Site(Role.SIZE, part) for part in summands(argument))
         case Call(function, (argument,)) if function in SHARP:
             yield from _sites(argument, Role.BREAK)
         case Call(_, (argument,)):
@@ -145,11 +146,11 @@ def _share_one(first: Expr, second: Expr) -> bool:
 
 def _argument_sites(argument: Expr) -> Iterator[Site]:
     yield from _sites(argument, Role.POSITION)
-    yield from (Site(Role.RATE if varies(part) else Role.SIZE, part) for part in addends(argument))
+    yield from (Site(Role.RATE if varies(part) else Role.SIZE, part) for part in summands(argument))
 
 
 def _wave_sites(angle: Expr) -> Iterator[Site]:
-    pairs = list(_each_and_rest(addends(angle, expand=True)))
+    pairs = list(_each_and_rest(multiplied_out(angle)))
     turning = [part for part, _ in pairs if varies(part) and algebra.parameters(part)]
     # The plainest part is the frequency. It is drawn last, from a periodogram with the others taken out.
     plainest = min(turning, key=_complexity, default=None)
@@ -165,7 +166,7 @@ def _complexity(expr: Expr) -> int:
 
 def _sites_against_y(offset: Expr) -> Iterator[Site]:
     """With no coefficient to scale it, a part has to be of y's size by itself."""
-    for part in addends(offset):
+    for part in summands(offset):
         yield Site(Role.SIZE, part, OBSERVED)
         for factor in multipliers(part):
             match factor:
@@ -177,7 +178,7 @@ def _sites_against_y(offset: Expr) -> Iterator[Site]:
                     continue
             ratio = algebra.div(algebra.substitute(part, {factor: algebra.ONE}), OBSERVED)
             excess = algebra.call("log", algebra.call("abs", ratio))
-            for level, rest in _each_and_rest(addends(logarithm, expand=True)):
+            for level, rest in _each_and_rest(multiplied_out(logarithm)):
                 if not varies(level):
                     yield Site(Role.LEVEL, level, algebra.add(rest, excess), rest)
 

@@ -11,6 +11,7 @@ from lsviz.solver.search.descent import Candidates, descend
 from lsviz.solver.search.polish import Point
 from lsviz.solver.search.projection import Projection
 from lsviz.solver.search.separation import Separation
+from lsviz.solver.solution import defined
 
 # Enough doublings to get back among the data from wherever a parameter has run to.
 DOUBLINGS = 2.0 ** np.array([1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256])
@@ -91,7 +92,7 @@ def joint_runaways(problem: Projection, searched: Vector) -> set[str]:
     The fit lies in a valley. Its freest parameter is doubled and halved, and the others follow.
     """
     solution = problem.solve(searched[None], jacobian=True)
-    relative = np.nan_to_num(solution.jacobian[0] * searched[:, None], posinf=0.0, neginf=0.0)
+    relative = defined(solution.jacobian[0] * searched[:, None])
     valley = np.linalg.svd(relative, full_matrices=False)[0][:, -1]
     lead = int(np.abs(valley).argmax())
     ends = [_following(problem, searched * factor ** (valley / valley[lead]), lead) for factor in (2.0, 0.5)]

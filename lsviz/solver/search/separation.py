@@ -15,9 +15,9 @@ from lsviz.arrays import Vector
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate
 from lsviz.formulas.tree import Call, Expr
-from lsviz.solver.search.parts import WAVES, addends, applies, multipliers, uses, varies
-
-Bounds = tuple[tuple[str, float, float], ...]
+from lsviz.solver.bounds import Bounds
+from lsviz.solver.search.parts import WAVES, applies, multipliers, uses, varies
+from lsviz.solver.separable import summands
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Separation:
         """The searched parameters of each peak, decay or wave, as positions in `searched`."""
         groups = dict.fromkeys(
             tuple(self.searched.index(name) for name in algebra.parameters(piece))
-            for piece in (*addends(self.offset), *self.terms.values())
+            for piece in (*summands(self.offset), *self.terms.values())
         )
         return [list(group) for group in groups if group]
 
@@ -65,13 +65,6 @@ class Separation:
             # An amplitude of exactly 0 leaves its ratio arbitrary.
             values[name] = coefficients[name] / coefficients[amplitude] if coefficients[amplitude] else 0.0
         return values
-
-
-def limits(names: tuple[str, ...], bounds: Bounds) -> tuple[Vector, Vector]:
-    """The lowest and the highest value of each of these parameters."""
-    known = {name: (low, high) for name, low, high in bounds}
-    pairs = np.array([known.get(name, (-np.inf, np.inf)) for name in names]).reshape(-1, 2)
-    return pairs[:, 0], pairs[:, 1]
 
 
 @lru_cache(maxsize=128)

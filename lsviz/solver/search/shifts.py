@@ -14,6 +14,7 @@ from lsviz.formulas.evaluate import gradient
 from lsviz.formulas.tree import Column, Expr
 from lsviz.solver.search.projection import lengths
 from lsviz.solver.search.sample import Sample
+from lsviz.solver.solution import defined
 
 # A share of the slope in x that is only rounding.
 TRACE = 1e-6
@@ -26,7 +27,7 @@ def drift(expr: Expr, sample: Sample, values: dict[str, float], column: str) -> 
     # Between the rows too, since a mixture can match anything at a few places.
     places = {name: np.resize(x, PLACES) for name, x in sample.columns.items()}
     places[column] = np.linspace(sample.columns[column].min(), sample.columns[column].max(), PLACES)
-    rows = np.nan_to_num(gradient(expr, places, values, [*values, Column(column)])[1], posinf=0.0, neginf=0.0)
+    rows = defined(np.array(gradient(expr, places, values, [*values, Column(column)])[1]))
     sizes = lengths(rows)
     rows /= sizes[:, None]
     shares = np.linalg.lstsq(rows[:-1].T, rows[-1])[0]
