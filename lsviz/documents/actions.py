@@ -1,6 +1,7 @@
 """The edits that the browser can ask for. A preview and a commit apply the very same action."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
 from typing import Any
@@ -10,15 +11,16 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from lsviz import limits
+from lsviz.documents.derived import DAY
 from lsviz.documents.document import Document, changed
 from lsviz.documents.edits import Cell, Edits, Row
-from lsviz.documents.table import LAST_DATE, Value, is_blank, is_date, is_text, values_of
+from lsviz.documents.entries import Entry, read_entries
+from lsviz.documents.table import LAST_DATE, is_blank, is_date, is_text, values_of
 from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import to_figures
 from lsviz.spec import Positive, Record, Spec
-from lsviz.tables import read_cell
 
-_DATE_STEPS = (86_400_000, 3_600_000, 60_000, 1_000, 1)  # A day down to a millisecond.
+_DATE_STEPS = (DAY, 3_600_000, 60_000, 1_000, 1)  # A day down to a millisecond.
 
 
 class Position(Record, frozen=True):
@@ -65,7 +67,10 @@ class Type(Record, frozen=True, tag="type"):
     cells: tuple[tuple[Row, str, str], ...]
 
     def apply(self, document: Document) -> Document:
-        cells = [Cell(row, name, _typed(document, row, name, text)) for row, name, text in self.cells]
+        by_column = defaultdict(list)
+        for row, name, text in self.cells:
+            by_column[name].append((row, text))
+        cells = [cell for name, typed in by_column.items() for cell in _typed(document, name, typed)]
         return _with_cells(document, cells)
 
 
@@ -77,8 +82,8 @@ class Paste(Record, frozen=True, tag="paste"):
     text: str
 
     def apply(self, document: Document) -> Document:
-        lines = [line.split("\t") for line in self.text.splitlines()]
-        if len(lines) > limits.ADDED_ROWS or max(map(len, lines), default=0) > len(self.columns):
+        lines = [line.split("\t") for line in self.text.splitlines()] if self._is_small() else None
+        if lines is None or max(map(len, lines), default=0) > len(self.columns):
             raise LsvizError(
                 "These cells do not fit into the table here. Use Paste, under Data, to open them."
             )
@@ -89,6 +94,13 @@ class Paste(Record, frozen=True, tag="paste"):
             for name, text in zip(self.columns, line, strict=False)
         ]
         return Type(tuple(cells)).apply(document)
+
+    def _is_small(self) -> bool:
+        """Judged before the text is split, which takes many times its size."""
+        if len(self.text) > limits.KEPT_BYTES:
+            return False
+        rows = len(self.text.splitlines())
+        return rows <= limits.ADDED_ROWS and rows + self.text.count("\t") <= limits.ADDED_CELLS
 
 
 class LeaveOut(Record, frozen=True, tag="leave out"):
@@ -148,15 +160,12 @@ def _dropped(document: Document, row: int, position: Position) -> Cell:
     return Cell(row, position.column, rounded_like(column, position.value, position.pixel))
 
 
-def _typed(document: Document, row: int, name: str, text: str) -> Value:
+def _typed(document: Document, name: str, typed: list[tuple[int, str]]) -> list[Cell]:
     column = document.table.columns.get(name)
     if column is None:
         raise LsvizError(f"“{name}” is worked out from other columns. Change those instead.")
-    try:
-        value = read_cell(text, column)
-    except LsvizError as error:
-        raise LsvizError(f"Row {row + 1}, {name}: {error}", [row]) from error
-    return values_of(np.array([value], dtype=column.dtype))[0]
+    values = values_of(read_entries([Entry(f"Row {row + 1}, {name}", text) for row, text in typed], column))
+    return [Cell(row, name, value) for (row, _), value in zip(typed, values, strict=True)]
 
 
 def _with_cells(document: Document, cells: list[Cell]) -> Document:

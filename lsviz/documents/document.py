@@ -86,7 +86,7 @@ class Document(Record, frozen=True):
         return [*(scene.document for scene in self.scenes), *filter(None, [self.set_aside])]
 
     def cell_count(self) -> int:
-        return sum(table.size * len(table.columns) for table in self.tables())
+        return sum(table.cell_count for table in self.tables())
 
     def tables(self) -> set[Table]:
         pins = (*self.pins, *filter(None, [self.before]))

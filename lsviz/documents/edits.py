@@ -14,7 +14,7 @@ from lsviz.documents.table import Table, Value, column_of, values_of
 from lsviz.errors import LsvizError
 from lsviz.spec import Record
 
-Row = Annotated[int, Meta(ge=0, lt=limits.ROWS)]
+Row = Annotated[int, Meta(ge=0, lt=limits.ROWS + limits.ADDED_ROWS)]
 
 
 class Cell(Record, frozen=True, array_like=True):

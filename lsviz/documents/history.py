@@ -35,6 +35,6 @@ def _bounded(past: tuple[Document, ...], present: Document) -> tuple[Document, .
     earlier: set[Table] = set()
     for age, document in enumerate(reversed(past)):
         earlier |= document.tables() - present.tables()
-        if age and sum(table.size * len(table.columns) for table in earlier) > limits.UNDO_CELLS:
+        if age and sum(table.cell_count for table in earlier) > limits.UNDO_CELLS:
             return past[-age:]
     return past

@@ -1,8 +1,8 @@
 """What is typed or pasted under Predict: rows of x to predict at, and readings of y to trace back."""
 
 import re
-from collections.abc import Mapping, Sequence
-from itertools import product
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -12,64 +12,63 @@ from lsviz.analysis.encoding import labels
 from lsviz.analysis.prediction import categories
 from lsviz.analysis.result import Fit
 from lsviz.arrays import Columns
+from lsviz.documents.entries import UNSETTLED, Entry, read_entries
+from lsviz.documents.table import is_blank
 from lsviz.errors import LsvizError
-from lsviz.tables import read_cell
+from lsviz.tables import ReadOptions
 
 MOST_ROWS = 10_000
+_MOST_CHARACTERS = 2_000_000
+_NUMBERS = np.empty(0)
 _MONTH_FIRST = re.compile(r"[A-Za-z]{3,9}\.? \d{1,2}, \d{4}[\d: ]*")  # Jan 5, 2030
 _NAMED = re.compile(r"([^\W\d_][^\t:;,]*)[\t:;,](.*)|([^\W\d_]\S*) (.*)")
 
 
-def rows_to_predict(fit: Fit, text: str) -> Columns:
+def rows_to_predict(fit: Fit, text: str, style: ReadOptions = UNSETTLED) -> Columns:
     """A line is a row, in the order of x or of a first line of names. Without its group it gets every one."""
-    lines = _lines(text)
-    names = list(fit.spec.inputs)
-    kinds = every_level(fit)
-    needed = [name for name in names if name not in kinds]
-    header = _header(lines[0][1], needed or names) if lines else None
-    rows: list[dict[str, Any]] = []
-    for number, line in lines[bool(header) :]:
-        cells = _cells(line, spaces=not fit.dates)
-        if header:
-            given = [dict(zip(header, cells, strict=False))]
-        elif len(needed) == 1 and not _has_levels(cells, names, categories(fit)):
-            given = [{needed[0]: cell} for cell in cells if cell]  # Several values of x on one line.
-        elif len(cells) in (len(names), len(needed)):
-            given = [dict(zip(names if len(cells) == len(names) else needed, cells, strict=True))]
-        else:
-            raise LsvizError(f"Line {number}: give {'; '.join(needed or names)}, with semicolons between.")
-        for row in given:
-            choices = [_choices(fit, name, row.get(name), kinds, number) for name in names]
-            for choice in product(*choices):
-                rows.append(dict(zip(names, choice, strict=True)))
-                if len(rows) > MOST_ROWS:
-                    raise LsvizError(f"At most {MOST_ROWS:,} rows can be predicted at once. Give fewer.")
-    return {name: np.array([row[name] for row in rows], dtype=fit.columns[name].dtype) for name in names}
+    levels = every_level(fit)
+    every_row = (
+        row
+        for place, given in _given(fit, text)
+        for row in product(*(_choices(name, given.get(name, ""), levels, place) for name in fit.spec.inputs))
+    )
+    rows = list(islice(every_row, MOST_ROWS + 1))
+    if len(rows) > MOST_ROWS:
+        raise LsvizError(f"At most {MOST_ROWS:,} rows can be predicted at once. Give fewer.")
+    cells = {name: [row[k] for row in rows] for k, name in enumerate(fit.spec.inputs)}
+    return {
+        name: np.array(own, fit.columns[name].dtype)
+        if name in levels
+        else _read(own, _like(fit, name), style)
+        for name, own in cells.items()
+    }
 
 
-def unknowns(text: str) -> list[tuple[str, list[float]]]:
+def unknowns(text: str, style: ReadOptions = UNSETTLED) -> list[tuple[str, list[float]]]:
     """A line is one sample: its name, if it has one, and then its repeated readings."""
+    lines = _lines(text)
+    if len(lines) > 1 and not re.search(r"\d", lines[0].text):  # Pasted with its titles.
+        del lines[0]
+    samples = [(place, *_name_and_readings(line)) for place, line in lines]
+    entries = [Entry(place, cell) for place, _, cells in samples for cell in cells]
+    values = iter(_read(entries, _NUMBERS, style).tolist())
     found = []
-    for number, line in _lines(text):
-        if number == 1 and not re.search(r"\d", line) and "\n" in text.strip():  # Pasted with its titles.
-            continue
-        named = _NAMED.fullmatch(line)
-        name, rest = (named[1] or named[3], named[2] or named[4] or "") if named else ("", line)
-        readings = [_read(cell, np.empty(0), number) for cell in _cells(rest, spaces=True) if cell]
-        known = [reading for reading in readings if reading is not None]
-        if not known:
-            raise LsvizError(f"Line {number} has no reading. Give one, or remove the line.")
-        found.append((name.strip(), known))
+    for place, name, cells in samples:
+        readings = [value for value in islice(values, len(cells)) if not np.isnan(value)]
+        if not readings:
+            raise LsvizError(f"{place} has no reading. Give one, or remove the line.")
+        found.append((name, readings))
     return found
 
 
-def typed_value(fit: Fit, name: str, text: str) -> Any:
+def typed_value(fit: Fit, name: str, text: str, style: ReadOptions = UNSETTLED) -> Any:
     """One value for one x."""
-    cell = every_level(fit).get(name, {}).get(text)
-    value = read_cell(text, _like(fit, name)) if cell is None else cell
-    if value is None:
+    if text in (levels := every_level(fit).get(name, {})):
+        return levels[text]
+    column = _read([Entry(name, text)], _like(fit, name), style)
+    if is_blank(column)[0]:
         raise LsvizError(f"Give a value for “{name}”.")
-    return value
+    return column[0]
 
 
 def every_level(fit: Fit) -> dict[str, dict[str, Any]]:
@@ -82,11 +81,36 @@ def every_level(fit: Fit) -> dict[str, dict[str, Any]]:
     return found
 
 
-def _lines(text: str) -> list[tuple[int, str]]:
-    lines = [(number, line.strip(" ")) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
-    if len(lines) > MOST_ROWS:
-        raise LsvizError(f"At most {MOST_ROWS:,} lines can be read at once. Give fewer.")
-    return lines
+def _lines(text: str) -> list[Entry]:
+    lines = text.splitlines() if len(text) <= _MOST_CHARACTERS else None
+    if lines is None or sum(1 for line in lines if line.strip()) > MOST_ROWS:
+        raise LsvizError(
+            f"At most {MOST_ROWS:,} lines or {_MOST_CHARACTERS:,} characters are read at once. Give fewer."
+        )
+    return [Entry(f"Line {number}", line.strip(" ")) for number, line in enumerate(lines, 1) if line.strip()]
+
+
+def _given(fit: Fit, text: str) -> Iterator[tuple[str, dict[str, str]]]:
+    """The place of each row, and its cells by column."""
+    lines, names, levels = _lines(text), fit.spec.inputs, categories(fit)
+    needed = [name for name in names if name not in levels]
+    header = _header(lines[0].text, needed or names) if len(lines) > 1 else None
+    for place, line in lines[bool(header) :]:
+        cells = _cells(line, spaces=not fit.dates)
+        if header:
+            yield place, dict(zip(header, cells, strict=False))
+        elif len(needed) == 1 and not _has_levels(cells, names, levels):  # Several values of x on one line.
+            yield from ((place, {needed[0]: cell}) for cell in cells if cell)
+        elif len(cells) in (len(names), len(needed)):
+            yield place, dict(zip(names if len(cells) == len(names) else needed, cells, strict=True))
+        else:
+            raise LsvizError(f"{place}: give {'; '.join(needed or names)}, with semicolons between.")
+
+
+def _name_and_readings(line: str) -> tuple[str, list[str]]:
+    named = _NAMED.fullmatch(line)
+    name, rest = (named[1] or named[3], named[2] or named[4] or "") if named else ("", line)
+    return name.strip(), _cells(rest, spaces=True)
 
 
 def _cells(line: str, spaces: bool) -> list[str]:
@@ -112,23 +136,24 @@ def _has_levels(cells: Sequence[str], names: Sequence[str], levels: Mapping[str,
     return all(cell in known or cell[:1].isalpha() for cell, known in pairs)
 
 
-def _choices(fit: Fit, name: str, text: str | None, kinds: Mapping[str, Any], line: int) -> list[Any]:
-    if name not in kinds:
-        return [_read(text or "", _like(fit, name), line)]
+def _choices(name: str, text: str, levels: Mapping[str, Mapping[str, Any]], place: str) -> list[Any]:
+    """The levels that a cell stands for, or else the cell itself, to be read later."""
+    if name not in levels:
+        return [Entry(place, text)]
     if not text:
-        return list(kinds[name].values())
-    if text not in kinds[name]:
-        raise LsvizError(f"Line {line}: {name} cannot be “{text}”. Use one of: {', '.join(kinds[name])}.")
-    return [kinds[name][text]]
+        return list(levels[name].values())
+    if text not in levels[name]:
+        raise LsvizError(f"{place}: {name} cannot be “{text}”. Use one of: {', '.join(levels[name])}.")
+    return [levels[name][text]]
 
 
 def _like(fit: Fit, name: str) -> NDArray[Any]:
     """An x of numbers may be stored as text, for a slip in a row that is left out."""
-    return fit.columns[name] if name in fit.dates else np.empty(0)
+    return fit.columns[name] if name in fit.dates else _NUMBERS
 
 
-def _read(text: str, like: NDArray[Any], line: int) -> Any:
+def _read(entries: Sequence[Entry], like: NDArray[Any], style: ReadOptions) -> NDArray[Any]:
     try:
-        return read_cell(text, like)
+        return read_entries(entries, like, style)
     except LsvizError as error:
-        raise LsvizError(f"Line {line}: {error}".replace(", or leave the cell empty", "")) from error
+        raise LsvizError(str(error).replace(", or leave the cell empty", "")) from error

@@ -35,7 +35,7 @@ def stacked(study: Study, names: Sequence[str]) -> Document:
     group, y = _free("series", taken), _free("value", taken)
     shaping = _surviving(document, others)
     second = document.shaping.test_table
-    if second and second.columns.keys() >= set(names):
+    if second and all(name in second.columns and second.columns[name].dtype == float for name in names):
         shaping = replace(shaping, test_table=_long(second, names, group, y))
 
     spec = replace(study.spec, y=y, group=group, shared=())

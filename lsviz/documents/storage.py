@@ -8,34 +8,33 @@ from weakref import WeakKeyDictionary
 import msgspec
 import numpy as np
 from msgspec import Meta, Raw, Struct
+from numpy.typing import NDArray
 
 from lsviz import limits
-from lsviz.documents.document import Document
-from lsviz.documents.edits import Edits
-from lsviz.documents.table import LAST_DATE, Table, Value, column_of, is_date, is_text, positions
+from lsviz.documents.document import Document, Pin
+from lsviz.documents.table import LAST_DATE, Table, column_of, is_date, is_text, positions
 from lsviz.errors import LsvizError
-from lsviz.spec import Record
+from lsviz.spec import Record, Terms
 
 VERSION = 1
 _DAMAGED = "This lsviz {what} is damaged ({cause}). Ask for it again; your open work is unchanged."
+_TOO_LARGE = "This lsviz {what} holds too much to open. Ask for one with fewer rows, pins or scenes."
 _KINDS = {"number": np.empty(0), "date": np.empty(0, "datetime64[us]"), "text": np.empty(0, object)}
-
-
-class _Stamp(Struct):
-    format: Literal["lsviz"]
-    version: Annotated[int, Meta(ge=1)]
-
-
-class _File(_Stamp):
-    document: Raw  # Wherever it holds a table, it gives that table's place in `tables`.
-    tables: list[Raw]
+_MOST_TABLES = 2_000  # More than if every pin of every scene had a test file of its own.
 
 
 class _Column(Record, frozen=True):
     name: str
     kind: Literal["number", "date", "text"]
-    values: Annotated[list[Value], Meta(max_length=limits.ROWS)]
+    values: Raw
     unit: str = ""
+
+    def length(self) -> int:
+        """Counted before decoding, which takes many times the memory. For text it may fall short."""
+        values = bytes(self.values)
+        if self.kind == "text":
+            return (values.count(b'"') - values.count(b'\\"')) // 2
+        return values.count(b",") + 1
 
 
 class _Table(Record, frozen=True):
@@ -45,8 +44,18 @@ class _Table(Record, frozen=True):
     credit: str = ""
 
 
+class _Stamp(Struct):
+    format: Literal["lsviz"]
+    version: Annotated[int, Meta(ge=1)]
+
+
+class _File(_Stamp):
+    document: Raw  # Wherever it holds a table, it gives that table's place in `tables`.
+    tables: Annotated[list[_Table], Meta(max_length=_MOST_TABLES)]
+
+
 # The browser keeps a copy after every edit, and an edit leaves the table as it was.
-_encoded: WeakKeyDictionary[Table, Raw] = WeakKeyDictionary()
+_encoded: WeakKeyDictionary[Table, _Table] = WeakKeyDictionary()
 
 
 def dumps(document: Document) -> bytes:
@@ -57,12 +66,16 @@ def dumps(document: Document) -> bytes:
     return msgspec.json.encode(_File("lsviz", VERSION, Raw(body), [_encode(table) for table in places]))
 
 
-def loads(data: bytes | str, what: str = "file") -> Document:
+def loads(data: bytes | str, what: str = "file", most_cells: int = limits.CELLS) -> Document:
+    if len(data) > limits.FILE_BYTES:
+        raise LsvizError(_TOO_LARGE.format(what=what))
     try:
         if msgspec.json.decode(data, type=_Stamp).version > VERSION:
             raise LsvizError(f"This {what} was made by a newer lsviz. Upgrade lsviz to open it.")
         file = msgspec.json.decode(data, type=_File)
-        tables = dict(enumerate(_decode(raw) for raw in file.tables))
+        if _is_too_large(file, most_cells):
+            raise LsvizError(_TOO_LARGE.format(what=what))
+        tables = dict(enumerate(map(_decode, file.tables)))
         document = msgspec.json.decode(file.document, type=Document, dec_hook=lambda _, place: tables[place])
         _check(document)
     except (ValueError, KeyError, RecursionError, msgspec.MsgspecError) as error:
@@ -87,36 +100,46 @@ def from_fragment(fragment: str) -> Document:
         data = unpacker.decompress(packed, limits.KEPT_BYTES)
     except (ValueError, zlib.error) as error:
         raise LsvizError(_DAMAGED.format(what="link", cause="part of it is garbled")) from error
+    if len(data) == limits.KEPT_BYTES and not unpacker.eof:
+        raise LsvizError(_TOO_LARGE.format(what="link"))
     if not unpacker.eof:
-        cause = "it holds too much" if unpacker.unconsumed_tail else "its end is cut off"
-        raise LsvizError(_DAMAGED.format(what="link", cause=cause))
-    document = loads(data, "link")
-    if document.cell_count() > limits.LINK_CELLS:
-        raise LsvizError(_DAMAGED.format(what="link", cause="it holds too much"))
-    return document
+        raise LsvizError(_DAMAGED.format(what="link", cause="its end is cut off"))
+    return loads(data, "link", limits.LINK_CELLS)
 
 
-def _encode(table: Table) -> Raw:
+def _encode(table: Table) -> _Table:
     if table not in _encoded:
         columns = [
             _Column(
                 name,
                 "text" if is_text(column) else "date" if is_date(column) else "number",
-                positions(column).tolist(),  # NaN is written as null.
+                Raw(msgspec.json.encode(positions(column).tolist())),  # NaN is written as null.
                 table.units.get(name, ""),
             )
             for name, column in table.columns.items()
         ]
-        _encoded[table] = Raw(msgspec.json.encode(_Table(table.name, columns, table.about, table.credit)))
+        _encoded[table] = _Table(table.name, columns, table.about, table.credit)
     return _encoded[table]
 
 
-def _decode(raw: Raw) -> Table:
-    stored = msgspec.json.decode(raw, type=_Table)
+def _is_too_large(file: _File, most_cells: int) -> bool:
+    lengths = [[column.length() for column in table.columns] for table in file.tables]
+    return (
+        len(file.document) > limits.FILE_BYTES // 4
+        or any(max(own) > limits.ROWS for own in lengths)
+        or sum(max(own) * len(own) for own in lengths) > most_cells
+    )
+
+
+def _decode(stored: _Table) -> Table:
     columns = {}
     for column in stored.columns:
-        _check_values(column.name, column.values, _KINDS[column.kind])
-        columns[column.name] = column_of(column.values, _KINDS[column.kind])
+        like = _KINDS[column.kind]
+        values = msgspec.json.decode(
+            column.values, type=list[str | None] if is_text(like) else list[float | None]
+        )
+        _check_values(column.name, values, like)
+        columns[column.name] = column_of(values, like)
     if len(columns) < len(stored.columns) or len({len(column) for column in columns.values()}) > 1:
         raise ValueError("its columns repeat a name or differ in length")
     if all(map(is_text, columns.values())):
@@ -126,15 +149,19 @@ def _decode(raw: Raw) -> Table:
 
 
 def _check(document: Document) -> None:
-    for edits in (document.edits, *(pin.edits for pin in (*document.pins, document.before) if pin)):
-        _check_edits(edits, document.table)
+    for pin in (document.pinned(""), *document.pins, *filter(None, [document.before])):
+        _check_pin(pin, document.table)
     for inner in document.inner():
         if inner.inner():
             raise ValueError("a scene holds scenes")
         _check(inner)
 
 
-def _check_edits(edits: Edits, table: Table) -> None:
+def _check_pin(pin: Pin, table: Table) -> None:
+    spec, edits = pin.spec, pin.edits
+    terms = spec.model.terms if isinstance(spec.model, Terms) else ()
+    if max(map(len, (spec.x, terms, spec.constraints, spec.quantities, spec.shared))) > limits.COLUMNS:
+        raise ValueError("its model is too long")
     edits.check_size(table)
     rows = {cell.row for cell in edits.cells} | edits.deleted | edits.left_out
     if max(rows, default=-1) >= table.size + edits.added:
@@ -143,7 +170,7 @@ def _check_edits(edits: Edits, table: Table) -> None:
         _check_values(cell.column, [cell.value], table.columns[cell.column])
 
 
-def _check_values(name: str, values: list[Any], like: np.ndarray[Any, Any]) -> None:
+def _check_values(name: str, values: list[Any], like: NDArray[Any]) -> None:
     if (float if is_text(like) else str) in set(map(type, values)):
         raise ValueError(f"the column {name} mixes text and numbers")
     if is_date(like) and any(abs(value or 0) > LAST_DATE for value in values):

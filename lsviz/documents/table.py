@@ -26,6 +26,10 @@ class Table:
         self.credit = credit
         self.size = row_count(columns)
 
+    @property
+    def cell_count(self) -> int:
+        return self.size * len(self.columns)
+
 
 def row_count(columns: Columns) -> int:
     return len(next(iter(columns.values())))

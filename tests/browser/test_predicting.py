@@ -120,3 +120,9 @@ def test_the_columns_of_a_wide_sheet_become_groups(app):
         "sun": 20,
         "shade": pytest.approx(9.25, abs=0.06),
     }
+
+
+def test_a_question_is_read_as_the_file_was(app):
+    app.upload("ads.csv", 'spend,sales\n"$1,000",10\n"$2,000",20\n"$4,000",40\n')
+    app.click("Predict").type("spend ($)", "$3,000")
+    assert [number(cell) for cell in answers(app)[0][:2]] == [3000, 30]

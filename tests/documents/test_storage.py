@@ -1,7 +1,5 @@
-import base64
 import json
 import random
-import zlib
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +7,11 @@ import pytest
 from hypothesis import given, settings
 from msgspec.structs import replace
 
-from lsviz import LsvizError, limits
+from lsviz import LsvizError
 from lsviz.charts.board import board
 from lsviz.charts.stage import Stage
 from lsviz.documents import storage
 from lsviz.documents.document import Document
-from lsviz.documents.edits import Edits
 from lsviz.documents.study import study
 from lsviz.documents.table import Table
 from lsviz.spec import Spec
@@ -57,18 +54,6 @@ def test_every_released_version_opens_whole(version):
 def test_a_newer_file_is_refused():
     with pytest.raises(LsvizError, match="newer lsviz"):
         storage.loads(json.dumps({"format": "lsviz", "version": storage.VERSION + 1}))
-
-
-def test_a_link_that_unpacks_to_too_much_is_refused():
-    packed = base64.urlsafe_b64encode(zlib.compress(b" " * (limits.KEPT_BYTES + 2**20))).decode()
-    with pytest.raises(LsvizError, match="holds too much"):
-        storage.from_fragment(f"lsviz={packed}")
-
-
-def test_a_small_file_cannot_ask_for_a_huge_table():
-    table = Table("wide", {str(i): np.ones(1) for i in range(limits.COLUMNS)}, {})
-    with pytest.raises(LsvizError, match="rows can be added"):
-        storage.loads(storage.dumps(Document(table, Spec(("0",), "1"), Edits(added=limits.ADDED_ROWS))))
 
 
 def test_large_data_are_sent_as_a_file():

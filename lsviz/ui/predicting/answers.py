@@ -11,10 +11,13 @@ import streamlit as st
 from lsviz.analysis.result import Fit
 from lsviz.charts.axes import titled
 from lsviz.charts.markup import grid, tag
+from lsviz.charts.stage import Stage
 from lsviz.errors import LsvizError
 from lsviz.export.spreadsheets import defused
 from lsviz.formulas.numbers import UNDEFINED, significant, with_error
+from lsviz.tables import ReadOptions
 from lsviz.ui.board.components import copy_button
+from lsviz.ui.session import current
 from lsviz.ui.widgets import say
 
 MOST_SHOWN = 200
@@ -28,6 +31,12 @@ def refusals() -> Iterator[None]:
         yield
     except LsvizError as error:
         say(str(error), "problem")
+
+
+def file_style(stage: Stage) -> ReadOptions:
+    """How the open file writes its numbers and dates, which is how questions about it are read."""
+    upload = current().uploads.get(stage.study.document.table)
+    return upload.reading.choices if upload and upload.reading else ReadOptions()
 
 
 def heading(fit: Fit, name: str) -> str:

@@ -37,8 +37,9 @@ def show(stage: Stage, fit: Fit) -> None:
         others = {other: _ask(fit, other, about) for other in fit.spec.x if other != name}
         st.button("Find x")  # Leaving the box is what sends its text.
     with answer, answers.refusals():
-        if samples := unknowns(text):
-            fixed = {other: typed_value(fit, other, typed) for other, typed in others.items()}
+        style = answers.file_style(stage)
+        if samples := unknowns(text, style):
+            fixed = {other: typed_value(fit, other, typed, style) for other, typed in others.items()}
             _answer(stage, fit, name, samples, fixed)
         else:
             say(f"Type a measured {fit.spec.y} to get every {name} that gives it, with an interval.")

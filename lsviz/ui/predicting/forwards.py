@@ -28,7 +28,7 @@ def show(stage: Stage, fit: Fit) -> None:
     )
     question.button("Predict y")  # Leaving the box is what sends its text.
     with answer, answers.refusals():
-        rows = rows_to_predict(fit, text if text.strip() else example)
+        rows = rows_to_predict(fit, text if text.strip() else example, answers.file_style(stage))
         if not text.strip():
             say("At the end of the extended curve:" if _forecasting(stage) else "For example:")
         _answer(fit, rows, stage.rivals)

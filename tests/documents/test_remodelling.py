@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+from lsviz.documents.document import changed
+from lsviz.documents.remodelling import Adjust, Remodel
+from lsviz.documents.study import study
+from lsviz.errors import LsvizError
+from lsviz.examples import example
+from lsviz.spec import Constraint, Curve, Options, Polynomial
+
+CARS = example("Stopping distance")
+QUADRATIC = Remodel(Polynomial(2)).apply(CARS)
+
+
+@pytest.mark.parametrize("degree", range(5))
+def test_the_slider_gives_numpys_polynomial(degree):
+    fit = study(Adjust("Polynomial", "degree", degree).apply(QUADRATIC)).fit
+    assert fit.values == pytest.approx(np.polyfit(*CARS.table.columns.values(), degree)[::-1])
+
+
+def test_a_slider_whose_model_has_gone_changes_nothing():
+    assert Adjust("Polynomial", "degree", 5).apply(CARS) is CARS
+
+
+@pytest.mark.parametrize(("setting", "value"), [("degree", 21), ("degree", 2.5), ("pieces", 2), ("type", 1)])
+def test_a_value_that_the_model_cannot_take_is_refused(setting, value):
+    with pytest.raises(LsvizError, match="Choose a value on the slider"):
+        Adjust("Polynomial", setting, value).apply(QUADRATIC)
+
+
+def test_fixed_values_outlast_a_slider_but_not_another_kind_of_model():
+    held = changed(QUADRATIC, "spec.constraints", (Constraint("intercept", fixed=0),))
+    held = changed(held, "spec.options", Options(ridge=2, x_min=5))
+    assert Adjust("Polynomial", "degree", 3).apply(held) == changed(held, "spec.model", Polynomial(3))
+    spec = Remodel(Curve("power")).apply(held).spec
+    assert (spec.constraints, spec.options) == ((), Options(x_min=5))
