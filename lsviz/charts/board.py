@@ -3,14 +3,15 @@
 from markupsafe import Markup
 
 from lsviz.charts import findings, readout
-from lsviz.charts.fit_marks import held_mark
+from lsviz.charts.categories import category_chart
+from lsviz.charts.many_x import partial_plots
 from lsviz.charts.markup import button, join, tag
 from lsviz.charts.one_x import curve_chart
 from lsviz.charts.parts import Board, Chart, Space
 from lsviz.charts.points import MOST_POINTS
-from lsviz.charts.several_x import partial_plots, side_views, surface
 from lsviz.charts.stage import Stage
 from lsviz.charts.teaching import add_layers
+from lsviz.charts.two_x import side_views, surface
 from lsviz.charts.what_if import what_if
 from lsviz.documents.actions import Restore
 
@@ -24,11 +25,11 @@ def board(stage: Stage, with_spaces: bool = True) -> Board:
 
 def _charts(stage: Stage, with_spaces: bool) -> list[Chart | Space]:
     count = len(stage.study.axes)
+    if not count and (categories := category_chart(stage)):
+        return [categories]
     if count not in (1, 2):
         return [partial_plots(stage)]
     chart = curve_chart(stage) if count == 1 else side_views(stage)
-    for panel, name in zip(chart.panels, stage.study.axes, strict=False):
-        panel.marks += held_mark(stage, name)
     return [surface(stage, chart), chart] if count == 2 and with_spaces else [chart]
 
 

@@ -13,7 +13,7 @@ from lsviz.charts.axes import Framing, titled
 from lsviz.charts.fit_marks import MOST_STICKS
 from lsviz.charts.markup import grid
 from lsviz.charts.parts import Axis, Chart, Mark, Panel
-from lsviz.charts.stage import Stage
+from lsviz.charts.stage import Stage, over_all_rows
 from lsviz.charts.styles import DATA
 from lsviz.formulas.numbers import UNDEFINED, p_value, significant
 from lsviz.formulas.printing import show
@@ -123,9 +123,7 @@ def _influence(stage: Stage, fit: Fit) -> Panel:
 
 
 def _scatter(stage: Stage, fit: Fit, panel: Panel, x: Vector, y: Vector) -> Panel:
-    everywhere = np.full((2, stage.study.shown.size), np.nan)
-    everywhere[:, fit.rows] = x, y
-    panel.points = stage.points(*everywhere)
+    panel.points = stage.points(over_all_rows(fit, x), over_all_rows(fit, y))
     return panel
 
 

@@ -13,7 +13,6 @@ Figure = dict[str, Any]
 
 CONFIG = {"showSendToCloud": False, "displayModeBar": False, "displaylogo": False, "showTips": False}
 
-
 _UNLABELLED = {"showticklabels": False, "title": {"text": ""}}
 
 
@@ -22,12 +21,22 @@ def plain(text: str) -> str:
     return html.escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 
+def plain_in_3d(text: str) -> str:
+    """3D text has no templates or LaTeX, and decodes only a few entities."""
+    return html.escape(text, quote=False)
+
+
 def along(axis: Axis, values: Vector) -> list[Any]:
     """Dates go as text, because Plotly reads a number on a date axis in the browser's time zone."""
     if axis.kind != "date":
         return list(values.tolist())
     dates = np.datetime_as_string(np.round(values).astype("datetime64[ms]"))
     return [None if date == "NaT" else date for date in dates.tolist()]
+
+
+def broken(start: Vector, end: Vector) -> Vector:
+    """Separate segments as one line with gaps."""
+    return np.column_stack([start, end, np.full(start.size, np.nan)]).ravel()
 
 
 def axis_names(chart: Chart) -> list[tuple[str, str]]:
@@ -81,8 +90,7 @@ def space_figure(space: Space) -> Figure:
         "camera": {"eye": {"x": -1.3, "y": -2.2, "z": 0.6}, "center": {"x": 0, "y": 0, "z": -0.15}},
     }
     for name, axis in zip("xyz", space.axes, strict=True):
-        # 3D text has no templates or LaTeX, and decodes only a few entities.
-        scene[f"{name}axis"] = _axis(axis) | {"title": {"text": html.escape(axis.title, quote=False)}}
+        scene[f"{name}axis"] = _axis(axis) | {"title": {"text": plain_in_3d(axis.title)}}
     # Plotly keeps the user's camera for as long as `uirevision` stays the same.
     revision = "|".join(axis.key for axis in space.axes)
     margin = {"l": 0, "r": 0, "t": 0, "b": 0}
@@ -102,6 +110,7 @@ def _is_left_of(other: Panel, panel: Panel) -> bool:
 
 def _axis(axis: Axis) -> dict[str, Any]:
     ends = np.array(axis.range, dtype=float)
+    ticks = {"tickvals": list(range(len(axis.names))), "ticktext": list(map(plain, axis.names))}
     return {
         "type": axis.kind,
         "title": {"text": plain(axis.title)},
@@ -110,4 +119,4 @@ def _axis(axis: Axis) -> dict[str, Any]:
         # Money and counts read better in full.
         "exponentformat": "none" if 1 <= np.abs(ends).max() < 1e9 and axis.kind == "linear" else "power",
         "separatethousands": bool(np.abs(ends).max() >= 1e4),
-    }
+    } | (ticks if axis.names else {})

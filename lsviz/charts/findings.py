@@ -1,5 +1,7 @@
 """What the fit means and what is wrong with it, in sentences, with a button for each cure."""
 
+import re
+
 from markupsafe import Markup
 
 from lsviz.analysis.diagnostics import MOST_NOTES
@@ -63,5 +65,10 @@ def _marked(rows: tuple[int, ...]) -> str:
 
 def meaning(stage: Stage) -> Markup:
     fit = _commented(stage)
-    sentence = fit and in_words(fit)
-    return tag("p", sentence) if sentence else Markup()
+    words = fit and sentence(fit)
+    return tag("p", words) if words else Markup()
+
+
+def sentence(fit: Fit) -> str:
+    """What the fit means, with each number kept on one line with the unit or word after it."""
+    return re.sub(r"(?<=\d) (?!\()", "\N{NO-BREAK SPACE}", in_words(fit) or "")

@@ -13,6 +13,7 @@ from lsviz.spec import Bumps, Polynomial, Spline
 
 MOST_STICKS = 1_200  # More would hide the points, and merge into one another.
 _STRIPS = 300
+_ALL = slice(None)
 _LEAST_SAMPLES, _MOST_SAMPLES = 200, 1_200
 
 
@@ -30,15 +31,22 @@ def curve_marks(stage: Stage, fit: Fit, name: str, panel: Panel) -> list[Mark]:
     for series in stage.series():
         at = columns_at(fit, {name: x}, series)
         band = fit.band(at) if view.confidence_band or view.prediction_band else Band(fit.curve(at))
-        keep = slice(None) if fit.is_linear else _until_it_leaves(x, band.fit, fit, name, panel.y)
-        for role, wanted, low, high in (
-            ("prediction", view.prediction_band, band.predict_low, band.predict_high),
-            ("confidence", view.confidence_band, band.low, band.high),
-        ):
-            if wanted and low is not None and high is not None:
-                marks.append(_between(role, x[keep], low[keep], high[keep], series.colour))
-        marks.append(Mark("curve", "line", x[keep], band.fit[keep], colour=series.colour))
+        keep = _ALL if fit.is_linear else _until_it_leaves(x, band.fit, fit, name, panel.y)
+        marks += band_marks(stage, x, band, series.colour, keep)
     return marks
+
+
+def band_marks(stage: Stage, x: Vector, band: Band, colour: str | None, keep: slice = _ALL) -> list[Mark]:
+    """The curve, over whichever of its bands are switched on."""
+    marks = [
+        _between(role, x[keep], low[keep], high[keep], colour)
+        for role, wanted, low, high in (
+            ("prediction", stage.view.prediction_band, band.predict_low, band.predict_high),
+            ("confidence", stage.view.confidence_band, band.low, band.high),
+        )
+        if wanted and low is not None and high is not None
+    ]
+    return [*marks, Mark("curve", "line", x[keep], band.fit[keep], colour=colour)]
 
 
 def _until_it_leaves(x: Vector, y: Vector, fit: Fit, name: str, up: Axis) -> slice:
@@ -110,11 +118,12 @@ def with_residuals(stage: Stage, views: list[Panel], bars: list[Panel]) -> Chart
     return Chart("main", views)
 
 
-def held_mark(stage: Stage, name: str) -> list[Mark]:
+def held_mark(stage: Stage, x: Vector) -> list[Mark]:
+    """`x` runs over all of the table's rows."""
     if stage.held is None:
         return []
-    x, y = (positions(stage.study.columns[column][[stage.held]]) for column in (name, stage.study.spec.y))
-    return [Mark("held", "dots", x, y)]
+    y = positions(stage.study.columns[stage.study.spec.y][[stage.held]])
+    return [Mark("held", "dots", x[[stage.held]], y)]
 
 
 def _between(role: str, x: Vector, low: Vector, high: Vector, colour: str | None) -> Mark:

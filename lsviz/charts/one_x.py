@@ -7,6 +7,7 @@ from lsviz.arrays import Vector
 from lsviz.charts.axes import spread
 from lsviz.charts.fit_marks import (
     curve_marks,
+    held_mark,
     other_curve,
     residual_axis,
     residual_marks,
@@ -41,6 +42,7 @@ def curve_chart(stage: Stage) -> Chart:
         main.marks += curve_marks(stage, fit, name, main)
         main.marks += probe_marks(stage, fit, main)
         below.marks += residual_marks(across, measured, residuals)
+    main.marks += held_mark(stage, x)
     return with_residuals(stage, [main], [below])
 
 

@@ -23,6 +23,7 @@ class Axis:
     range: Range
     kind: Literal["linear", "log", "date"] = "linear"
     column: str | None = None  # The column that a drag along this axis edits.
+    names: tuple[str, ...] = ()  # For a text column, the values that stand at 0, 1, 2 and so on.
 
 
 class Mark(Struct, frozen=True, omit_defaults=True):

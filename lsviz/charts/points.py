@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from lsviz import limits
 from lsviz.arrays import Mask, Rows
 from lsviz.charts.axes import spread
 from lsviz.charts.figure import Figure, along, axis_names, layout, legend_entry, plain
@@ -28,7 +29,8 @@ def base_figure(chart: Chart, scale: float = 1.0) -> Figure:
         if panel.points:
             own = _point_traces(panel, panel.points, scale)
             own[-1]["uid"] = f"points{x[1:]}"
-            legend |= {entry["name"]: entry for entry in _group_entries(panel.points, scale)}
+            if not panel.x.names:
+                legend |= {entry["name"]: entry for entry in _group_entries(panel.points, scale)}
         traces += [trace | {"xaxis": x, "yaxis": y, "showlegend": False} for trace in own]
         named = (mark for mark in panel.marks if mark.text and mark.shape != "label" and not mark.handle)
         legend |= {mark.text: legend_entry(mark) for mark in named}
@@ -81,6 +83,7 @@ def _placeable(panel: Panel, points: Points) -> Mask:
 
 
 def _markers(panel: Panel, points: Points, rows: Rows, scale: float) -> dict[str, Any]:
+    place = "%{y}" if panel.x.names else "%{x}, %{y}"
     trace = {
         "type": "scatter" if rows.size <= _MOST_IN_SVG else "scattergl",
         "mode": "markers",
@@ -88,16 +91,18 @@ def _markers(panel: Panel, points: Points, rows: Rows, scale: float) -> dict[str
         "y": along(panel.y, points.y[rows]),
         "customdata": (rows + 1).tolist(),
         "marker": marker_style(points, rows, scale),
-        "hovertemplate": "Row %{customdata}<br>%{x}, %{y}<extra></extra>",
+        "hovertemplate": f"Row %{{customdata}}<br>{place}<extra></extra>",
     }
     if points.labels is not None:
         trace["text"] = [plain(label or "") for label in points.labels[rows]]
-        trace["hovertemplate"] = "Row %{customdata}: %{text}<br>%{x}, %{y}<extra></extra>"
+        trace["hovertemplate"] = f"Row %{{customdata}}: %{{text}}<br>{place}<extra></extra>"
     return trace
 
 
 def _group_entries(points: Points, scale: float) -> list[dict[str, Any]]:
     names = () if points.groups is None else levels(points.groups).names
+    if len(names) > limits.GROUPS:  # Each entry is a trace, and a column of names may have thousands.
+        return []
     entry = {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "showlegend": True}
     return [
         entry

@@ -16,7 +16,7 @@ from lsviz.charts.styles import group_colour
 from lsviz.documents.document import View
 from lsviz.documents.levels import levels
 from lsviz.documents.study import Study
-from lsviz.documents.table import column_of, is_text, positions
+from lsviz.documents.table import column_of, is_text, positions, row_count
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,13 @@ def columns_at(fit: Fit, along: Mapping[str, Vector], series: Series) -> Columns
         else:
             value = series.fixed[name] if name in series.fixed else _typical(column[fit.rows], name, fit)
             result[name] = np.full(size, value, dtype=column.dtype)
+    return result
+
+
+def over_all_rows(fit: Fit, values: Vector) -> Vector:
+    """Values for the fitted rows, with NaN for the table's other rows."""
+    result = np.full(row_count(fit.columns), np.nan)
+    result[fit.rows] = values
     return result
 
 

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 from plotly.colors import hex_to_rgb
 
-from lsviz.arrays import Vector
 from lsviz.charts.axes import spread
-from lsviz.charts.figure import Figure, along, axis_names, plain, space_figure
+from lsviz.charts.figure import Figure, along, axis_names, broken, plain, space_figure
 from lsviz.charts.parts import Chart, Mark, Panel, Space
 from lsviz.charts.points import base_figure
 from lsviz.charts.styles import STYLES
@@ -26,11 +25,6 @@ def still_figure(chart: Chart | Space, scale: float = 1.0) -> Figure:
                 trace = _trace(panel, mark, scale) | {"xaxis": x, "yaxis": y}
                 (over if STYLES[mark.role].front else under).append(trace)
     return figure | {"data": [*under, *figure["data"], *over]}
-
-
-def broken(start: Vector, end: Vector) -> Vector:
-    """Separate segments as one line with gaps."""
-    return np.column_stack([start, end, np.full(start.size, np.nan)]).ravel()
 
 
 def _trace(panel: Panel, mark: Mark, scale: float) -> dict[str, Any]:

@@ -7,10 +7,9 @@ from itertools import groupby
 import msgspec
 from markupsafe import Markup
 
-from lsviz.analysis.meaning import meaning
 from lsviz.analysis.result import Fit
 from lsviz.analysis.titles import describe
-from lsviz.charts import readout
+from lsviz.charts import findings, readout
 from lsviz.charts.board import board
 from lsviz.charts.figure import CONFIG
 from lsviz.charts.parts import Chart, Space
@@ -39,7 +38,7 @@ def make(study: Study, fit: Fit) -> bytes:
     page = TEMPLATES.get_template("report.html").render(
         title=view.title or f"{spec.y} against {listed(spec.x)}",
         subtitle=[describe(spec), table.name, date.today().isoformat()],
-        meaning=meaning(fit),
+        meaning=findings.sentence(fit),
         equation=readout.equation(fit),
         scores=readout.scores(fit) | _test_score(study),
         is_altered=bool(altered),
@@ -81,20 +80,21 @@ def _figure(chart: Chart | Space, study: Study, fit: Fit) -> dict[str, object]:
 def _caption(chart: Chart | Space, study: Study, fit: Fit) -> str:
     if isinstance(chart, Space):
         return "The points and the fitted surface."
-    below = ", with the residuals below" * study.document.view.residual_bars
+    document = study.document
+    below = ", with the residuals below" * document.view.residual_bars
     if len(study.axes) == 1:
         parts = [f"The points and the fit{below}."]
     elif len(study.axes) == 2:
         parts = [f"The surface from each side, cut at the other column's mean{below}."]
+    elif chart.panels[0].x.names:
+        parts = ["The points of each group, and its fitted value."]
     else:
         parts = ["Observed against fitted, and then the effect of each column with the others held fixed."]
     roles = {mark.role for panel in chart.panels for mark in panel.marks}
     parts += ["The shaded band is the 95% interval for the curve."] * ("confidence" in roles)
     parts += ["The dashed band should hold 95% of new points."] * ("prediction" in roles)
     parts += ["Hollow points were not fitted."] * (int(study.shown.sum()) > fit.n + fit.missing.size)
-    parts += ["Diamonds were edited or added."] * bool(
-        study.document.edits.altered_rows(study.document.table)
-    )
+    parts += ["Diamonds were edited or added."] * bool(document.edits.altered_rows(document.table))
     return " ".join(parts)
 
 

@@ -56,6 +56,10 @@ def test_the_evidence_holds_every_row_in_its_right_place():
     assert influence.points.x[influence.points.y.argmax()] == 49
 
 
+def test_a_number_and_its_unit_stay_on_one_line():
+    assert "3.9\N{NO-BREAK SPACE}ft" in findings.meaning(Stage(study(example("Stopping distance"))))
+
+
 def test_names_stay_text():
     name, x = "<img src=x>", np.arange(12.0)
     columns = {name: x, "y": x + x % 3, "g": np.array(["<b>", "c"] * 6, dtype=object)}

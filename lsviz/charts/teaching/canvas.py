@@ -8,14 +8,13 @@ from markupsafe import Markup
 
 from lsviz.analysis.result import Fit
 from lsviz.arrays import Columns, Matrix, Vector
+from lsviz.charts import traces3d
 from lsviz.charts.axes import spread
-from lsviz.charts.figure import along
 from lsviz.charts.fit_marks import samples
 from lsviz.charts.markup import tag
 from lsviz.charts.parts import Axis, Board, Chart, Mark, Panel, Space
-from lsviz.charts.several_x import sheet
 from lsviz.charts.stage import Stage, columns_at
-from lsviz.charts.still import broken
+from lsviz.charts.two_x import sheet
 from lsviz.documents.table import positions
 from lsviz.documents.teaching import Teaching
 from lsviz.formulas.printing import show
@@ -76,11 +75,8 @@ class Canvas:
     def sticks_in_space(self, heights: Vector, colour: str) -> None:
         space = self.board.charts[0]
         if isinstance(space, Space):
-            x1, x2 = (positions(self.at_rows[name]) for name in self.views)
-            ends = (broken(x1, x1), broken(x2, x2), broken(self.teaching.fit.observed, heights))
-            places = {name: along(axis, at) for name, axis, at in zip("xyz", space.axes, ends, strict=True)}
-            look = {"mode": "lines", "line": {"color": colour, "width": 3}, "hoverinfo": "skip"}
-            space.traces.append({"type": "scatter3d", **places, **look})
+            points = [*(positions(self.at_rows[name]) for name in self.views), self.teaching.fit.observed]
+            space.traces.append(traces3d.sticks(space.axes, points, heights, colour, 3))
 
 
 def lines(role: str, panel: Panel, x: Vector, y: Matrix, colour: str | None = None, text: str = "") -> Mark:

@@ -1,12 +1,11 @@
 """The error landscape over two parameters, with the guess on it and the walk downhill from there."""
 
-from typing import Any
-
 import numpy as np
 
 from lsviz.analysis.teaching.descents import MOST_STEPS
 from lsviz.analysis.teaching.terrain import Terrain
 from lsviz.arrays import Matrix, Vector
+from lsviz.charts import traces3d
 from lsviz.charts.axes import spread
 from lsviz.charts.markup import tag
 from lsviz.charts.parts import Axis, Chart, Mark, Panel, Range, Space
@@ -109,25 +108,14 @@ def _surface(canvas: Canvas, terrain: Terrain, across: Axis, deep: Axis) -> Spac
     whole = terrain.heights(spread(across, 12), spread(deep, 12))
     up = _height_axis(canvas, whole, across, deep)
     x, y = (np.linspace(*ends, _MESH) for ends in _lit(teaching, terrain, across, deep))
-    ground = {
-        "type": "surface",
-        "x": x.tolist(),
-        "y": y.tolist(),
-        "z": coarse(terrain.heights(x, y), up).tolist(),
-        "colorscale": [[0, DATA], [0.3, "#a9cbea"], [1, "#e3edf7"]],
-        "cmin": 0,
-        "cmax": up.range[1],
-        "opacity": 0.5,
-        "showscale": False,
-        "hoverinfo": "skip",
-        "contours": {name: {"highlight": False, "show": name == "z", "color": DATA} for name in "xyz"},
-    }
+    ground = traces3d.sheet(x.tolist(), y.tolist(), coarse(terrain.heights(x, y), up), DATA, 0.5)
+    ground |= {"colorscale": [[0, DATA], [0.3, "#a9cbea"], [1, "#e3edf7"]], "cmin": 0, "cmax": up.range[1]}
+    ground["contours"]["z"] |= {"show": True, "color": DATA}
 
-    def on_ground(values: Matrix, colour: str, size: int) -> dict[str, Any]:
+    def on_ground(values: Matrix, colour: str, size: int) -> traces3d.Trace:
         lifted = _with_heights(terrain, values) + np.array([0, 0, _LIFT * up.range[1]])
-        places = dict(zip("xyz", lifted.T.tolist(), strict=True))
-        look = {"marker": {"color": colour, "size": size}, "line": {"color": colour, "width": 5}}
-        return {"type": "scatter3d", "mode": "lines+markers", "hoverinfo": "skip"} | places | look
+        dots = {"mode": "lines+markers", "marker": {"color": colour, "size": size}}
+        return traces3d.path(lifted, colour, 5) | dots
 
     traces = [ground]
     if not teaching.hidden:

@@ -67,8 +67,10 @@ def _draw(canvas: Canvas, heights: Vector, feet: Vector | None, colour: str, squ
     places: list[tuple[Panel, Vector]] = [
         (panel, positions(canvas.at_rows[name])) for name, panel in canvas.views.items()
     ]
-    if not places:  # Observed against fitted, where every curve is the diagonal.
-        panel = canvas.main.panels[0]
+    panel = canvas.main.panels[0]
+    if panel.x.names and panel.points:
+        places = [(panel, panel.points.x[canvas.teaching.fit.rows])]
+    elif not places:  # Observed against fitted, where every curve is the diagonal.
         places, ends = [(panel, heights)], np.array(panel.y.range)
         panel.marks.append(Mark("rule", "line", ends, ends))
         if colour != FIT:

@@ -4,9 +4,9 @@ import numpy as np
 
 from lsviz.arrays import Matrix, Vector
 from lsviz.charts.fit_marks import samples
+from lsviz.charts.many_x import tile
 from lsviz.charts.markup import button, tag
 from lsviz.charts.parts import Axis, Chart, Mark, Panel
-from lsviz.charts.several_x import tile
 from lsviz.charts.stage import columns_at
 from lsviz.charts.styles import FIT, GROUP_COLOURS
 from lsviz.charts.teaching.canvas import Canvas, left_side, lines

@@ -1,13 +1,13 @@
 """Three points as one vector y in space, with ŷ as its shadow on the plane of A's columns."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from lsviz.analysis.working import System
 from lsviz.arrays import Matrix, Vector
-from lsviz.charts.figure import plain
+from lsviz.charts import traces3d
+from lsviz.charts.figure import plain_in_3d
 from lsviz.charts.parts import Axis, Space
 from lsviz.charts.styles import DATA, FIT, QUIET, RESIDUAL
 from lsviz.charts.working.typesetting import Notation, Step
@@ -43,12 +43,12 @@ def projection(system: System, say: Notation) -> Iterator[Step]:
     ]
     if miss[2]:
         back, up = -0.1 * shadow, np.array([0, 0, 0.1 * high])
-        traces.append(_line([shadow + back, shadow + back + up, shadow + up], RESIDUAL, 3))
+        traces.append(traces3d.path(shadow + np.array([back, back + up, up]), RESIDUAL, 3))
     ends = np.array([[trace["x"], trace["y"]] for trace in traces])
     side = 0.58 * max(float(np.ptp(ends[:, 0])), float(np.ptp(ends[:, 1])))
     ranges = [(centre - side, centre + side) for centre in (ends.min((0, 2)) + ends.max((0, 2))) / 2]
     if fit.rank == 2:
-        traces.append(_floor(*ranges))
+        traces.append(traces3d.sheet(ranges[0], ranges[1], np.zeros((2, 2)), FIT, 0.15))
     ranges.append((-0.3 * side / stretch, max(1.7 * side / stretch, 1.1 * miss[2])))
     titles = ("along ŷ", "across", "along r")
     first, second, third = (Axis(f"working/{t}", t, span) for t, span in zip(titles, ranges, strict=True))
@@ -75,32 +75,12 @@ def _turn(columns: Matrix, fitted: Vector, miss: Vector) -> Matrix:
     return np.array([along, np.cross(up, along), up])
 
 
-def _line(points: list[Vector], colour: str, width: int) -> dict[str, Any]:
-    place = dict(zip("xyz", np.array(points).T.tolist(), strict=True))
-    line = {"color": colour, "width": width}
-    return {"type": "scatter3d", "mode": "lines", "line": line, "hoverinfo": "skip"} | place
-
-
-def _segment(name: str, start: Vector, end: Vector, colour: str, width: int = 7) -> dict[str, Any]:
+def _segment(name: str, start: Vector, end: Vector, colour: str, width: int = 7) -> traces3d.Trace:
     label, side = _LABELS.get(colour, (1.0, "top center" if end[1] > 0 else "bottom center"))
-    return _line([start, start + label * (end - start), end], colour, width) | {
-        "name": plain(name),
+    return traces3d.path(np.array([start, start + label * (end - start), end]), colour, width) | {
+        "name": plain_in_3d(name),
         "mode": "lines+text",
-        "text": ["", plain(name), ""],
+        "text": ["", plain_in_3d(name), ""],
         "textposition": side,
         "textfont": {"color": colour, "size": 14 if colour == QUIET else 20},
-    }
-
-
-def _floor(across: tuple[float, float], deep: tuple[float, float]) -> dict[str, Any]:
-    return {
-        "type": "surface",
-        "x": list(across),
-        "y": list(deep),
-        "z": [[0, 0], [0, 0]],
-        "colorscale": [[0, FIT], [1, FIT]],
-        "opacity": 0.15,
-        "showscale": False,
-        "hoverinfo": "skip",
-        "contours": {name: {"highlight": False} for name in "xyz"},
     }
