@@ -121,6 +121,8 @@ def _fit(options: argparse.Namespace) -> None:
     from lsviz.export import summary
 
     solved = _study(options)
+    if options.export and options.export.exists() and options.export.samefile(options.file):
+        raise LsvizError(f"Exporting to {options.export} would replace the data. Give another name.")
     if solved.problem:
         raise solved.problem
     if options.export:

@@ -37,6 +37,14 @@ def test_an_undefined_statistic_is_null(capsys, tmp_path):
     assert fitted(capsys, tmp_path / "flat.csv", "--x", "x", "--y", "y")["r_squared"] is None
 
 
+def test_an_export_never_replaces_the_data(tmp_path):
+    data = tmp_path / "run.csv"
+    data.write_text("x,y\n1,2\n2,3\n4,7\n")
+    with pytest.raises(SystemExit, match="would replace the data"):
+        main(["fit", str(data), "--export", str(data)])
+    assert data.read_text() == "x,y\n1,2\n2,3\n4,7\n"
+
+
 def test_a_saved_file_is_fitted_as_it_was_left(capsys):
     main(["fit", str(ROOT / "tests" / "data" / "saved" / "version-1.lsviz")])
     assert "1 edited, 1 added, 1 deleted, 1 left out" in capsys.readouterr().out

@@ -6,6 +6,7 @@ import numpy as np
 
 from lsviz.analysis.prediction import axes, categories
 from lsviz.analysis.result import Fit
+from lsviz.documents.table import is_date
 from lsviz.errors import LsvizError
 from lsviz.export.dates import excel_date, excel_elapsed, python_elapsed
 from lsviz.export.spreadsheets import LONGEST_FORMULA
@@ -41,7 +42,7 @@ def excel_cells(fit: Fit, row: int = 2) -> dict[str, str]:
     """Where the formula looks for each x, and then for the group: A2, B2 and so on."""
     from xlsxwriter.utility import xl_rowcol_to_cell
 
-    return {name: xl_rowcol_to_cell(row - 1, place) for place, name in enumerate(_arguments(fit))}
+    return {name: xl_rowcol_to_cell(row - 1, place) for place, name in enumerate(fit.spec.inputs)}
 
 
 def as_excel(fit: Fit, cells: dict[str, str] | None = None) -> str:
@@ -49,7 +50,7 @@ def as_excel(fit: Fit, cells: dict[str, str] | None = None) -> str:
     cells = cells or excel_cells(fit)
 
     def holds(name: str, level: str) -> str:
-        if fit.columns[name].dtype.kind == "M":
+        if is_date(fit.columns[name]):
             return f"{cells[name]}={excel_date(np.datetime64(level))}"
         quoted = level.replace('"', '""')
         return f'EXACT({cells[name]},"{quoted}")'  # A plain = would take "a" and "A" for the same.
@@ -67,7 +68,7 @@ def as_excel(fit: Fit, cells: dict[str, str] | None = None) -> str:
 
 def as_python(fit: Fit) -> str:
     """A function `predict` of single values or arrays, which needs nothing from lsviz."""
-    variables = identifiers(_arguments(fit), reserved=["predict"])
+    variables = identifiers(fit.spec.inputs, reserved=["predict"])
 
     def holds(name: str, level: str) -> str:
         kind = fit.columns[name].dtype.kind
@@ -97,10 +98,6 @@ FORMS: dict[str, Callable[[Fit], str]] = {
 }
 
 
-def _arguments(fit: Fit) -> tuple[str, ...]:
-    return fit.spec.inputs
-
-
 def _sides(fit: Fit) -> dict[str | None, Expr]:
     return {group: fit.rounded(group) for group in fit.groups or (None,)}
 
@@ -122,7 +119,7 @@ def _meanings(fit: Fit) -> list[str]:
 
 
 def _python_input(fit: Fit, name: str, variable: str) -> str:
-    if fit.columns[name].dtype.kind != "M":
+    if not is_date(fit.columns[name]):
         return f"np.asarray({variable}, dtype=float)" if name in axes(fit) else f"np.asarray({variable})"
     dates = f'np.asarray({variable}, dtype="datetime64[us]")'
     return python_elapsed(dates, fit.dates[name]) if name in fit.dates else dates

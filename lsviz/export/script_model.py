@@ -33,10 +33,9 @@ def literal(value: float) -> str:
 class ScriptModel:
     system: System
 
-    @cached_property
-    def inputs(self) -> list[str]:
-        spec = self.system.fit.spec
-        return list(spec.inputs)
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return self.system.fit.spec.inputs
 
     @cached_property
     def columns(self) -> list[str]:

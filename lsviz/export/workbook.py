@@ -186,7 +186,9 @@ def _table_sheet(book: Any, name: str, columns: list[_Column]) -> None:
         texts = [cell for cell in column.values[:100] if isinstance(cell, str)]
         sheet.set_column(place, place, min(max(12, *map(len, (column.title, column.style, *texts))) + 2, 60))
         look = {"align": "left", "indent": 1} if texts else {"align": "right"}
-        styles.append(book.add_format(look | {"num_format": column.style}))
+        # A style costs time in every cell, and plain numbers need none.
+        styled = texts or column.style != "General"
+        styles.append(book.add_format(look | {"num_format": column.style}) if styled else None)
         _write(sheet, 0, place, column.title, book.add_format(look | {"bold": True, "bottom": 1}))
     for row, cells in enumerate(zip(*(column.values for column in columns), strict=True), start=1):
         for place, (column, cell) in enumerate(zip(columns, cells, strict=True)):
