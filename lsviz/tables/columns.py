@@ -101,11 +101,7 @@ class ColumnReader:
     def _kind(self, column: int) -> int:
         kinds = self._kinds(column)
         kind = column_kind(kinds)
-        if (
-            kind == NUMBER
-            and dates.is_named_as_date(self._headings[column])
-            and dates.are_compact(self._text(column))
-        ):
+        if kind == NUMBER and self._holds_compact_dates(column):
             return DATE
         # Jan, Feb, Mar and Week 1, Week 2 are labels, unless there is nothing else to fit against.
         if kind == TEXT and len(self._layout.shape.value_columns) < 2:
@@ -122,6 +118,13 @@ class ColumnReader:
                 self._remarks.append(f"{self._names[column]} kept as text, because its units differ")
                 return TEXT
         return kind
+
+    def _holds_compact_dates(self, column: int) -> bool:
+        if not dates.is_named_as_date(self._headings[column]):
+            return False
+        values = self._grid.values[column][self._selection][self._kinds(column) == NUMBER]
+        # The values rule out most columns, and are at hand when their text is not.
+        return bool((values > 100_000).all()) and dates.are_compact(self._text(column))
 
     def _settle_marks(self, columns: list[int]) -> None:
         marks = Marks(self._layout, {column: self._names[column] for column in columns})
@@ -144,7 +147,8 @@ class ColumnReader:
             self._markers += int(absent.sum())
             cells = pc.if_else(absent, None, cells)
         if not pc.all(pc.string_is_ascii(cells)).as_py():
-            cells = pc.utf8_normalize(cells, "NFC")
+            # Labels that look the same must make one group.
+            cells = pc.replace_substring(pc.utf8_normalize(cells, "NFC"), "\N{NO-BREAK SPACE}", " ")
             if matches(cells, "(?s).*\ufffd.*").any():
                 self._remarks.append(f"some letters in {self._names[column]} unreadable (save as UTF-8)")
         return pd.array(cells.cast(pa.large_string()), dtype="str")

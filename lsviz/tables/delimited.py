@@ -44,13 +44,19 @@ def read_text(text: bytes, separator: str | None) -> tuple[Grid, str]:
     if declared := re.match(rb'(?i)"?sep=([\t ,;|:])"?[\t ,;|]*(?=[\r\n])', text):
         separator, text = separator or declared[1].decode(), text[declared.end() :]
     sample = data_lines(text)
-    if separator:
-        separator = named_separator(separator)
-    elif (separator := detect_separator(sample)) == "\t" and is_padded_with_tabs(text[:SAMPLE_BYTES], sample):
-        separator = " "
+    separator = named_separator(separator) if separator else _find_separator(text[:SAMPLE_BYTES], sample)
     if separator == " ":
         return Grid(batched(split_aligned(lines_of(text), sample))), separator
     return Grid(split(text, separator)), separator
+
+
+def _find_separator(head: bytes, sample: list[str]) -> str:
+    separator = detect_separator(sample)
+    if separator == "," and (names := re.match(rb"[^,\r\n]*\w([\t;])\w[^,\r\n]*[\r\n]", head)):
+        # Beside an empty column, 0,5 looks like two values, and only the names show that it is one.
+        between_names = names[1].decode()
+        return between_names if all(between_names in line for line in sample) else separator
+    return " " if separator == "\t" and is_padded_with_tabs(head, sample) else separator
 
 
 def unpacked(grid: Grid) -> Grid:

@@ -36,8 +36,9 @@ def ons_layout(grid: Grid, last_row: int | None) -> Layout | None:
     has_prefix = "PreUnit" in about and grid.kinds[1:, about["PreUnit"]].any()
     has_units = "Unit" in about and grid.kinds[1:, about["Unit"]].any() and not has_prefix
     header = Header(start, names=0, units=about["Unit"] if has_units else None, corner=name)
-    skipped = [f"{counted(dated[0] - 1 - has_units, 'line')} about the series"]
+    shape = find_shape(grid, slice(start, stop), first_block=True)
+    notes = np.count_nonzero(shape.filled) - len(dated) - 1 - has_units
+    skipped = [f"{counted(notes, 'line')} about the series"]
     if others := len(dated) - np.count_nonzero(rows):
         skipped.append(f"{counted(others, 'row')} for other periods")
-    shape = find_shape(grid, slice(start, stop), first_block=True)
     return Layout(shape, header, rows, stop, shape.columns, skipped)

@@ -41,6 +41,7 @@ def unit_on_row(cell: str) -> str:
 
 def unit_in_name(name: str) -> str:
     """The "s" of "time (s)", "time [s]", "time / s" or "Time (s) Run #1"."""
+    name = name.replace("（", " (").replace("）", ")")
     found = [
         (match[1] or match[2]).strip()
         for match in re.finditer(_BRACKETED, name)

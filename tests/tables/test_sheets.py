@@ -188,3 +188,17 @@ def test_one_series_along_a_row_is_turned_unasked(times):
     assert "transposed" in reading.summary
     assert read(text, reading.choices).table.equals(reading.table)
     assert len(read(text, ReadOptions(transpose=False)).table) <= 2
+
+
+@pytest.mark.parametrize("separator", "\t;")
+def test_decimal_commas_beside_an_empty_column_are_not_split(separator):
+    text = "time|distance\n0,5|\n1,25|\n2,75|\n".replace("|", separator)
+    assert columns(text)["time"] == [0.5, 1.25, 2.75]
+
+
+def test_a_no_break_space_makes_no_new_group():
+    assert set(columns("site,y\nNorth Hill,1\nNorth\xa0Hill,2\n")["site"]) == {"North Hill"}
+
+
+def test_a_unit_in_full_width_brackets():
+    assert read("時間（s）,y\n1,2\n2,5\n").units == {"時間（s）": "s"}
