@@ -26,9 +26,6 @@ class Function:
     def arity(self) -> int:
         return len(self.derivatives)
 
-    def partials(self, result: Any, *args: Any) -> tuple[Any, ...]:
-        return tuple(derivative(result, *args) for derivative in self.derivatives)
-
 
 def _named(name: str, apply: Elementwise, *derivatives: Elementwise, **unusual: str) -> tuple[str, Function]:
     """A function that is written name(…), except in the dialects given."""

@@ -10,13 +10,14 @@ from lsviz.formulas.tree import Column, Expr, Number
 
 # x is far from 0 when 0 lies more than this many of the data's spans away.
 FAR = 3
+_SHORTEST_SPAN = 1e-300  # Rounding to its decimal place must not overflow.
 
 
 def far_origin(x: Vector) -> float:
     """A round number at the start of the data, or 0 if that is near enough."""
     x = x[np.isfinite(x)]
-    span = float(np.ptp(x)) if x.size else 0.0
-    if not 0 < FAR * span < np.abs(x).min(initial=np.inf):
+    span = float(x.max()) - float(x.min()) if x.size else 0.0
+    if not _SHORTEST_SPAN < FAR * span < np.abs(x).min(initial=np.inf):
         return 0.0
     decimals = -math.floor(math.log10(span / 2))
     return round(math.floor(float(x.min()) * 10.0**decimals) / 10.0**decimals, decimals)

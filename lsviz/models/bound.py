@@ -8,6 +8,7 @@ from typing import Protocol
 
 from lsviz.arrays import Matrix, Vector
 from lsviz.formulas import algebra
+from lsviz.formulas.origins import counted_from
 from lsviz.formulas.tree import Call, Column, Expr, Number
 from lsviz.models.response import logarithm
 from lsviz.spec import Constraint
@@ -33,7 +34,7 @@ class Predictor:
 
     @property
     def centred(self) -> Expr:
-        return shifted(Column(self.name), self.centre)
+        return counted_from(self.name, self.centre)
 
     @staticmethod
     def neat(value: float, precision: float) -> float:
@@ -109,8 +110,8 @@ class BoundModel:
         }
 
 
-def shifted(expr: Expr, origin: float) -> Expr:
-    return Call("sub" if origin > 0 else "add", (expr, Number(abs(origin)))) if origin else expr
+def shifted(column: Column, origin: float) -> Expr:
+    return counted_from(column.name, origin)
 
 
 def weighted_sum(combination: Combination, start: Expr = algebra.ZERO) -> Expr:

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 from lsviz import limits
 from lsviz.errors import LsvizError
 from lsviz.formulas import algebra
+from lsviz.formulas.origins import counted_from
 from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Column, Expr, Number, Parameter
 from lsviz.models import splines
-from lsviz.models.bound import BoundModel, Cycle, FunctionSet, Predictor, indicator, numbered, shifted
+from lsviz.models.bound import BoundModel, Cycle, FunctionSet, Predictor, indicator, numbered
 from lsviz.models.orthogonal import orthogonal
 from lsviz.spec import Bumps, Constraint, Fourier, Line, Polynomial, Spline
 
@@ -38,9 +39,8 @@ class Block(NamedTuple):
 @dataclass(frozen=True)
 class Family:
     adjective: Callable[[Any], str]
-    block: Callable[
-        [Any, Predictor, bool], Block
-    ]  # From the model's record, a column, and "is it the only one?".
+    # From the model's record, a column, and whether that is the only one.
+    block: Callable[[Any, Predictor, bool], Block]
 
 
 def _line(model: Line, x: Predictor, alone: bool) -> Block:
@@ -56,8 +56,8 @@ def _polynomial(model: Polynomial, x: Predictor, alone: bool) -> Block:
 def _fourier(model: Fourier, x: Predictor, alone: bool) -> Block:
     # Part of a year cannot show a yearly cycle, so there the period is sought as for any other x.
     period = model.period or (x.year if x.year and x.high - x.low >= 0.9 * x.year else None)
-    trend = _powers(Column(x.name), model.trend)
     if period:
+        trend = _powers(Column(x.name), model.trend)
         return Block(trend + _waves(x.name, 0.0, Number(period), model.harmonics))
     # About the centre, a change in the period hardly disturbs the other parameters.
     name = "period" if alone else f"period of {x.name}"
@@ -198,7 +198,7 @@ def _powers(base: Expr, degree: int) -> tuple[Piece, ...]:
 
 @lru_cache(maxsize=128)
 def _waves(column: str, origin: float, period: Expr, harmonics: int) -> tuple[Piece, ...]:
-    x = shifted(Column(column), origin)
+    x = counted_from(column, origin)
     angles = [
         algebra.div(algebra.mul(Number(2.0 * k), Number(math.pi), x), period) for k in range(1, harmonics + 1)
     ]
@@ -212,7 +212,7 @@ def _waves(column: str, origin: float, period: Expr, harmonics: int) -> tuple[Pi
 @lru_cache(maxsize=128)
 def _bends(column: str, knots: tuple[float, ...]) -> tuple[Piece, ...]:
     return tuple(
-        Piece(f"{numbered('bend', k)}({column})", splines.hinge(Column(column), knot))
+        Piece(f"{numbered('bend', k)}({column})", splines.hinge(column, knot))
         for k, knot in enumerate(knots, start=1)
     )
 
@@ -220,7 +220,7 @@ def _bends(column: str, knots: tuple[float, ...]) -> tuple[Piece, ...]:
 @lru_cache(maxsize=128)
 def _bells(column: str, centres: tuple[float, ...], width: float) -> tuple[Piece, ...]:
     def bell(centre: float) -> Expr:
-        square = algebra.power(algebra.div(shifted(Column(column), centre), Number(width)), Number(2.0))
+        square = algebra.power(algebra.div(counted_from(column, centre), Number(width)), Number(2.0))
         return algebra.call("exp", algebra.mul(Number(-0.5), square))
 
     return tuple(

@@ -7,8 +7,9 @@ import numpy as np
 
 from lsviz.arrays import Matrix, Vector
 from lsviz.formulas import algebra
-from lsviz.formulas.tree import Column, Number
-from lsviz.models.bound import Combination, Predictor, numbered, shifted
+from lsviz.formulas.origins import counted_from
+from lsviz.formulas.tree import Number
+from lsviz.models.bound import Combination, Predictor, numbered
 
 Recurrence = tuple[tuple[float, float, float], ...]
 
@@ -45,7 +46,7 @@ class Orthogonal:
 
     def spelled(self) -> list[Combination]:
         u = _mapped(np.polynomial.Polynomial([self.centre, 1]), self.low, self.high)
-        base = shifted(Column(self.column), self.centre)
+        base = counted_from(self.column, self.centre)
         return [
             {algebra.power(base, Number(float(k))): float(c) for k, c in enumerate(polynomial.coef)}
             for polynomial in self._recur(u)

@@ -9,8 +9,9 @@ import numpy as np
 
 from lsviz.arrays import Matrix, Vector
 from lsviz.formulas import algebra
-from lsviz.formulas.tree import Column, Expr, Number
-from lsviz.models.bound import Combination, Predictor, numbered, shifted
+from lsviz.formulas.origins import counted_from
+from lsviz.formulas.tree import Expr, Number
+from lsviz.models.bound import Combination, Predictor, numbered
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,13 @@ class BSplines:
 
     def spelled(self) -> list[Combination]:
         """One piece's polynomial, and at each knot the jump in the highest derivative."""
-        x, degree = Column(self.column), self.degree
+        x, degree = self.column, self.degree
         starts = np.array([self.low, *self.knots])
         origin = Predictor.neat(self.low, (self.knots[0] if self.knots else self.high) - self.low)
         first = np.polynomial.Polynomial([origin - self.low, 1])
         taylor = [self._splines(self.low, nu=k) / math.factorial(k) for k in range(degree + 1)]
         jumps = np.diff(self._splines(starts, nu=degree), axis=0) / math.factorial(degree)
-        terms = [algebra.power(shifted(x, origin), Number(float(k))) for k in range(degree + 1)]
+        terms = [algebra.power(counted_from(x, origin), Number(float(k))) for k in range(degree + 1)]
         terms += [algebra.power(hinge(x, knot), Number(float(degree))) for knot in self.knots]
         shift = np.array([np.pad((first**k).coef, (0, degree - k)) for k in range(degree + 1)])
         numbers = np.vstack([shift.T @ taylor, jumps])
@@ -75,5 +76,5 @@ def knots(x: Predictor, pieces: int) -> tuple[float, ...]:
     return tuple(map(x.neat, edges[1:-1].tolist(), room.tolist()))
 
 
-def hinge(x: Expr, knot: float) -> Expr:
-    return algebra.call("max", shifted(x, knot), algebra.ZERO)
+def hinge(column: str, knot: float) -> Expr:
+    return algebra.call("max", counted_from(column, knot), algebra.ZERO)

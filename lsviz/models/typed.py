@@ -50,9 +50,7 @@ def sides(spec: Spec, columns: Names) -> tuple[Expr, Expr]:
     assert isinstance(spec.model, Formula)
     equation = parse_formula(spec.model.text, columns, _aliases(spec))
     left = equation.left or Column(spec.y)
-    if unknown := algebra.parameters(left):
-        raise LsvizError(f"“{unknown[0]}” on the left side is not a column. Write y, or a column's name.")
-    if not algebra.columns(left) or left == Column(""):
+    if left == Column(""):
         raise LsvizError("The left side must say what to fit. Write y, or a column's name.")
     return left, equation.right
 

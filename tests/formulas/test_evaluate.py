@@ -28,7 +28,7 @@ def test_each_function_and_its_partials_match_mpmath(name, point):
     orders = np.eye(function.arity, dtype=int).tolist()
     assert result == pytest.approx(float(EXACT[name](*args)), rel=1e-14)
     slopes = [float(mpmath.diff(EXACT[name], args, order)) for order in orders]
-    assert_allclose(function.partials(result, *args), slopes, rtol=1e-13)
+    assert_allclose([derivative(result, *args) for derivative in function.derivatives], slopes, rtol=1e-13)
 
 
 @pytest.mark.parametrize(

@@ -75,6 +75,8 @@ def test_growth_over_years_is_written_about_the_first():
         ([-503.2, -490], "x + 504"),
         ([7.3012, 7.3058], "x - 7.301"),
         ([5], "rate*x"),
+        ([1e-310, 1.1e-310], "rate*x"),
+        ([-1.7e308, 1.7e308], "rate*x"),
         ([], "rate*x"),
     ],
 )
