@@ -103,8 +103,17 @@ def current() -> Session:
     if "session" not in st.session_state:
         fresh = Session()
         if Session.opening:
-            fresh.open(Session.opening.again())
-            fresh.history, fresh.keeping = History(fresh.document), "wait"
+            first = _opened(Session.opening)
+            fresh.history, fresh.unread, fresh.message = History(first.document), first.unread, first.message
+            fresh.uploads.update(first.uploads)
         st.session_state.session = Session.by_token[fresh.token] = fresh
     session: Session = st.session_state.session
+    return session
+
+
+@st.cache_resource(show_spinner=False, hash_funcs={Upload: id})
+def _opened(upload: Upload) -> Session:
+    """Read once, so that a whole class shares one copy of the table."""
+    session = Session()
+    session.open(upload)
     return session

@@ -8,9 +8,11 @@ from pathlib import Path
 
 import lmfit
 import numpy as np
+import pandas as pd
 import scipy.special
 from scipy.optimize import curve_fit
 
+import lsviz
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate
 from lsviz.formulas.parse import parse_expression
@@ -150,7 +152,8 @@ def _large(name: str, formula: str, truth: dict) -> Row:
     names, model = _compiled(problem)
     start = [truth[parameter] * (1.2 if index % 2 else 0.8) for index, parameter in enumerate(names)]
 
-    (values,), ours = _timed(_lsviz, [problem])
+    table = pd.DataFrame(columns | {"y": y})
+    (values,), ours = _timed(lambda _: lsviz.fit(table, f"y = {formula}").params.to_dict(), [problem])
     (found,), theirs = _timed(lambda _: curve_fit(model, None, y, start)[0], [problem])
     as_good = problem.rss_at(values) <= problem.rss_at(dict(zip(names, found, strict=True))) * (1 + 1e-10)
     return (

@@ -168,3 +168,43 @@ def test_a_rerun_does_not_wipe_what_is_being_typed(app):
         app.page.get_by_role("button", name="Show all", include_hidden=True).dispatch_event("click")
         app.settle()
         expect(box).to_have_value("-12")
+
+
+def polynomial_r_squared(degree):
+    x, y = np.loadtxt(EXAMPLES / "cars.csv", delimiter=",", skiprows=1).T
+    misses = y - np.polynomial.Polynomial.fit(x, y, degree)(x)
+    return pytest.approx(1 - misses.var() / y.var(), abs=1e-4)
+
+
+def test_the_curve_follows_the_degree_and_the_whole_slide_is_one_step_of_undo(app):
+    app.click("Polynomial").page.get_by_role("slider", name="Degree").focus()
+    for degree in (3, 4, 5):
+        app.page.keyboard.down("ArrowRight")
+        app.until(lambda degree=degree: app.score("R²") == polynomial_r_squared(degree))
+    app.page.keyboard.up("ArrowRight")
+    assert app.settle().click("Line").click("Polynomial").score("R²") == polynomial_r_squared(5)
+    assert app.click("Undo").click("Undo").click("Undo").score("R²") == polynomial_r_squared(2)
+
+
+def test_a_degree_that_cannot_be_is_refused(app):
+    app.click("Polynomial").type("Degree, typed", "2.5")
+    expect(app.page.locator(".lsviz-message")).to_contain_text("cannot take 2.5")
+    expect(app.page.get_by_label("Degree, typed")).to_have_value("2")
+
+
+def drop(app, contents):
+    """`contents` is JavaScript, so that a large file need not pass through the driver."""
+    carried = app.page.evaluate_handle(
+        f"() => {{ const d = new DataTransfer(); d.items.add(new File({contents}, 'run.csv')); return d }}"
+    )
+    app.page.locator(".lsviz-hero").dispatch_event("drop", {"dataTransfer": carried})
+
+
+def test_a_file_dropped_on_the_chart_opens_unless_it_is_too_large(app):
+    before = app.coefficients()
+    drop(app, "Array(201).fill(new Blob([new Uint8Array(2 ** 20)]))")
+    expect(app.page.locator(".lsviz-message")).to_contain_text("more than 200 MB")
+    assert app.coefficients() == before
+    drop(app, repr(["t,d\n1,3\n2,5\n3,7\n"]))
+    app.until(lambda: app.coefficients()["slope"] == 2)
+    expect(app.page.locator(".lsviz-opening")).to_be_hidden()

@@ -100,3 +100,46 @@ def test_commands_sent_again_are_carried_out_once(session):
     for sent in (queue, [*queue, {"number": 3, "command": MOVE}]):
         commands.receive(session, {"token": session.token, "commands": sent})
     assert (study(session.document).alterations, session.acknowledged) == ("1 edited, 1 left out", 3)
+
+
+def send_file(address, token, data):
+    request = urllib.request.Request(
+        f"http://{address}/lsviz/file?name=run.csv", data, {"x-lsviz-token": token}
+    )
+    return urllib.request.urlopen(request).status
+
+
+def take(session):
+    command = {"type": "take", "name": "run.csv", "purpose": "data"}
+    numbered = {"number": session.acknowledged + 1, "command": command}
+    commands.receive(session, {"token": session.token, "commands": [numbered]})
+
+
+def test_a_file_waits_for_its_command(address, session):
+    before = session.document
+    assert send_file(address, session.token, b"t,d\n1,3\n2,5\n") == 204
+    assert session.document is before
+    take(session)
+    assert session.document.table.columns["d"].tolist() == [3, 5]
+
+
+@pytest.mark.parametrize(("own_token", "size", "status"), [(False, 10, "403"), (True, 101, "413")])
+def test_a_refused_file_leaves_the_work(address, session, monkeypatch, own_token, size, status):
+    monkeypatch.setattr(limits, "FILE_BYTES", 100)
+    before = session.document
+    with pytest.raises(urllib.error.HTTPError, match=status):
+        send_file(address, session.token if own_token else "guess", b"1" * size)
+    take(session)
+    assert session.document is before and "Choose it again" in session.message
+
+
+def test_a_busy_visitor_does_not_hold_up_another(address, socket, session):
+    other = Session(stage=session.stage)
+    Session.by_token[other.token] = other
+    for _ in range(3):  # Once warm, these frames are quick enough to be made on the server's loop.
+        ask(socket, {"token": session.token, "action": MOVE})
+    with session.lock:
+        socket.send(json.dumps({"token": session.token, "action": MOVE}))
+        with connect(f"ws://{address}/lsviz/previews", origin=f"http://{address}", proxy=None) as second:
+            assert ask(second, {"token": other.token, "action": MOVE})["marks"]
+    assert json.loads(socket.recv(30))["marks"]

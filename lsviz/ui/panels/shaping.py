@@ -3,7 +3,6 @@
 import streamlit as st
 
 from lsviz.documents.document import Document, changed
-from lsviz.documents.shaping import Shaping
 from lsviz.documents.stacking import stackable, stacked
 from lsviz.documents.study import Study
 from lsviz.ui.panels import filters, new_columns
@@ -12,15 +11,10 @@ from lsviz.ui.widgets import edit_button, say
 
 def show(study: Study) -> None:
     shaping = study.document.shaping
-    # Streamlit takes an expander with a new icon for a new one, and would close it under the hand.
-    st.session_state.shaping = st.session_state.get("shaping", False)
-    section = st.expander(
-        "Shape the data",
-        key="shaping",
-        on_change="rerun",
-        icon=":material/filter_alt:" if shaping != Shaping() else None,
-    )
+    section = st.expander("Shape the data", key="shaping", on_change="rerun")
     if not section.open:
+        if shaping.filters:
+            say("A filter is leaving rows out.")
         return
     with section:
         pages = {"New column": new_columns.show, "Filter": filters.show, "Several y": _several_y}

@@ -2,7 +2,7 @@
 
 import { closest, element, find } from "./dom.js";
 import { Editor } from "./editor.js";
-import { listenToDrops, sendFile } from "./files.js";
+import { listenToDrops, notice, sendFile } from "./files.js";
 import { Keeper, linkCommand } from "./keeping.js";
 import { listenToKeys } from "./keyboard.js";
 import { Plot } from "./plot.js";
@@ -19,6 +19,7 @@ const SPACE_SHARE = 0.05;
 class Board {
   constructor() {
     this.root = element("div", { className: "lsviz-board", innerHTML: LAYOUT });
+    this.root.append(notice);
     this.regions = new Regions(this.root);
     this.keeper = new Keeper(find(this.root, ".lsviz-kept"));
     this.previews = new Previews((frame) => this.showLive(frame), (data) => data.token === this.token && this.take(data));

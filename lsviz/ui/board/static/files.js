@@ -7,7 +7,7 @@ const SENDING = 0.7; // Its share of the bar. The rest is for reading and fittin
 
 const words = element("span");
 const bar = element("progress", { ariaLabel: "Opening the file" });
-const notice = element("div", { className: "lsviz-opening", role: "status" }, words, bar);
+export const notice = element("div", { className: "lsviz-opening", role: "status", hidden: true }, words, bar);
 /** @type {XMLHttpRequest | null} */
 let sending = null;
 
@@ -17,7 +17,7 @@ export function sendFile(file, purpose, { token, files }, say) {
   sending?.abort();
   // Unlike fetch, this reports an upload's progress.
   const request = (sending = new XMLHttpRequest());
-  const finish = () => sending === request && notice.remove();
+  const finish = () => (notice.hidden ||= sending === request);
   request.open("POST", new URL(`../file?${new URLSearchParams({ name: file.name })}`, import.meta.url));
   request.setRequestHeader("x-lsviz-token", token);
   request.upload.onprogress = ({ loaded }) => (bar.value = (SENDING * loaded) / (file.size || 1));
@@ -32,7 +32,7 @@ export function sendFile(file, purpose, { token, files }, say) {
   };
   words.textContent = `Sending ${file.name}…`;
   bar.value = 0;
-  document.body.append(notice);
+  notice.hidden = false;
   request.send(file);
 }
 
