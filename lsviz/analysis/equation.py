@@ -14,7 +14,7 @@ import numpy as np
 
 from lsviz.analysis.losses import Outcome
 from lsviz.analysis.problem import Problem
-from lsviz.arrays import Matrix, Vector, blocks
+from lsviz.arrays import Matrix, Vector
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.numbers import to_figures
@@ -119,9 +119,9 @@ class Rounding:
 
     def _reach(self, influence: Matrix) -> list[float]:
         """How far a unit change in each number can move the curve, in units of what may go unseen."""
-        tolerance = np.broadcast_to(self._tolerance, len(influence))[:, None]
-        peaks = [np.abs(influence[rows] / tolerance[rows]).max(axis=0) for rows in blocks(len(influence))]
-        return list(np.max(peaks, axis=0).tolist())
+        if np.ndim(self._tolerance):
+            return [float(np.abs(column / self._tolerance).max()) for column in influence.T]
+        return list((np.maximum(influence.max(axis=0), -influence.min(axis=0)) / self._tolerance).tolist())
 
     @cached_property
     def _tolerance(self) -> Vector | float:

@@ -99,8 +99,8 @@ def _undetermined(names: Sequence[str]) -> str:
     if len(names) == 1:
         return f"The data say nothing about {names[0]}, so its value is arbitrary. Remove it, or fix it."
     return (
-        f"The data cannot tell {_listed(names)} apart. The curve is right at the points, but other "
-        "values give the same curve. Remove or fix one, or add points."
+        f"The data cannot tell {_listed(names)} apart: other values give the same curve at the points. "
+        "Remove or fix one, or add points."
     )
 
 

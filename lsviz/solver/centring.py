@@ -128,8 +128,8 @@ def _apply(function: str, args: list[Any]) -> Any:
     if not function:
         return args
     values = FUNCTIONS[function].apply(*args)
-    if function in WAVES and abs(values.flat[0]) < 1e-9:
-        # sin(π·x) is zero at whole x. Scaled to unit length, its rounding would pass for a term.
+    # sin(π·x) is zero at whole x. Scaled to unit length, its rounding would pass for a term.
+    if function in WAVES and abs(values.item(0)) < 1e-9 and abs(values.item(values.size // 2)) < 1e-9:
         return np.where(np.abs(values) < 1e-15 * np.abs(args[0]), 0.0, values)
     return values
 

@@ -75,6 +75,13 @@ def test_with_several_x_it_says_what_earns_its_place():
     assert fits.verdict.startswith("a, b (m), d, a·b (m) and d² earn their place; c adds nothing clear.")
 
 
+def test_the_few_columns_that_matter_are_found_among_many():
+    table = pd.DataFrame(noise(shape=(300, 40))).add_prefix("x_")
+    y = table.x_3 - table.x_17 + table.x_38 + 0.3 * noise(1, 300)
+    best = lsviz.suggest(table.assign(y=y), x=list(table), y="y")[0]
+    assert best.spec.x == ("x_3", "x_17", "x_38")
+
+
 def test_a_text_column_can_earn_its_place():
     region = np.tile(["north", "south"], 20)
     table = {"x": X, "region": region, "z": noise(1), "y": X + 4 * (region == "south") + noise()}

@@ -305,6 +305,13 @@ def test_an_origin_is_not_offered_where_it_would_change_the_model(formula, origi
     assert answer.startswith(("Optimum", "The best fit of this model needs numbers"))
 
 
+@pytest.mark.parametrize("formula", ["a/(1 + (m/x)^h)", "a - a/(1 + (x/m)^h)"])
+@pytest.mark.parametrize("origin", [100, 2000])
+def test_a_steep_power_is_found_far_from_zero(formula, origin):
+    truth = {"a": 5, "m": origin + 4, "h": 3 * origin}
+    assert solve(formula, origin + X, curve(formula, origin + X, truth)).values == pytest.approx(truth)
+
+
 def test_rows_where_the_formula_is_undefined_are_blamed():
     with pytest.raises(LsvizError, match="worked out") as error:
         solve("a*log(x) + exp(b*x)", [1, 2, 0, 3, 4], [1, 2, 3, 4, 5])
@@ -339,6 +346,17 @@ def test_large_tables_are_fitted_on_every_row(formula, values, scatter):
     assert optimum.converged
     assert shares == sorted(shares)
     assert shares[-1] == 1
+
+
+@pytest.mark.parametrize("frequency", [2, 9_000])  # Means of neighbouring rows lose the second.
+def test_a_large_table_continues_to_its_own_minimum(frequency):
+    x = np.random.default_rng(1).uniform(0, 10, 60_000)
+    y = 3 * np.sin(frequency * x + 1) + noise(0.5, len(x))
+    start = {"a": 2.5, "w": frequency + 0.02, "p": 0.9}
+    expected = curve_fit(lambda x, a, w, p: a * np.sin(w * x + p), x, y, (3, frequency, 1))[0]
+    optimum = solve("a*sin(w*x + p)", x, y, previous=start)
+    assert optimum.converged
+    assert_allclose(list(optimum.values.values()), expected, rtol=0, atol=1e-5)
 
 
 FORMULAS = st.recursive(

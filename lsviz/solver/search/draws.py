@@ -14,6 +14,7 @@ import numpy as np
 from lsviz.arrays import Matrix, Vector
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate
+from lsviz.formulas.origins import far_origin
 from lsviz.formulas.tree import Expr
 from lsviz.solver.search import spectrum
 from lsviz.solver.search.projection import Projection
@@ -76,6 +77,7 @@ class _Drawing:
             for name, values in (sample.columns | {OBSERVED.name: sample.y}).items()
         }
         self.shape = places.shape
+        self.far = next((self.probes[name] for name, x in sample.columns.items() if far_origin(x)), None)
 
     def values(self, site: Site) -> Vector:
         """The parameter's value for each candidate."""
@@ -90,14 +92,17 @@ class _Drawing:
         values = np.where((np.nansum(mirrored, axis=1) < 0) & (factor < 0), -size, size)
         # A parameter may be a logarithm, as in exp(−exp(k)·x) and 10^pK. Then it adds, not multiplies.
         values = np.where(np.isclose(above, 2 * below), 1 + np.log2(np.abs(factor)) / above, values)
-        return np.where(np.isfinite(values) & (values != 0), values, self.sign(0.75) * self.about_one(1))
+        fallback = self.sign(0.75) * self.about_one(1)
+        if self.far is not None:  # A steep (x/c)^h overflows at c = 1, and needs c among the data.
+            fallback = self.either(0.7, self.far[:, ANCHOR], fallback)
+        return np.where(np.isfinite(values) & (values != 0), values, fallback)
 
     def factor(self, site: Site, unit: Matrix) -> Vector:
         """What to multiply the part by, from its value when the parameter is 1."""
         rest = self.at_probes(site.rest)
         match site.role:
             case Role.EXPONENT:
-                return self.sign(0.7) * self.about_one(0.4) / _largest(unit)
+                return self.sign(0.7) * self.about_one(0.4) * self.steepness() / _largest(unit)
             case Role.GROWTH:
                 base = np.exp(self.rate(self.at_probes(site.needs)))
                 return np.asarray((base - rest[:, ANCHOR]) / unit[:, ANCHOR])
@@ -125,6 +130,13 @@ class _Drawing:
                 sizes = np.array([np.ones(self.count), *(x[:, PARTNER] for x in self.probes.values())])
                 size = sizes[self.rng.integers(len(sizes), size=self.count), np.arange(self.count)]
                 return self.sign(0.8) * self.about_one(0.5) * np.abs(size) ** self.sign(0.7)
+
+    def steepness(self) -> Vector | float:
+        """Far from 0, a power of x bends among the data only if its exponent is large."""
+        if self.far is None:
+            return 1.0
+        spans = np.abs(self.far[:, ANCHOR]) / _spread(self.far)
+        return self.either(0.6, spans * 10 ** self.uniform(0, 1.3), 1.0)
 
     def rate(self, unit: Matrix) -> Vector:
         local = self.about_one(0.3) / np.abs(unit[:, PARTNER] - unit[:, ANCHOR])
