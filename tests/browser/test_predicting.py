@@ -124,5 +124,6 @@ def test_the_columns_of_a_wide_sheet_become_groups(app):
 
 def test_a_question_is_read_as_the_file_was(app):
     app.upload("ads.csv", 'spend,sales\n"$1,000",10\n"$2,000",20\n"$4,000",40\n')
-    app.click("Predict").type("spend ($)", "$3,000")
+    app.click("Predict").page.get_by_placeholder("Such as").fill("$3,000")
+    app.click("Predict y")
     assert [number(cell) for cell in answers(app)[0][:2]] == [3000, 30]
