@@ -7,6 +7,7 @@ from typing import Any
 
 from lsviz.errors import LsvizError
 from lsviz.models.curves import CURVES
+from lsviz.models.sizes import checked
 from lsviz.spec import Bumps, Curve, Formula, Fourier, Line, Model, Polynomial, Spline
 
 FIXED: dict[str, Model] = {
@@ -50,7 +51,7 @@ def model_from_text(text: str) -> Model:
     sized = re.fullmatch(r"([a-z]+) ?(\d{0,9})", words)
     if sized and (word := synonyms.get(sized[1], sized[1])) in SIZED:
         make, default = SIZED[word]
-        return make(int(sized[2] or default))
+        return checked(make(int(sized[2] or default)))
     if re.fullmatch(r"[a-z]{4,}( [a-z]{3,})*( \d+)?", words):
         known = [*FIXED, *SIZED, *curves]
         likely = [name for name in curves if words in name] or get_close_matches(words, known, cutoff=0.7)
