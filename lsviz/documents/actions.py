@@ -14,11 +14,11 @@ from lsviz import limits
 from lsviz.documents.derived import DAY
 from lsviz.documents.document import Document, changed
 from lsviz.documents.edits import Cell, Edits, Row
-from lsviz.documents.entries import Entry, read_entries
 from lsviz.documents.table import LAST_DATE, is_blank, is_date, is_text, values_of
 from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import to_figures
 from lsviz.spec import Positive, Record, Spec
+from lsviz.tables.typed import Entry, read_entries
 
 _DATE_STEPS = (DAY, 3_600_000, 60_000, 1_000, 1)  # A day down to a millisecond.
 

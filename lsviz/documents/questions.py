@@ -12,10 +12,10 @@ from lsviz.analysis.encoding import labels
 from lsviz.analysis.prediction import categories
 from lsviz.analysis.result import Fit
 from lsviz.arrays import Columns
-from lsviz.documents.entries import UNSETTLED, Entry, read_entries
 from lsviz.documents.table import is_blank
 from lsviz.errors import LsvizError
 from lsviz.tables import ReadOptions
+from lsviz.tables.typed import UNSETTLED, Entry, read_entries
 
 MOST_ROWS = 10_000
 _MOST_CHARACTERS = 2_000_000

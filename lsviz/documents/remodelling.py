@@ -1,11 +1,10 @@
 """The changes of model that the browser can ask for. Like a drag, each is previewed before it is made."""
 
-import msgspec
 from msgspec.structs import replace
 
 from lsviz.documents.document import Document
 from lsviz.documents.roles import switch_model
-from lsviz.errors import LsvizError
+from lsviz.models.sizes import checked
 from lsviz.spec import Model, Record
 
 
@@ -25,12 +24,7 @@ class Adjust(Record, frozen=True, tag="adjust"):
 
     def apply(self, document: Document) -> Document:
         model = document.spec.model
-        if type(model).__name__ != self.kind:
+        is_number = type(getattr(model, self.setting, None)) in (int, float)
+        if type(model).__name__ != self.kind or not is_number:
             return document
-        try:
-            adjusted = msgspec.convert(msgspec.to_builtins(model) | {self.setting: self.x}, type(model))
-        except msgspec.ValidationError as error:
-            raise LsvizError(
-                f"This model cannot take {self.x:g} there. Choose a value on the slider."
-            ) from error
-        return Remodel(adjusted).apply(document)
+        return Remodel(checked(replace(model, **{self.setting: self.x}))).apply(document)

@@ -11,9 +11,10 @@ from lsviz.analysis.working import System
 from lsviz.arrays import Vector
 from lsviz.export.live import spelled
 from lsviz.formulas import algebra
+from lsviz.formulas.origins import counted_from
 from lsviz.formulas.printing import identifiers, show
-from lsviz.formulas.tree import Column, Expr, Parameter
-from lsviz.models.bound import FunctionSet, Predictor, indicator, shifted
+from lsviz.formulas.tree import Expr, Parameter
+from lsviz.models.bound import FunctionSet, Predictor, indicator
 from lsviz.models.orthogonal import Orthogonal
 from lsviz.models.splines import BSplines
 from lsviz.solver.linear import factorise
@@ -210,7 +211,7 @@ def _functions(functions: FunctionSet, x: str, variable: str) -> Iterator[str]:
         return
     assert isinstance(functions, Orthogonal)
     middle, half = (functions.low + functions.high) / 2, (functions.high - functions.low) / 2 or 1.0
-    yield f"u = ({show(shifted(Column('x'), middle), 'python', {'x': x})}) / {literal(half)}"
+    yield f"u = ({show(counted_from('x', middle), 'python', {'x': x})}) / {literal(half)}"
     vander = {"legendre": "legendre.legvander", "chebyshev": "chebyshev.chebvander"}.get(functions.kind)
     if vander:
         yield f"{variable} = np.polynomial.{vander}(u, {len(functions.labels)}).T"

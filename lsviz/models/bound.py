@@ -110,10 +110,6 @@ class BoundModel:
         }
 
 
-def shifted(column: Column, origin: float) -> Expr:
-    return counted_from(column.name, origin)
-
-
 def weighted_sum(combination: Combination, start: Expr = algebra.ZERO) -> Expr:
     """Σ number·term as it is written by hand: a − 2/x, and not a + (−2)·(1/x)."""
     total = start

@@ -167,11 +167,11 @@ _CATALOGUE = [
     NamedCurve(
         "hill",
         "Hill",
-        "plateau*x^hill/(EC50^hill + x^hill)",
+        "plateau*(x/EC50)^hill/(1 + (x/EC50)^hill)",
         {
             "plateau": ("the response at saturation", 1),
-            "hill": ("the steepness (Hill coefficient)", 3),
             "EC50": ("the dose that gives half the plateau", 3),
+            "hill": ("the steepness (Hill coefficient)", 3),
         },
         {"EC10": "EC50/9^(1/hill)", "EC90": "EC50*9^(1/hill)"},
         positive=("EC50",),

@@ -8,7 +8,6 @@ from lsviz.tables.frames import to_columns
 from lsviz.tables.options import AmbiguousFile, ReadOptions
 from lsviz.tables.reader import Reading, read, read_table
 from lsviz.tables.roles import default_roles
-from lsviz.tables.typed import read_cell
 
 __all__ = [
     "AmbiguousFile",
@@ -16,7 +15,6 @@ __all__ = [
     "Reading",
     "default_roles",
     "read",
-    "read_cell",
     "read_table",
     "to_columns",
 ]

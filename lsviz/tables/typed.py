@@ -1,47 +1,81 @@
-"""One cell, typed into a table that is already open."""
+"""Values typed or pasted for a table that is already open. A cell at a time, a long paste takes minutes."""
 
-from typing import Any
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from lsviz.arrays import Vector
 from lsviz.errors import LsvizError
 from lsviz.tables import dates, times
-from lsviz.tables.kinds import DATE, MISSING, NOTED, TIME, classify
+from lsviz.tables.kinds import DATE, MISSING, NOTED, TIME, Kinds, classify
 from lsviz.tables.numerals import DOUBTFUL
 from lsviz.tables.options import AmbiguousFile, ReadOptions
 from lsviz.tables.strings import Cells, matches
 from lsviz.tables.wording import quoted
 
+UNSETTLED = ReadOptions()
+_DATE_CURE = "Type it as year-month-day, such as 2024-03-31."
 
-def read_cell(text: str, like: NDArray[Any]) -> float | np.datetime64 | str | None:
-    """What is typed into a column like this one; None for a blank."""
-    text = text.encode(errors="replace").decode().strip()
-    if like.dtype.kind == "O":
-        return text or None
-    cells = pa.array([text], pa.string())
-    [kind], [value] = classify(cells)
-    if kind <= MISSING:
-        return None
+
+class Entry(NamedTuple):
+    place: str  # For a refusal, such as "Line 3".
+    text: str
+
+
+def read_entries(
+    entries: Sequence[Entry], like: NDArray[Any], style: ReadOptions = UNSETTLED
+) -> NDArray[Any]:
+    """As a column of the same kind as `like`. `style` is what the open file settled about 1,234 and 03/04."""
+    texts = [text.encode(errors="replace").decode().strip() for _, text in entries]
+    if like.dtype.kind == "O" or not texts:
+        return np.array([text or None for text in texts], like.dtype)
+    cells = pa.array(texts, pa.string())
+    kinds, values = classify(cells)
     if like.dtype.kind == "M":
-        return _read_date(cells, kind)
-    if kind == TIME:
-        return float(times.parse_times(cells, times.likely_clock(cells, ""))[0])
-    if np.isnan(value) or kind == NOTED:
-        raise LsvizError(f"{quoted(text)} is not a number. Type one such as 12.5, or leave the cell empty.")
-    if "," in text and matches(cells, DOUBTFUL).all():
+        return _dates(entries, cells, kinds, style).astype(like.dtype)
+    return _numbers(entries, cells, kinds, values, style)
+
+
+def _numbers(
+    entries: Sequence[Entry], cells: Cells, kinds: Kinds, values: Vector, style: ReadOptions
+) -> Vector:
+    values = np.where(kinds == NOTED, np.nan, values)
+    if (timed := kinds == TIME).any():
+        clocks = cells.filter(timed)
+        values[timed] = times.parse_times(clocks, style.clock or times.likely_clock(clocks, ""))
+    doubtful = matches(cells, DOUBTFUL) & matches(cells, ".*,.*")
+    if style.decimal == ".":
+        values[doubtful] = np.rint(1000 * values[doubtful])
+    unreadable = np.isnan(values) & (kinds > MISSING)
+    if (faults := np.flatnonzero(unreadable | (doubtful & (style.decimal is None)))).size:
+        place, text = entries[faults[0]].place, cells[faults[0]].as_py()
+        if unreadable[faults[0]]:
+            cure = "Type one such as 12.5, or leave the cell empty."
+            raise LsvizError(f"{place}: {quoted(text)} is not a number. {cure}")
         readings = f"{text.replace(',', '.')} or {text.replace(',', '')}"
-        raise LsvizError(f"The comma in {text} could mark decimals or thousands. Type {readings}.")
-    return float(value)
+        raise LsvizError(f"{place}: The comma in {text} could mark decimals or thousands. Type {readings}.")
+    return np.where(np.isinf(values), np.nan, values)
 
 
-def _read_date(cells: Cells, kind: int) -> np.datetime64:
-    cure = "Type it as year-month-day, such as 2024-03-31."
-    try:
-        date: np.datetime64 = dates.parse_dates(cells, dates.settle_order([cells], ReadOptions())).values[0]
-    except AmbiguousFile:
-        raise LsvizError(f"{cells[0]} could have the day or the month first. {cure}") from None
-    if kind != DATE or np.isnat(date):
-        raise LsvizError(f"{quoted(cells[0].as_py())} is not a date. {cure}")
-    return date
+def _dates(entries: Sequence[Entry], cells: Cells, kinds: Kinds, style: ReadOptions) -> NDArray[Any]:
+    def parsed(some: Cells) -> NDArray[Any]:
+        return dates.parse_dates(some, dates.settle_order([some], style)).values
+
+    values, dated = np.full(len(cells), "NaT", "datetime64[us]"), kinds == DATE
+    with suppress(AmbiguousFile):
+        values[dated] = parsed(cells.filter(dated))
+    for i in np.flatnonzero(
+        np.isnat(values) & (kinds > MISSING)
+    ).tolist():  # Alone, to find the one at fault.
+        place, text = entries[i].place, cells[i].as_py()
+        try:
+            values[i] = parsed(cells[i : i + 1])[0] if dated[i] else values[i]
+        except AmbiguousFile:
+            raise LsvizError(f"{place}: {text} could have the day or the month first. {_DATE_CURE}") from None
+        if np.isnat(values[i]):
+            raise LsvizError(f"{place}: {quoted(text)} is not a date. {_DATE_CURE}")
+    return values

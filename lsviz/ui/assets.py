@@ -9,15 +9,11 @@ from importlib.resources import files
 from pathlib import Path
 
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import Response
 
 STATIC = Path(__file__).parent / "board" / "static"
 _PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
-_STREAMLIT = Path(str(files("streamlit") / "static"))
 _FILES = {path.stem: path for path in (*STATIC.glob("*.js"), _PLOTLY)}
-# What the first chart waits for. Asking early for the other controls' scripts too would only delay it.
-_FIRST_OWN = ("board", "notes", "table", "room")
-_FIRST_WIDGETS = ("BidiComponent", "Html")
 
 
 @cache
@@ -49,31 +45,3 @@ def _compiled_early(plotly: bytes) -> bytes:
     """
     wrapped = rb'this, \(\) => \{(\s*"use strict";var Plotly=)\(\(\)=>\{(.*)\}\)\);\s*\Z'
     return re.sub(wrapped, rb"this, (function(){\1(function(){\2})));", plotly, count=1, flags=re.DOTALL)
-
-
-async def first_page(_: Request) -> Response:
-    return HTMLResponse(_first_page(), headers={"Cache-Control": "no-cache"})
-
-
-@cache
-def _first_page() -> str:
-    """Streamlit's own, which also asks at once for the scripts that it would find a need for one by one."""
-    own = f"./lsviz/{folder()}"
-    modules = [
-        *(f"{own}/{name}.js" for name in _with_imports(STATIC, _FIRST_OWN)),
-        *(f"./static/js/{name}.js" for name in _with_imports(_STREAMLIT / "static" / "js", _FIRST_WIDGETS)),
-    ]
-    early = (
-        f'<link rel="preload" as="script" href="{own}/plotly.min.js">'
-        + "".join(f'<link rel="modulepreload" href="{module}">' for module in modules)
-        + f'<script type="module" src="{own}/board.js"></script>'
-    )
-    return (_STREAMLIT / "index.html").read_text(encoding="utf-8").replace("</head>", f"{early}</head>")
-
-
-def _with_imports(place: Path, names: tuple[str, ...]) -> list[str]:
-    found = [path.stem for name in names for path in place.glob(f"{name}.*js")]
-    for name in found:
-        imports = re.findall(r'(?:from|import) ?"\./([^"]+)\.js"', (place / f"{name}.js").read_text("utf-8"))
-        found += [each for each in dict.fromkeys(imports) if each not in found]
-    return found

@@ -3,16 +3,15 @@
 import streamlit as st
 
 from lsviz.charts.stage import Stage
-from lsviz.documents.history import History
 from lsviz.documents.scenes import Step
 from lsviz.lessons import LESSONS
 from lsviz.spec import Bumps, Fourier, Model, Polynomial
 from lsviz.ui.panels import layers, sliders
 from lsviz.ui.scenes import stepper
 from lsviz.ui.session import Session, current
-from lsviz.ui.widgets import say
+from lsviz.ui.widgets import caught_up, say
 
-_MODE, _LESSON, _TABLES = "mode", "lesson number", "lesson tables"
+_MODE, _TABLES = "mode", "lesson tables"
 _SIZES = {Polynomial: ("Degree", "degree"), Bumps: ("Bumps", "count"), Fourier: ("Harmonics", "harmonics")}
 _LARGEST = 10
 
@@ -22,7 +21,7 @@ def switch() -> None:
     opened = session.document
     if session.set_aside and not (opened.scenes and opened.tables() & st.session_state[_TABLES]):
         # Other work has been opened over the lesson, and belongs with the visitor's own.
-        _close(session)
+        session.close_lesson()
         session.edit(lambda _: opened)
         st.session_state[_MODE] = "Fit"
     st.session_state.setdefault(_MODE, "Fit")
@@ -32,7 +31,6 @@ def switch() -> None:
         required=True,
         key=_MODE,
         on_change=_close,
-        args=(session,),
         label_visibility="collapsed",
         persist_state="session",
     )
@@ -44,41 +42,38 @@ def is_on() -> bool:
 
 def place(session: Session) -> tuple[int, int] | None:
     """The open lesson and its step."""
-    number = st.session_state.get(_LESSON)
-    return None if number is None else (number, session.document.scene or 0)
+    return None if session.lesson is None else (session.lesson, session.document.scene or 0)
 
 
-def resume(session: Session, number: int, step: int) -> None:
+def resume(number: int, step: int) -> None:
     if 0 <= number < len(LESSONS):
         st.session_state[_MODE] = "Learn"
-        _open(session, number, step)
+        _open(number, step)
 
 
 def show(session: Session, stage: Stage) -> None:
-    number = st.session_state.get(_LESSON)
+    number = session.lesson
     if number is None:
-        _contents(session)
+        _contents()
         return
     document = session.document
     with st.container(key="lesson"):
-        st.button(
-            "All lessons", icon=":material/arrow_back:", type="tertiary", on_click=_close, args=(session,)
-        )
+        st.button("All lessons", icon=":material/arrow_back:", type="tertiary", on_click=_close)
         say(_title(number))
         stepper(session)
         with st.container():
             _model_size(document.spec.model)
             layers.in_use(stage.study)
         if document.scene == len(document.scenes) - 1 and number + 1 < len(LESSONS):
-            st.button("Next lesson", type="primary", on_click=_open, args=(session, number + 1))
+            st.button("Next lesson", type="primary", on_click=_open, args=(number + 1,))
 
 
-def _contents(session: Session) -> None:
+def _contents() -> None:
     say("Short lessons on the live chart. Your own work waits under Fit.")
     with st.container(key="lessons", gap=None):
         for number in range(len(LESSONS)):
             label = _title(number).replace(".", "\\.", 1)  # Not a Markdown list.
-            st.button(label, type="tertiary", on_click=_open, args=(session, number))
+            st.button(label, type="tertiary", on_click=_open, args=(number,))
 
 
 def _model_size(model: Model) -> None:
@@ -91,22 +86,11 @@ def _title(number: int) -> str:
     return f"{number + 1}. {LESSONS[number].title}"
 
 
-def _open(session: Session, number: int, step: int = 0) -> None:
+def _open(number: int, step: int = 0) -> None:
     opening = Step(step).apply(LESSONS[number].opening())
-    st.session_state.update({_LESSON: number, _TABLES: opening.tables(), "tab": LESSONS[number].tab})
-    with session.lock:
-        session.set_aside = session.set_aside or session.history
-        _replace_history(session, History(opening))
+    st.session_state.update({_TABLES: opening.tables(), "tab": LESSONS[number].tab})
+    caught_up().open_lesson(number, opening)
 
 
-def _close(session: Session) -> None:
-    with session.lock:
-        if session.set_aside:
-            _replace_history(session, session.set_aside)
-            session.set_aside = None
-    st.session_state[_LESSON] = None
-
-
-def _replace_history(session: Session, history: History) -> None:
-    session.history, session.message, session.by_hand = history, "", False
-    session.revision += 1
+def _close() -> None:
+    caught_up().close_lesson()

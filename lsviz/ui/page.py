@@ -45,12 +45,13 @@ def show() -> None:
     with st.container(key="below"):
         if presenting:
             present.below(session, stage)
-            return
-        if not _lesson_on_top():
-            with st.sidebar:
-                _sidebar(session, stage)
-        show_notes(stage)
-        _tabs(stage)
+        else:
+            if not _lesson_on_top():
+                with st.sidebar:
+                    _sidebar(session, stage)
+            show_notes(stage)
+            _tabs(stage)
+    session.drop_unfinished_jobs()
 
 
 @cache

@@ -15,7 +15,7 @@ from lsviz.ui import learn, scenes
 from lsviz.ui.board.components import mount
 from lsviz.ui.panels import labels, layers, model, sliders
 from lsviz.ui.session import Session
-from lsviz.ui.widgets import control, field
+from lsviz.ui.widgets import control, field, undo
 
 _ROOM = "room"
 _LARGEST = 5.0
@@ -56,7 +56,7 @@ def above(session: Session, stage: Stage) -> None:
                 _prediction(document, place)
                 if document.view.probe is not None or document.view.extend:
                     _look_ahead(document)
-            st.button("Undo", type="tertiary", on_click=session.undo, disabled=not session.history.past)
+            st.button("Undo", type="tertiary", on_click=undo, disabled=not session.history.past)
             teach = partial(layers.switches, with_sliders=False)
             for title, show in (("Model", model.show), ("Labels", _look), ("Teach", teach)):
                 menu = st.popover(title, key=f"remote/{title}", type="tertiary", on_change="rerun")
@@ -89,7 +89,7 @@ def _door(session: Session) -> None:
     def resume() -> None:
         match _from_browser("lesson"):
             case [int(number), int(step)]:
-                learn.resume(session, number, step)
+                learn.resume(number, step)
 
     mount(
         "room",

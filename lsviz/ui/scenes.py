@@ -8,7 +8,7 @@ from lsviz.charts.markup import tag
 from lsviz.documents import scenes
 from lsviz.documents.document import LONGEST_LABEL, Document
 from lsviz.ui.session import Session
-from lsviz.ui.widgets import control, edit_button, literal, say
+from lsviz.ui.widgets import control, edit, edit_button, literal, say
 
 
 def stepper(session: Session) -> None:
@@ -52,7 +52,7 @@ def menu(session: Session) -> None:
 def _new_scene(session: Session) -> None:
     def keep() -> None:
         name, caption = (st.session_state[f"new scene/{part}"] for part in ("name", "caption"))
-        session.edit(lambda document: scenes.keep(document, name, caption))
+        edit(lambda document: scenes.keep(document, name, caption))
 
     with st.form("new scene", clear_on_submit=True, border=False):
         if not session.document.scenes:

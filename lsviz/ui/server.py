@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from lsviz.tables import read
 from lsviz.ui import assets, workers
 from lsviz.ui.board.routes import kept_document, previews, receive_file
+from lsviz.ui.first_page import first_page
 
 SCRIPT = Path(__file__).with_name("script.py")
 SETTINGS = Path(__file__).with_name("streamlit.toml")
@@ -25,7 +26,7 @@ def wiring() -> dict[str, Any]:
     own = "/{sub_path:path}lsviz"  # Streamlit does not put `server.baseUrlPath` before custom routes.
     return {
         "routes": [
-            Route("/", assets.first_page),
+            Route("/", first_page),
             WebSocketRoute(f"{own}/previews", previews),
             Route(f"{own}/kept", kept_document, methods=["POST"]),
             Route(f"{own}/file", receive_file, methods=["POST"]),

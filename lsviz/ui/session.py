@@ -19,6 +19,8 @@ from lsviz.examples import FIRST, example
 from lsviz.ui.upload import Upload
 from lsviz.ui.workers import Job
 
+_FILES_HELD = 2
+
 
 @dataclass(eq=False)
 class Session:
@@ -27,21 +29,26 @@ class Session:
 
     history: History = field(default_factory=lambda: History(example(FIRST)))
     set_aside: History | None = None  # The visitor's own work, while a lesson is open.
+    lesson: int | None = None
     token: str = field(default_factory=secrets.token_urlsafe)
     stage: Stage | None = None  # As last drawn. Previews start from it.
-    # The file behind each table that undo can bring back.
+    # The files behind the newest tables, to be read again with other choices.
     uploads: WeakKeyDictionary[Table, Upload] = field(default_factory=WeakKeyDictionary)
     arrived: Upload | None = None  # Sent by the browser, and waiting for the command to open it.
     unread: Upload | None = None  # A file that has raised a question, or could not be read.
     message: str = ""  # Why the last change was refused.
+    # The newest message and its number, for the browser to show once even if a later change has succeeded.
+    told: tuple[int, str] = (0, "")
     zoomed: dict[str, Range] = field(default_factory=dict)
     by_hand: bool = False  # The last change was a gesture, so the axes must not close in.
     acknowledged: int = 0  # The number of the last command that the browser has had carried out.
     revision: int = 0  # Counts the changes for the browser to keep.
-    keeping: Literal["wait", "keep", "forget"] = "wait"
+    keeping: Literal["wait", "resumed", "keep"] = "wait"
+    fresh_starts: int = 0  # At each, the browser clears what it has kept.
     drawings: int = 0  # Numbers the boards sent, which travel by two routes.
     send_ahead: Callable[[str], None] | None = None  # Over the preview socket, once the browser has one.
     jobs: dict[str, tuple[Hashable, Job[Any]]] = field(default_factory=dict)
+    _names: WeakKeyDictionary[Table, str] = field(default_factory=WeakKeyDictionary)
     # An interrupted rerun can overlap the next one.
     lock: threading.RLock = field(default_factory=threading.RLock)
 
@@ -57,13 +64,20 @@ class Session:
     def upload(self) -> Upload | None:
         return self.unread or self.uploads.get(self.document.table)
 
+    def name_of(self, table: Table) -> str:
+        """What the browser knows it by. No other table ever has this name, even after a restart."""
+        return self._names.setdefault(table, secrets.token_hex(8))
+
+    def tell(self, message: str) -> None:
+        self.message, self.told = message, (self.told[0] + 1, message)
+
     def edit(self, change: Callable[[Document], Document]) -> None:
         """Make one step that can be undone. A refusal leaves the work as it was, and says why."""
         with self.lock:
             try:
                 self._go_to(self.history.then(change(self.document)))
             except LsvizError as error:
-                self.message = str(error)
+                self.tell(str(error))
 
     def undo(self) -> None:
         with self.lock:
@@ -80,14 +94,47 @@ class Session:
             return
         if self.document is not before:
             self.uploads[self.document.table] = upload
+            for older in list(self.uploads)[:-_FILES_HELD]:
+                del self.uploads[older]
             if again and before.edits.summary(before.table):
-                self.message = "The file was read afresh, without your edits. Undo brings them back."
+                self.tell("The file was read afresh, without your edits. Undo brings them back.")
         elif upload.question or not again:
             self.unread = upload
 
+    def resume(self, kept: Callable[[], Document]) -> None:
+        """Take up the work that the browser has kept. There is nothing to undo, and nothing new to keep."""
+        with self.lock:
+            self.edit(lambda _: kept())
+            if not self.message:
+                self.history, self.keeping = History(self.document), "resumed"
+
     def start_over(self) -> None:
-        self.edit(lambda _: example(FIRST))
-        self.unread, self.keeping = None, "forget"
+        with self.lock:
+            self.close_lesson()
+            self.edit(lambda _: example(FIRST))
+            self.unread, self.keeping = None, "wait"
+            self.fresh_starts += 1
+
+    def open_lesson(self, number: int, opening: Document) -> None:
+        with self.lock:
+            self.lesson, self.set_aside = number, self.set_aside or self.history
+            self._switch_to(History(opening))
+
+    def close_lesson(self) -> None:
+        with self.lock:
+            if self.set_aside:
+                self._switch_to(self.set_aside)
+            self.lesson = self.set_aside = None
+
+    def drop_unfinished_jobs(self) -> None:
+        """Nobody is waiting for them, and the workers serve everyone."""
+        for purpose, (_, job) in list(self.jobs.items()):
+            if not job.future.done():
+                self.jobs.pop(purpose, None)
+                job.cancel()
+
+    def _switch_to(self, history: History) -> None:
+        self.history, self.message, self.by_hand = history, "", False
         self.revision += 1
 
     def _go_to(self, history: History) -> None:
@@ -95,8 +142,8 @@ class Session:
         if history is not self.history:
             if history.present.table is not self.document.table:
                 self.unread = None
-            self.history, self.keeping = history, "keep"
-            self.revision += 1
+            self._switch_to(history)
+            self.keeping = "keep"
 
 
 def current() -> Session:
@@ -104,7 +151,8 @@ def current() -> Session:
         fresh = Session()
         if Session.opening:
             first = _opened(Session.opening)
-            fresh.history, fresh.unread, fresh.message = History(first.document), first.unread, first.message
+            fresh.history, fresh.unread = History(first.document), first.unread
+            fresh.tell(first.message)
             fresh.uploads.update(first.uploads)
         st.session_state.session = Session.by_token[fresh.token] = fresh
     session: Session = st.session_state.session

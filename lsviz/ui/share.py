@@ -8,7 +8,7 @@ from lsviz.charts.picture import SIZES, picture
 from lsviz.charts.stage import Stage
 from lsviz.documents.study import Study
 from lsviz.export.files import FORMATS
-from lsviz.ui import copy_equation, keeping
+from lsviz.ui import copy_equation, share_work
 from lsviz.ui.board.components import mount
 from lsviz.ui.panels import labels
 from lsviz.ui.session import Session
@@ -23,9 +23,9 @@ def show(session: Session, stage: Stage) -> None:
         _picture(stage)
         _files(stage.study)
         say("Your work, to open again", "heading")
-        keeping.link(session.document)
-        keeping.save(session.document)
-        keeping.start_over(session)
+        share_work.link(session.document)
+        share_work.save(session.document)
+        share_work.start_over()
 
 
 def _picture(stage: Stage) -> None:
@@ -34,7 +34,7 @@ def _picture(stage: Stage) -> None:
         choice = st.segmented_control(
             "Size of the picture", SIZES, default="Slide", required=True, label_visibility="collapsed"
         )
-    size, name = SIZES[choice], keeping.file_name(stage.study.document, "")
+    size, name = SIZES[choice], share_work.file_name(stage.study.document, "")
     mount("picture", "picture", {"figure": picture(stage, size), "density": size.density, "name": name})
     words = st.expander("Title and labels", key="share/labels", type="compact", on_change="rerun")
     if words.open:
@@ -53,7 +53,7 @@ def _files(study: Study) -> None:
             st.download_button(
                 f"{kind.label} ({ending})",
                 partial(kind.make, study),
-                keeping.file_name(study.document, ending),
+                share_work.file_name(study.document, ending),
                 kind.mime,
                 on_click="ignore",
                 disabled=bool(refusals[ending]),

@@ -10,7 +10,8 @@ import streamlit as st
 
 from lsviz.charts.markup import tag
 from lsviz.documents.document import Document, changed
-from lsviz.ui.session import current
+from lsviz.ui.board.components import take_commands
+from lsviz.ui.session import Session, current
 
 Widget = Callable[..., Any]
 
@@ -20,6 +21,24 @@ class _Memory:
     shown: Any
     edition: int = 0
     in_use: bool = False  # The user's change to this control caused the present run.
+
+
+def caught_up() -> Session:
+    """For callbacks. Streamlit runs them first, though a gesture that came in the same rerun was earlier."""
+    take_commands(session := current())
+    return session
+
+
+def edit(change: Callable[[Document], Document]) -> None:
+    caught_up().edit(change)
+
+
+def undo() -> None:
+    caught_up().undo()
+
+
+def redo() -> None:
+    caught_up().redo()
 
 
 def control(
@@ -50,9 +69,9 @@ def control(
     def on_change() -> None:
         value = st.session_state[key]
         # Streamlit also calls this for an untouched widget that has just left the page.
-        if edition == memory.edition and value != shown:
-            memory.in_use = True
-            current().edit(lambda document: apply(document, value))
+        if edition == memory.edition and value != memory.shown:
+            memory.shown, memory.in_use = value, True
+            edit(lambda document: apply(document, value))
 
     widget(label, key=key, on_change=on_change, **settings)
 
@@ -75,7 +94,7 @@ def field(widget: Widget, label: str, path: str, **settings: Any) -> None:
 
 
 def edit_button(label: str, change: Callable[[Document], Document], **settings: Any) -> None:
-    st.button(label, on_click=current().edit, args=(change,), **settings)
+    st.button(label, on_click=edit, args=(change,), **settings)
 
 
 def literal(text: str) -> str:

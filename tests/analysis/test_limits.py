@@ -1,17 +1,14 @@
 """A request past a limit is refused before its terms are built. Building them would break the cap."""
 
-import subprocess
-import sys
-from pathlib import Path
+from functools import cache
 
 import numpy as np
 import pytest
 
 from lsviz.analysis.fitting import fit_columns
 from lsviz.analysis.suggest import shortlist
-from lsviz.errors import LsvizError
 from lsviz.spec import Bumps, Curve, Formula, Fourier, Line, Polynomial, Spec, Spline, Term, Terms
-from tests.tables.test_refusals import UNDER_A_CAP
+from tests.cap import needs_a_cap, under_a_cap
 
 ROWS = 2_000_000
 WIDE = tuple(f"c{k}" for k in range(1, 2_000))
@@ -19,6 +16,7 @@ WAVES = Formula("y = " + " + ".join(f"a{k}*sin(w{k}*x)" for k in range(90)))
 PARAMETERS, CELLS = "more than 200 parameters", "terms are more than lsviz can work with"
 
 
+@cache
 def long_table():
     x = np.linspace(1, 2, ROWS)
     counts = {"town": 190, "trade": 180, "batch": 30, "site": 31, "person": 5_000}
@@ -26,6 +24,7 @@ def long_table():
     return {"x": x, "z": x**2, "y": x**3} | {name: np.resize(text, ROWS) for name, text in texts.items()}
 
 
+@cache
 def wide_table():
     return dict(zip(("y", *WIDE), np.random.default_rng(0).normal(size=(2_000, 300)), strict=True))
 
@@ -61,25 +60,17 @@ CASES = {
 }
 
 
-def print_answers():
-    long, wide = long_table(), wide_table()
-    for _, work, spec in CASES.values():
-        try:
-            print(type(work(wide if spec.x == WIDE else long, spec)))
-        except LsvizError as error:
-            print(error)
+def attempt(name):
+    _, work, spec = CASES[name]
+    return type(work(wide_table() if spec.x == WIDE else long_table(), spec))
 
 
 @pytest.fixture(scope="module")
-def answers(tmp_path_factory):
-    # Given an empty folder, the reader's script only sets the cap.
-    script = f"from tests.analysis.test_limits import print_answers{UNDER_A_CAP}print_answers()"
-    command = [sys.executable, "-c", script, tmp_path_factory.mktemp("empty")]
-    run = subprocess.run(command, capture_output=True, text=True, check=True, cwd=Path(__file__).parents[2])
-    return dict(zip(CASES, run.stdout.splitlines(), strict=True))
+def answers():
+    return dict(zip(CASES, under_a_cap(attempt, CASES), strict=True))
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
+@needs_a_cap
 @pytest.mark.parametrize("name", CASES)
 def test_too_much_is_refused_under_a_cap(answers, name):
     assert CASES[name][0] in answers[name]

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -71,6 +71,15 @@ class Server:
         self.process = psutil.Popen(self.command, **self.settings)
         wait_for(f"{self.url}/_stcore/health", self.process)
         return self
+
+    @contextmanager
+    def paused(self):
+        """As under a heavy load: what the user does meanwhile arrives all at once."""
+        self.process.suspend()
+        try:
+            yield
+        finally:
+            self.process.resume()
 
     def __exit__(self, *_):
         for process in (*self.process.children(recursive=True), self.process):

@@ -188,7 +188,7 @@ def test_the_curve_follows_the_degree_and_the_whole_slide_is_one_step_of_undo(ap
 
 def test_a_degree_that_cannot_be_is_refused(app):
     app.click("Polynomial").type("Degree, typed", "2.5")
-    expect(app.page.locator(".lsviz-message")).to_contain_text("cannot take 2.5")
+    expect(app.page.locator(".lsviz-message")).to_contain_text("whole number from 0 to 20")
     expect(app.page.get_by_label("Degree, typed")).to_have_value("2")
 
 

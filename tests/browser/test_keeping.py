@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import App, Server
+from tests.browser.driver import App, Server, close_menu
 
 
 def edit(app):
@@ -97,3 +97,48 @@ def test_controls_that_load_late_do_not_reset_the_work(app):
         route.continue_()
     expect(app.page.get_by_role("slider", name="Degree")).to_have_value("2")
     assert app.click("Table").coefficients() == edited
+
+
+def earlier_work(app):
+    return sorted(text.split(",")[0] for text in app.page.locator(".lsviz-kept button").all_text_contents())
+
+
+def test_undo_between_two_files_does_not_crowd_out_earlier_work(app):
+    for name in ("thesis.csv", "a.csv", "b.csv"):
+        app.upload(name, "t,d\n1,3\n2,5\n3,8\n")
+    for _ in range(2):
+        app.click("Undo").click("Redo")
+    assert earlier_work(app.reload()) == ["a.csv", "thesis.csv"]
+
+
+def test_an_example_chosen_afresh_leaves_the_edited_one_within_reach(app):
+    edited = edit(app)
+    app.example("Old Faithful").example("Stopping distance")
+    app.click("Earlier work").page.locator(".lsviz-kept button").first.click()
+    assert app.settle().coefficients() == edited
+
+
+def test_start_over_clears_once_even_from_a_lesson(app, server):
+    app.upload("private.csv", "t,d\n1,3\n2,5\n3,8\n").click("Learn").click("1. Guess the line")
+    close_menu(app.click("Share").click("Start over").click("Clear it and start over"))
+    other = second_tab(app, server.url)
+    assert (other.score("n"), earlier_work(other)) == (50, [])
+    other.upload("thesis.csv", "t,d\n1,3\n2,5\n3,8\n")
+    app.click("1. Guess the line")
+    assert other.reload().score("n") == 3
+
+
+def test_after_a_restart_the_board_follows_and_a_lessons_edit_stays_out_of_the_work(visit):
+    server = Server()
+    with server:
+        idle, learner = visit(server.url), visit(server.url)
+        idle.click("Zoom").click("+")
+        edit(learner)
+        learner.click("Learn").click("1. Guess the line")
+    learner.page.get_by_label("Delete row 2", exact=True).dispatch_event("click")
+    with server:
+        for app in (idle, learner):
+            expect(app.page.get_by_role("button", name="Share")).to_be_enabled(timeout=90_000)
+        assert idle.settle().example("Old Faithful").score("n") == 272
+        learner.until(lambda: len(learner.points()) == 50)
+        expect(learner.settle().region("alterations").locator("span")).to_have_text("1 edited")

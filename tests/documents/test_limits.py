@@ -2,8 +2,6 @@
 
 import base64
 import json
-import subprocess
-import sys
 import zlib
 from pathlib import Path
 
@@ -20,16 +18,15 @@ from lsviz.documents.study import study
 from lsviz.documents.table import Table
 from lsviz.examples import example
 from lsviz.spec import Spec
-from tests.tables.test_refusals import UNDER_A_CAP
+from tests.cap import needs_a_cap, under_a_cap
 
-SCRIPT = UNDER_A_CAP.replace("lsviz.tables import read_table", "tests.documents.test_limits import attempt")
-SCRIPT = SCRIPT.replace("read_table(path).shape", "attempt(path)")
 PIN = {"name": "", "spec": {}, "edits": {}, "shaping": {}}
 SCENE = {"name": "", "caption": "", "document": {"table": 0, "spec": {}}}
 
 
 def attempt(path):
     """The file's ending says where its text is put."""
+    path = Path(path)
     text = path.read_bytes()
     if path.suffix == ".lsviz":
         return storage.loads(text).table.size
@@ -85,20 +82,13 @@ def cases():
     yield ".readings", "; ".join(f"${k}" for k in many), "1"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
+@needs_a_cap
 def test_the_most_is_taken_and_more_is_refused_under_a_cap(tmp_path):
     expected = []
     for number, (ending, text, outcome) in enumerate(cases()):
         (tmp_path / f"{number:02}{ending}").write_text(text)
         expected.append(outcome)
-    run = subprocess.run(
-        [sys.executable, "-c", SCRIPT, tmp_path],
-        capture_output=True,
-        text=True,
-        cwd=Path(__file__).parents[2],
-    )
-    assert run.returncode == 0, run.stderr
-    for line, outcome in zip(run.stdout.splitlines(), expected, strict=True):
+    for line, outcome in zip(under_a_cap(attempt, sorted(tmp_path.iterdir())), expected, strict=True):
         assert line == outcome if outcome.isdigit() else outcome in line
 
 

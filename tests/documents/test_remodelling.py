@@ -18,14 +18,17 @@ def test_the_slider_gives_numpys_polynomial(degree):
     assert fit.values == pytest.approx(np.polyfit(*CARS.table.columns.values(), degree)[::-1])
 
 
-def test_a_slider_whose_model_has_gone_changes_nothing():
-    assert Adjust("Polynomial", "degree", 5).apply(CARS) is CARS
+@pytest.mark.parametrize(
+    ("kind", "setting"), [("Spline", "degree"), ("Polynomial", "pieces"), ("Polynomial", "basis")]
+)
+def test_a_slider_for_what_is_not_there_changes_nothing(kind, setting):
+    assert Adjust(kind, setting, 1).apply(QUADRATIC) is QUADRATIC
 
 
-@pytest.mark.parametrize(("setting", "value"), [("degree", 21), ("degree", 2.5), ("pieces", 2), ("type", 1)])
-def test_a_value_that_the_model_cannot_take_is_refused(setting, value):
-    with pytest.raises(LsvizError, match="Choose a value on the slider"):
-        Adjust("Polynomial", setting, value).apply(QUADRATIC)
+@pytest.mark.parametrize("value", [21, -1, 2.5])
+def test_a_value_that_the_model_cannot_take_is_refused(value):
+    with pytest.raises(LsvizError, match="whole number from 0 to 20"):
+        Adjust("Polynomial", "degree", value).apply(QUADRATIC)
 
 
 def test_fixed_values_outlast_a_slider_but_not_another_kind_of_model():

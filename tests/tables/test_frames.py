@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from lsviz.errors import LsvizError
-from lsviz.tables import default_roles, read, read_cell, to_columns
+from lsviz.tables import default_roles, read, to_columns
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -64,34 +64,3 @@ def test_default_roles(text, roles):
 def test_one_column_of_numbers_is_too_few():
     with pytest.raises(LsvizError, match="needs two columns"):
         default_roles({"name": WORDS, "y": NUMBERS})
-
-
-@pytest.mark.parametrize(
-    ("text", "like", "value"),
-    [
-        (" 2,5 ", NUMBERS, 2.5),
-        ("1.234", NUMBERS, 1.234),
-        ("−$1,200.50", NUMBERS, -1200.5),
-        ("0:01:30", NUMBERS, 90),
-        ("", NUMBERS, None),
-        ("n/a", DATES, None),
-        ("14 March 2024", DATES, np.datetime64("2024-03-14")),
-        ("12", WORDS, "12"),
-    ],
-)
-def test_a_typed_cell(text, like, value):
-    assert read_cell(text, like) == value
-
-
-@pytest.mark.parametrize(
-    ("text", "like", "message"),
-    [
-        ("abc", NUMBERS, "not a number"),
-        ("1,234", NUMBERS, r"Type 1\.234 or 1234"),
-        ("03/04/2024", DATES, "day or the month first"),
-        ("2023-02-29", DATES, "not a date"),
-    ],
-)
-def test_a_typed_cell_that_cannot_be_read(text, like, message):
-    with pytest.raises(LsvizError, match=message):
-        read_cell(text, like)

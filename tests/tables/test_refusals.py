@@ -1,8 +1,6 @@
 """What is no table, or too large, is refused in a plain sentence."""
 
 import io
-import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
@@ -12,6 +10,7 @@ import xlsxwriter
 from lsviz import limits
 from lsviz.errors import LsvizError
 from lsviz.tables import read, read_table
+from tests.cap import needs_a_cap, under_a_cap
 
 FILES = Path(__file__).parents[1] / "data" / "files"
 
@@ -99,21 +98,11 @@ def test_formatting_far_from_the_table_does_no_harm():
     assert len(read(workbook({"A1": 1, "B1": 2, "A2": 3, "B2": 5, "XFD1048576": None})).table) == 2
 
 
-UNDER_A_CAP = """
-import pathlib, resource, sys
-from lsviz.errors import LsvizError
-from lsviz.tables import read_table
-resource.setrlimit(resource.RLIMIT_DATA, (3 * 2**29, 3 * 2**29))
-resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-for path in sorted(pathlib.Path(sys.argv[1]).iterdir()):
-    try:
-        print(read_table(path).shape)
-    except LsvizError as error:
-        print(error)
-"""
+def shape_of(path):
+    return read_table(path).shape
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
+@needs_a_cap
 def test_small_files_that_describe_huge_tables_are_refused_under_a_cap(tmp_path):
     sparse, ods = workbook({"A1": 1, "CV900000": 2}), (FILES / "30_plain.ods").read_bytes()
     repeated = edited(ods, b"<table:table-row", b'<table:table-row table:number-rows-repeated="1000000"')
@@ -133,8 +122,6 @@ def test_small_files_that_describe_huge_tables_are_refused_under_a_cap(tmp_path)
     ]
     for number, (data, _) in enumerate(cases):
         (tmp_path / str(number)).write_bytes(data)
-    run = subprocess.run(
-        [sys.executable, "-c", UNDER_A_CAP, tmp_path], capture_output=True, text=True, check=True
-    )
-    for line, (_, message) in zip(run.stdout.splitlines(), cases, strict=True):
+    answers = under_a_cap(shape_of, (tmp_path / str(number) for number in range(len(cases))))
+    for line, (_, message) in zip(answers, cases, strict=True):
         assert message in line

@@ -5,6 +5,7 @@ import random
 import threading
 import urllib.error
 import urllib.request
+from concurrent.futures import Future
 
 import pytest
 import uvicorn
@@ -18,6 +19,8 @@ from lsviz.documents.study import study
 from lsviz.ui import server
 from lsviz.ui.board import commands
 from lsviz.ui.session import Session
+from lsviz.ui.upload import Upload
+from lsviz.ui.workers import Job
 
 MOVE = {"type": "move", "row": 48, "to": [{"column": "distance", "value": 20, "pixel": 1}]}
 
@@ -143,3 +146,20 @@ def test_a_busy_visitor_does_not_hold_up_another(address, socket, session):
         with connect(f"ws://{address}/lsviz/previews", origin=f"http://{address}", proxy=None) as second:
             assert ask(second, {"token": other.token, "action": MOVE})["marks"]
     assert json.loads(socket.recv(30))["marks"]
+
+
+def test_an_edit_meant_for_one_table_is_not_made_to_the_next(session):
+    delete = {"number": 1, "command": {"type": "delete", "rows": [0]}}
+    delete["table"] = session.name_of(session.document.table)
+    session.open(Upload("run.csv", "t,d\n1,3\n2,5\n"))
+    commands.receive(session, {"token": session.token, "commands": [delete]})
+    assert not session.document.edits.deleted and "not made" in session.message
+
+
+def test_a_visitor_who_leaves_gives_up_their_search(socket, session):
+    cancelled, future = threading.Event(), Future()
+    future.add_done_callback(lambda _: cancelled.set())
+    session.jobs["searching"] = (None, Job(future, 0))
+    ask(socket, {"token": session.token})
+    socket.close()
+    assert cancelled.wait(30) and not session.jobs

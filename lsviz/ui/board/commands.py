@@ -10,7 +10,6 @@ from lsviz.documents import storage
 from lsviz.documents.actions import Add, DataAction, Move
 from lsviz.documents.document import Document
 from lsviz.documents.grips import Grip
-from lsviz.documents.history import History
 from lsviz.documents.remodelling import Adjust, Remodel
 from lsviz.documents.scenes import Step
 from lsviz.spec import Record
@@ -56,6 +55,7 @@ Command = Action | Undo | Redo | Zoom | Open | Take
 class _Numbered(Record, frozen=True):
     number: int
     command: Any  # Checked one at a time, so that a bad command cannot block those behind it.
+    table: str = ""  # The one that the user was looking at.
 
 
 class _Queue(Record, frozen=True):
@@ -70,15 +70,17 @@ def receive(session: Session, sent: Any) -> None:
     if queue is None or queue.token != session.token:  # A queue from before the server restarted.
         return
     with session.lock:
-        refusals = []
         for entry in queue.commands:
             if entry.number > session.acknowledged:
                 session.acknowledged = entry.number
-                if command := _checked(entry.command, Command):
+                command = _checked(entry.command, Command)
+                if isinstance(command, DataAction) and entry.table not in (
+                    "",
+                    session.name_of(session.document.table),
+                ):
+                    session.tell("Other data had opened by then, so that change was not made.")
+                elif command:
                     _carry_out(session, command)
-                    refusals.append(session.message)
-        if refusals:  # A later command's success must not hide an earlier one's refusal.
-            session.message = next(filter(None, reversed(refusals)), "")
 
 
 def applied(session: Session, action: Action, document: Document) -> Document:
@@ -107,10 +109,10 @@ def _carry_out(session: Session, command: Command) -> None:
             session.zoomed = {key: ends for key, ends in ranges.items() if ends[0] < ends[1]}
             if not ranges and session.stage:
                 session.stage.framing.chosen.clear()
+        case Open("resumed"):
+            session.resume(command.document)
         case Open():
             session.edit(lambda _: command.document())
-            if command.source == "resumed":  # It is kept already, and there is nothing to undo.
-                session.history, session.keeping = History(session.document), "wait"
         case Take():
             _take(session, command)
         case _:
@@ -121,7 +123,7 @@ def _carry_out(session: Session, command: Command) -> None:
 def _take(session: Session, command: Take) -> None:
     upload = session.arrived
     if upload is None:  # The server has restarted since.
-        session.message = LOST_FILE
+        session.tell(LOST_FILE)
     elif upload.name == command.name:  # Or a later file has taken its place.
         session.arrived = None
         if command.purpose == "data":

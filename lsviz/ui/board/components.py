@@ -23,7 +23,9 @@ from lsviz.ui.session import Session, current
 _BOARD = "board"
 _LOADER = """
 const page = location.origin + location.pathname.replace(/\\/?$/, "/");
-const { render } = await import(`${page}lsviz/%s/%s.js`);
+const folder = "%s";
+if ((window.lsvizFolder ??= folder) !== folder) location.reload(); // The server has been upgraded.
+const { render } = await import(`${page}lsviz/${folder}/%s.js`);
 export default component => render(component, JSON.parse(component.data.json));
 """
 
@@ -70,11 +72,11 @@ def show_board(session: Session, stage: Stage, opens_files: bool) -> None:
         "styles": STYLES,
         "plots": [wire.plot(chart, stage.scale) for chart in drawn.charts],
         "frame": wire.frame(drawn),
-        "table": str(id(document.table)),
+        "table": session.name_of(document.table),
         "blank": not stage.study.shown.size,
         "leftOut": document.edits.left_out,
         "zoomed": bool(session.zoomed),
-        "message": session.message,
+        "message": {"number": session.told[0], "text": session.told[1], "stands": bool(session.message)},
         "files": {
             "most": limits.FILE_BYTES,
             "tooLarge": str(too_large(limits.FILE_BYTES // 2**20, "MB")),
@@ -84,8 +86,9 @@ def show_board(session: Session, stage: Stage, opens_files: bool) -> None:
         "keeping": {
             "order": "too large" if kept.cell_count() > limits.KEPT_CELLS else session.keeping,
             "revision": session.revision,
+            "freshStarts": session.fresh_starts,
             "name": kept.table.name,
-            "table": str(id(kept.table)),
+            "table": session.name_of(kept.table),
             "untouched": is_untouched(kept),
             "resume": Session.opening is None,
         },

@@ -5,7 +5,7 @@ import io
 import logging
 import time
 from concurrent.futures import wait
-from contextlib import suppress
+from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 import msgspec
@@ -19,6 +19,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from lsviz import limits
 from lsviz.documents import storage
+from lsviz.documents.actions import Move
 from lsviz.errors import LsvizError
 from lsviz.ui.board import wire
 from lsviz.ui.board.previews import Previewer, Request
@@ -27,6 +28,7 @@ from lsviz.ui.upload import Upload
 
 _NO_FRAME = "null"
 _QUICK_SECONDS = 0.01
+_LIGHT_ROWS = 2_000
 _decoder = msgspec.json.Decoder(Request)
 
 
@@ -37,7 +39,7 @@ async def previews(socket: WebSocket) -> None:
         return
     await socket.accept()
     line = _Line(socket)
-    with suppress(WebSocketDisconnect):
+    with suppress(WebSocketDisconnect), closing(line):
         while (message := await socket.receive())["type"] == "websocket.receive":
             began, text = time.perf_counter(), message.get("text") or ""
             if len(text) > limits.SOCKET_BYTES:
@@ -49,7 +51,11 @@ async def previews(socket: WebSocket) -> None:
 
 async def kept_document(request: HttpRequest) -> Response:
     """The visitor's document, for their browser to keep."""
-    data = await run_in_threadpool(storage.dumps, _visitor(request).own_work)
+    session = _visitor(request)
+    document = session.own_work
+    if session.name_of(document.table) != request.query_params.get("table"):
+        return Response(status_code=409)  # Other data have opened since, and must not take this entry.
+    data = await run_in_threadpool(storage.dumps, document)
     if len(data) > limits.KEPT_BYTES:
         return Response(status_code=413)
     return Response(data, media_type="application/json", headers={"Cache-Control": "no-store"})
@@ -77,6 +83,10 @@ def _visitor(request: HttpRequest) -> Session:
     return session
 
 
+def _is_plain_drag(request: Request) -> bool:
+    return isinstance(request.action, Move) and not request.pending
+
+
 class _Line:
     """One socket. It holds no session, so that an idle one does not keep a departed visitor's data alive."""
 
@@ -84,7 +94,8 @@ class _Line:
         self._socket = socket
         self._loop = asyncio.get_running_loop()
         self._previewer = Previewer()
-        self._quick: object = None  # The state whose frames take too little time to be worth a thread.
+        self._token = ""
+        self._light_at: int | None = None  # The revision at which a drag's frames have proved quick.
 
     async def answer(self, text: str) -> str:
         try:
@@ -95,16 +106,24 @@ class _Line:
         if session is None:
             return _NO_FRAME
         session.send_ahead = self._send_ahead
-        state = (session.revision, type(request.action), len(request.pending), request.hover is None)
-        # The loop serves everyone, so it must not wait for a visitor whose large file is being read.
-        if state == self._quick and session.lock.acquire(blocking=False):
+        self._token = request.token
+        # A thread would cost more than a frame of a light drag. But the loop serves everyone, so it takes
+        # nothing else, and does not wait for a visitor whose large file is being read.
+        is_light = self._light_at == session.revision and _is_plain_drag(request)
+        if is_light and session.lock.acquire(blocking=False):
             try:
-                return self._frame(session, request, state)
+                return self._frame(session, request)
             finally:
                 session.lock.release()
-        return await run_in_threadpool(self._frame, session, request, state)
+        return await run_in_threadpool(self._frame, session, request)
 
-    def _frame(self, session: Session, request: Request, state: object) -> str:
+    def close(self) -> None:
+        session = Session.by_token.get(self._token)
+        if session and session.send_ahead == self._send_ahead:  # Or the visitor is back on another line.
+            session.send_ahead = None
+            session.drop_unfinished_jobs()
+
+    def _frame(self, session: Session, request: Request) -> str:
         began = time.thread_time()
         try:
             return wire.encode(self._previewer.frame(session, request))
@@ -114,7 +133,8 @@ class _Line:
             logging.getLogger(__name__).exception("A preview failed")
             return _NO_FRAME
         finally:
-            self._quick = state if time.thread_time() - began < _QUICK_SECONDS else None
+            quick = time.thread_time() - began < _QUICK_SECONDS and session.document.table.size <= _LIGHT_ROWS
+            self._light_at = session.revision if quick and _is_plain_drag(request) else None
 
     def _send_ahead(self, board: str) -> None:
         """Called from a script's thread. If the socket has closed, Streamlit still delivers the board."""

@@ -16,7 +16,7 @@ from lsviz.ui.board.components import file_button
 from lsviz.ui.panels import reading
 from lsviz.ui.session import Session
 from lsviz.ui.upload import Upload
-from lsviz.ui.widgets import control, say
+from lsviz.ui.widgets import caught_up, control, edit, say
 
 _PASTED = "Pasted data"
 
@@ -28,7 +28,7 @@ def show(session: Session, study: Study) -> None:
         if source == "File":
             file_button("data", "or drop it: CSV, Excel, text or .lsviz")
         elif source == "Paste":
-            _paste(session)
+            _paste()
         elif source == "Example":
             _example(session)
         elif not table.size:
@@ -43,7 +43,7 @@ def _source(session: Session, table: Table) -> str | None:
 
     def start_blank() -> None:
         if st.session_state[key] == "Blank" and session.document.table is table and table.size:
-            session.edit(lambda before: opening.following(before, opening.blank()))
+            edit(lambda before: opening.following(before, opening.blank()))
 
     usual = "Example" if table.credit else "Paste" if table.name == _PASTED else "File"
     return st.segmented_control(
@@ -58,10 +58,10 @@ def _source(session: Session, table: Table) -> str | None:
     )
 
 
-def _paste(session: Session) -> None:
+def _paste() -> None:
     def pasted() -> None:
         if text := st.session_state.pasted.strip("\n"):
-            session.open(Upload(_PASTED, text))
+            caught_up().open(Upload(_PASTED, text))
 
     st.text_area(
         "Cells from a spreadsheet",

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from lsviz.charts.markup import tag
 from lsviz.charts.thumbnails import thumbnail
+from lsviz.documents.document import Document
 from lsviz.documents.history import History
 from lsviz.documents.remodelling import Remodel
 from lsviz.documents.study import Study
@@ -19,7 +20,7 @@ from lsviz.spec import Bumps, Curve, Formula, Fourier, Line, Model, Polynomial, 
 from lsviz.ui.board.components import choices
 from lsviz.ui.panels import sliders, terms
 from lsviz.ui.session import current
-from lsviz.ui.widgets import Widget, control, literal, say
+from lsviz.ui.widgets import Widget, control, edit, literal, say
 
 _KINDS: dict[type, str] = {
     Line: "Line",
@@ -86,14 +87,11 @@ def _falls(study: Study) -> bool:
 
 
 def _setting(widget: Widget, label: str, model: Model, name: str, **settings: Any) -> None:
-    control(
-        widget,
-        label,
-        f"{type(model).__name__}.{name}",
-        getattr(model, name),
-        lambda document, value: Remodel(replace(model, **{name: value})).apply(document),
-        **settings,
-    )
+    def apply(document: Document, value: Any) -> Document:
+        now = document.spec.model  # A slider may have changed it since this was drawn.
+        return Remodel(replace(now if type(now) is type(model) else model, **{name: value})).apply(document)
+
+    control(widget, label, f"{type(model).__name__}.{name}", getattr(model, name), apply, **settings)
 
 
 def _line(study: Study, model: Line) -> None:
@@ -145,7 +143,7 @@ def _smooth(study: Study, model: Spline | Bumps) -> None:
 def _curve(study: Study, model: Curve) -> None:
     def choose(name: str) -> None:
         st.session_state.curves = False
-        current().edit(Remodel(Curve(name)).apply)
+        edit(Remodel(Curve(name)).apply)
 
     curve = CURVES.get(model.name)
     gallery = st.popover(

@@ -16,8 +16,7 @@ from lsviz.errors import LsvizError
 from lsviz.formulas.parse import quote
 from lsviz.spec import Uncertainty
 from lsviz.ui.panels.inputs import uncertainty_input
-from lsviz.ui.session import current
-from lsviz.ui.widgets import edit_button, say
+from lsviz.ui.widgets import caught_up, edit, edit_button, say
 
 
 def show(study: Study) -> None:
@@ -45,12 +44,12 @@ def _formula(study: Study, place: int, text: str) -> None:
 
     def submit() -> None:
         try:
-            document = with_formula(study.showing(current().document), place, st.session_state[key])
+            document = with_formula(study.showing(caught_up().document), place, st.session_state[key])
         except LsvizError as error:
             st.session_state[f"{key}/refusal"] = str(error)
         else:
             st.session_state[f"{key}/shows"] = None
-            current().edit(lambda _: document)
+            edit(lambda _: document)
 
     st.text_input(
         f"New column {place + 1}" if text else "Add a column from a formula",

@@ -13,7 +13,7 @@ from lsviz.errors import LsvizError
 from lsviz.spec import Line
 from lsviz.ui.session import current
 from lsviz.ui.waiting import in_worker
-from lsviz.ui.widgets import literal, say
+from lsviz.ui.widgets import edit, literal, say
 from lsviz.wording import counted
 
 _TRYING = "Trying models"
@@ -48,7 +48,7 @@ def _shortlist(study: Study) -> Shortlist:
 def _card(fit: Fit, position: int, leading: bool) -> None:
     def choose() -> None:
         st.session_state.suggest = False
-        current().edit(lambda document: _adopt(document, fit))
+        edit(lambda document: _adopt(document, fit))
 
     name = literal(caption(fit))
     label = f"![]({sketch(fit)}) {f'**{name}**' if leading else name} *{counted(fit.rank, 'parameter')}*"

@@ -10,8 +10,7 @@ from lsviz.errors import LsvizError
 from lsviz.formulas.parse import parse_expression
 from lsviz.formulas.tree import Expr
 from lsviz.spec import Term, Terms
-from lsviz.ui.session import current
-from lsviz.ui.widgets import control, literal, say
+from lsviz.ui.widgets import control, edit, literal, say
 
 _SHAPES = ("{}", "{}²", "√{}", "1/{}", "log({})", "e^{}", "sin({})", "cos({})")
 _COEFFICIENTS = ("α", "α²", "e^α", "1/α")
@@ -36,7 +35,7 @@ def show(study: Study, model: Terms) -> None:
 
     def add_typed() -> None:
         if typed := st.session_state.own_term.strip():
-            current().edit(lambda document: with_terms(document, list(dict.fromkeys([*known, typed]))))
+            edit(lambda document: with_terms(document, list(dict.fromkeys([*known, typed]))))
         st.session_state.own_term = ""
 
     control(

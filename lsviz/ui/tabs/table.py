@@ -7,9 +7,10 @@ import streamlit as st
 
 from lsviz.charts.axes import titled
 from lsviz.charts.stage import Stage
-from lsviz.documents.table import cell_text, is_text
+from lsviz.documents.table import cell_text
 from lsviz.formulas.numbers import significant
 from lsviz.ui.board.components import mount
+from lsviz.ui.session import current
 from lsviz.ui.widgets import say
 
 _PAGE_ROWS = 100
@@ -41,11 +42,11 @@ def show(stage: Stage) -> None:
         }
     data = {
         "acknowledged": stage.step,
+        "table": current().name_of(document.table),
         "columns": [
             {
                 "name": name,
                 "title": titled(name, document.table.units.get(name, "")),
-                "text": is_text(study.columns[name]),
                 "editable": name in document.table.columns,
             }
             for name in names

@@ -5,6 +5,7 @@ import { Editor } from "./editor.js";
 import { listenToDrops, notice, sendFile } from "./files.js";
 import { Keeper, linkCommand } from "./keeping.js";
 import { listenToKeys } from "./keyboard.js";
+import { Messages } from "./messages.js";
 import { Plot } from "./plot.js";
 import { plotlyLoaded } from "./plotly.js";
 import { listenToPointer } from "./pointer.js";
@@ -21,6 +22,7 @@ class Board {
     this.root = element("div", { className: "lsviz-board", innerHTML: LAYOUT });
     this.root.append(notice);
     this.regions = new Regions(this.root);
+    this.messages = new Messages(find(this.root, ".lsviz-message"));
     this.keeper = new Keeper(find(this.root, ".lsviz-kept"));
     this.previews = new Previews((frame) => this.showLive(frame), (data) => data.token === this.token && this.take(data));
     /** @type {Map<string, Plot>} */
@@ -47,7 +49,6 @@ class Board {
 
   listen() {
     this.root.addEventListener("click", (event) => {
-      if (closest(event, ".lsviz-message")) this.regions.message("");
       const action = closest(event, "[data-action]")?.dataset.action;
       if (action) queue.commit(JSON.parse(action));
     });
@@ -81,8 +82,11 @@ class Board {
       this.ready = false;
       this.data = data;
       this.previews.introduce((this.token = data.token));
-      queue.restart(data.token, await this.keeper.opening(data.keeping));
-      await plotlyLoaded;
+      queue.restart(data.token, await this.keeper.opening(data.keeping), this.keeper.table);
+      await plotlyLoaded.catch((error) => {
+        this.messages.say("The chart could not be loaded. Check the connection, and reload the page.");
+        throw error;
+      });
       this.ready = true;
     }
     this.take(data);
@@ -93,6 +97,7 @@ class Board {
     if (!this.data || data.drawing > this.data.drawing) this.data = data;
     if (!this.ready) return;
     queue.acknowledge(this.data.acknowledged);
+    this.messages.follow(this.data.message, this.token);
     this.keeper.follow(this.data.keeping, this.token);
     this.settle();
   }
@@ -119,12 +124,13 @@ class Board {
     this.root.ariaBusy = "false";
     this.root.dataset.tool = editor.tool;
     this.regions.show({ ...data.frame.regions, notes: this.regions.shown.notes }, true);
-    if (data !== this.shown) this.regions.message(data.message);
     this.toolbar.update(data);
     this.showPlots(data);
     this.redraw();
     if (data !== this.shown) this.regions.speak(this.regions.summary());
     this.shown = data;
+    queue.aimAt(data.table);
+    dispatchEvent(new Event("lsviz-settled"));
   }
 
   /** @param {BoardData} data */
@@ -225,7 +231,7 @@ export function steer(action, done) {
 
 /** @param {File} file @param {string} purpose */
 export function openFile(file, purpose) {
-  if (board.data) sendFile(file, purpose, board.data, (text) => board.regions.message(text));
+  if (board.data) sendFile(file, purpose, board.data, (text) => board.messages.say(text));
 }
 
 /** @param {string} notes */

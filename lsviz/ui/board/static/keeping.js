@@ -8,6 +8,7 @@ import * as shelf from "./shelf.js";
 const MOST_ENTRIES = 20;
 const NOT_KEPT = "A reload would lose this work: save it as a file under Share.";
 const TOO_LARGE = `These data are too large to keep in the browser. ${NOT_KEPT}`;
+const LOST = "The connection was lost, and with it the data that were too large to keep. Open them again.";
 
 /** The command that opens the link in the address bar, if there is one. @returns {Command | null} */
 export function linkCommand() {
@@ -29,9 +30,15 @@ export class Keeper {
     if (navigation?.type !== "reload") sessionStorage.removeItem("lsviz-own");
     /** The open work as last kept, for a server that has lost it. @type {string | undefined} */
     this.text = undefined;
+    /** The table in that text. @type {string | undefined} */
+    this.table = undefined;
     this.seen = "";
-    /** What this tab's entry holds. @type {Keeping | null} */
-    this.kept = null;
+    this.freshStarts = 0;
+    /** This tab's entry for each table, so that undo finds its way back to it. @type {Map<string, string>} */
+    this.entries = new Map();
+    /** An entry that holds only an example as it came. @type {string | undefined} */
+    this.spare = undefined;
+    this.tooLarge = false;
     this.saving = Promise.resolve();
   }
 
@@ -41,6 +48,7 @@ export class Keeper {
     const entries = await shelf.list().catch(() => []);
     const shown = sessionStorage.getItem("lsviz-shown");
     const entry = entries.find(({ id }) => id === shown) ?? (resume ? entries[0] : undefined);
+    this.freshStarts = 0;
     if (link) sessionStorage.clear();
     else if (entry && !this.text) {
       sessionStorage.setItem("lsviz-shown", entry.id);
@@ -52,31 +60,36 @@ export class Keeper {
 
   /** @param {Keeping} keeping @param {string} token */
   follow(keeping, token) {
-    const { order, revision } = keeping;
-    const state = `${token} ${revision} ${order}`;
+    const { order, revision, freshStarts } = keeping;
+    const state = `${token} ${revision} ${order} ${freshStarts}`;
     if (state === this.seen) return;
-    this.seen = state;
+    const startedOver = freshStarts > this.freshStarts;
+    [this.seen, this.freshStarts] = [state, freshStarts];
     this.saving = this.saving
       .then(async () => {
-        if (order === "forget") await this.forget();
-        else if (state !== this.seen) return; // A newer change is waiting.
-        else if (order === "too large") this.warn(TOO_LARGE);
-        else if (order === "keep") await this.keep(keeping, token);
-        else this.kept = keeping;
+        if (startedOver) await this.forget();
+        if (order === "resumed") this.claim(keeping, sessionStorage.getItem("lsviz-own"));
+        if (state !== this.seen) return; // A newer change is waiting.
+        if (order === "keep") return this.keep(keeping, token);
+        if (order === "too large") this.refuse();
+        else if (this.tooLarge) this.warn(LOST);
       })
       .catch(() => this.warn(`This browser could not keep your work. ${NOT_KEPT}`));
   }
 
   /** @param {Keeping} keeping @param {string} token */
   async keep(keeping, token) {
-    const response = await fetch(new URL("../kept", import.meta.url), { method: "POST", headers: { "x-lsviz-token": token } });
-    if (response.status === 413) return this.warn(TOO_LARGE);
+    const address = new URL(`../kept?table=${keeping.table}`, import.meta.url);
+    const response = await fetch(address, { method: "POST", headers: { "x-lsviz-token": token } });
+    if (response.status === 409) return; // Other data have opened since, and have their own turn.
+    if (response.status === 413) return this.refuse();
     if (!response.ok) throw new Error(response.statusText);
     this.text = await response.text();
-    // Other data get an entry of their own, which leaves the work on the last ones within reach.
-    const replaces = this.kept?.table === keeping.table || (this.kept?.untouched && this.kept.order === "keep");
-    const id = (replaces && sessionStorage.getItem("lsviz-own")) || crypto.getRandomValues(new Uint32Array(3)).join("-");
-    this.kept = keeping;
+    // Other data get an entry of their own, and so does an example chosen afresh: earlier work stays in reach.
+    const own = keeping.table === this.table || !keeping.untouched ? this.entries.get(keeping.table) : undefined;
+    const id = own ?? this.spare ?? crypto.getRandomValues(new Uint32Array(3)).join("-");
+    this.claim(keeping, id);
+    this.tooLarge = false;
     await shelf.put({ id, name: keeping.name, saved: Date.now() }, this.text);
     for (const key of ["lsviz-own", "lsviz-shown"]) sessionStorage.setItem(key, id);
     const entries = await shelf.list();
@@ -85,8 +98,24 @@ export class Keeper {
     this.offer(entries);
   }
 
+  /** @param {Keeping} keeping @param {string | null} id None in a new tab, which has no entry yet. */
+  claim({ table, untouched }, id) {
+    this.table = table;
+    if (!id) return;
+    for (const [other, its] of this.entries) if (its === id) this.entries.delete(other);
+    this.entries.set(table, id);
+    this.spare = untouched ? id : undefined;
+  }
+
+  refuse() {
+    this.tooLarge = true;
+    this.warn(TOO_LARGE);
+  }
+
   async forget() {
-    this.text = undefined;
+    this.text = this.table = this.spare = undefined;
+    this.tooLarge = false;
+    this.entries.clear();
     sessionStorage.clear();
     await shelf.remove(await shelf.list());
     this.warn("");
@@ -103,7 +132,6 @@ export class Keeper {
     const others = entries.filter(({ id }) => id !== sessionStorage.getItem("lsviz-shown"));
     const buttons = others.map(({ id, name, saved }) => {
       const onclick = async () => {
-        sessionStorage.removeItem("lsviz-own");
         commit({ type: "open", source: "earlier", text: (await shelf.get(id)) ?? "" });
       };
       const when = new Date(saved).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });

@@ -5,7 +5,7 @@ import { onConnection } from "./connection.js";
 
 const HEAD_START_MS = 50;
 
-/** @type {{number: number, command: Command}[]} */
+/** @type {{number: number, command: Command, table: string}[]} */
 let waiting = [];
 /** @type {WeakMap<Command, () => void>} */
 const callbacks = new WeakMap();
@@ -13,6 +13,7 @@ let count = 0;
 let connection = 0;
 let delay = 0;
 let token = "";
+let table = "";
 /** @type {Component | null} */
 let carrier = null;
 
@@ -24,7 +25,7 @@ function send() {
 
 /** @param {Command} command */
 function add(command) {
-  waiting = [...waiting, { number: ++count, command }];
+  waiting = [...waiting, { number: ++count, command, table }];
   carrier?.parentElement.querySelector(".lsviz-board")?.setAttribute("aria-busy", "true");
 }
 
@@ -53,13 +54,18 @@ for (const type of ["pointerup", "keydown"]) addEventListener(type, () => delay 
 /**
  * Start with a new session on the server, which must first be given the work.
  * @param {string} newToken @param {Command | null} opening
+ * @param {string} [kept] The table in that work. What was meant for another cannot be carried out.
  */
-export function restart(newToken, opening) {
-  const unsent = waiting.map(({ command }) => command);
-  token = newToken;
-  waiting = [];
-  [...(opening ? [opening] : []), ...unsent].forEach(add);
+export function restart(newToken, opening, kept) {
+  const unsent = waiting.filter((entry) => ["", kept].includes(entry.table) || ["open", "take"].includes(entry.command.type));
+  [token, table, waiting, count] = [newToken, "", [], 0];
+  [...(opening ? [opening] : []), ...unsent.map(({ command }) => command)].forEach(add);
   if (waiting.length) send();
+}
+
+/** Later commands are about this table, which is now on show. @param {string} name */
+export function aimAt(name) {
+  table = name;
 }
 
 /** @param {Component} component */

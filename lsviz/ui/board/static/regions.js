@@ -60,11 +60,6 @@ export class Regions {
     }
   }
 
-  /** @param {string} text */
-  message(text) {
-    Object.assign(find(this.root, ".lsviz-message"), { textContent: text, hidden: !text });
-  }
-
   /** For screen readers. @param {string} text */
   speak(text) {
     const status = find(this.root, ".lsviz-spoken");

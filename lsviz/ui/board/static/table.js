@@ -9,6 +9,9 @@ const root = element("div", { className: "lsviz-table" }, element("table", { ari
 /** @type {TableColumn[]} */
 let columns = [];
 let endsBlank = false;
+/** @type {TableData | null} */
+let shown = null;
+let previewed = false;
 
 /** @param {Element} line */
 const inputs = (line) => [.../** @type {NodeListOf<HTMLInputElement>} */ (line.querySelectorAll("input[type=text]"))];
@@ -17,26 +20,22 @@ const lineOf = (part) => /** @type {HTMLTableRowElement} */ (part.closest("tr"))
 /** @param {Element} part */
 const rowOf = (part) => Number(lineOf(part).dataset.row);
 
-function newLine() {
-  const cells = columns.map(({ name, text, editable }) =>
-    element("td", {}, element("input", { type: "text", name, readOnly: !editable, autocomplete: "off", className: text ? "text" : "" })));
-  return element("tr", {},
-    element("th", { scope: "row" }),
-    element("td", {}, element("input", { type: "checkbox", tabIndex: -1 })),
+/** A line belongs to one row for good, so that what is typed in it cannot land in another. @param {number} row */
+function newLine(row) {
+  const cells = columns.map(({ name, title, editable }) =>
+    element("td", {}, element("input", { type: "text", name, readOnly: !editable, autocomplete: "off", ariaLabel: `${title}, row ${row + 1}` })));
+  const line = element("tr", {},
+    element("th", { scope: "row" }, String(row + 1)),
+    element("td", {}, element("input", { type: "checkbox", tabIndex: -1, ariaLabel: `Fit row ${row + 1}` })),
     ...cells,
     element("td", { className: "result" }), element("td", { className: "result" }),
-    element("td", {}, element("button", { type: "button", tabIndex: -1 }, "×")));
+    element("td", {}, element("button", { type: "button", tabIndex: -1, ariaLabel: `Delete row ${row + 1}` }, "×")));
+  line.dataset.row = String(row);
+  return line;
 }
 
 /** @param {HTMLTableRowElement} line @param {TableRow} data @param {Set<string>} edited */
 function fill(line, { row, cells, results, used }, edited = new Set()) {
-  if (line.dataset.row !== String(row)) {
-    line.dataset.row = String(row);
-    line.cells[0].textContent = String(row + 1);
-    inputs(line).forEach((input, i) => (input.ariaLabel = `${columns[i].title}, row ${row + 1}`));
-    Object.assign(line.querySelector("[type=checkbox]") ?? {}, { ariaLabel: `Fit row ${row + 1}` });
-    Object.assign(line.querySelector("button") ?? {}, { ariaLabel: `Delete row ${row + 1}` });
-  }
   line.classList.toggle("blank", !cells.length);
   line.classList.toggle("left-out", !used);
   Object.assign(line.querySelector("[type=checkbox]") ?? {}, { checked: used });
@@ -54,7 +53,7 @@ const blank = (row) => ({ row, cells: [], results: [], used: true });
 
 /** The line after this one. Past the end it is made at once, for those who type faster than a rerun. @param {Element} line */
 function lineAfter(line) {
-  if (!line.nextElementSibling && endsBlank) fill(body.appendChild(newLine()), blank(rowOf(line) + 1));
+  if (!line.nextElementSibling && endsBlank) fill(body.appendChild(newLine(rowOf(line) + 1)), blank(rowOf(line) + 1));
   return line.nextElementSibling;
 }
 
@@ -106,18 +105,30 @@ addEventListener("lsviz-rows", (event) => {
   for (const [row, name, text] of cells) {
     const line = body.querySelector(`[data-row="${row}"]`);
     Object.assign((line && inputs(line).find((input) => input.name === name)) ?? {}, { value: text });
+    previewed = true;
   }
   if (!cells.length) for (const line of body.rows) line.classList.toggle("selected", selected.has(rowOf(line)));
 });
 
+// A gesture that was called off leaves its numbers in the cells, and Python has nothing new to send.
+addEventListener("lsviz-settled", () => previewed && shown && show(shown));
+
 /** @param {Component} component @param {TableData} data */
 export function render({ parentElement }, data) {
   if (root.parentElement !== parentElement) parentElement.append(Object.assign(root, { tabIndex: -1 }));
+  show(data);
+}
+
+/** @param {TableData} data */
+function show(data) {
   if (!isCurrent(data.acknowledged)) return;
-  if (JSON.stringify(columns) !== JSON.stringify(data.columns)) {
+  const otherTable = data.table !== shown?.table;
+  [shown, previewed] = [data, false];
+  if (JSON.stringify(columns) !== JSON.stringify(data.columns) || (otherTable && body.querySelector("[data-typing]"))) {
     columns = data.columns;
     const titles = ["row", "fit", ...columns.map(({ title }) => title), "fitted", "residual", "delete"];
     head.replaceChildren(element("tr", {}, ...titles.map((title) => element("th", { scope: "col" }, element("span", {}, title)))));
+    if (otherTable) body.querySelector("[data-typing]")?.removeAttribute("data-typing");
     body.replaceChildren();
   }
   endsBlank = data.next !== null;
@@ -130,6 +141,10 @@ export function render({ parentElement }, data) {
     for (let row = data.next; row <= last; row++) rows.push(blank(row));
   }
   const edited = new Set(data.edited.map(([row, name]) => `${row} ${name}`));
-  rows.forEach((row, i) => fill(body.rows[i] ?? body.appendChild(newLine()), row, edited));
-  while (body.rows.length > rows.length) body.lastElementChild?.remove();
+  const wanted = new Set(rows.map(({ row }) => row));
+  for (const line of [...body.rows]) if (!wanted.has(rowOf(line))) line.remove();
+  rows.forEach((row, i) => {
+    const there = body.rows[i];
+    fill(there && rowOf(there) === row.row ? there : body.insertBefore(newLine(row.row), there ?? null), row, edited);
+  });
 }

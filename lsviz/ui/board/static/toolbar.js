@@ -43,9 +43,10 @@ export class Toolbar {
   update({ leftOut, zoomed, plots }) {
     const { tool, selected } = this.editor;
     const editable = plots.some(({ panels }) => panels.some(({ points, y }) => points && y.column));
+    const addable = plots.some(({ panels }) => panels.some(({ points, x, y }) => points && x.column && y.column));
     for (const each of this.tools) {
       each.ariaPressed = String(each.value === tool);
-      each.hidden = each.value === "add" && !editable;
+      each.hidden = each.value === "add" && !addable;
     }
     const hint = editable || tool === "zoom" ? TOOLS[tool][1] : "Edit the data in the table";
     const text = selected.size ? `${selected.size} selected` : hint;

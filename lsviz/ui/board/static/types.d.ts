@@ -23,6 +23,8 @@ interface PanelInfo { x: AxisInfo; y: AxisInfo; points: { rows: number[]; x: num
 interface PlotInfo { name: string; figure: string; panels: PanelInfo[] }
 interface Look { config: object; light: object; dark: object; scale: number }
 
+interface Message { number: number; text: string; stands: boolean }
+
 interface Frame {
   marks: Record<string, Mark[][]>;
   regions: Record<string, string>;
@@ -31,8 +33,9 @@ interface Frame {
 }
 
 interface Keeping {
-  order: "wait" | "keep" | "forget" | "too large";
+  order: "wait" | "resumed" | "keep" | "too large";
   revision: number;
+  freshStarts: number;
   name: string;
   table: string;
   untouched: boolean;
@@ -51,14 +54,15 @@ interface BoardData {
   blank: boolean;
   leftOut: number[];
   zoomed: boolean;
-  message: string;
+  message: Message;
   files: { most: number; tooLarge: string; lost: string; closed: string };
   keeping: Keeping;
 }
 
-interface TableColumn { name: string; title: string; text: boolean; editable: boolean }
+interface TableColumn { name: string; title: string; editable: boolean }
 interface TableRow { row: number; cells: string[]; results: string[]; used: boolean }
 interface TableData {
+  table: string;
   acknowledged: number;
   columns: TableColumn[];
   rows: TableRow[];

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from lsviz.documents.entries import Entry, read_entries
 from lsviz.errors import LsvizError
-from lsviz.tables import ReadOptions, read_cell
+from lsviz.tables import ReadOptions
+from lsviz.tables.typed import Entry, read_entries
 
 NUMBERS, DATES, WORDS = np.empty(0), np.empty(0, "datetime64[us]"), np.empty(0, object)
 
@@ -15,16 +15,19 @@ def read(texts, like, **style):
 
 
 @pytest.mark.parametrize(
-    ("like", "texts"),
+    ("like", "values"),
     [
-        (NUMBERS, ["1.5", " 1,5 ", "", "NA", "$3", "(4)", "1.234", "1,234.5", "5 kg", "1:30:00", "1e999"]),
-        (DATES, ["2030-01-05", "5 Jan 2030", "", "31/01/2030", "2030-01-05 10:30", "NA"]),
-        (WORDS, ["a", " ", "3", "NA"]),
+        (NUMBERS, {"1.5": 1.5, " 2,5 ": 2.5, "1.234": 1.234, "1,234.5": 1234.5, "−$1,200.50": -1200.5}),
+        (NUMBERS, {"(4)": -4, "5 kg": 5, "0:01:30": 90, "": np.nan, "NA": np.nan, "1e999": np.nan}),
+        (DATES, {"14 March 2024": "2024-03-14", "31/01/2030": "2030-01-31", "": "NaT", "n/a": "NaT"}),
+        (DATES, {"2030-01-05 10:30": "2030-01-05T10:30", "5 Jan 2030": "2030-01-05"}),
+        (WORDS, {"a": "a", " ": None, "12": "12", "NA": "NA"}),
     ],
 )
-def test_a_column_reads_as_its_cells_do_alone(like, texts):
-    alone = np.array([read_cell(text, like) for text in texts], dtype=like.dtype)
-    assert_array_equal(read(texts, like), alone, strict=True)
+def test_values_read_the_same_together_and_alone(like, values):
+    expected = np.array(list(values.values()), dtype=like.dtype)
+    assert_array_equal(read(values, like), expected, strict=True)
+    assert_array_equal(np.concatenate([read([text], like) for text in values]), expected, strict=True)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +50,10 @@ def test_the_file_settles_what_is_in_doubt(text, like, style, value):
 @pytest.mark.parametrize(
     ("texts", "like", "words"),
     [
-        (["1", "3,000"], NUMBERS, "decimals or thousands"),
+        (["1", "1,234"], NUMBERS, r"decimals or thousands. Type 1\.234 or 1234"),
+        (["1", "abc"], NUMBERS, "not a number"),
+        (["", "2023-02-29"], DATES, "not a date"),
+        (["", "12"], DATES, "not a date"),
         (["1", "2*"], NUMBERS, "not a number"),
         (["1", "2030-01-05"], NUMBERS, "not a number"),
         (["2030-01-05", "03/04/2030"], DATES, "day or the month first"),

@@ -5,15 +5,16 @@ from pathlib import PurePath
 import segno
 import streamlit as st
 
+from lsviz import limits
 from lsviz.documents import storage
 from lsviz.documents.document import Document
 from lsviz.errors import LsvizError
 from lsviz.ui.board.components import copy_button
 from lsviz.ui.links import shared_address
-from lsviz.ui.session import Session
-from lsviz.ui.widgets import say
+from lsviz.ui.widgets import caught_up, say
 
 _MOST_IN_A_QR_CODE = 1_800  # Characters. Denser codes do not scan from across a room.
+_SURELY_FITS = limits.FILE_BYTES // 100  # Cells. Measuring takes as long as saving.
 
 
 def file_name(document: Document, ending: str) -> str:
@@ -38,6 +39,9 @@ def link(document: Document) -> None:
 
 
 def save(document: Document) -> None:
+    if document.cell_count() > _SURELY_FITS and len(storage.dumps(document)) > limits.FILE_BYTES:
+        say("This work is too large for a .lsviz file. Keep the file that it came from, and a report.")
+        return
     st.download_button(
         "Save as a .lsviz file",
         lambda: storage.dumps(document),
@@ -49,10 +53,10 @@ def save(document: Document) -> None:
     )
 
 
-def start_over(session: Session) -> None:
+def start_over() -> None:
     """It asks first, since undo cannot bring back the browser's earlier work."""
     question = st.expander("Start over", key="share/start over", type="compact", on_change="rerun")
     if question.open:
         with question:
             say("This clears all the work that this browser has kept, on these data and on earlier ones.")
-            st.button("Clear it and start over", on_click=session.start_over)
+            st.button("Clear it and start over", on_click=lambda: caught_up().start_over())
