@@ -1,7 +1,6 @@
 """Redraws of the curve each second while a point is held and moved."""
 
 import math
-import statistics
 import time
 
 from lsviz.documents.layers import Landscape, Layers
@@ -49,13 +48,7 @@ def redraws(app):
 
 def baseline_rate(chromium, size):
     """It has no drag, so its best is one redraw for each step of a slider that moves a point."""
-    with rig.baseline(size) as server:
-        page = rig.new_page(chromium)
-        page.goto(server.url)
-        page.wait_for_selector(rig.BASELINE_CURVE, state="attached")
-        times = rig.step_times(page, rig.BASELINE_CURVE, "Move a point", ["PageUp"] * 8)
-        page.close()
-    return 1000 / statistics.median(times)
+    return 1000 / rig.baseline_wait(chromium, size, "Move a point", ["PageUp"] * 8)
 
 
 def run(field):

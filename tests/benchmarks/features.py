@@ -4,6 +4,7 @@ import numpy as np
 
 from lsviz.spec import Polynomial
 from tests.benchmarks import rig
+from tests.benchmarks.pages import DEGREES
 from tests.browser.driver import Server, close_menu
 
 SIZES = (30, 100_000)
@@ -38,20 +39,10 @@ def tour(app):
     return times
 
 
-def baseline_wait(chromium, size):
-    with rig.baseline(size) as server:
-        page = rig.new_page(chromium)
-        page.goto(server.url)
-        page.wait_for_selector(rig.BASELINE_CURVE, state="attached")
-        times = rig.step_times(page, rig.BASELINE_CURVE, "Degree", ["ArrowRight", "ArrowLeft"] * 4)
-        page.close()
-    return np.median(times)
-
-
 def run(field):
     with rig.browser() as chromium, Server() as server:
         rig.wait_for_workers()
-        peers, tours = [baseline_wait(chromium, size) for size in SIZES], []
+        peers, tours = [rig.baseline_wait(chromium, size, "Degree", DEGREES) for size in SIZES], []
         for size in SIZES:
             visits = []
             for _ in range(3):

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
+from msgspec.structs import replace
 from scipy.optimize import curve_fit
 from threadpoolctl import threadpool_limits
 
@@ -19,6 +20,7 @@ from lsviz.charts.stage import Stage
 from lsviz.charts.working import working
 from lsviz.documents import storage
 from lsviz.documents.study import study
+from lsviz.documents.table import Table
 from lsviz.export.files import FORMATS
 from lsviz.spec import Polynomial
 from lsviz.ui.board import wire
@@ -26,8 +28,7 @@ from tests.benchmarks import rig
 from tests.benchmarks.timing import seconds, verdict
 
 SIZES = (20_000, 200_000)
-# Ten times the rows no longer fit the processor's caches, and sorting them takes 12.3 times as long.
-STEADY = 15
+STEADY = 12  # Ten, and a fifth for the scatter of timings.
 
 
 class Data:
@@ -35,6 +36,10 @@ class Data:
         self.document = rig.document(size, Polynomial(3))
         self.table = pd.DataFrame(self.document.table.columns)
         self.grouped = self.table.assign(kind=np.array(list("abcd"))[np.arange(size) % 4])
+        # The same columns as lsviz exports.
+        self.listing = self.table.assign(
+            fitted=self.table.x, residual=self.table.y, row=self.table.index, status="fitted"
+        )
         self.line = sm.add_constant(self.table.x)
         self.text = self.table.to_csv(index=False).encode()
         self.saved = storage.dumps(self.document)
@@ -66,6 +71,11 @@ def chart(data):
 def check(data):
     stage = data.stage()
     return list(checks.evidence(stage, stage.fit))
+
+
+def saved(data):
+    """A new table each time, since lsviz remembers what it has written."""
+    return storage.dumps(replace(data.document, table=Table("sample", data.document.table.columns, {})))
 
 
 def exported(ending):
@@ -128,14 +138,18 @@ FEATURES = {
     "The chart": (chart,),
     "Check": (check,),
     "Working": (lambda data: list(working(data.fit(), by_columns=False)),),
-    "Save": (lambda data: storage.dumps(data.document),),
+    "Save": (saved,),
     "Open saved work": (lambda data: storage.loads(data.saved),),
     "Export CSV": (
         exported(".csv"),
         "pandas",
-        lambda data: data.table.assign(a=data.table.x, b=data.table.y).to_csv(),
+        lambda data: data.listing.to_csv(index=False),
     ),
-    "Export a workbook": (exported(".xlsx"),),
+    "Export a workbook": (
+        exported(".xlsx"),
+        "pandas",
+        lambda data: data.listing.to_excel(io.BytesIO(), engine="xlsxwriter", index=False),
+    ),
     "Export a report": (exported(".html"),),
     "Export a script": (exported(".py"),),
 }

@@ -44,12 +44,8 @@ def changes(chromium):
     with Server() as server:
         rig.wait_for_workers()
         for size, target in ((30, 2), (100_000, 5)):
-            with rig.baseline(size) as peer_server:
-                page = rig.new_page(chromium)
-                page.goto(f"{peer_server.url}?models=1")
-                page.wait_for_selector(rig.BASELINE_CURVE, state="attached")
+            with rig.baseline_page(chromium, size, "?models=1") as page:
                 peer = change_times(page, rig.BASELINE_CURVE)
-                page.close()
             with rig.opened(chromium, server, rig.document(size, Polynomial(3))) as app:
                 own = change_times(app.page, rig.CURVE)
             for what in own:
@@ -59,7 +55,7 @@ def changes(chromium):
 
 
 def compared(work, own, peer, target):
-    result = f"{peer / own:.1f} times as fast, target {target}: {verdict(peer >= target * own)}"
+    result = f"{peer / own:.2f} times as fast, target {target}: {verdict(peer >= target * own)}"
     return work, f"{own:.0f} ms", f"baseline app {peer:.0f} ms", result
 
 

@@ -90,6 +90,19 @@ def baseline(size):
             yield server
 
 
+@contextmanager
+def baseline_page(chromium, size, query=""):
+    with baseline(size) as server, new_page(chromium) as page:
+        page.goto(server.url + query)
+        page.wait_for_selector(BASELINE_CURVE, state="attached")
+        yield page
+
+
+def baseline_wait(chromium, size, slider, keys):
+    with baseline_page(chromium, size) as page:
+        return np.median(step_times(page, BASELINE_CURVE, slider, keys))
+
+
 def step_times(page, selector, slider, keys):
     page.get_by_role("slider", name=slider).focus()
     return change_times(page, selector, [partial(page.keyboard.press, key) for key in keys])
