@@ -39,6 +39,7 @@ def _regions(stage: Stage) -> dict[str, Markup]:
         "equation": readout.equation(fit) if fit else findings.problem(study),
         "scores": readout.score_list(readout.scores(fit)) if fit else Markup(),
         "coefficients": readout.coefficients(fit, stage.view.tests) if fit else Markup(),
+        "derived": readout.derived(fit) if fit else Markup(),
         "meaning": findings.meaning(stage),
         "change": what_if(stage),
         "alterations": _alterations(stage),

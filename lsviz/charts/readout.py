@@ -82,6 +82,16 @@ def coefficients(fit: Fit, tests: bool = False) -> Markup:
     return join([estimates("term", fit.coefficients, tests), derived])
 
 
+def derived(fit: Fit) -> Markup:
+    """What the user worked out from the parameters, for a room that does not see the table."""
+    asked = fit.quantities if fit.spec.quantities and fit.outcome.solution.converged else ()
+    shown = ((each, *with_error(each.value, each.stderr)) for each in asked)
+    return join(
+        tag("p", f"{each.name} = {value}", f" ± {error}" if each.stderr else None)
+        for each, value, error in shown
+    )
+
+
 def omissions(study: Study) -> list[str]:
     """Every reason, other than the user's edits, for which a row is not in the fit or on the chart."""
     fit, view = study.fit, study.document.view

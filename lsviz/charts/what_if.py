@@ -28,6 +28,9 @@ def what_if(stage: Stage) -> Markup:
     if not _same_model(before, now):
         was = tag("div", "Before:", *(tag("p", line) for line in equation_lines(before)))
     table = grid(["What if", "before", "now", "change"], rows, "lsviz-change") if rows else None
+    document = stage.study.document
+    if document.before and document.as_pinned(document.before).fits_like(document):
+        was = tag("div", "Now change a point or the model.")
     return join([table, was])
 
 

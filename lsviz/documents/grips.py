@@ -1,6 +1,9 @@
 """Dragging a handle or a slider: anything that moves under the hand and is not a data point."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from lsviz.analysis.teaching.descents import MOST_STEPS
 from lsviz.analysis.teaching.simulation import SAMPLES
@@ -8,8 +11,12 @@ from lsviz.documents.actions import rounded_like
 from lsviz.documents.document import Document, changed
 from lsviz.documents.handles import handles, pulled
 from lsviz.documents.study import Study
+from lsviz.documents.table import is_date
 from lsviz.documents.teaching import Teaching
 from lsviz.spec import Positive, Record
+
+_ROWS_LOOKED_AT = 1_000
+_PULL = 5  # Pixels: fewer than a key moves a handle, or it could not get away.
 
 
 def occasion(document: Document) -> str:
@@ -35,8 +42,7 @@ class Grip(Record, frozen=True, tag="grip"):
             return document
         match self.handle:
             case "probe" if len(study.axes) == 1:
-                place = rounded_like(study.columns[study.axes[0]], self.x, 4 * self.pixel)
-                return changed(document, "view.probe", place)
+                return changed(document, "view.probe", self._place(study.columns[study.axes[0]]))
             case "reveal":
                 return changed(document, "view.layers.hide_fit", False)
             case "samples":
@@ -63,6 +69,17 @@ class Grip(Record, frozen=True, tag="grip"):
         else:
             return document
         return teaching.guessing(values)
+
+    def _place(self, column: NDArray[Any]) -> float:
+        """With monthly data, the first of a month draws the handle to it from a few pixels away."""
+        place, known = rounded_like(column, self.x, 4 * self.pixel), column[:_ROWS_LOOKED_AT]
+        if is_date(column) and not np.any(known > known.astype("datetime64[M]")):
+            month = (np.array([round(self.x)], "datetime64[ms]") + np.timedelta64(15, "D")).astype(
+                "datetime64[M]"
+            )
+            first = float(month.astype("datetime64[ms]").astype(np.int64)[0])
+            return first if abs(first - self.x) <= _PULL * self.pixel else place
+        return place
 
     def _count(self, most: int) -> int:
         return round(min(max(self.x, 0), most))

@@ -4,6 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from lsviz.documents.document import Document
+from lsviz.documents.reshaping import new_columns
 from lsviz.documents.table import Table
 from lsviz.errors import LsvizError
 from lsviz.spec import Spec
@@ -22,7 +23,10 @@ def with_column_names(document: Document, text: str) -> Document:
     cells = (
         replace(cell, column=renamed[cell.column]) for cell in document.edits.cells if cell.column in renamed
     )
-    spec = document.spec
+    made = [each.name for each in new_columns(document)]
+    if made != [each.name for each in new_columns(replace(document, table=table))]:
+        raise LsvizError("A new column's formula uses the old names. Remove it under Shape the data first.")
+    spec, renamed = document.spec, renamed | {name: name for name in made}
     if {*spec.inputs, spec.y} <= renamed.keys():
         x, group = tuple(renamed[name] for name in spec.x), spec.group and renamed[spec.group]
         spec = replace(spec, x=x, y=renamed[spec.y], group=group)

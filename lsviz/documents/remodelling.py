@@ -5,14 +5,18 @@ from msgspec.structs import replace
 from lsviz.documents.document import Document
 from lsviz.documents.roles import switch_model
 from lsviz.models.sizes import checked
-from lsviz.spec import Model, Record
+from lsviz.spec import Model, Record, Spec
 
 
 class Remodel(Record, frozen=True, tag="remodel"):
     model: Model
+    earlier: Spec | None = None  # When this model was last in use. What named its parameters comes back.
 
     def apply(self, document: Document) -> Document:
-        return replace(document, spec=switch_model(document.spec, self.model))
+        spec, old = switch_model(document.spec, self.model), self.earlier
+        if old and (old.inputs, old.y) == (spec.inputs, spec.y):
+            spec = replace(spec, constraints=old.constraints, quantities=old.quantities, shared=old.shared)
+        return replace(document, spec=spec)
 
 
 class Adjust(Record, frozen=True, tag="adjust"):

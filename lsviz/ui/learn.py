@@ -5,15 +5,12 @@ import streamlit as st
 from lsviz.charts.stage import Stage
 from lsviz.documents.scenes import Step
 from lsviz.lessons import LESSONS
-from lsviz.spec import Bumps, Fourier, Model, Polynomial
 from lsviz.ui.panels import layers, sliders
 from lsviz.ui.scenes import stepper
 from lsviz.ui.session import Session, current
 from lsviz.ui.widgets import caught_up, say
 
 _MODE, _TABLES = "mode", "lesson tables"
-_SIZES = {Polynomial: ("Degree", "degree"), Bumps: ("Bumps", "count"), Fourier: ("Harmonics", "harmonics")}
-_LARGEST = 10
 
 
 def switch() -> None:
@@ -62,7 +59,7 @@ def show(session: Session, stage: Stage) -> None:
         say(_title(number))
         stepper(session)
         with st.container():
-            _model_size(document.spec.model)
+            sliders.model_size(stage.study)
             layers.in_use(stage.study)
         if document.scene == len(document.scenes) - 1 and number + 1 < len(LESSONS):
             st.button("Next lesson", type="primary", on_click=_open, args=(number + 1,))
@@ -74,12 +71,6 @@ def _contents() -> None:
         for number in range(len(LESSONS)):
             label = _title(number).replace(".", "\\.", 1)  # Not a Markdown list.
             st.button(label, type="tertiary", on_click=_open, args=(number,))
-
-
-def _model_size(model: Model) -> None:
-    if type(model) in _SIZES:
-        label, name = _SIZES[type(model)]
-        sliders.setting(label, model, name, 1, _LARGEST)
 
 
 def _title(number: int) -> str:

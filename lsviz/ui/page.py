@@ -29,6 +29,7 @@ def show() -> None:
     presenting = present.is_on()
     st.html(_styles(presenting))
     session = current()
+    session.presenting = presenting
     take_commands(session)
     stage = solving.stage_for(session)
     stage.scale = present.scale()

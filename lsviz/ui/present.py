@@ -15,7 +15,7 @@ from lsviz.ui import learn, scenes
 from lsviz.ui.board.components import mount
 from lsviz.ui.panels import labels, layers, model, sliders
 from lsviz.ui.session import Session
-from lsviz.ui.widgets import control, field, undo
+from lsviz.ui.widgets import control, field, redo, undo
 
 _ROOM = "room"
 _LARGEST = 5.0
@@ -56,9 +56,11 @@ def above(session: Session, stage: Stage) -> None:
                 _prediction(document, place)
                 if document.view.probe is not None or document.view.extend:
                     _look_ahead(document)
-            st.button("Undo", type="tertiary", on_click=undo, disabled=not session.history.past)
+            st.button("Undo", type="tertiary", on_click=undo, disabled=not session.can_undo)
+            st.button("Redo", type="tertiary", on_click=redo, disabled=not session.history.future)
             teach = partial(layers.switches, with_sliders=False)
-            for title, show in (("Model", model.show), ("Labels", _look), ("Teach", teach)):
+            choose = partial(model.show, with_sliders=False)
+            for title, show in (("Model", choose), ("Labels", _look), ("Teach", teach)):
                 menu = st.popover(title, key=f"remote/{title}", type="tertiary", on_change="rerun")
                 if menu.open:
                     with menu, st.container(width=320):
@@ -72,6 +74,7 @@ def below(session: Session, stage: Stage) -> None:
         if lines := caveats(stage):
             st.html(tag("p", "; ".join(lines), class_="lsviz-caveats"))
     with st.container(key="levers", horizontal=True):
+        sliders.model_size(stage.study)
         sliders.in_use(stage.study)
     scenes.stepper(session)
 

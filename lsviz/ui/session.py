@@ -30,6 +30,7 @@ class Session:
     history: History = field(default_factory=lambda: History(example(FIRST)))
     set_aside: History | None = None  # The visitor's own work, while a lesson is open.
     lesson: int | None = None
+    presenting: bool = False
     token: str = field(default_factory=secrets.token_urlsafe)
     stage: Stage | None = None  # As last drawn. Previews start from it.
     # The files behind the newest tables, to be read again with other choices.
@@ -64,6 +65,12 @@ class Session:
     def upload(self) -> Upload | None:
         return self.unread or self.uploads.get(self.document.table)
 
+    @property
+    def can_undo(self) -> bool:
+        """In front of a room, one Undo too many must not take a scene out of the talk."""
+        past = self.history.past
+        return bool(past) and not (self.presenting and len(past[-1].scenes) < len(self.document.scenes))
+
     def name_of(self, table: Table) -> str:
         """What the browser knows it by. No other table ever has this name, even after a restart."""
         return self._names.setdefault(table, secrets.token_hex(8))
@@ -81,7 +88,7 @@ class Session:
 
     def undo(self) -> None:
         with self.lock:
-            self._go_to(self.history.undone())
+            self._go_to(self.history.undone() if self.can_undo else self.history)
 
     def redo(self) -> None:
         with self.lock:
@@ -94,9 +101,8 @@ class Session:
             return
         if self.document is not before:
             self.uploads[self.document.table] = upload
-            for older in list(self.uploads)[:-_FILES_HELD]:
-                del self.uploads[older]
-            if again and before.edits.summary(before.table):
+            self._drop_older_files()
+            if upload.name == before.table.name and before.edits.summary(before.table):
                 self.tell("The file was read afresh, without your edits. Undo brings them back.")
         elif upload.question or not again:
             self.unread = upload
@@ -133,6 +139,13 @@ class Session:
                 self.jobs.pop(purpose, None)
                 job.cancel()
 
+    def _drop_older_files(self) -> None:
+        files = [id(upload.data) for upload in self.uploads.values()]
+        newest = list(dict.fromkeys(reversed(files)))[:_FILES_HELD]
+        for table, upload in list(self.uploads.items()):
+            if id(upload.data) not in newest:
+                del self.uploads[table]
+
     def _switch_to(self, history: History) -> None:
         self.history, self.message, self.by_hand = history, "", False
         self.revision += 1
@@ -140,7 +153,8 @@ class Session:
     def _go_to(self, history: History) -> None:
         self.message, self.by_hand = "", False
         if history is not self.history:
-            if history.present.table is not self.document.table:
+            asking = self.unread and self.unread.question
+            if history.present.table is not self.document.table or not asking:
                 self.unread = None
             self._switch_to(history)
             self.keeping = "keep"

@@ -32,7 +32,7 @@ def link(document: Document) -> None:
     url = f"{(address or page).rstrip('/')}/#{fragment}"
     copy_button("Copy link", url)
     if address is None:
-        say("The link works on this computer only. To let others in, start with: lsviz --host 0.0.0.0")
+        say("The link works on this computer only. To let others in, start lsviz again with --host 0.0.0.0")
     elif len(url) <= _MOST_IN_A_QR_CODE:
         code = segno.make(url, error="l").png_data_uri(scale=4)
         st.image(code, "Scan to open", width=300, alt="A QR code of the link")

@@ -31,7 +31,7 @@ def stage_for(session: Session) -> Stage:
         Framing(last.framing.chosen if last else {}, session.zoomed, "grow" if session.by_hand else "free"),
         pinned={pin.name: fit for pin in document.pins if (fit := pins[pin].fit)},
         before=pins[document.before].fit if document.before else None,
-        rivals=rivals(main),
+        rivals=() if document.before else rivals(main),  # Their dashes would bury the curve as it was.
         step=step,
     )
 

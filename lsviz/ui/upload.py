@@ -27,14 +27,13 @@ class Upload:
         """The new document, or `before` while a question about the file is open."""
         if self.is_saved_work:
             return storage.loads(self.data)
-        read_before = self.reading is not None
         try:
             self.reading = read_safely(self.data, self.options)
         except AmbiguousFile as question:
             self.question = question
             return before
         document = opening.following(before, opening.from_reading(self.name, self.reading))
-        return opening.set_up_like(before, document) if read_before else document
+        return opening.set_up_like(before, document) if self.name == before.table.name else document
 
     def as_test(self, document: Document, first: "Upload | None") -> Document:
         """With this file as the rows to test the fit on. If in doubt, it is written as the `first` was."""

@@ -208,3 +208,8 @@ def test_a_file_dropped_on_the_chart_opens_unless_it_is_too_large(app):
     drop(app, repr(["t,d\n1,3\n2,5\n3,7\n"]))
     app.until(lambda: app.coefficients()["slope"] == 2)
     expect(app.page.locator(".lsviz-opening")).to_be_hidden()
+
+
+def test_a_refused_file_can_be_tried_another_way(app):
+    app.upload("notes.txt", "nothing here").click("Try reading notes.txt another way")
+    expect(app.page.get_by_role("dialog")).to_contain_text("Transpose rows and columns")

@@ -82,7 +82,8 @@ def test_a_file_on_the_command_line_leaves_earlier_work_one_click_away(visit, tm
 def test_opening_a_file_again_leaves_the_work_on_it_within_reach(app):
     rows = "t,d\n1,3\n2,5\n3,8\n4,9\n"
     curved = app.upload("run.csv", rows).click("Polynomial").coefficients()
-    assert app.reload().upload("run.csv", rows).reload().coefficients() != curved
+    again = app.reload().upload("run.csv", rows + "5,20\n").reload().coefficients()
+    assert again != curved and again.keys() == curved.keys()
     app.click("Earlier work").page.locator(".lsviz-kept button").first.click()
     assert app.settle().coefficients() == curved
 
@@ -100,7 +101,7 @@ def test_controls_that_load_late_do_not_reset_the_work(app):
 
 
 def earlier_work(app):
-    return sorted(text.split(",")[0] for text in app.page.locator(".lsviz-kept button").all_text_contents())
+    return sorted(text.split(" · ")[0] for text in app.page.locator(".lsviz-kept button").all_text_contents())
 
 
 def test_undo_between_two_files_does_not_crowd_out_earlier_work(app):

@@ -155,3 +155,18 @@ def test_no_export_gives_a_hidden_fit_away(visit, server):
     drawn = download(app, "SVG")
     assert "=" not in "".join(svg_words(drawn))
     assert "rgb(221, 90, 18)" not in drawn.read_text(encoding="utf-8")
+
+
+def test_a_quantity_outlasts_a_look_at_another_model_and_shows_in_the_room(app):
+    app.click("Options").click("Parameters").type("Work out from the parameters", "twice = 2*slope")
+    expect(app.region("derived")).to_be_hidden()
+    app.click("Polynomial").click("Line").click("Present")
+    expect(app.region("derived").filter(visible=True)).to_have_text("twice = 7.86 ± 0.83")
+
+
+def test_a_title_typed_by_keyboard_outlasts_escape(app):
+    app.click("Present").page.get_by_role("button", name="Labels").press("Enter")
+    expect(app.page.get_by_label("Title", exact=True)).to_be_visible()
+    app.page.keyboard.press("Tab")
+    app.page.keyboard.type("Braking")
+    assert close_menu(app).page.locator(".lsviz-title").inner_text() == "Braking"

@@ -112,3 +112,10 @@ def test_a_blank_table_takes_names_and_more_columns():
     )
     with pytest.raises(LsvizError, match="different names"):
         with_column_names(typed, "a, a")
+
+
+def test_new_columns_outlast_another_column_and_stop_a_renaming_that_would_break_them():
+    squared = changed(changed(blank(), "shaping.formulas", ("area = y^2",)), "spec.y", "area")
+    assert with_column_names(squared, "x, y, z").spec == squared.spec
+    with pytest.raises(LsvizError, match="uses the old names"):
+        with_column_names(squared, "length, period")

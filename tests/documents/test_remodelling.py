@@ -37,3 +37,10 @@ def test_fixed_values_outlast_a_slider_but_not_another_kind_of_model():
     assert Adjust("Polynomial", "degree", 3).apply(held) == changed(held, "spec.model", Polynomial(3))
     spec = Remodel(Curve("power")).apply(held).spec
     assert (spec.constraints, spec.options) == ((), Options(x_min=5))
+
+
+def test_a_model_comes_back_with_its_quantities_if_the_columns_are_the_same():
+    line = changed(CARS, "spec.quantities", ("twice = 2*slope",))
+    curved, back = Remodel(Polynomial()).apply(line), Remodel(line.spec.model, line.spec)
+    assert not curved.spec.quantities and back.apply(curved) == line
+    assert not back.apply(changed(curved, "spec.y", "speed")).spec.quantities

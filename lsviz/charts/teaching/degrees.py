@@ -34,7 +34,9 @@ def add(canvas: Canvas) -> None:
         raise LsvizError(f"Every degree is fitted only for up to {_MOST_ROWS:,} rows. Filter the data.")
     own = unseen_miss(study)
     if own is None:
-        raise LsvizError("The misses by degree need a test set. Hold some rows back, under Shape the data.")
+        raise LsvizError(
+            "The misses by degree need a test set. Hold some rows back, under Predict, Test the fit."
+        )
     _test_sticks(canvas)
     highest = max(_HIGHEST, model.degree)
     degrees = np.arange(highest + 1.0)

@@ -1,6 +1,6 @@
 """The Streamlit components that lsviz draws itself. Each hands its data to one module in `static/`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
@@ -14,11 +14,13 @@ from lsviz.charts.parts import Chart, Space
 from lsviz.charts.stage import Stage
 from lsviz.charts.still import still_figure
 from lsviz.charts.styles import STYLES, template
+from lsviz.documents.document import Document
 from lsviz.examples import is_untouched
 from lsviz.tables.batches import too_large
 from lsviz.ui import assets
 from lsviz.ui.board import commands, wire
 from lsviz.ui.session import Session, current
+from lsviz.wording import listed
 
 _BOARD = "board"
 _LOADER = """
@@ -87,7 +89,7 @@ def show_board(session: Session, stage: Stage, opens_files: bool) -> None:
             "order": "too large" if kept.cell_count() > limits.KEPT_CELLS else session.keeping,
             "revision": session.revision,
             "freshStarts": session.fresh_starts,
-            "name": kept.table.name,
+            "name": _description(kept),
             "table": session.name_of(kept.table),
             "untouched": is_untouched(kept),
             "resume": Session.opening is None,
@@ -97,6 +99,17 @@ def show_board(session: Session, stage: Stage, opens_files: bool) -> None:
     if session.send_ahead:  # Streamlit shows nothing until it has rendered the whole page again.
         session.send_ahead(text)
     _mount("board", _BOARD, text, on_queue_change=lambda: None)
+
+
+def _description(document: Document) -> str:
+    """Enough to tell apart several pieces of work on one file."""
+    spec = document.spec
+    parts = (
+        document.table.name,
+        f"{spec.y} against {listed(spec.x) or 'nothing'}",
+        document.edits.summary(document.table),
+    )
+    return " · ".join(filter(None, parts))
 
 
 def show_notes(stage: Stage) -> None:
@@ -111,7 +124,7 @@ def show_chart(chart: Chart | Space, key: str, description: str, height: int = 3
     )
 
 
-def choices(label: str, chosen: str, offered: dict[str, commands.Action]) -> None:
+def choices(label: str, chosen: str, offered: Mapping[str, commands.Action]) -> None:
     data = {"label": label, "chosen": chosen, "commands": offered, "acknowledged": current().acknowledged}
     mount("choices", f"choices/{label}", data)
 

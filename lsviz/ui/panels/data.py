@@ -16,7 +16,7 @@ from lsviz.ui.board.components import file_button
 from lsviz.ui.panels import reading
 from lsviz.ui.session import Session
 from lsviz.ui.upload import Upload
-from lsviz.ui.widgets import caught_up, control, edit, say
+from lsviz.ui.widgets import caught_up, control, edit
 
 _PASTED = "Pasted data"
 
@@ -96,7 +96,8 @@ def _about(session: Session) -> None:
     elif table.credit:
         st.html(tag("p", table.about, " ", tag("cite", f"Data: {table.credit}."), class_="lsviz-quiet"))
     elif table.about:
-        say(f"{table.name}: {table.about}")
+        about = f"{table.name}: {table.about}"
+        st.html(tag("p", about, class_="lsviz-quiet lsviz-brief", title=about))
     if upload:
         reading.offer(session, upload)
 

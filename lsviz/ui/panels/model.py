@@ -47,21 +47,23 @@ _SMOOTH: dict[str, Model] = {
 }
 
 
-def show(study: Study) -> None:
+def show(study: Study, with_sliders: bool = True) -> None:
     model = study.document.spec.model
-    offered = _first_models(study) | _last_models(current().history)
-    choices("Model", _KINDS[type(model)], {kind: Remodel(each) for kind, each in offered.items()})
+    offered = {kind: Remodel(each) for kind, each in _first_models(study).items()}
+    choices("Model", _KINDS[type(model)], offered | _as_left(current().history))
     with st.container():
+        if with_sliders:
+            sliders.model_size(study)
         _SETTINGS[type(model)](study, model)
         if len(study.axes) > 1 and hasattr(model, "products"):
             _setting(st.checkbox, "Products of the x columns too", model, "products")
 
 
-def _last_models(history: History) -> dict[str, Model]:
+def _as_left(history: History) -> dict[str, Remodel]:
     """Each kind comes back as it was left, so that a typed formula survives a look at a line."""
     steps = (*reversed(history.future), *history.past, history.present)
-    models = (step.spec.model for step in steps if step.table is history.present.table)
-    return {_KINDS[type(model)]: model for model in models}
+    specs = (step.spec for step in steps if step.table is history.present.table)
+    return {_KINDS[type(spec.model)]: Remodel(spec.model, spec) for spec in specs}
 
 
 def _first_models(study: Study) -> dict[str, Model]:
@@ -99,7 +101,6 @@ def _line(study: Study, model: Line) -> None:
 
 
 def _polynomial(study: Study, model: Polynomial) -> None:
-    sliders.setting("Degree", model, "degree", 0, 20)
     _setting(st.selectbox, "Built from", model, "basis", options=_BASES, format_func=_BASES.get)
 
 
@@ -117,7 +118,6 @@ def _fourier(study: Study, model: Fourier) -> None:
         format="%g",
         placeholder="A year" if dates else "Found from the data",
     )
-    sliders.setting("Detail within a cycle (harmonics)", model, "harmonics", 1, 12)
     _setting(
         st.selectbox, "On top of a trend", model, "trend", options=range(6), format_func=_TRENDS.__getitem__
     )
@@ -133,11 +133,6 @@ def _smooth(study: Study, model: Spline | Bumps) -> None:
         lambda document, name: Remodel(_SMOOTH[name]).apply(document),
         options=_SMOOTH,
     )
-    if isinstance(model, Spline):
-        sliders.setting("Pieces", model, "pieces", 1, 30)
-    else:
-        sliders.setting("Bumps", model, "count", 1, 30)
-        sliders.setting("Width", model, "width", 0.2, 3, 0.1)
 
 
 def _curve(study: Study, model: Curve) -> None:

@@ -119,18 +119,6 @@ def _parameters(study: Study) -> None:
     spec = study.document.spec
     constraints = {each.parameter: each for each in spec.constraints}
     names = list(dict.fromkeys([*(study.fit.model.names if study.fit else ()), *constraints]))
-    if names:
-        name = st.selectbox("Fix, bound or start", names)
-        with st.container(horizontal=True):
-            for part, label in {
-                "fixed": "Fix at",
-                "start": "Start at",
-                "low": "At least",
-                "high": "At most",
-            }.items():
-                _constraint(constraints, name, part, label)
-        # Always a line, or the box below would move and lose what is being typed in it.
-        say(f"Set for {', '.join(constraints)}." if constraints else "None is needed.")
     control(
         st.text_area,
         "Work out from the parameters",
@@ -141,8 +129,20 @@ def _parameters(study: Study) -> None:
         ),
         placeholder="g = 4*pi^2/slope",
         height=68,
-        help="One on each line. The error is carried along. " + literal(f"Names: {', '.join(names)}"),
+        help="One on each line, then Ctrl+Enter. The error is carried along. "
+        + literal(f"Names: {', '.join(names)}"),
     )
+    if names:
+        name = st.selectbox("Fix, bound or start", names)
+        with st.container(horizontal=True):
+            for part, label in {
+                "fixed": "Fix at",
+                "start": "Start at",
+                "low": "At least",
+                "high": "At most",
+            }.items():
+                _constraint(constraints, name, part, label)
+        say(f"Set for {', '.join(constraints)}." if constraints else "None is needed.")
 
 
 def _constraint(constraints: dict[str, Constraint], name: str, part: str, label: str) -> None:

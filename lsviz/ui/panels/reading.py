@@ -33,7 +33,12 @@ def offer(session: Session, upload: Upload) -> None:
         st.selectbox(
             "Sheet", upload.reading.sheets, **_bound(session, upload, "sheet", header_row=None, last_row=None)
         )
-    if st.button("Change how it was read", type="tertiary", icon=":material/tune:"):
+    refused = upload is session.unread and not upload.question
+    if st.button(
+        f"Try reading {literal(upload.name)} another way" if refused else "Change how it was read",
+        type="tertiary",
+        icon=":material/tune:",
+    ):
         st.session_state.previewing = True
     if st.session_state.get("previewing"):
         _preview(session, upload)
@@ -74,7 +79,9 @@ def _preview(session: Session, upload: Upload) -> None:
             "Names are on line (0 for none)", 0, value=None, **_bound(session, upload, "header_row")
         )
         st.number_input("The data end on line", 1, value=None, **_bound(session, upload, "last_row"))
-        st.checkbox("Transpose rows and columns", **_bound(session, upload, "transpose"))
+        transposing = _bound(session, upload, "transpose")
+        st.session_state[transposing["key"]] = bool(st.session_state[transposing["key"]])
+        st.checkbox("Transpose rows and columns", **transposing)
         st.checkbox("Keep codes like −999", **_bound(session, upload, "keep_codes"))
     if reading and reading.preview:
         lines = ([number, *cells] for number, cells in enumerate(reading.preview, 1))

@@ -1,5 +1,6 @@
 """Live sliders, for a model's size and for the teaching layers. Streamlit's own act only on release."""
 
+import numpy as np
 from msgspec import Struct
 
 from lsviz.analysis.teaching.simulation import SAMPLES
@@ -8,13 +9,20 @@ from lsviz.documents.remodelling import Adjust
 from lsviz.documents.study import Study
 from lsviz.documents.teaching import Teaching
 from lsviz.formulas.numbers import to_figures
-from lsviz.spec import Model
+from lsviz.spec import Bumps, Fourier, Polynomial, Spline
 from lsviz.ui.board.components import mount
 from lsviz.ui.session import current
 
 _WALK_MILLISECONDS = 6_000  # For a whole walk, unless its steps would then drag.
 _LONGEST_PAUSE = 600
 _SAMPLE_MILLISECONDS = 50
+# A setting's name, label, lowest value, highest value and step.
+_SIZES: dict[type, list[tuple[str, str, float, float, float]]] = {
+    Polynomial: [("degree", "Degree", 0, 20, 1)],
+    Fourier: [("harmonics", "Harmonics (detail)", 1, 12, 1)],
+    Spline: [("pieces", "Pieces", 1, 30, 1)],
+    Bumps: [("count", "Bumps", 1, 30, 1), ("width", "Width", 0.2, 3, 0.1)],
+}
 
 
 class _Playing(Struct):
@@ -33,11 +41,17 @@ class _Slider(Struct):
     playing: _Playing | None = None
 
 
-def setting(label: str, model: Model, name: str, low: float, high: float, step: float = 1) -> None:
-    """The range grows to take in a value that was typed, or came with a file."""
-    value, kind = getattr(model, name), type(model).__name__
-    slider = _Slider(Adjust(kind, name), label, min(low, value), max(high, value), step, value)
-    _show(f"model/{name}", [slider])
+def model_size(study: Study) -> None:
+    """A range grows to take in a value that was typed, or came with a file."""
+    model = study.document.spec.model
+    sliders = []
+    for name, label, low, high, step in _SIZES.get(type(model), ()):
+        if isinstance(model, Polynomial):  # Past this there are too few points.
+            high = min(high, max(int(np.count_nonzero(study.use)) - 1, 2))
+        value, command = getattr(model, name), Adjust(type(model).__name__, name)
+        sliders.append(_Slider(command, label, min(low, value), max(high, value), step, value))
+    if sliders:
+        _show("model", sliders)
 
 
 def in_use(study: Study) -> None:

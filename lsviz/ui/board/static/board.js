@@ -118,6 +118,7 @@ class Board {
     else if (editor.selected.size) editor.selected = new Set(rows.filter((row) => editor.selected.has(row)));
     editor.selectsNewPoint = false;
     editor.dropped = [];
+    if (data !== this.shown) editor.pointedAt.clear(); // Their note may have gone.
     this.previews.forget();
     clearTimeout(this.spacesTimer);
     this.live = null;

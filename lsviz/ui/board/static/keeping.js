@@ -135,7 +135,7 @@ export class Keeper {
         commit({ type: "open", source: "earlier", text: (await shelf.get(id)) ?? "" });
       };
       const when = new Date(saved).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-      return element("button", { type: "button", onclick }, `${name}, ${when}`);
+      return element("button", { type: "button", onclick }, `${name} · ${when}`);
     });
     // Unfolded when the page has opened something else in place of that work.
     const list = element("details", { open: !this.text }, element("summary", {}, "Earlier work"), ...buttons);

@@ -14,9 +14,12 @@ export class Messages {
 
   /** @param {Message} message @param {string} token */
   follow({ number, text, stands }, token) {
-    if (text && this.seen !== `${token} ${number}`) this.say(text);
+    const isNew = Boolean(text) && this.seen !== `${token} ${number}`;
+    if (isNew) this.say(text);
     this.seen = `${token} ${number}`;
-    if (!stands && !this.place.hidden) this.timer ||= setTimeout(() => this.say(""), this.since + LEAST_MS - performance.now());
+    if (stands || this.place.hidden) return;
+    const unread = isNew || document.activeElement?.closest(".lsviz-table");
+    this.timer ||= setTimeout(() => this.say(""), unread ? this.since + LEAST_MS - performance.now() : 0);
   }
 
   /** @param {string} text */

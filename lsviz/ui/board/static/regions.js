@@ -15,7 +15,7 @@ export const LAYOUT = `
   </div>
   <div class="lsviz-aside" tabindex="0" role="region" aria-label="Results">
     <div class="lsviz-others"></div>
-    <div data-region="change"></div><div data-region="layers"></div>
+    <div data-region="derived"></div><div data-region="change"></div><div data-region="layers"></div>
     <div data-region="coefficients" tabindex="0" role="group" aria-label="Coefficients"></div>
     <div data-region="meaning"></div>
     <div data-region="notes"></div><div data-region="footnote"></div><div class="lsviz-kept"></div>

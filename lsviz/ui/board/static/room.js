@@ -2,6 +2,7 @@
 // It also tells Python when the screen is narrow, and after a reload which lesson was open.
 
 import { closest, element } from "./dom.js";
+import { menuWasOpen } from "./menus.js";
 import { stepOnKey } from "./stepping.js";
 
 /** @typedef {{on: boolean, lesson: number[] | null}} Place */
@@ -82,12 +83,8 @@ addEventListener("resize", () => {
 // In full screen the browser keeps Esc for itself.
 document.addEventListener("fullscreenchange", () => presenting() && !document.fullscreenElement && leave());
 
-// Noted before anything else hears the key, and closes the menu that the key was meant for.
-let menuWasOpen = false;
-addEventListener("keydown", () => (menuWasOpen = Boolean(document.querySelector('[data-testid="stPopoverBody"]'))), true);
-
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || menuWasOpen) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || menuWasOpen()) return;
   if (closest(event, "input:not([type=checkbox]), textarea, [role=listbox]")) return;
   if (presenting() && event.key === "Escape") leave();
   else if (event.key === "p" || event.key === "P") (presenting() ? leave : enter)();

@@ -9,7 +9,7 @@ import { commit } from "./queue.js";
 /** Each tool's label and hint. @type {Record<string, string[]>} */
 const TOOLS = {
   move: ["Move", "Drag a point"],
-  add: ["Add", "Click the chart to add a point, or type in the table"],
+  add: ["Add", "Click the chart to add a point, or type in the table below"],
   zoom: ["Zoom", "Scroll to zoom, drag to pan"],
 };
 
@@ -40,7 +40,7 @@ export class Toolbar {
   }
 
   /** @param {BoardData} data */
-  update({ leftOut, zoomed, plots }) {
+  update({ leftOut, zoomed, plots, frame }) {
     const { tool, selected } = this.editor;
     const editable = plots.some(({ panels }) => panels.some(({ points, y }) => points && y.column));
     const addable = plots.some(({ panels }) => panels.some(({ points, x, y }) => points && x.column && y.column));
@@ -48,7 +48,9 @@ export class Toolbar {
       each.ariaPressed = String(each.value === tool);
       each.hidden = each.value === "add" && !addable;
     }
-    const hint = editable || tool === "zoom" ? TOOLS[tool][1] : "Edit the data in the table";
+    const usual = editable || tool === "zoom" ? TOOLS[tool][1] : "Edit the data in the table";
+    const guessing = tool === "move" && frame.marks.main?.[0].some(({ handle }) => handle?.startsWith("curve/"));
+    const hint = guessing ? "Drag the purple handles to move your guess" : usual;
     const text = selected.size ? `${selected.size} selected` : hint;
     if (this.hint.textContent !== text) this.hint.textContent = text;
     this.selection.hidden = !selected.size;

@@ -1,0 +1,22 @@
+// Two keys in Streamlit's pop-up menus: Esc would throw away what was typed, and Tab would pass the menu by.
+
+import { closest } from "./dom.js";
+
+const MENU = '[data-testid="stPopoverBody"]';
+const CONTROL = ':is(button, input, textarea, summary):not([tabindex="-1"], :disabled)';
+
+let wasOpen = false;
+
+/** Whether the key being pressed found a menu open, which it may have closed since. */
+export const menuWasOpen = () => wasOpen;
+
+addEventListener("keydown", (event) => {
+  const menu = document.querySelector(MENU);
+  wasOpen = Boolean(menu);
+  if (event.key === "Escape") closest(event, `${MENU} :is(input:not([aria-expanded="true"]), textarea)`)?.blur();
+  const first = /** @type {HTMLElement | null | undefined} */ (menu?.querySelector(CONTROL));
+  if (first && event.key === "Tab" && !event.shiftKey && closest(event, '[data-testid="stPopoverButton"][aria-expanded="true"]')) {
+    event.preventDefault();
+    first.focus();
+  }
+}, true);
