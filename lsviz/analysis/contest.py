@@ -12,10 +12,11 @@ from lsviz.analysis.result import Fit
 from lsviz.analysis.titles import CONSTANT
 from lsviz.arrays import Columns, Progress
 from lsviz.errors import LsvizError
-from lsviz.spec import Model, Polynomial, Spec
+from lsviz.spec import Line, Model, Polynomial, Spec
 
 SIMPLICITY = 2.0  # Added to AICc for each parameter, so that the simpler of a near tie wins.
-RELATION_LEVEL = 0.02  # The winner is the best of many, so it faces a stricter test than the usual 0.05.
+USUAL_LEVEL = 0.05
+RELATION_LEVEL = 0.02  # A winner that is the best of many faces a stricter test.
 UNUSABLE = {"no-convergence", "at-limit", "undetermined"}
 
 
@@ -57,14 +58,23 @@ class Contest:
             return [self.flat, *others]
         return others
 
+    def hints_at_relation(self) -> bool:
+        """Whether a plain line's own table would show one."""
+        lines = (entry for entry in self.entries if entry.fit.spec == replace(self.spec, model=Line()))
+        return any(self._passes(entry, USUAL_LEVEL) for entry in lines)
+
     def _beats_flat(self, entry: Entry) -> bool:
         if self.flat.fit.outcome.exact or entry.fit.outcome.exact:
             return not self.flat.fit.outcome.exact
         if entry.score < self.flat.score - 2 * SIMPLICITY:
             return True
         # AICc is harsh on a handful of points, where a test can still see a relation.
+        level = RELATION_LEVEL if len(self.entries) > 1 else USUAL_LEVEL
+        return self._passes(entry, level * math.exp(-entry.luck / 2))
+
+    def _passes(self, entry: Entry, level: float) -> bool:
         test = f_test(self.flat.fit, entry.fit)
-        return test is not None and test.p * math.exp(entry.luck / 2) < RELATION_LEVEL
+        return test is not None and test.p < level
 
 
 def is_sound(fit: Fit) -> bool:

@@ -10,7 +10,19 @@ from lsviz.analysis.note import Cure
 from lsviz.analysis.titles import title
 from lsviz.arrays import Rows
 from lsviz.formulas.numbers import significant, to_figures
-from lsviz.spec import Bumps, Constraint, Fourier, Line, Model, Polynomial, Spec, Spline
+from lsviz.spec import (
+    Bumps,
+    Constraint,
+    Curve,
+    Formula,
+    Fourier,
+    Line,
+    Model,
+    Polynomial,
+    Spec,
+    Spline,
+    Terms,
+)
 
 if TYPE_CHECKING:
     from lsviz.analysis.result import Fit
@@ -63,6 +75,14 @@ def follow_waves(fit: "Fit", yearly: bool) -> Cure:
         trend = min(model.degree if isinstance(model, Polynomial) else 1, HIGHEST_DEGREE)
         return Cure("Add a yearly cycle", with_model(fit.spec, Fourier(harmonics=2, trend=trend)))
     return switch(fit, Spline(min(2 * len(fit.model.names), max(fit.n // 8, 1), MOST_PIECES)))
+
+
+def allow_for(fit: "Fit", name: str) -> Cure | None:
+    """A step for each value of a text column, or a curve for each where the model takes no text x."""
+    spec = fit.spec
+    if not isinstance(spec.model, Curve | Formula | Terms) and not fit.problem.has_errors_in_x:
+        return Cure(f"Allow for {name}", replace(with_model(spec, spec.model), x=(*spec.x, name)))
+    return None if spec.group else Cure(f"One curve for each {name}", replace(spec, group=name))
 
 
 def even_spread(fit: "Fit", growing: bool) -> Cure:

@@ -15,6 +15,7 @@ from lsviz.analysis.excess import has_run_away, overfit, run_away, tangled
 from lsviz.analysis.note import Note
 from lsviz.analysis.patterns import LEVEL, Patterns
 from lsviz.analysis.result import Fit
+from lsviz.analysis.unused import unused_column
 from lsviz.arrays import Rows
 from lsviz.wording import listed
 
@@ -49,7 +50,8 @@ def _patterns(fit: Fit) -> Iterator[Note]:
     wild = evidence.outliers(misses, LEVEL)
     whole = Patterns.of(fit)
     calm = whole.without(wild)
-    if whole.is_curved and calm.is_curved:
+    column = unused_column(calm)
+    if not column and whole.is_curved and calm.is_curved:
         yield whole.curved()
         if whole.bend.size < 0.5 and whole.has_runs_beside_bend:
             yield whole.runs()
@@ -61,7 +63,9 @@ def _patterns(fit: Fit) -> Iterator[Note]:
         wild = wild[sizes[wild] > 2 * np.partition(sizes, -2)[-2]]
     if len(wild) and fit.spec.options.loss not in ("huber", "absolute"):
         yield _outlier(fit, wild)
-    if drifting:
+    if column:
+        yield column
+    elif drifting:
         yield calm.curved() if calm.is_curved else calm.runs()
     elif fan:
         yield fan

@@ -84,12 +84,26 @@ def improvement(before: Misses, after: Misses, independence: float = 1.0) -> Fin
 
     `independence` is how much each point counts for, below 1 where neighbours move together.
     """
-    added = before.dof - after.dof
-    if added < 1 or after.dof < 1 or not before.rss:
+    return _f_test(before, after.rss, after.dof, independence)
+
+
+def gain_from(misses: Misses, terms: Matrix) -> Finding:
+    """The same for a block of terms, from their inner products alone, so that no basis is copied."""
+    terms = terms / np.linalg.norm(terms, axis=0)
+    imitated = misses.basis.T @ terms
+    lengths, axes = np.linalg.eigh(terms.T @ terms - imitated.T @ imitated)
+    new = lengths > ROUNDING
+    gain = float(np.sum((misses.values @ terms @ axes[:, new]) ** 2 / lengths[new]))
+    return _f_test(misses, max(misses.rss - gain, 0.0), misses.dof - int(new.sum()))
+
+
+def _f_test(before: Misses, rss: float, dof: int, independence: float = 1.0) -> Finding:
+    added = before.dof - dof
+    if added < 1 or dof < 1 or not before.rss:
         return Finding(0.0, 1.0)
-    gain = max(before.rss - after.rss, 0.0)
-    f = gain / added * after.dof / after.rss * independence if after.rss else math.inf
-    return Finding(gain / before.rss, float(special.fdtrc(added, after.dof, f)))
+    gain = max(before.rss - rss, 0.0)
+    f = gain / added * dof / rss * independence if rss else math.inf
+    return Finding(gain / before.rss, float(special.fdtrc(added, dof, f)))
 
 
 def outliers(misses: Misses, level: float) -> Rows:

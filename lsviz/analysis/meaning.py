@@ -6,6 +6,7 @@ from lsviz.analysis.meaning_curves import named_curve
 from lsviz.analysis.phrases import Phrases
 from lsviz.analysis.result import Fit
 from lsviz.analysis.statistics import Estimate
+from lsviz.arrays import Vector
 from lsviz.models.bound import Predictor, numbered
 from lsviz.models.families import INTERCEPT
 from lsviz.spec import Curve, Fourier, Line, Polynomial
@@ -13,6 +14,8 @@ from lsviz.wording import listed
 
 MOST_SLOPES = 2
 SLIGHT = 0.05  # A turn smaller than this share of the curve's range is not worth a word.
+WILD = 0.25  # A swing this far beyond that range, between the points, would belie any sentence.
+_SAMPLES = 400
 _ANGLES = np.linspace(0, 2 * np.pi, 96, endpoint=False)
 
 
@@ -125,6 +128,8 @@ def _shape(say: Phrases) -> str:
         percent = 100 if fit.outcome.exact else min(round(100 * fit.r_squared), 99)
         return f"The model accounts for {percent}% of the variation in {say.y}."
     x = say.predictors[0].values
+    if not (np.abs(_between_points(fit) - (high + low) / 2) <= (0.5 + WILD) * (high - low)).all():
+        return ""
     first, last = float(fitted[x.argmin()]), float(fitted[x.argmax()])
     peaks, dips = (gap > SLIGHT * (high - low) for gap in (high - max(first, last), min(first, last) - low))
     highest, lowest = say.ends(high, low)
@@ -137,3 +142,9 @@ def _shape(say: Phrases) -> str:
     start, end = say.ends(first, last)
     goes = "rises" if last > first else "falls"
     return f"Across the data, the fitted {say.y} {goes} from about {start} to {end}."
+
+
+def _between_points(fit: Fit) -> Vector:
+    (x,) = fit.problem.sample.predictors
+    variables = fit.model.variables({x.name: np.linspace(x.low, x.high, _SAMPLES)})
+    return fit.problem.to_y(fit.outcome.solution.predict(variables, _SAMPLES), variables)

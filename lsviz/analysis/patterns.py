@@ -83,7 +83,7 @@ class Patterns:
         return Note(
             "curved",
             "The misses bend: the data have a shape that this model lacks.",
-            self._rows(np.abs(bend) >= np.quantile(np.abs(bend), 0.7)),
+            self.rows(np.abs(bend) >= np.quantile(np.abs(bend), 0.7)),
             cures.more_flexible(self.fit, 1 if first > self.bend.size / 2 else 2),
         )
 
@@ -94,7 +94,7 @@ class Patterns:
             "runs",
             "Neighbouring points miss on the same side, so they are not independent. "
             "The errors and intervals are too narrow.",
-            self._rows(np.sort(longest)),
+            self.rows(np.sort(longest)),
             cures.follow_waves(self.fit, self._is_yearly()),
         )
 
@@ -110,9 +110,17 @@ class Patterns:
             f"The misses are about {significant(max(ratio, 1 / ratio), 2)} times as large where "
             f"{self.fit.spec.y} is {'high' if growing else 'low'}, so the intervals are too narrow there "
             "and too wide at the other end.",
-            self._rows(wide),
+            self.rows(wide),
             cures.even_spread(self.fit, growing),
         )
+
+    def weighted(self, term: Vector) -> Vector:
+        sigma = self.fit.outcome.sigma
+        return whiten(term, None if sigma is None else sigma[self.positions] / sigma.max())
+
+    def rows(self, chosen: Mask | Rows) -> tuple[int, ...]:
+        rows = self.fit.rows[self.positions[chosen]]
+        return tuple(rows[:: len(rows) // MOST_MARKED + 1].tolist())
 
     @cached_property
     def _curve(self) -> Vector:
@@ -135,23 +143,15 @@ class Patterns:
         for inside in self.members or [np.ones(len(self.positions), dtype=bool)]:
             for x in along:
                 if misses.dof > terms + 1 and inside.any() and np.ptp(x[inside]):
-                    misses = misses.with_terms(map(self._weighted, _polynomials(x, inside)), terms)
+                    misses = misses.with_terms(map(self.weighted, _polynomials(x, inside)), terms)
         return misses
 
     def _is_yearly(self) -> bool:
         if len(self.predictors) != 1 or not (year := self.predictors[0].year):
             return False
         angle = self.predictors[0].values[self.positions] * (2 * np.pi / year)
-        waves = self.misses.with_terms(map(self._weighted, (np.sin(angle), np.cos(angle))), 2)
+        waves = self.misses.with_terms(map(self.weighted, (np.sin(angle), np.cos(angle))), 2)
         return bool(np.ptp(angle) > 2 * np.pi and evidence.improvement(self.misses, waves).size > 0.2)
-
-    def _weighted(self, term: Vector) -> Vector:
-        sigma = self.fit.outcome.sigma
-        return whiten(term, None if sigma is None else sigma[self.positions] / sigma.max())
-
-    def _rows(self, chosen: Mask | Rows) -> tuple[int, ...]:
-        rows = self.fit.rows[self.positions[chosen]]
-        return tuple(rows[:: len(rows) // MOST_MARKED + 1].tolist())
 
 
 def _stretches(fit: Fit) -> Rows:

@@ -97,16 +97,18 @@ class Phrases:
             low, high = sorted((scale(estimate.low), scale(estimate.high)))
             return [write(number, (high - low) / 2) for number in (value, low, high)]
 
+        again = "" if " " in with_unit("1", unit) else unit  # A sign such as £ or % goes with every number.
         if len({estimate.value for estimate in estimates}) == 1:
             value, *interval = written(estimates[0])
-            return f"about {with_unit(value, unit)}" + (f" ({' to '.join(interval)})" if interval else "")
+            ends = " to ".join(with_unit(end, again) for end in interval)
+            return f"about {with_unit(value, unit)}" + (f" ({ends})" if ends else "")
         group = self.fit.spec.group or ""
         label = "" if self.fit.columns[group].dtype.kind == "O" else f"{group} "  # “for run 2”, not “for 2”
         many = len(estimates) > MOST_LISTED
         if many:
             ordered = sorted(estimates, key=lambda estimate: scale(estimate.value or 0.0))
             estimates = [ordered[0], ordered[-1]]
-        units = [unit, *[unit if unit == "%" else ""] * (len(estimates) - 1)]
+        units = [unit, *[again] * (len(estimates) - 1)]
         parts = [
             f"{with_unit(written(estimate)[0], own)} for {label}{estimate.group}"
             for estimate, own in zip(estimates, units, strict=True)

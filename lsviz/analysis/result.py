@@ -160,7 +160,9 @@ class Fit(Estimates):
     def notes(self) -> tuple[Note, ...]:
         from lsviz.analysis.diagnostics import diagnose
 
-        return (*self.solver_notes, *diagnose(self))
+        notes = (*self.solver_notes, *diagnose(self))
+        overfitted = any(note.code == "overfit" for note in notes)  # Which says why the fit is exact.
+        return tuple(note for note in notes if not (overfitted and note.code == "exact"))
 
     @cached_property
     def _rounded(self) -> dict[str | None, Expr]:

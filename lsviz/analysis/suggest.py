@@ -103,7 +103,10 @@ def _sample(fit: Fit) -> Columns:
 def _verdict(contest: Contest, best: Entry, tied: int) -> str:
     spec = contest.spec
     if best is contest.flat:
-        return f"The data show no clear relation between {spec.y} and {listed(spec.x)}."
+        relation = f"relation between {spec.y} and {listed(spec.x)}"
+        if contest.hints_at_relation():
+            return f"The data hint at a {relation}, but too weakly to choose a shape for it."
+        return f"The data show no clear {relation}."
     if leaves_pattern(best.fit):
         return "None of these follows the data fully: even the best leaves a pattern in its misses."
     if tied > 1:

@@ -1,5 +1,7 @@
 """Short names for models and requests, as lists of fits show them."""
 
+from lsviz.analysis.encoding import holds_categories
+from lsviz.arrays import Columns
 from lsviz.models.curves import CURVES
 from lsviz.spec import Bumps, Curve, Formula, Fourier, Line, Model, Polynomial, Spec, Spline, Term, Terms
 from lsviz.wording import counted, listed
@@ -35,7 +37,14 @@ def title(model: Model, x_count: int = 1) -> str:
             return text
 
 
-def describe(spec: Spec, name_columns: bool = False) -> str:
+def title_on(spec: Spec, columns: Columns) -> str:
+    """The title, knowing which columns are text."""
+    text = [name in columns and holds_categories(columns[name]) for name in spec.x]
+    means = isinstance(spec.model, Line) and text == [True]
+    return "A mean for each" if means else title(spec.model, len(spec.x))
+
+
+def describe(spec: Spec, name_columns: bool = False, columns: Columns | None = None) -> str:
     """The title, and whatever else could tell two fits of one model apart."""
     options, typed = spec.options, isinstance(spec.model, Terms | Formula)
     details = [
@@ -48,4 +57,4 @@ def describe(spec: Spec, name_columns: bool = False) -> str:
         LOSSES.get(options.loss, ""),
         f"ridge {options.ridge:g}" if options.ridge else "",
     ]
-    return ", ".join(filter(None, [title(spec.model, len(spec.x)), *details]))
+    return ", ".join(filter(None, [title_on(spec, columns or {}), *details]))

@@ -27,7 +27,7 @@ def fit_table(fit: Fit, pinned: Mapping[str, Fit]) -> Markup:
         shown = scores(other)
         gap = UNDEFINED if name not in behind else f"+{behind[name]:,.1f}" if behind[name] else "best"
         test = "" if name == THIS_FIT else "The same" if other is fit else _against(fit, other)
-        label = f"{name}: {describe(fit.spec)}" if name == THIS_FIT else name
+        label = f"{name}: {describe(fit.spec, columns=fit.columns)}" if name == THIS_FIT else name
         return [label, other.rank, shown["R²"], shown.get("typical miss", UNDEFINED), gap, test]
 
     header = ["fit", "parameters", "R²", "typical miss", "AICc", "against this fit"]

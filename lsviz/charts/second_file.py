@@ -5,7 +5,7 @@ import numpy as np
 from lsviz.charts.fit_marks import MOST_STICKS
 from lsviz.charts.parts import Mark
 from lsviz.charts.stage import Stage
-from lsviz.charts.styles import GUESS
+from lsviz.charts.styles import QUIET
 from lsviz.documents.holdout import second_file
 from lsviz.documents.table import is_text, positions
 from lsviz.errors import LsvizError
@@ -24,4 +24,4 @@ def second_file_marks(stage: Stage, name: str) -> list[Mark]:
         return []
     rows = np.flatnonzero(passing)[:: 1 + int(passing.sum()) // MOST_STICKS]
     x, y = (positions(cells[rows]) for cells in pair)
-    return [Mark("dot", "dots", x, y, colour=GUESS, width=9 if rows.size <= 100 else 5, text="test file")]
+    return [Mark("dot", "dots", x, y, colour=QUIET, width=9 if rows.size <= 100 else 5, text="test file")]

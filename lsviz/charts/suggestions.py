@@ -3,7 +3,7 @@
 import numpy as np
 
 from lsviz.analysis.result import Fit
-from lsviz.analysis.titles import CONSTANT, title
+from lsviz.analysis.titles import CONSTANT, title_on
 from lsviz.charts.stage import Series, columns_at
 from lsviz.charts.thumbnails import thumbnail
 from lsviz.documents.table import positions
@@ -34,4 +34,4 @@ def caption(fit: Fit) -> str:
         return "Product of powers"
     if isinstance(model, Terms) and model != CONSTANT:
         return " + ".join(fit.model.names[1:])
-    return " + ".join(x) if isinstance(model, Line) and len(x) > 1 else title(model)
+    return " + ".join(x) if isinstance(model, Line) and len(x) > 1 else title_on(fit.spec, fit.columns)

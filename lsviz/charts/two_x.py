@@ -1,5 +1,7 @@
 """The charts for two x: a surface, and two side views to edit in."""
 
+from typing import Any
+
 import numpy as np
 
 from lsviz.analysis.result import Fit
@@ -56,11 +58,7 @@ def surface(stage: Stage, sides: Chart) -> Space:
     place = (first.points.x, second.points.x, first.points.y)
     rows = np.flatnonzero(stage.study.shown & np.isfinite(place).all(axis=0))
     rows = rows[:: 1 + rows.size // _MOST_IN_SPACE]
-    marker = marker_style(first.points, rows, 0.45 * stage.scale)
-    if "symbol" in marker:  # 3D markers come in few shapes.
-        marker["symbol"] = [
-            s if s.startswith("diamond") else "circle" + "-open" * ("-open" in s) for s in marker["symbol"]
-        ]
+    marker = _in_space(marker_style(first.points, rows, 0.45 * stage.scale))
     traces = [
         traces3d.scatter([along(axis, values[rows]) for axis, values in zip(axes, place, strict=True)])
         | {"mode": "markers", "marker": marker, "customdata": (rows + 1).tolist(), "uid": "points3d"}
@@ -74,6 +72,24 @@ def surface(stage: Stage, sides: Chart) -> Space:
             fitted_rows = [values[fit.rows] for values in place]
             traces.append(traces3d.sticks(axes, fitted_rows, fit.fitted, RESIDUAL, 4 * stage.scale))
     return Space("surface", axes, traces)
+
+
+def _in_space(marker: dict[str, Any]) -> dict[str, Any]:
+    if "symbol" not in marker:
+        return marker
+    hollow = [symbol.endswith("-open") for symbol in marker["symbol"]]
+    return marker | {
+        # 3D markers come in few shapes, and a hollow one is a hairline unless it is large.
+        "symbol": [
+            ("diamond" if symbol.startswith("diamond") else "circle") + "-open" * is_hollow
+            for symbol, is_hollow in zip(marker["symbol"], hollow, strict=True)
+        ],
+        "size": [size * (1 + is_hollow) for size, is_hollow in zip(marker["size"], hollow, strict=True)],
+        # Given a list of sizes, Plotly draws bubbles: half as wide, paler, and edged in white.
+        "sizeref": 0.5,
+        "opacity": 1,
+        "line": {"width": 0},
+    }
 
 
 def sheet(

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+import statsmodels.formula.api as smf
 from statsmodels.stats.outliers_influence import outlier_test
 
 import lsviz
@@ -80,6 +81,51 @@ def test_each_fault_gets_its_own_note_and_the_cure_removes_it(code):
     fit = lsviz.fit(table, model, **settings)
     assert codes(fit) == [code]
     assert codes(cured(fit)) == []
+
+
+REGION = np.repeat(["North", "South", "East", "West"], 15)
+STEPS = np.repeat([0, 6, -3, 1], 15)
+
+
+def test_an_unused_text_column_is_named_in_place_of_the_runs_that_it_makes():
+    table = {"a": noise(1), "b": noise(3), "y": noise(1) + STEPS + noise()}
+    assert codes(lsviz.fit(table, x=["a", "b"], y="y")) == ["runs"]
+    fit = lsviz.fit(table | {"Shift": ["am", "pm"] * 30, "Region": REGION}, x=["a", "b"], y="y")
+    (note,) = fit.notes
+    assert note.text.endswith("South lies highest and East lowest.")
+    assert (note.cure.label, note.rows) == ("Allow for Region", tuple(range(15, 30)))
+    assert (cured(fit).spec.x, codes(cured(fit))) == (("a", "b", "Region"), [])
+
+
+def test_a_named_curve_allows_for_a_column_with_a_curve_for_each():
+    x = np.tile(X[::4], 4)
+    fit = lsviz.fit({"x": x, "y": 20 * np.log(x) + STEPS + noise(), "Region": REGION}, "logarithm")
+    assert (codes(fit), cured(fit).spec.group, codes(cured(fit))) == (["unused-column"], "Region", [])
+
+
+def test_a_column_that_names_stretches_of_x_does_not_hide_a_bend():
+    assert codes(lsviz.fit({"x": X, "y": X**2 + noise(), "Region": REGION})) == ["curved"]
+
+
+def test_clean_data_seldom_get_a_note_however_many_text_columns_they_have():
+    noted = []
+    for seed in range(300):
+        random = np.random.default_rng(seed)
+        text = {f"t{k}": random.choice(list("abcde")[: 2 + k % 4], 60) for k in range(10)}
+        noted.append(bool(lsviz.fit({"x": X, "y": X + random.normal(size=60)} | text).notes))
+    assert np.mean(noted) <= 0.05
+
+
+def test_the_test_of_a_text_column_is_the_analysis_of_covariance():
+    table = pd.DataFrame({"x": noise(1), "y": STEPS / 8 + noise(), "g": REGION})
+    p = smf.ols("y ~ x + g", table).fit().compare_f_test(smf.ols("y ~ x", table).fit())[1]
+    found = evidence.gain_from(Patterns.of(lsviz.fit(table)).misses, pd.get_dummies(REGION).to_numpy(float))
+    assert found.p == pytest.approx(p)
+
+
+def test_a_curve_forced_through_every_point_gets_one_note():
+    assert codes(lsviz.fit({"x": X[:9], "y": noise(n=9)}, "polynomial 8")) == ["overfit"]
+    assert codes(lsviz.fit({"x": X[:2], "y": noise(n=2)})) == ["exact"]
 
 
 def test_two_outliers_do_not_hide_each_other():

@@ -44,7 +44,7 @@ def test_a_half_life():
 
 def test_a_fall_is_told_as_one_with_its_interval_in_order():
     line = sm.OLS(2 * X - NOISE, sm.add_constant(X)).fit()
-    expected = "a fall in mass of about ${:.2f} ({:.2f} to {:.2f})".format(
+    expected = "a fall in mass of about ${:.2f} (${:.2f} to ${:.2f})".format(
         line.params[1], *line.conf_int()[1]
     )
     assert expected in sentence(X, NOISE - 2 * X, units={"mass": "$"})
@@ -98,3 +98,17 @@ def test_a_place_outside_the_data_is_marked_and_a_fit_worse_than_flat_says_nothi
 def test_numbered_groups_are_named():
     fit = lsviz.fit({"t": X, "mass": X * (1 + X % 2), "run": X % 2}, group="run")
     assert meaning(fit).endswith("about 1 for run 0 and 2 for run 1.")
+
+
+def test_a_curve_that_dives_between_the_points_is_not_said_to_rise():
+    length = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1.0, 1.2]
+    period = [0.91, 1.09, 1.28, 1.40, 1.57, 1.67, 1.81, 1.99, 2.21]
+    assert "rises" in sentence(length, period, "quadratic")
+    assert sentence(length, period, "polynomial 8") == ""
+
+
+def test_a_currency_sign_goes_with_every_amount():
+    assert sentence(X, 30 * X + 30 * NOISE, units={"mass": "£"}).count("£") == 3
+    table = pd.DataFrame({"t": X, "y": X * (2 + X % 2), "shop": np.resize(["East", "North"], 21)})
+    table.attrs["units"] = {"y": "£"}
+    assert meaning(lsviz.fit(table, group="shop")).endswith("£2 for East and £3 for North.")

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import lsviz
 from lsviz.analysis.suggest import MOST_ROWS
@@ -26,6 +27,22 @@ def test_noise_shows_no_relation():
         sum(fits[0].spec.model == Polynomial(0) and "no clear relation" in fits.verdict for fits in found)
         >= 9
     )
+
+
+def test_a_text_x_is_suggested_exactly_when_its_anova_shows_a_relation():
+    kind, found = np.repeat(list("abcd"), 10), []
+    for seed in range(40):
+        y = noise(seed) + (kind == "b")
+        found.append(stats.f_oneway(*y.reshape(4, 10)).pvalue)
+        best = lsviz.suggest({"kind": kind, "y": y}, x="kind", y="y")[0]
+        assert (best.spec.model == Line()) == (found[-1] < 0.05)
+    assert any(0.02 < p < 0.05 for p in found)
+
+
+def test_a_slope_that_only_just_passes_its_test_is_called_a_hint():
+    y = noise() - np.polyval(np.polyfit(X, noise(), 1), X) + 0.105 * X
+    assert 0.02 < stats.linregress(X, y).pvalue < 0.05
+    assert "hint at a relation" in lsviz.suggest({"x": X, "y": y}).verdict
 
 
 def test_a_line_wins_its_near_ties_and_the_tie_is_told():

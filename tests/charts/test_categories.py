@@ -4,9 +4,11 @@ import pytest
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 
+from lsviz.charts import comparisons
 from lsviz.charts.board import board
 from lsviz.charts.points import base_figure
 from lsviz.charts.stage import Stage
+from lsviz.charts.suggestions import caption
 from lsviz.documents.document import Document, changed
 from lsviz.documents.study import study
 from lsviz.documents.table import Table
@@ -42,6 +44,12 @@ def test_each_value_has_its_points_its_mean_and_the_interval_for_it():
     ols = smf.ols("mass ~ species", TABLE).fit()
     intervals = ols.get_prediction(pd.DataFrame({"species": names})).conf_int()
     assert_allclose([(band.y.min(), band.y.max()) for band in marks(panel, "confidence")], intervals)
+
+
+def test_the_means_are_not_called_a_line():
+    fit = study(PENGUINS).fit
+    assert caption(fit) == "A mean for each"
+    assert "A mean for each" in comparisons.fit_table(fit, {})
 
 
 def test_squares_stand_on_the_points():

@@ -261,3 +261,8 @@ def test_each_test_point_has_a_stick_to_the_curve():
     sticks = marks(drawn(document), "residual")[-1]
     assert_allclose(sticks.y, DISTANCE[held])
     assert_allclose(sticks.y2, np.polyval(np.polyfit(SPEED[~held], DISTANCE[~held], 2), SPEED[held]))
+
+
+def test_an_exact_fit_has_a_total_of_zero():
+    document = layered(points([0.2, 0.3, 0.7, 1.1], [0.91, 1.09, 1.67, 2.21], Polynomial(3)), squares=True)
+    assert re.search(r"best fit\s+0\s", words(drawn(document)))

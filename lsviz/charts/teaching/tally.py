@@ -17,6 +17,7 @@ _TITLES = {
 }
 _FLAT, _GUESS, _PLAIN, _BEST = "flat line", "your guess", "least squares", "best fit"
 _COLOURS = {_FLAT: QUIET, _GUESS: GUESS, _PLAIN: QUIET, _BEST: FIT}
+_ROUNDING = 1e-14  # Of the flat line's total.
 _ROW = Markup(
     '<tr data-total="{0}"><th scope="row">{0}</th>'
     '<td><div style="width:{1:.1%};background:{2}"></div></td><td>{3}</td></tr>'
@@ -58,7 +59,9 @@ def _totals(teaching: Teaching) -> dict[str, float]:
         if layers.squares and teaching.least_squares and objective.distance != "squares":
             totals[_PLAIN] = objective.total(teaching.least_squares.values)
         totals[_BEST] = teaching.best_total
-    return {name: float(total) for name, total in totals.items()}
+    exact = teaching.fit.outcome.exact
+    rounding = max(teaching.best_total, _ROUNDING * _flat_total(teaching)) if exact else 0.0
+    return {name: 0.0 if total <= rounding else float(total) for name, total in totals.items()}
 
 
 def _flat_total(teaching: Teaching) -> float:
