@@ -1,7 +1,7 @@
 """What is typed or pasted under Predict: rows of x to predict at, and readings of y to trace back."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import Any
 
@@ -22,6 +22,10 @@ _MOST_CHARACTERS = 2_000_000
 _NUMBERS = np.empty(0)
 _MONTH_FIRST = re.compile(r"[A-Za-z]{3,9}\.? \d{1,2}, \d{4}[\d: ]*")  # Jan 5, 2030
 _NAMED = re.compile(r"([^\W\d_][^\t:;,]*)[\t:;,](.*)|([^\W\d_]\S*) (.*)")
+_ZERO_LED = re.compile(r"\d 0\d\d(?!\d)")  # Nobody writes 000 or 050 as a number of its own.
+_GROUPED = re.compile(r"[-+−]?\d{1,3}(?: \d{3}){1,2}(?:[.,]\d+)?")
+# 40 500 and 250 500, but not 512 520 515. Readings are averaged, so a wrong split would go unseen.
+_PERHAPS_GROUPED = re.compile(r"(?<![\d.,])\d\d? \d{3}(?!\d)|^[-+−]?\d{3} \d{3}(?:[.,]\d+)?$")
 
 
 def rows_to_predict(fit: Fit, text: str, style: ReadOptions = UNSETTLED) -> Columns:
@@ -49,7 +53,7 @@ def unknowns(text: str, style: ReadOptions = UNSETTLED) -> list[tuple[str, list[
     lines = _lines(text)
     if len(lines) > 1 and not re.search(r"\d", lines[0].text):  # Pasted with its titles.
         del lines[0]
-    samples = [(place, *_name_and_readings(line)) for place, line in lines]
+    samples = [(place, *_name_and_readings(place, line)) for place, line in lines]
     entries = [Entry(place, cell) for place, _, cells in samples for cell in cells]
     values = iter(_read(entries, _NUMBERS, style).tolist())
     found = []
@@ -63,8 +67,9 @@ def unknowns(text: str, style: ReadOptions = UNSETTLED) -> list[tuple[str, list[
 
 def typed_value(fit: Fit, name: str, text: str, style: ReadOptions = UNSETTLED) -> Any:
     """One value for one x."""
-    if text in (levels := every_level(fit).get(name, {})):
-        return levels[text]
+    levels = every_level(fit).get(name, {})
+    if (label := _as_fitted(text, levels)) in levels:
+        return levels[label]
     column = _read([Entry(name, text)], _like(fit, name), style)
     if is_blank(column)[0]:
         raise LsvizError(f"Give a value for “{name}”.")
@@ -96,7 +101,7 @@ def _given(fit: Fit, text: str) -> Iterator[tuple[str, dict[str, str]]]:
     needed = [name for name in names if name not in levels]
     header = _header(lines[0].text, needed or names) if len(lines) > 1 else None
     for place, line in lines[bool(header) :]:
-        cells = _cells(line, spaces=not fit.dates)
+        cells = _cells(line) if fit.dates else _spaced_cells(place, line, _ZERO_LED)
         if header:
             yield place, dict(zip(header, cells, strict=False))
         elif len(needed) == 1 and not _has_levels(cells, names, levels):  # Several values of x on one line.
@@ -107,24 +112,34 @@ def _given(fit: Fit, text: str) -> Iterator[tuple[str, dict[str, str]]]:
             raise LsvizError(f"{place}: give {'; '.join(needed or names)}, with semicolons between.")
 
 
-def _name_and_readings(line: str) -> tuple[str, list[str]]:
+def _name_and_readings(place: str, line: str) -> tuple[str, list[str]]:
     named = _NAMED.fullmatch(line)
     name, rest = (named[1] or named[3], named[2] or named[4] or "") if named else ("", line)
-    return name.strip(), _cells(rest, spaces=True)
+    return name.strip(), _spaced_cells(place, rest.strip(" "), _ZERO_LED, _PERHAPS_GROUPED)
 
 
-def _cells(line: str, spaces: bool) -> list[str]:
+def _cells(line: str) -> list[str]:
     """A comma with no space after it is left alone, because it may be a decimal mark."""
     if _MONTH_FIRST.fullmatch(line):
         return [line]
     separator = "\t" if "\t" in line else ";" if ";" in line else r",\s"
-    if spaces and not re.search(separator, line) and not re.search(r"[^\d\s.,eE+−-]", line):
-        return line.split()
     return [cell.strip() for cell in re.split(separator, line)]
 
 
+def _spaced_cells(place: str, line: str, *doubts: re.Pattern[str]) -> list[str]:
+    """Bare numbers may also be set apart by spaces, unless those could mark thousands."""
+    if re.search(r"[^\d .,eE+−-]|, ", line) or (_GROUPED.fullmatch(line) and _ZERO_LED.search(line)):
+        return _cells(line)
+    if any(doubt.search(line) for doubt in doubts):
+        raise LsvizError(
+            f"{place}: a space could mark thousands or separate two numbers. "
+            "Write each number without spaces, with semicolons between."
+        )
+    return line.split()
+
+
 def _header(line: str, needed: Sequence[str]) -> list[str] | None:
-    cells = _cells(line, spaces=False)
+    cells = _cells(line)
     return cells if set(needed) <= set(cells) else None
 
 
@@ -142,9 +157,15 @@ def _choices(name: str, text: str, levels: Mapping[str, Mapping[str, Any]], plac
         return [Entry(place, text)]
     if not text:
         return list(levels[name].values())
-    if text not in levels[name]:
+    if (label := _as_fitted(text, levels[name])) not in levels[name]:
         raise LsvizError(f"{place}: {name} cannot be “{text}”. Use one of: {', '.join(levels[name])}.")
-    return [levels[name][text]]
+    return [levels[name][label]]
+
+
+def _as_fitted(text: str, known: Collection[str]) -> str:
+    """“South” for “south”, if just one label differs only in case."""
+    alike = [] if text in known else [label for label in known if label.casefold() == text.casefold()]
+    return alike[0] if len(alike) == 1 else text
 
 
 def _like(fit: Fit, name: str) -> NDArray[Any]:

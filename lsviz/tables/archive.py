@@ -1,4 +1,4 @@
-"""Measures a zipped workbook before it is opened.
+"""Measures a zipped workbook before it is opened, and notes on the way which cells are percentages.
 
 Calamine lays out every cell between a sheet's corners, with a copy of each repeated text, so a tiny file can
 ask for more memory than there is, and that ends the process. The size that a sheet declares may be untrue.
@@ -6,12 +6,14 @@ ask for more memory than there is, and that ends the process. The size that a sh
 
 import io
 import zipfile
+from collections import defaultdict
 from typing import IO
 from xml.parsers import expat
 
 from lsviz import limits
 from lsviz.errors import LsvizError
 from lsviz.tables.batches import check_size, too_large
+from lsviz.tables.percentages import Block, file_name, percent_styles, sheet_names
 from lsviz.tables.plain_rows import ROW_END, as_plain_rows
 
 FREE_CELLS = 2_000_000  # A sheet may span this many cells however few are filled.
@@ -20,7 +22,8 @@ BLOCK_BYTES = 2**18
 _DIGITS = "0123456789"
 
 
-def check_archive(data: bytes) -> None:
+def check_archive(data: bytes) -> dict[str, list[Block]]:
+    """Refuses what is too large, and returns the percentages of each sheet."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
         _check_unpacked(sum(part.file_size for part in parts))
@@ -31,10 +34,14 @@ def check_archive(data: bytes) -> None:
                 "Unpack it, or save the table as .xlsx or CSV."
             )
         shared_lengths: list[int] = []
+        percentages: dict[str, list[Block]] = defaultdict(list)
+        styles, sheets = percent_styles(archive), sheet_names(archive)
         for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
             if _is_xml(archive, part):
                 with archive.open(part) as file:
-                    _Measure(shared_lengths).follow(file)
+                    sheet = sheets.get(file_name(part.filename), "")
+                    _Measure(shared_lengths, styles, percentages, sheet).follow(file)
+        return percentages
 
 
 def _is_xml(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> bool:
@@ -52,11 +59,14 @@ def _check_unpacked(size: int) -> None:
 class _Measure:
     """Follows the rows and cells of one XML part, in Excel's form or OpenDocument's."""
 
-    def __init__(self, shared_lengths: list[int]) -> None:
+    def __init__(
+        self, shared_lengths: list[int], styles: set[str], percentages: dict[str, list[Block]], sheet: str
+    ) -> None:
         self._parser = expat.ParserCreate()
         self._parser.buffer_text = True
         self._parser.StartElementHandler = self._start
         self._shared_lengths = shared_lengths
+        self._percent_styles, self._percentages, self._sheet = styles, percentages, sheet
         self._characters = 0
         self._begin_sheet()
 
@@ -71,7 +81,9 @@ class _Measure:
 
     def _whole_rows(self, xml: bytes) -> None:
         """Of ordinary rows that cannot take the sheet past a limit, only the last needs parsing."""
-        rows = as_plain_rows(xml, self._width) if self._width <= limits.COLUMNS else None
+        rows = (
+            as_plain_rows(xml, self._width, self._percent_styles) if self._width <= limits.COLUMNS else None
+        )
         if rows is None or self._is_sparse(rows.height):
             self._parser.Parse(xml)
             return
@@ -80,6 +92,7 @@ class _Measure:
         self._parser.Parse(rows.last)
         if self._filled > before:  # Otherwise the rows lie inside a comment, and fill nothing.
             self._filled += rows.filled
+            self._percentages[self._sheet] += [(line, column, 1, 1) for line, column in rows.styled]
 
     def _begin_sheet(self) -> None:
         self._row = self._column = self._height = self._width = self._filled = 0
@@ -97,6 +110,7 @@ class _Measure:
                 self._shared_lengths.append(0)
                 self._parser.CharacterDataHandler = self._shared_text
             case "table":
+                self._sheet = attributes.get("table:name", "")
                 self._begin_sheet()
             case "table-row":
                 self._row_copies = int(attributes.get("table:number-rows-repeated", 1))
@@ -114,6 +128,8 @@ class _Measure:
             for letter in letters[:8]:
                 self._column = 26 * self._column + ord(letter) - ord("A") + 1
         self._parser.CharacterDataHandler = self._shared_index if attributes.get("t") == "s" else None
+        if attributes.get("s", "0") in self._percent_styles:
+            self._note_percentages(1)
 
     def _open_document_cell(self, attributes: dict[str, str]) -> None:
         repeats = int(attributes.get("table:number-columns-repeated", 1))
@@ -123,6 +139,12 @@ class _Measure:
             self._fill(self._copies)
             self._own_text(attributes.get("office:string-value", ""))
         self._parser.CharacterDataHandler = self._own_text
+        if attributes.get("office:value-type") == "percentage":
+            self._note_percentages(repeats)
+
+    def _note_percentages(self, width: int) -> None:
+        height = self._row_copies
+        self._percentages[self._sheet].append((self._row - height, self._column - width, height, width))
 
     def _fill(self, cells: int) -> None:
         self._filled += cells

@@ -163,6 +163,9 @@ class ColumnReader:
             values[~good] = np.nan
             self._account_for(column, ~good)
             self._report(column, kinds == NOTED, "read without what follows the number")
+        percent = self._grid.percent
+        if percent is not None and 2 * percent[column, self._selection].sum() > (kinds == NUMBER).sum():
+            self._set_unit(column, "%")
         for code, coded in [] if self._choices.keep_codes else find_codes(values):
             values[coded] = np.nan
             where = numbered("row", np.flatnonzero(coded))
@@ -178,10 +181,13 @@ class ColumnReader:
             signs = pc.binary_join_element_wise(currency, unit, "")
             tally = pc.value_counts(signs)
             commonest = tally.field("values")[np.argmax(tally.field("counts"))].as_py()
-            self._units[column] = commonest
-            self._remarks.append(f"{commonest} read as a unit")
+            self._set_unit(column, commonest)
             agree[signed] = as_mask(pc.equal(signs, commonest))
         return agree
+
+    def _set_unit(self, column: int, sign: str) -> None:
+        self._units[column] = sign
+        self._remarks.append(f"{sign} read as a unit")
 
     def _ordinals(self, column: int) -> Vector:
         self._remarks.append(f"{self._names[column]} read as the numbers in its labels")

@@ -15,10 +15,11 @@ from lsviz.tables.strings import Cells, blank_to_null
 
 
 class Grid:
-    """`kinds` and `values` are indexed by column, then line."""
+    """`kinds`, `values` and `percent` are indexed by column, then line."""
 
-    def __init__(self, batches: Iterable[Batch], remark: str = "") -> None:
+    def __init__(self, batches: Iterable[Batch], remark: str = "", percent: Mask | None = None) -> None:
         self.remark = remark  # For the summary, if cells were changed on the way here.
+        self.percent = percent  # The cells that a sheet shows with a % sign.
         self._batches = list(batches)
         *self._starts, self.height = accumulate((batch.height for batch in self._batches), initial=0)
         self.width = max((batch.width for batch in self._batches), default=0)

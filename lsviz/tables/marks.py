@@ -1,5 +1,6 @@
 """Whether the mark in 1,234 or 1.234 is for decimals or thousands, decided once for the whole table."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from lsviz.arrays import Mask, Rows
 from lsviz.tables.kinds import MEASURE, NOTED, NUMBER
 from lsviz.tables.layout import Layout
-from lsviz.tables.numerals import DOUBTFUL, without_notes
+from lsviz.tables.numerals import DOLLARS_OR_POUNDS, DOUBTFUL, without_notes
 from lsviz.tables.options import AmbiguousFile, DecimalMark, ReadOptions
 from lsviz.tables.strings import Cells, matches
 
@@ -93,7 +94,7 @@ class Marks:
             column, example = doubts[present[0]]
             # Beside 987, 1,234 is most likely in the thousands.
             beside_hundreds = self._has_hundreds(column)
-            if present == [","] and (beside_hundreds or "$" in example or "£" in example):
+            if present == [","] and (beside_hundreds or re.match(DOLLARS_OR_POUNDS, example)):
                 return "."
             if present == ["."] and not beside_hundreds and options.separator != ";":
                 return "."

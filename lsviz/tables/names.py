@@ -1,19 +1,25 @@
 """What each column is called, once the header is known."""
 
 from collections import Counter
+from itertools import pairwise
 
 from lsviz.tables.header import Header, words_on
 from lsviz.tables.shape import Shape
+from lsviz.tables.units import unit_in_name
 
 
 def column_names(shape: Shape, header: Header, columns: list[int]) -> list[str]:
     """A different name for each column; one that has none is called by its place in the file."""
     names = words_on(shape, header.names, columns)
     groups = words_on(shape, header.groups, columns)
-    repeats, group = Counter(names), ""
-    for i, name in enumerate(names):
-        group = groups[i] or group
-        names[i] = f"{group if name and repeats[name] > 1 else groups[i]} {name}".strip()
+    clashing = {name for name, count in Counter(names).items() if name and count > 1}
+    for start, stop in pairwise([*(i for i, group in enumerate(groups) if group), len(names)]):
+        below = names[start:stop]
+        if clashing.intersection(below) or (all(below) and unit_in_name(groups[start])):
+            names[start:stop] = [name and f"{groups[start]} {name}" for name in below]
+        elif below[0] and not any(below[1:]):  # One name, written on two lines.
+            names[start] = f"{groups[start]} {below[0]}"
+        names[start] = names[start] or groups[start]
     names[0] = header.corner or names[0]
     return unique([name or f"Column {column + 1}" for name, column in zip(names, columns, strict=True)])
 

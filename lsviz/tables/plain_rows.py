@@ -5,6 +5,7 @@ prefix or a character reference, so what is counted in the bytes is what a parse
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import islice, product
 from string import ascii_uppercase
@@ -33,26 +34,31 @@ class PlainRows:
     height: int  # Its number.
     filled: int  # How many cells above it have values.
     shared: list[int]  # Which shared texts those cells use.
+    styled: list[tuple[int, int]]  # The line and column of those in the styles asked for, from 0.
 
 
-def as_plain_rows(xml: bytes, width: int) -> PlainRows | None:
+def as_plain_rows(xml: bytes, width: int, styles: Collection[str] = ()) -> PlainRows | None:
     """None unless these are ordinary rows, with no value beyond this many columns or below the last row."""
     above, start, rest = xml.rpartition(b"<row ")
     last_cell = _FILLED_CELL.search(rest)
     if not above or last_cell is None:
         return None
-    address = f"(?:{_column_names(width)})(?:{_up_to(last_cell[1].decode())})"
+    columns = _column_names(width)
+    address = f"(?:{'|'.join(columns)})(?:{_up_to(last_cell[1].decode())})"
     row = rf'<row{_ATTRIBUTES}(?:/>|>(?:<c r="{address}"{_STYLE}(?:{_CONTENT})</c>|{_EMPTY_CELL})*</row>)'
     if not matches(pa.array([xml], pa.binary()), f"(?:{row})*").all():
         return None
     filled = above.count(b"</c>") - above.count(b'"></c>')
     shared = re.findall(rb't="s"><v>(\d+)', above)
-    return PlainRows(start + rest, int(last_cell[1]), filled, list(map(int, shared)))
+    in_style = rf'<c r="([A-Z]+)(\d+)" s="(?:{"|".join(styles)})"'
+    found = re.findall(in_style, above.decode()) if styles else []
+    styled = [(int(number) - 1, columns[name]) for name, number in found if name in columns]
+    return PlainRows(start + rest, int(last_cell[1]), filled, list(map(int, shared)), styled)
 
 
-def _column_names(count: int) -> str:
+def _column_names(count: int) -> dict[str, int]:
     names = ("".join(letters) for size in (1, 2, 3) for letters in product(ascii_uppercase, repeat=size))
-    return "|".join(islice(names, count))
+    return {name: column for column, name in enumerate(islice(names, count))}
 
 
 def _up_to(number: str) -> str:

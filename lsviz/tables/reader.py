@@ -1,7 +1,8 @@
 """The one reader behind the app, the library and the command line."""
 
+import dataclasses
 import os
-from dataclasses import dataclass
+import re
 from pathlib import Path
 from typing import IO, Any
 
@@ -30,7 +31,7 @@ PREVIEW_COLUMNS = 30
 AUTOMATIC = ReadOptions()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Reading:
     table: pd.DataFrame  # float64, datetime64 or text columns. Times and durations are seconds.
     units: dict[str, str]
@@ -93,7 +94,19 @@ def _read_workbook(book: Workbook, options: ReadOptions) -> Reading:
     if options.sheet is not None and options.sheet not in book.sheets:
         raise LsvizError(f"There is no sheet {quoted(options.sheet)}. Choose from: {', '.join(book.sheets)}.")
     sheet, layout = _best_sheet(book, options)
-    return _read_layout(layout, replace(options, sheet=sheet, separator=None), book.sheets)
+    reading = _read_layout(layout, replace(options, sheet=sheet, separator=None), book.sheets)
+    return reading if book.has_formats else _without_doubtful_percent(reading)
+
+
+def _without_doubtful_percent(reading: Reading) -> Reading:
+    """Without its format, 0.29 under "%" may be 29% or 0.29%."""
+    in_percent = [name for name, unit in reading.units.items() if re.search("(?i)%|percent", unit)]
+    fractions = [name for name in in_percent if (reading.table[name].dropna().abs() <= 1).mean() >= 0.5]
+    if not fractions:
+        return reading
+    units = {name: unit for name, unit in reading.units.items() if name not in fractions}
+    remark = f"{listed(fractions)} may hold 0.5 for 50% (save as .xlsx to read percentages)"
+    return dataclasses.replace(reading, units=units, summary=f"{reading.summary}; {remark}")
 
 
 def _best_sheet(book: Workbook, options: ReadOptions) -> tuple[str, Layout]:

@@ -12,7 +12,7 @@ from lsviz.arrays import Vector
 from lsviz.errors import LsvizError
 from lsviz.tables import dates, times
 from lsviz.tables.kinds import DATE, MISSING, NOTED, TIME, Kinds, classify
-from lsviz.tables.numerals import DOUBTFUL
+from lsviz.tables.numerals import DOLLARS_OR_POUNDS, DOUBTFUL
 from lsviz.tables.options import AmbiguousFile, ReadOptions
 from lsviz.tables.strings import Cells, matches
 from lsviz.tables.wording import quoted
@@ -48,10 +48,10 @@ def _numbers(
         clocks = cells.filter(timed)
         values[timed] = times.parse_times(clocks, style.clock or times.likely_clock(clocks, ""))
     doubtful = matches(cells, DOUBTFUL) & matches(cells, ".*,.*")
-    if style.decimal == ".":
-        values[doubtful] = np.rint(1000 * values[doubtful])
+    thousands = doubtful & (style.decimal == "." if style.decimal else matches(cells, DOLLARS_OR_POUNDS))
+    values[thousands] = np.rint(1000 * values[thousands])
     unreadable = np.isnan(values) & (kinds > MISSING)
-    if (faults := np.flatnonzero(unreadable | (doubtful & (style.decimal is None)))).size:
+    if (faults := np.flatnonzero(unreadable | (doubtful & ~thousands & (style.decimal is None)))).size:
         place, text = entries[faults[0]].place, cells[faults[0]].as_py()
         if unreadable[faults[0]]:
             cure = "Type one such as 12.5, or leave the cell empty."

@@ -24,6 +24,7 @@ from lsviz.errors import LsvizError
 from lsviz.tables.archive import check_archive
 from lsviz.tables.batches import BATCH_LINES, Batch, Numbers, check_size
 from lsviz.tables.grid import Grid
+from lsviz.tables.percentages import scale_percentages
 from lsviz.tables.strings import Cells, as_cells
 from lsviz.wording import counted
 
@@ -39,12 +40,14 @@ def is_workbook(data: bytes) -> bool:
 
 class Workbook:
     def __init__(self, data: bytes) -> None:
+        self.has_formats = data.startswith(ZIP)  # Those of an .xls file are out of reach.
         with _refusing_damage():
-            if data.startswith(ZIP):
-                check_archive(data)
+            self._percentages = check_archive(data) if self.has_formats else {}
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
+        sheets.sort(
+            key=lambda sheet: (sheet.visible != SheetVisibleEnum.Visible, sheet.name.lower() != "data")
+        )
         self.sheets = tuple(sheet.name for sheet in sheets)
 
     def grid(self, name: str) -> Grid:
@@ -55,10 +58,12 @@ class Workbook:
             check_size(sheet.end[0] + 1, sheet.end[1] + 1)
             # The margins are kept, so that lines have the sheet's own numbers.
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+        percent = scale_percentages(rows, blocks) if (blocks := self._percentages.get(name)) else None
         copies = sum(
             _fill_down(rows, top, last, left) for (top, left), (last, right) in ranges if left == right
         )
-        return Grid(_batches(rows), f"{counted(copies, 'merged cell')} filled from above" if copies else "")
+        remark = f"{counted(copies, 'merged cell')} filled from above" if copies else ""
+        return Grid(_batches(rows), remark, percent)
 
     def _sheet(self, name: str) -> tuple[CalamineSheet, list[tuple[Corner, Corner]]]:
         """A sheet and its merged cells, which calamine cannot give for OpenDocument."""

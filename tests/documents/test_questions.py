@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
-from lsviz.documents.questions import rows_to_predict, unknowns
+from lsviz.documents.questions import rows_to_predict, typed_value, unknowns
 from lsviz.documents.study import study
 from lsviz.errors import LsvizError
 from lsviz.examples import example
@@ -70,3 +70,26 @@ def test_unknowns_have_repeats_and_may_have_names():
         ("", [1000, -2]),
         ("C", [7]),
     ]
+
+
+@pytest.mark.parametrize("text", ["40 000", "40\N{NARROW NO-BREAK SPACE}000", "40 000,0", "£40,000"])
+def test_thousands_make_one_number(text):
+    assert unknowns(f"{text}\nshop: {text}") == [("", [40_000]), ("shop", [40_000])]
+    assert rows_to_predict(fit_of("Stopping distance"), text)["speed"].tolist() == [40_000]
+
+
+@pytest.mark.parametrize("text", ["40 500", "A: 250 500", "1 250 300", "950 1 200", "500 000 510 000"])
+def test_readings_that_could_be_thousands_are_refused(text):
+    with pytest.raises(LsvizError, match="Line 1: a space could mark thousands"):
+        unknowns(text)
+
+
+def test_readings_in_the_hundreds_stay_apart():
+    found = unknowns("512 520 515\n40; 500\n99.5 100.5")
+    assert [readings for _, readings in found] == [[512, 520, 515], [40, 500], [99.5, 100.5]]
+
+
+def test_a_group_in_another_case():
+    fit = fit_of("Puromycin")
+    assert rows_to_predict(fit, "0.5; Treated")["state"].tolist() == ["treated"]
+    assert typed_value(fit, "state", "UNTREATED") == "untreated"

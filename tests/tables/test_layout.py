@@ -25,7 +25,7 @@ POINTS = "1,2\n2,5\n3,4\n"
         ('"time\n(s)","height\n(m)"\n' + POINTS, ["time (s)", "height (m)"]),
         (
             "Mass (g),Length (cm),\n,Trial 1,Trial 2\n1,2,3\n2,3,5",
-            ["Mass (g)", "Length (cm) Trial 1", "Trial 2"],
+            ["Mass (g)", "Length (cm) Trial 1", "Length (cm) Trial 2"],
         ),
         ("# x y\n" + POINTS, ["x", "y"]),
         ("# Track survey\n" + POINTS, ["Column 1", "Column 2"]),

@@ -108,8 +108,37 @@ def test_a_merged_label_belongs_to_each_of_its_rows():
 
 def test_two_lines_of_names_over_units():
     reading = read("Mass,Time,,Period\n,first,second,\ng,s,s,s\n10,1.1,1.2,0.1\n20,2.1,2.3,0.2\n")
-    assert reading.units == {"Mass": "g", "Time first": "s", "second": "s", "Period": "s"}
+    assert reading.units == {"Mass": "g", "first": "s", "second": "s", "Period": "s"}
     assert reading.summary == "2 rows; units from line 3"
+
+
+@pytest.mark.parametrize(
+    ("upper", "lower", "names"),
+    [
+        ("Day,Inputs,,Results,", ",Spend,Price,Sold,Margin", "Day,Spend,Price,Sold,Margin"),
+        (
+            "Day,Plan,,Actual,",
+            ",Sold,Price,Sold,Margin",
+            "Day,Plan Sold,Plan Price,Actual Sold,Actual Margin",
+        ),
+        (",Plan,,Actual,", "Day,,sd,,sd", "Day,Plan,Plan sd,Actual,Actual sd"),
+        ("Day,Ad,Unit,Results,", ",spend,price,Sold,Margin", "Day,Ad spend,Unit price,Sold,Margin"),
+    ],
+)
+def test_a_heading_joins_all_of_its_names_or_none(upper, lower, names):
+    assert list(columns(f"{upper}\n{lower}\n1,5,2,7,3\n2,6,4,9,1\n3,8,3,4,2")) == names.split(",")
+
+
+@pytest.mark.parametrize(("hidden", "chosen"), [(False, "Data"), (True, "Fit")])
+def test_a_visible_sheet_called_data_is_preferred(hidden, chosen):
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out) as book:
+        for sheet in map(book.add_worksheet, ["Fit", "Data"]):
+            sheet.write_column("A1", ["x", 1, 2, 3])
+            sheet.write_column("B1", ["y", 5, 7, 6])
+        if hidden:
+            sheet.hide()
+    assert read(out.getvalue()).choices.sheet == chosen
 
 
 def test_uncertainties_under_the_names_are_no_names():

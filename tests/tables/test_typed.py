@@ -34,6 +34,8 @@ def test_values_read_the_same_together_and_alone(like, values):
     ("text", "like", "style", "value"),
     [
         ("$3,000", NUMBERS, {"decimal": "."}, 3000),
+        ("£40,000", NUMBERS, {}, 40_000),
+        ("-$5,000", NUMBERS, {}, -5000),
         ("-1,005", NUMBERS, {"decimal": "."}, -1005),
         ("3,000", NUMBERS, {"decimal": ","}, 3),
         ("3,000", NUMBERS, {"decimal": "both"}, 3),
@@ -51,6 +53,7 @@ def test_the_file_settles_what_is_in_doubt(text, like, style, value):
     ("texts", "like", "words"),
     [
         (["1", "1,234"], NUMBERS, r"decimals or thousands. Type 1\.234 or 1234"),
+        (["$1,234", "€1,234"], NUMBERS, "decimals or thousands"),
         (["1", "abc"], NUMBERS, "not a number"),
         (["", "2023-02-29"], DATES, "not a date"),
         (["", "12"], DATES, "not a date"),

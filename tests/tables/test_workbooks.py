@@ -93,6 +93,6 @@ def test_the_short_cut_refuses_what_the_parser_does(monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 70_000)
     files = [random_archive(random.Random(seed)) for seed in range(300)]
     verdicts = list(map(verdict, files))
-    monkeypatch.setattr(archive, "as_plain_rows", lambda xml, width: None)
+    monkeypatch.setattr(archive, "as_plain_rows", lambda xml, width, styles: None)
     assert verdicts == list(map(verdict, files))
     assert all(word in " ".join(verdicts) for word in ("accepted", "damaged", "nearly empty", "unpacked"))

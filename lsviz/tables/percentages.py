@@ -1,0 +1,63 @@
+"""A cell that shows 29% holds 0.29. Calamine gives only the latter, so formats are read from the XML."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+from typing import Any
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+import numpy as np
+
+from lsviz.arrays import Mask
+from lsviz.tables.batches import too_large
+
+Block = tuple[int, int, int, int]  # Its first line and column, from 0, and its height and width.
+
+LARGEST_PART = 32 * 2**20  # These parts are parsed whole, into many times their size.
+_BUILT_IN = {"9": "0%", "10": "0.00%"}
+_LITERAL = r'"[^"]*"|[\\_*].|\[[^\]]*\]'  # A % in one of these is shown, but does not multiply.
+
+
+def percent_styles(archive: ZipFile) -> set[str]:
+    """The numbers of an .xlsx workbook's styles that show a percentage."""
+    styles = _part(archive, "xl/styles.xml")
+    own = styles.iterfind("{*}numFmts/{*}numFmt")
+    codes = _BUILT_IN | {code.get("numFmtId", ""): code.get("formatCode", "") for code in own}
+    percent = {key for key, code in codes.items() if "%" in re.sub(_LITERAL, "", code[:255])}
+    used = styles.iterfind("{*}cellXfs/{*}xf")
+    return {str(number) for number, style in enumerate(used) if style.get("numFmtId") in percent}
+
+
+def sheet_names(archive: ZipFile) -> dict[str, str]:
+    """The name of each .xlsx sheet, by the name of its file."""
+    links = _part(archive, "xl/_rels/workbook.xml.rels")
+    files = {link.get("Id"): file_name(link.get("Target", "")) for link in links}
+    return {
+        files.get(link, ""): sheet.get("name", "")
+        for sheet in _part(archive, "xl/workbook.xml").iterfind("{*}sheets/{*}sheet")
+        for key, link in sheet.items()
+        if key.endswith("}id")
+    }
+
+
+def file_name(path: str) -> str:
+    return PurePosixPath(path.lower().replace("\\", "/")).name
+
+
+def scale_percentages(rows: list[list[Any]], blocks: Iterable[Block]) -> Mask:
+    """Turns 0.29 into 29 in these blocks, and marks them by column, then line."""
+    marked = np.zeros((len(rows[0]), len(rows)), bool)
+    for line, column, height, width in blocks:
+        marked[column : column + width, line : line + height] = True
+    for column, line in zip(*(places.tolist() for places in marked.nonzero()), strict=True):
+        if type(value := rows[line][column]) in (int, float):
+            rows[line][column] = float(f"{100 * value:.15g}")  # Unrounded, it is 28.999999999999996.
+    return marked
+
+
+def _part(archive: ZipFile, path: str) -> ElementTree.Element:
+    found = [name for name in archive.namelist() if name.lower().replace("\\", "/") == path]
+    if found and archive.getinfo(found[0]).file_size > LARGEST_PART:
+        raise too_large(LARGEST_PART // 2**20, "MB of styles or sheet names")
+    return ElementTree.fromstring(archive.read(found[0]) if found else "<absent/>")
