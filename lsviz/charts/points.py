@@ -70,6 +70,7 @@ def marker_style(points: Points, rows: Rows, scale: float = 1.0) -> dict[str, An
         "color": [colour + _SEE_THROUGH for colour in colours],
         "symbol": symbols,
         "size": sizes,
+        "opacity": 1,  # Plotly takes a list of sizes for a bubble chart, and would dim it.
         "line": {"width": outlines},
     }
 

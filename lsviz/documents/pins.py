@@ -16,7 +16,7 @@ def add(document: Document) -> Document:
     if len(document.pins) >= limits.PINS:
         raise LsvizError(f"At most {limits.PINS} fits can be pinned. Remove one first.")
     other_columns = any(pin.spec.x != document.spec.x for pin in document.pins)
-    name = describe(document.spec, other_columns)
+    name = describe(document.spec, other_columns, document.table.columns)
     name = name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
     taken = {pin.name for pin in document.pins}
     numbered = (f"{name} ({number})" if number > 1 else name for number in count(1))

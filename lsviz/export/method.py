@@ -6,7 +6,7 @@ from importlib.metadata import version
 import numpy as np
 
 from lsviz.analysis.result import Fit
-from lsviz.analysis.titles import title
+from lsviz.analysis.titles import title, title_on
 from lsviz.documents.shaping import Filter
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, column_of
@@ -33,7 +33,7 @@ def _model(fit: Fit) -> Iterator[str]:
         case Terms(terms=terms):
             model = f"A sum of the terms {listed([term.basis for term in terms])}"
         case _:
-            model = f"A {title(spec.model, len(spec.x)).lower()}"
+            model = f"A {title_on(spec, fit.columns).lower().removeprefix('a ')}"
     against = f" against {listed(spec.x)}" if spec.x else ""
     yield f"{model} was fitted to {counted(fit.n, 'point')} of {spec.y}{against} by {_criterion(fit)}."
     if fit.where:

@@ -37,7 +37,7 @@ def make(study: Study, fit: Fit) -> bytes:
     altered = changes(study)
     page = TEMPLATES.get_template("report.html").render(
         title=view.title or f"{spec.y} against {listed(spec.x)}",
-        subtitle=[describe(spec), table.name, date.today().isoformat()],
+        subtitle=[describe(spec, columns=fit.columns), table.name, date.today().isoformat()],
         meaning=findings.sentence(fit),
         equation=readout.equation(fit),
         scores=readout.scores(fit) | _test_score(study),

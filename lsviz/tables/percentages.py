@@ -9,12 +9,13 @@ from zipfile import ZipFile
 
 import numpy as np
 
+from lsviz import limits
 from lsviz.arrays import Mask
+from lsviz.formulas.numbers import to_figures
 from lsviz.tables.batches import too_large
 
 Block = tuple[int, int, int, int]  # Its first line and column, from 0, and its height and width.
 
-LARGEST_PART = 32 * 2**20  # These parts are parsed whole, into many times their size.
 _BUILT_IN = {"9": "0%", "10": "0.00%"}
 _LITERAL = r'"[^"]*"|[\\_*].|\[[^\]]*\]'  # A % in one of these is shown, but does not multiply.
 
@@ -52,12 +53,12 @@ def scale_percentages(rows: list[list[Any]], blocks: Iterable[Block]) -> Mask:
         marked[column : column + width, line : line + height] = True
     for column, line in zip(*(places.tolist() for places in marked.nonzero()), strict=True):
         if type(value := rows[line][column]) in (int, float):
-            rows[line][column] = float(f"{100 * value:.15g}")  # Unrounded, it is 28.999999999999996.
+            rows[line][column] = to_figures(100 * value, 15)  # Unrounded, it is 28.999999999999996.
     return marked
 
 
 def _part(archive: ZipFile, path: str) -> ElementTree.Element:
     found = [name for name in archive.namelist() if name.lower().replace("\\", "/") == path]
-    if found and archive.getinfo(found[0]).file_size > LARGEST_PART:
-        raise too_large(LARGEST_PART // 2**20, "MB of styles or sheet names")
+    if found and archive.getinfo(found[0]).file_size > limits.STYLE_BYTES:
+        raise too_large(limits.STYLE_BYTES // 2**20, "MB of styles or sheet names")
     return ElementTree.fromstring(archive.read(found[0]) if found else "<absent/>")

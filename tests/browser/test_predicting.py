@@ -47,7 +47,7 @@ def test_carbon_dioxide_from_a_line_to_a_forecast(visit):
     app = visit(**CLIPBOARD).upload("co2.csv", table.to_csv(index=False))
     assert list(app.coefficients()) == ["intercept", "slope"]
     app.click("Cycle").choose("On top of a trend", "A quadratic")
-    slide(app, "Detail within a cycle", "ArrowRight")
+    slide(app, "Harmonics", "ArrowRight")
     app.click("Predict")
     slide(app, "Extend past the data", "PageUp")
     expect(app.page.locator(".legendtext", has_text="equally good models")).to_be_visible()

@@ -11,7 +11,7 @@ import pytest
 import xlsxwriter
 
 from lsviz.errors import LsvizError
-from lsviz.tables import percentages, read
+from lsviz.tables import read
 from tests.tables.test_refusals import zipped
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -53,7 +53,7 @@ def test_cells_without_addresses_and_with_words():
 
 
 def test_a_mass_of_styles_is_refused(monkeypatch):
-    monkeypatch.setattr(percentages, "LARGEST_PART", 100)
+    monkeypatch.setattr(limits, "STYLE_BYTES", 100)
     with pytest.raises(LsvizError, match="MB of styles"):
         read(formatted([0.29, 0.07, 0.5], "0%"))
 

@@ -163,5 +163,5 @@ def _constraint(constraints: dict[str, Constraint], name: str, part: str, label:
         value=None,
         step=1.0,
         format="%g",
-        width=100,
+        width=88,
     )
