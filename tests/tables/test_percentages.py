@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
+from lsviz import limits
 from lsviz.errors import LsvizError
 from lsviz.tables import read
 from tests.tables.test_refusals import zipped
