@@ -16,9 +16,9 @@ from lsviz.charts.what_if import what_if
 from lsviz.documents.actions import Restore
 
 
-def board(stage: Stage, with_spaces: bool = True) -> Board:
-    """`with_spaces` is False for the frames of a drag that the slow 3D views sit out."""
-    drawn = Board(_charts(stage, with_spaces), _regions(stage))
+def board(stage: Stage, with_spaces: bool = True, with_text: bool = True) -> Board:
+    """The slow 3D views, and a long equation with its coefficients, sit out some frames of a drag."""
+    drawn = Board(_charts(stage, with_spaces), _regions(stage, with_text))
     add_layers(stage, drawn, with_spaces)
     return drawn
 
@@ -33,17 +33,18 @@ def _charts(stage: Stage, with_spaces: bool) -> list[Chart | Space]:
     return [surface(stage, chart), chart] if count == 2 and with_spaces else [chart]
 
 
-def _regions(stage: Stage) -> dict[str, Markup]:
+def _regions(stage: Stage, with_text: bool) -> dict[str, Markup]:
     study, fit = stage.study, stage.fit
     regions = {
-        "equation": readout.equation(fit) if fit else findings.problem(study),
         "scores": readout.score_list(readout.scores(fit)) if fit else Markup(),
-        "coefficients": readout.coefficients(fit, stage.view.tests) if fit else Markup(),
         "derived": readout.derived(fit) if fit else Markup(),
         "meaning": findings.meaning(stage),
         "change": what_if(stage),
         "alterations": _alterations(stage),
     }
+    if with_text or fit is None:
+        regions["equation"] = readout.equation(fit) if fit else findings.problem(study)
+        regions["coefficients"] = readout.coefficients(fit, stage.view.tests) if fit else Markup()
     if not stage.live:
         regions["footnote"] = _footnote(stage)
     return regions

@@ -68,7 +68,7 @@ async def _lifespan(_: st.App) -> AsyncIterator[None]:
 def _warm_up() -> None:
     """Start the workers and load the reader's libraries before the first visitor needs them."""
     workers.warm_up()
-    asyncio.get_running_loop().run_in_executor(None, read, b"x,y\n1,2\n3,4\n")
+    asyncio.get_running_loop().run_in_executor(None, read, b"1.5,2.5\n" * 10_000)
 
 
 def _apologise(_: Exception) -> bool:

@@ -94,6 +94,11 @@ class Session:
         with self.lock:
             self._go_to(self.history.redone())
 
+    def hold(self, upload: Upload) -> None:
+        with self.lock:  # One file at a time for each visitor.
+            upload.read_ahead()
+            self.arrived = upload
+
     def open(self, upload: Upload) -> None:
         before, again = self.document, upload.reading is not None
         self.edit(upload.open)

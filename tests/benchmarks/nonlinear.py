@@ -4,6 +4,7 @@ import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import lmfit
@@ -17,7 +18,7 @@ from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate
 from lsviz.formulas.parse import parse_expression
 from lsviz.formulas.printing import show
-from tests.benchmarks.timing import verdict
+from tests.benchmarks.timing import seconds, verdict
 from tests.solver.search.problems import FAMILIES, NIST, Problem, digits, generated, published
 
 Row = tuple[str, str, str, str]
@@ -105,7 +106,7 @@ def _published(nist: list[Problem], others: list[Problem]) -> list[Row]:
     ]
     if others:
         rows.append(count("Published problems", [_solved(others, each) for each in on_others], len(others)))
-    ours, random, single = (seconds for _, seconds in runs)
+    ours, random, single = (taken for _, taken in runs)
     return [
         *rows,
         (
@@ -153,8 +154,8 @@ def _large(name: str, formula: str, truth: dict) -> Row:
     start = [truth[parameter] * (1.2 if index % 2 else 0.8) for index, parameter in enumerate(names)]
 
     table = pd.DataFrame(columns | {"y": y})
-    (values,), ours = _timed(lambda _: lsviz.fit(table, f"y = {formula}").params.to_dict(), [problem])
-    (found,), theirs = _timed(lambda _: curve_fit(model, None, y, start)[0], [problem])
+    own, peer = partial(lsviz.fit, table, f"y = {formula}"), partial(curve_fit, model, None, y, start)
+    values, found, ours, theirs = own().params.to_dict(), peer()[0], seconds(own), seconds(peer)
     as_good = problem.rss_at(values) <= problem.rss_at(dict(zip(names, found, strict=True))) * (1 + 1e-10)
     return (
         f"1,000,000 rows, no starts: {name}",

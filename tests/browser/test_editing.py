@@ -128,3 +128,13 @@ def test_undo_faster_than_the_page_can_follow(app):
         app.page.wait_for_timeout(15)
     assert app.settle().click("Check").coefficients() == CARS
     expect(app.page.get_by_role("button", name="Undo")).to_be_disabled()
+
+
+def test_the_text_of_a_long_model_catches_up_with_a_resting_hand(app):
+    app.click("Polynomial").type("Degree, typed", "13")
+    before = app.coefficients()
+    app.drag(app.pixel(14, 80), app.pixel(14, 110), release=False)
+    app.page.wait_for_timeout(1500)
+    resting = app.coefficients()
+    app.page.mouse.up()
+    assert app.settle().coefficients() == pytest.approx(resting, rel=1e-3) and resting != before

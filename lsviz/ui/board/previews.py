@@ -29,6 +29,7 @@ class Request(Record, frozen=True):
     hover: Row | None = None
     pending: tuple[tuple[int, Action], ...] = ()  # Committed, but perhaps not yet carried out.
     spaces: bool = False
+    text: bool = True
 
 
 class Previewer:
@@ -65,7 +66,7 @@ class Previewer:
             live=True,
             without=self._without(stage, now, request),
         )
-        drawn = board(live, request.spaces)
+        drawn = board(live, request.spaces, request.text)
         frame = wire.frame(drawn) | {"spaces": wire.spaces(drawn)}
         if held is not None:
             moved = (*now.axes, now.spec.y)

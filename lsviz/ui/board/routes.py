@@ -72,7 +72,7 @@ async def receive_file(request: HttpRequest) -> Response:
                 return Response(status_code=413)
     except ClientDisconnect:
         return Response(status_code=400)
-    session.arrived = Upload(request.query_params.get("name", ""), data.getvalue())
+    await run_in_threadpool(session.hold, Upload(request.query_params.get("name", ""), data.getvalue()))
     return Response(status_code=204)
 
 

@@ -16,6 +16,9 @@ import { Toolbar } from "./toolbar.js";
 
 // The share of a drag's time that a 3D view may take, so that it never holds up the rest.
 const SPACE_SHARE = 0.05;
+// Writing and laying out over a dozen coefficients would hold up the curve, so they sit out some frames.
+const LONG_TEXT = 1200; // Characters of HTML.
+const LONG_TEXT_MS = 200;
 
 class Board {
   constructor() {
@@ -37,7 +40,8 @@ class Board {
     /** @type {Frame | null} */
     this.live = null;
     this.spacesDue = 0;
-    this.spacesTimer = 0;
+    this.textDue = 0;
+    this.catchUp = 0;
     this.editor = new Editor(
       { redraw: () => this.redrawSoon(), preview: (request) => this.preview(request), settle: () => this.settle() },
       ({ row, name }) => this.regions.speak(name ?? `Row ${Number(row) + 1}`),
@@ -120,7 +124,7 @@ class Board {
     editor.dropped = [];
     if (data !== this.shown) editor.pointedAt.clear(); // Their note may have gone.
     this.previews.forget();
-    clearTimeout(this.spacesTimer);
+    clearTimeout(this.catchUp);
     this.live = null;
     this.root.ariaBusy = "false";
     this.root.dataset.tool = editor.tool;
@@ -175,15 +179,19 @@ class Board {
   /** @param {{action?: Command, hover?: number}} request */
   preview(request) {
     const hasSpace = Boolean(request.action) && [...this.plots.values()].some((plot) => !plot.infos.length);
-    this.previews.ask({ ...request, spaces: hasSpace && performance.now() > this.spacesDue });
-    clearTimeout(this.spacesTimer);
-    // When the hand rests, the 3D view catches up.
-    if (hasSpace) this.spacesTimer = setTimeout(() => this.editor.held && this.previews.ask({ ...request, spaces: true }), 120);
+    const hasLongText = Boolean(this.editor.held) && this.regions.shown.coefficients?.length > LONG_TEXT;
+    const now = performance.now();
+    this.previews.ask({ ...request, spaces: hasSpace && now > this.spacesDue, text: !hasLongText || now > this.textDue });
+    clearTimeout(this.catchUp);
+    // When the hand rests, whatever sat out the last frame catches up.
+    if (hasSpace || hasLongText) this.catchUp = setTimeout(() => this.editor.held && this.previews.ask({ ...request, spaces: hasSpace }), 120);
   }
 
   /** @param {Frame} frame */
   showLive(frame) {
-    this.live = { ...frame, spaces: { ...this.live?.spaces, ...frame.spaces } };
+    if (frame.regions.coefficients) this.textDue = performance.now() + LONG_TEXT_MS;
+    const { live } = this;
+    this.live = { ...frame, spaces: { ...live?.spaces, ...frame.spaces }, regions: { ...live?.regions, ...frame.regions } };
     this.redrawSoon();
   }
 

@@ -21,13 +21,12 @@ export function sendFile(file, purpose, { token, files }, say) {
   request.open("POST", new URL(`../file?${new URLSearchParams({ name: file.name })}`, import.meta.url));
   request.setRequestHeader("x-lsviz-token", token);
   request.upload.onprogress = ({ loaded }) => (bar.value = (SENDING * loaded) / (file.size || 1));
+  request.upload.onload = () => (words.textContent = `Reading ${file.name}…`);
   request.onload = request.onerror = () => {
     if (request.status !== 204) {
       finish();
       return say(request.status === 413 ? "This server takes only smaller files. Ask whoever runs it." : files.lost);
     }
-    words.textContent = `Reading ${file.name}…`;
-    bar.value = SENDING;
     commit({ type: "take", name: file.name, purpose }, finish);
   };
   words.textContent = `Sending ${file.name}…`;

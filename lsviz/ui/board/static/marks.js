@@ -3,6 +3,7 @@
 import { setAttributes, svgElement } from "./dom.js";
 
 const FAR = 20_000; // Pixels. Browsers slow down on coordinates much further out.
+const FAR_FILLED = 1500; // And much sooner where they fill a shape.
 
 /** Between an axis's values and pixels from its panel's left or top edge. */
 export class Scale {
@@ -29,6 +30,8 @@ export class Scale {
   }
 }
 
+const tenths = (/** @type {number} */ pixels) => Math.round(10 * pixels) / 10;
+
 /** @param {Mark} mark @param {Scale} across @param {Scale} up */
 function path({ shape, x, y, x2 = x, y2 = y }, across, up) {
   let d = "";
@@ -37,6 +40,7 @@ function path({ shape, x, y, x2 = x, y2 = y }, across, up) {
     const px = across.pixel(x[i]);
     let py = up.pixel(y[i]);
     if (shape === "area" && y[i] !== null && Number.isNaN(py)) py = FAR; // Below a log axis.
+    if (shape === "area") py = Math.max(-FAR_FILLED, Math.min(up.length + FAR_FILLED, py));
     if (Number.isNaN(px + py)) {
       joined = false;
     } else if (shape === "dots") {
@@ -45,15 +49,15 @@ function path({ shape, x, y, x2 = x, y2 = y }, across, up) {
       d += `${joined ? "L" : "M"}${px} ${py}`;
       joined = true;
     } else {
-      const dx = across.pixel(x2[i]) - px;
-      const dy = up.pixel(y2[i]) - py;
+      const dx = tenths(across.pixel(x2[i]) - px);
+      const dy = tenths(up.pixel(y2[i]) - py);
       if (Number.isNaN(dx + dy)) continue;
-      d += `M${px} ${py}l${dx.toFixed(2)} ${dy.toFixed(2)}`;
+      d += `M${tenths(px)} ${tenths(py)}l${dx} ${dy}`;
       if (shape === "whiskers") {
         const cap = Math.abs(dx) > Math.abs(dy) ? "m0 -4v8" : "m-4 0h8";
         d += `${cap}M${px} ${py}${cap}`;
       }
-      if (shape === "squares") d += `l${dy.toFixed(2)} ${(-dx).toFixed(2)}l${(-dx).toFixed(2)} ${(-dy).toFixed(2)}z`;
+      if (shape === "squares") d += `l${dy} ${-dx}l${-dx} ${-dy}z`;
     }
   }
   return d;

@@ -37,7 +37,7 @@ export class Previews {
     return socket;
   }
 
-  /** @param {{action?: Command, hover?: number, spaces?: boolean}} request */
+  /** @param {{action?: Command, hover?: number, spaces?: boolean, text?: boolean}} request */
   ask(request) {
     this.next = request;
     this.flush();
