@@ -9,7 +9,7 @@ from lsviz.charts.parts import Axis, Chart, Mark, Panel
 from lsviz.charts.stage import Stage, columns_at
 from lsviz.charts.strips import reach_by_strip
 from lsviz.documents.table import is_date, positions
-from lsviz.spec import Bumps, Polynomial, Spline
+from lsviz.spec import Bumps, Fourier, Polynomial, Spline
 
 MOST_STICKS = 1_200  # More would hide the points, and merge into one another.
 _STRIPS = 300
@@ -21,8 +21,13 @@ def samples(fit: Fit, axis: Axis) -> Vector:
     """Enough places to show any wiggle that the data can support."""
     if fit.r is not None and axis.kind != "log":
         return spread(axis, 80)
-    tame = isinstance(fit.spec.model, Polynomial | Spline | Bumps)
-    return spread(axis, min(max(_LEAST_SAMPLES, 12 * fit.rank if tame else fit.n // 2), _MOST_SAMPLES))
+    model, wanted = fit.spec.model, fit.n // 2
+    if isinstance(model, Polynomial | Spline | Bumps):
+        wanted = 12 * fit.rank
+    elif isinstance(model, Fourier) and model.period and axis.kind == "linear":
+        waves = model.harmonics * (axis.range[1] - axis.range[0]) / model.period
+        wanted = round(min(wanted, 16 * waves))
+    return spread(axis, min(max(_LEAST_SAMPLES, wanted), _MOST_SAMPLES))
 
 
 def curve_marks(stage: Stage, fit: Fit, name: str, panel: Panel) -> list[Mark]:

@@ -1,6 +1,7 @@
 """Redraws of the curve each second while a point is held and moved."""
 
 import math
+import statistics
 import time
 
 from lsviz.documents.layers import Landscape, Layers
@@ -9,7 +10,7 @@ from tests.benchmarks import rig
 from tests.benchmarks.timing import verdict
 from tests.browser.driver import Server
 
-SECONDS = 3
+SECONDS, SPELLS = 2, 3
 UNCAPPED = ("--disable-frame-rate-limit", "--disable-gpu-vsync")
 BANDS = {"prediction_band": True}
 TEACHING = Layers(guess=True, squares=True, landscape=Landscape(on=True))
@@ -37,8 +38,12 @@ def redraws(app):
     page = app.page
     x, y = app.pixel(1, 9)
     app.drag((x, y), (x + 10, y + 10), release=False)
-    page.evaluate(rig.WATCH, rig.CURVE)
+    return statistics.median(circling(page, x, y) for _ in range(SPELLS))
+
+
+def circling(page, x, y):
     mouse = page.context.new_cdp_session(page)
+    page.evaluate(rig.WATCH, rig.CURVE)
     began = time.perf_counter()
     while (elapsed := time.perf_counter() - began) < SECONDS:
         at = {"x": x + 60 + 50 * math.cos(9 * elapsed), "y": y + 60 + 50 * math.sin(9 * elapsed)}
