@@ -17,11 +17,11 @@ _FIRST_WIDGETS = ("BidiComponent", "Html")
 
 
 async def first_page(_: Request) -> Response:
-    return HTMLResponse(_html(), headers={"Cache-Control": "no-cache"})
+    return HTMLResponse(html(), headers={"Cache-Control": "no-cache"})
 
 
 @cache
-def _html() -> str:
+def html() -> str:
     own = f"./lsviz/{folder()}"
     modules = [
         *(f"{own}/{name}.js" for name in _with_imports(STATIC, _FIRST_OWN)),

@@ -1,11 +1,9 @@
 """These lean on how Plotly and Streamlit are packed. If an update breaks one, lsviz only starts slower."""
 
-import asyncio
 import gzip
 import re
 
-from lsviz.ui import assets
-from lsviz.ui.first_page import first_page
+from lsviz.ui import assets, first_page
 
 
 def test_plotly_is_served_in_the_form_that_compiles_early():
@@ -13,7 +11,7 @@ def test_plotly_is_served_in_the_form_that_compiles_early():
 
 
 def test_the_first_page_asks_for_what_the_chart_needs_and_no_more():
-    page = asyncio.run(first_page(None)).body.decode()
+    page = first_page.html()
     asked = set(re.findall(r'modulepreload" href="[^"]*/([\w-]+)', page))
     assert {"board", "marks", "BidiComponent", "Html", "purify"} <= asked
     assert not {"picture", "Selectbox"} & asked
