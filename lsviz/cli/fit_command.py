@@ -1,12 +1,11 @@
-"""The `lsviz` command: start the app, or fit a file and print the result."""
+"""`lsviz fit`: fit a file and print the result."""
 
 import argparse
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
-from lsviz import limits
+from lsviz.cli.files import contents
 from lsviz.errors import LsvizError
 from lsviz.spec import Options
 
@@ -14,34 +13,7 @@ if TYPE_CHECKING:
     from lsviz.documents.study import Study
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
-    words = list(sys.argv[1:] if arguments is None else arguments)
-    try:
-        if words[:1] == ["fit"]:
-            _fit(_fit_parser().parse_args(words[1:]))
-        else:
-            _serve(_app_parser().parse_args(words))
-    except BrokenPipeError:  # The reader has seen enough, as `head` does.
-        sys.stdout = None
-    except LsvizError as error:
-        sys.exit("\n".join(filter(None, [f"lsviz: {error}", getattr(error, "pointer", "")])))
-
-
-def _app_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        "lsviz", description="Start the app.", epilog="To fit a file without the app, see: lsviz fit --help"
-    )
-    parser.add_argument("file", nargs="?", type=Path, help="a table or a .lsviz file to open")
-    parser.add_argument("--port", type=int, help="default: 8501, or the next free one")
-    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other computers in")
-    parser.add_argument("--allow-host", action="append", metavar="NAME", help="also answer to this name")
-    memory: dict[str, Any] = {"type": float, "default": limits.SERVER_BYTES / 2**30, "metavar": "GB"}
-    parser.add_argument("--memory", **memory, help="for all visitors' data together; default: %(default)g")
-    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    return parser
-
-
-def _fit_parser() -> argparse.ArgumentParser:
+def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("lsviz fit", description="Fit a model to a table.", allow_abbrev=False)
     parser.add_argument("file", type=Path, help="a table, or a .lsviz file with its own model")
     parser.add_argument("--model", help='"line" (the default), "cubic", "logistic", a formula, ...')
@@ -99,33 +71,7 @@ def _bound(text: str) -> tuple[str, tuple[float | None, float | None]]:
     return name.strip(), (low, high)
 
 
-def _contents(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(limits.FILE_BYTES + 1)
-    except OSError as error:
-        raise LsvizError(f"{path} could not be opened: {error.strerror}.") from None
-
-
-# The imports below wait for their command, since each takes a good part of a second.
-
-
-def _serve(options: argparse.Namespace) -> None:
-    from lsviz.ui import links
-    from lsviz.ui.server import app as server
-    from lsviz.ui.visits.upload import Upload
-    from lsviz.ui.visits.visitors import VISITORS
-
-    VISITORS.most_bytes = round(options.memory * 2**30)
-    if options.file:
-        VISITORS.opening = Upload(options.file.name, _contents(options.file))
-    if links.lets_others_in(options.host):
-        seen = f" Every visitor will see {options.file.name}." if options.file else ""
-        print(f"Anyone who can reach this computer ({links.own_address()}) can use lsviz.{seen}", flush=True)
-    server.serve(options.host, options.port, not options.no_browser, options.allow_host or ())
-
-
-def _fit(options: argparse.Namespace) -> None:
+def run(options: argparse.Namespace) -> None:
     from lsviz.export import summary
 
     solved = _study(options)
@@ -153,7 +99,7 @@ def _study(options: argparse.Namespace) -> "Study":
     given: dict[str, Any] = vars(options)
     settings = {name: given[name] for name in Settings.__annotations__ if name in given}
     settings |= {name: dict(settings[name]) for name in ("fixed", "start", "bounds") if name in settings}
-    data = _contents(options.file)
+    data = contents(options.file)
     if options.file.suffix.lower() == ".lsviz":
         document = changed(storage.loads(data), "view.layers.hide_fit", False)
         if options.model or settings:
