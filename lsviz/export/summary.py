@@ -1,5 +1,6 @@
 """A fit as `lsviz fit` prints it."""
 
+import json
 from collections.abc import Sequence
 
 import msgspec
@@ -25,7 +26,8 @@ def as_json(study: Study) -> str:
         "resting": study.resting,
         "notes": [{"code": note.code, "text": note.text, "rows": note.rows} for note in fit.notes],
     }
-    return msgspec.json.format(msgspec.json.encode(result, enc_hook=lambda number: number.item())).decode()
+    encoded = msgspec.json.encode(result, enc_hook=lambda number: number.item())  # NaN becomes null.
+    return json.dumps(json.loads(encoded), indent=2)  # In ASCII, which survives any shell's code page.
 
 
 def as_text(study: Study) -> str:
