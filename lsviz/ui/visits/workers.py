@@ -9,6 +9,8 @@ Each process has a thread and pipes of its own, and shares no lock, so its death
 import atexit
 import multiprocessing
 import pickle
+import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -16,6 +18,7 @@ from concurrent.futures import Future, InvalidStateError
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
+from multiprocessing import resource_tracker
 from typing import Any, Generic, TypeVar
 
 from lsviz.errors import LsvizError
@@ -145,6 +148,9 @@ def _is_wanted() -> bool:
 
 def _supervise() -> None:
     """Keeps one process alive and at work."""
+    if sys.platform != "win32":  # A process inherits this, or Ctrl+C would print its traceback as it starts.
+        resource_tracker.ensure_running()  # Starting the tracker would unblock it.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     failed_starts = 0
     while _is_wanted():
         failed_starts += 1
