@@ -20,7 +20,7 @@ from lsviz.lessons import LESSONS
 from lsviz.session.commands import COMMANDS, Aim, Undo
 from lsviz.session.jobs import Jobs
 from lsviz.session.session import Session
-from lsviz.ui.visits import autosave, requests, workers
+from lsviz.ui.visits import autosave, handed_files, requests, workers
 from lsviz.ui.visits.autosave import Autosave, Piece
 from lsviz.ui.visits.upload import Upload
 
@@ -76,6 +76,8 @@ class Visitor(Session):
                 self._open(opening.following(self.document, example(name)), Piece(name, _EXAMPLE))
             case requests.OpenBlank() if self.document.table.size:
                 self._open(opening.following(self.document, opening.blank()), Piece("Blank", _EXAMPLE))
+            case requests.OpenLink(text) if text.startswith(handed_files.PREFIX):
+                self.open_file(handed_files.take(text))
             case requests.OpenLink(text):
                 document = storage.from_fragment(text)
                 self._open(document, Piece(document.table.name, str(zlib.crc32(text.encode()))))
