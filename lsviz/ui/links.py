@@ -1,4 +1,4 @@
-"""The address at which other people can open this server, for links."""
+"""The addresses at which this server can be opened, here and by other people."""
 
 import ipaddress
 import socket
@@ -8,17 +8,31 @@ from urllib.parse import urlsplit
 import psutil
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
+_NOWHERE = ("203.0.113.1", 9)  # Reserved for examples, so only the default route leads there.
+# The adapters of containers, virtual machines and VPNs, which seldom reach anyone in the room.
+_VIRTUAL = ("docker", "br-", "bridge", "veth", "vir", "vm", "vbox", "utun", "tun", "tap", "wg", "tailscale")
 
 
 def shared_address(page: str, listening_on: str) -> str | None:
     """`page` as the rest of the room would type it, or None if only this computer can reach it."""
-    url = urlsplit(page)
-    if not is_local(url.hostname or ""):
+    if not is_local(urlsplit(page).hostname or ""):
         return page
     if not lets_others_in(listening_on):
         return None
-    host = own_address() if listening_on in EVERY_ADDRESS else listening_on
-    return host and url._replace(netloc=f"{host}:{url.port or 80}").geturl()
+    host = next(iter(own_addresses()), None) if listening_on in EVERY_ADDRESS else listening_on
+    return host and on_host(page, browser_host(host))
+
+
+def on_host(page: str, host: str) -> str:
+    url = urlsplit(page)
+    return url._replace(netloc=f"{host}:{url.port}" if url.port else host).geturl()
+
+
+def browser_host(listening_on: str) -> str:
+    """A browser keeps work by address, so the usual ways of listening all go by one name."""
+    if listening_on in (*EVERY_ADDRESS, "127.0.0.1"):
+        return "localhost"
+    return f"[{listening_on}]" if ":" in listening_on else listening_on
 
 
 def lets_others_in(listening_on: str) -> bool:
@@ -32,19 +46,25 @@ def is_local(host: str) -> bool:
     return host == "localhost"
 
 
-def own_address() -> str | None:
-    """This computer's address on its network, read from its interfaces: nothing is sent to find it."""
-    up = [name for name, state in psutil.net_if_stats().items() if state.isup]
-    # Virtual networks for containers and virtual machines reach nobody in the room.
-    up.sort(
-        key=lambda name: name.lower().startswith(
-            ("docker", "br-", "veth", "vir", "vm", "vbox", "utun", "tun")
-        )
+def own_addresses() -> dict[str, str]:
+    """This computer's addresses with their adapters' names, the likeliest to reach the room first."""
+    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    found = {
+        entry.address: name
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if name in up and entry.family == socket.AF_INET
+        if not is_local(entry.address) and not ipaddress.ip_address(entry.address).is_link_local
+    }
+    usual = _default_routes_address()
+    return dict(
+        sorted(found.items(), key=lambda each: (each[0] != usual, each[1].lower().startswith(_VIRTUAL)))
     )
-    interfaces = psutil.net_if_addrs()
-    found = (
-        entry.address for name in up for entry in interfaces.get(name, ()) if entry.family == socket.AF_INET
-    )
-    return next(
-        (host for host in found if not is_local(host) and not ipaddress.ip_address(host).is_link_local), None
-    )
+
+
+def _default_routes_address() -> str | None:
+    """Connecting a UDP socket only consults the routing table: no packet is sent."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(_NOWHERE)
+        return str(probe.getsockname()[0])
+    return None

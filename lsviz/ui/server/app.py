@@ -4,8 +4,9 @@ import asyncio
 import ctypes
 import platform
 import tomllib
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,13 @@ import pyarrow as pa
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import Route, WebSocketRoute
+from streamlit.web.server.server_util import get_url
 from threadpoolctl import threadpool_limits
 
 from lsviz.tables import read
 from lsviz.ui import components
-from lsviz.ui.links import EVERY_ADDRESS
-from lsviz.ui.server import assets, line, routes
+from lsviz.ui.links import browser_host
+from lsviz.ui.server import assets, ending, line, routes
 from lsviz.ui.server.first_page import first_page
 from lsviz.ui.server.guard import Guard
 from lsviz.ui.visits import workers
@@ -31,8 +33,12 @@ SETTINGS = Path(__file__).with_name("streamlit.toml")
 _WARM_UP_SECONDS = 4  # The first page comes first.
 
 
-def wiring(host_names: Sequence[str] = ()) -> dict[str, Any]:
-    """The arguments of `st.App`."""
+def _announce(url: str) -> None:
+    print(f"lsviz is running at {url}", flush=True)
+
+
+def wiring(host_names: Sequence[str] = (), on_start: Callable[[str], None] = _announce) -> dict[str, Any]:
+    """The arguments of `st.App`. `on_start` is given the address, once the port is open."""
     own = "/{sub_path:path}lsviz"  # Streamlit does not put `server.baseUrlPath` before custom routes.
     return {
         "routes": [
@@ -42,19 +48,15 @@ def wiring(host_names: Sequence[str] = ()) -> dict[str, Any]:
             Route(f"{own}/{{folder}}/{{name:path}}.js", assets.script),
         ],
         "middleware": [Middleware(Guard, host_names)],
-        "lifespan": _lifespan,
+        "lifespan": partial(_lifespan, on_start),
         "on_script_error": _apologise,
     }
 
 
-def serve(host: str, port: int | None, open_browser: bool, host_names: Sequence[str]) -> None:
+def serve(host: str, port: int, host_names: Sequence[str], on_start: Callable[[str], None]) -> None:
     settings = _flattened(tomllib.loads(SETTINGS.read_text(encoding="utf-8")))
-    settings |= {"server.address": host, "server.headless": not open_browser}
-    if host not in (*EVERY_ADDRESS, "127.0.0.1"):
-        settings["browser.serverAddress"] = host
-    if port:
-        settings["server.port"] = port
-    st.App(SCRIPT, **wiring(host_names)).run(config=settings)
+    settings |= {"server.address": host, "server.port": port}
+    st.App(SCRIPT, **wiring(host_names, on_start)).run(config=settings)
 
 
 def _flattened(section: dict[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -65,16 +67,25 @@ def _flattened(section: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 @asynccontextmanager
-async def _lifespan(_: st.App) -> AsyncIterator[None]:
+async def _lifespan(on_start: Callable[[str], None], _: st.App) -> AsyncIterator[None]:
+    ending.end_on_signals()  # In place of uvicorn's handlers, which wait for every request.
+    asyncio.get_running_loop().set_exception_handler(_log_unless_reset)
     threadpool_limits(1)  # BLAS's idle threads spin, and take the cores from other visitors.
     warm_up = asyncio.get_running_loop().call_later(_WARM_UP_SECONDS, _warm_up)
     sweeping = asyncio.create_task(_sweep())
+    on_start(get_url(browser_host(st.get_option("server.address") or "0.0.0.0")))
     try:
         yield
     finally:
         sweeping.cancel()
         warm_up.cancel()
         workers.stop()
+
+
+def _log_unless_reset(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Windows' event loop prints a traceback when a browser drops a connection."""
+    if not isinstance(context.get("exception"), ConnectionResetError):
+        loop.default_exception_handler(context)
 
 
 async def _sweep() -> None:
