@@ -1,8 +1,13 @@
+import io
 import json
+import sys
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
+import lsviz.cli
 from lsviz.cli import main
 
 ROOT = Path(__file__).parents[1]
@@ -68,3 +73,29 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(capsys):
 def test_a_mistake_is_one_message(arguments, message):
     with pytest.raises(SystemExit, match=message):
         main(["fit", *arguments])
+
+
+@pytest.mark.parametrize(("system", "mark"), [("win32", b"\xef\xbb\xbf"), ("linux", b"")])
+def test_redirected_output_loses_nothing_to_a_code_page(monkeypatch, capsys, tmp_path, system, mark):
+    (tmp_path / "run.csv").write_text("t,温度\n1,-3\n2,-5\n3,-8\n", encoding="utf-8")
+    main(["fit", str(tmp_path / "run.csv")])
+    text = capsys.readouterr().out
+    assert "−" in text and "温度" in text
+
+    def redirected(*flags):
+        with monkeypatch.context() as patch:
+            patch.setattr("lsviz.cli.sys", SimpleNamespace(platform=system, stdout=None, stderr=None))
+            stream = lsviz.cli.sys.stdout = io.TextIOWrapper(io.BytesIO(), "cp1252", newline="\n")
+            patch.setattr(sys, "stdout", stream)
+            main(["fit", str(tmp_path / "run.csv"), *flags])
+        return stream.detach().getvalue()
+
+    assert redirected().removeprefix(mark).decode() == text.removeprefix("\ufeff")
+    assert redirected().startswith(mark)
+    assert "温度" in json.loads(redirected("--json").decode("ascii"))["equation"]
+
+
+def test_ctrl_c_in_a_fit_is_no_traceback(monkeypatch):
+    monkeypatch.setattr("lsviz.cli.fit_command.run", Mock(side_effect=KeyboardInterrupt))
+    with pytest.raises(SystemExit, match="130"):
+        main(["fit", CARS])

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -20,13 +21,32 @@ def assert_live(app):
 
 
 def test_streamlit_run_gives_the_same_app_on_loopback(visit):
-    command = ["-m", "streamlit", "run", "app.py", "--server.port={port}", "--server.headless=true"]
+    command = ["-m", "streamlit", "run", "app.py", "--server.port={port}"]
     with Server(command=command, cwd=ROOT) as server:
         listening = {entry.laddr.ip for entry in server.process.net_connections() if entry.status == "LISTEN"}
         assert listening == {"127.0.0.1"}
         app = visit(server.url)
         assert_live(app)
         assert app.click("Curve").score("R²") > 0.3  # A worker process starts from here too.
+
+
+def test_a_file_named_while_the_app_runs_opens_in_one_tab(visit, server, tmp_path):
+    (tmp_path / "run.csv").write_text("t,d\n1,3\n2,5\n3,7\n")
+    command = [
+        sys.executable,
+        "-m",
+        "lsviz",
+        tmp_path / "run.csv",
+        "--no-browser",
+        "--port",
+        str(server.port),
+    ]
+    link = subprocess.check_output(command, cwd=ROOT, encoding="utf-8").split()[-1]
+    app = visit(link)
+    app.until(lambda: app.coefficients() == {"intercept": 1, "slope": 2})
+    assert "#" not in app.page.url
+    app.page.goto(link)
+    app.page.get_by_text("opens its file only once").wait_for()
 
 
 @pytest.mark.parametrize("name", ["127.0.0.1", "fit.localhost"])  # Chromium itself resolves the second.
