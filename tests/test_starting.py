@@ -1,6 +1,7 @@
 """Starting and stopping the app. Each test has a usual port of its own, and a browser that only reports."""
 
 import configparser
+import json
 import os
 import shlex
 import signal
@@ -14,6 +15,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from websockets.sync.client import connect
 
 from lsviz.cli import main, ports
 from lsviz.errors import LsvizError
@@ -84,7 +86,6 @@ def test_later_starts_reuse_the_first_ones_address(start, tmp_path):
     assert "browse " not in ended(start("--no-browser", "--host", "127.0.0.1", "--port", start.port))
     refused = start("--host", "localhost", "--memory", "1")
     assert "a different --host and --memory" in ended(refused) and refused.returncode == 1
-    time.sleep(2)
     assert ended(start()).endswith(f"browse {url}\n")
 
     assert ended(start("stop")) == "lsviz has stopped.\n"
@@ -123,7 +124,7 @@ def test_a_port_is_avoided_if_localhost_could_reach_another_program(monkeypatch)
 
 
 @posix
-@pytest.mark.parametrize("moment", ["loading", "workers are starting"])
+@pytest.mark.parametrize("moment", ["loading", "busy"])
 def test_ctrl_c_ends_everything_quietly(start, moment):
     process = start()
     if moment == "loading":
@@ -132,8 +133,15 @@ def test_ctrl_c_ends_everything_quietly(start, moment):
         os.killpg(process.pid, signal.SIGINT)
     else:
         until_browsing(process)
-        with socket.create_connection(("127.0.0.1", start.port)) as slow:  # uvicorn alone would wait for it.
-            slow.sendall(b"POST /_stcore/health HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")
+        with (
+            connect(f"ws://127.0.0.1:{start.port}/lsviz/line", proxy=None) as tab,
+            socket.create_connection(("127.0.0.1", start.port)) as upload,  # uvicorn would wait for its end.
+        ):
+            tab.send('{"type": "hello", "tokens": []}')
+            headers = (
+                f"Host: localhost\r\nx-lsviz-token: {json.loads(tab.recv())['token']}\r\nContent-Length: 9"
+            )
+            upload.sendall(f"POST /lsviz/file HTTP/1.1\r\n{headers}\r\n\r\n".encode())
             while len(workers := process.children()) < 4:  # One of them is multiprocessing's own.
                 time.sleep(0.01)
             for _ in range(50):
@@ -141,6 +149,7 @@ def test_ctrl_c_ends_everything_quietly(start, moment):
                     worker.send_signal(signal.SIGINT)
                 time.sleep(0.02)
             os.killpg(process.pid, signal.SIGINT)
+            process.wait(30)
     assert (ended(process), process.returncode) == ("", 0)
 
 

@@ -2,7 +2,6 @@
 
 import argparse
 import threading
-import time
 import webbrowser
 from concurrent.futures import Future
 from pathlib import Path
@@ -16,7 +15,6 @@ from lsviz.ui import links
 from lsviz.ui.server import ending
 
 _DEFAULTS = {"host": "127.0.0.1", "allow_host": [], "memory": limits.SERVER_BYTES / 2**30}
-_ONE_GO_SECONDS = 2  # Starts this close together are one impatient double click, and get one tab.
 _OTHERS = """other commands, each with its own --help:
   lsviz fit FILE        fit a file without the app
   lsviz shortcut        put an icon on the desktop
@@ -62,7 +60,6 @@ class _App:
     def __init__(self, options: argparse.Namespace, file: tuple[str, bytes] | None) -> None:
         self._options, self._file = options, file
         self._url: Future[str] = Future()
-        self._browsed_at = 0.0
 
     def serve(self, instance: Instance) -> None:
         ending.end_on_signals()
@@ -87,12 +84,13 @@ class _App:
         print(f"lsviz is running at {url}{self._audience(url)}")
         print("Leave this window open. To stop lsviz, press Ctrl+C or close the window.", flush=True)
         if not self._options.no_browser:
-            self._browsed_at = time.monotonic()
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()  # It may not return.
         self._url.set_result(url)
 
     def _answer(self, request: Open) -> Reply:
-        url, options = self._url.result(), self._options
+        options = self._options
+        has_tab = not (self._url.done() or options.no_browser)  # An impatient second click needs no other.
+        url = self._url.result()
         if others := [name for name, value in request.settings.items() if value != getattr(options, name)]:
             flags = " and ".join(f"--{name.replace('_', '-')}" for name in others)
             stop = f"lsviz stop --port {options.port}" if options.port else "lsviz stop"
@@ -108,10 +106,7 @@ class _App:
 
             link = f"{url}/#{handed_files.hold(Upload(*request.file))}"
             return Reply(f"{text}\n{request.file[0]} opens, once, at {link}", link)
-        if time.monotonic() - self._browsed_at < _ONE_GO_SECONDS:
-            return Reply(text)
-        self._browsed_at = time.monotonic()
-        return Reply(text, url)
+        return Reply(text, "" if has_tab else url)
 
     def _audience(self, url: str) -> str:
         if not links.lets_others_in(self._options.host):
