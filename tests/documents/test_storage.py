@@ -104,7 +104,7 @@ def test_a_damaged_file_is_refused_or_can_be_drawn():
     junk = [None, True, -1, 0, 3, 1e308, -1e308, 10**30, "", "x", "y", "day", "site", [], {}, [0], ["y", "y"]]
     opened = 0
     for _ in range(1500):
-        content = json.loads((SAMPLES / "version-1.lsviz").read_text())
+        content = json.loads((SAMPLES / "version-1.lsviz").read_bytes())
         for holder, key in chance.sample(list(places(content)), 2):
             holder[key] = chance.choice(junk)
         try:
