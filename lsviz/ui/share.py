@@ -56,10 +56,8 @@ def _picture(study: Study, name: str) -> None:
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         for label, form in (("PNG", "png"), ("SVG", "svg"), ("Copy picture", "copy")):
             button(label, {"type": "picture", "form": form, "name": name}, {"size": _SIZE}, width="stretch")
-    words = st.expander("Title and labels", key="share/labels", type="compact", on_change="rerun")
-    if words.open:
-        with words:
-            labels.show(study)
+    with st.expander("Title and labels", type="compact"):
+        labels.show(study)
 
 
 def _files(study: Study, name: str) -> None:
@@ -73,10 +71,8 @@ def _files(study: Study, name: str) -> None:
             button(f"{kind.label} ({ending})", _download(name, ending), disabled=bool(refusals[ending]))
     if words := " ".join(filter(None, [sharing.exported(study), *dict.fromkeys(refusals.values())])):
         say(words)
-    equation = st.expander("Copy the equation", key="share/equation", type="compact", on_change="rerun")
-    if equation.open:
-        with equation:
-            copy_equation.show(study.visible_fit)
+    with st.expander("Copy the equation", type="compact"):
+        copy_equation.show(study.visible_fit)
 
 
 def _link(study: Study) -> None:
@@ -98,8 +94,6 @@ def _link(study: Study) -> None:
 
 def _start_over() -> None:
     """It asks first, since undo cannot bring back the browser's earlier work."""
-    question = st.expander("Start over", key="share/start over", type="compact", on_change="rerun")
-    if question.open:
-        with question:
-            say("This clears all the work that this browser has kept, on these data and on earlier ones.")
-            button("Clear it and start over", StartOver())
+    with st.expander("Start over", type="compact"):
+        say("This clears all the work that this browser has kept, on these data and on earlier ones.")
+        button("Clear it and start over", StartOver())

@@ -69,6 +69,22 @@ def test_a_search_that_is_typed_away_frees_its_worker(app, server):
     app.until(lambda: all(worker.cpu_percent(0.3) == 0 for worker in server.process.children()))
 
 
+def test_a_section_never_hides_or_moves_a_control_that_it_has_drawn(app):
+    app.page.evaluate("""() => {
+        const section = document.querySelector(".st-key-options details");
+        window.hidden = 0;
+        const watch = () => {
+            const inside = section.querySelector('[data-testid="stExpanderDetails"]').getBoundingClientRect();
+            const below = inside.bottom - section.getBoundingClientRect().bottom;
+            if (section.open) hidden = Math.max(hidden, below);
+            requestAnimationFrame(watch);
+        };
+        watch();
+    }""")
+    expect(app.click("Options").page.get_by_text("Log y axis")).to_be_visible()
+    assert app.page.evaluate("hidden") <= 0
+
+
 @pytest.fixture
 def link(server):
     with Proxy(server) as proxy:

@@ -181,14 +181,12 @@ class Hand:
         self.did(Delete(frozenset([row])))
 
     def title(self):
-        self.look("title")  # Or the menu opens as it was left, and folds up a moment later.
+        self.look()
         menu = self.menu("Share")
-        menu.get_by_text("Title and labels").wait_for()
-        if not menu.locator("details[open]").count():
-            menu.get_by_text("Title and labels").click()
+        menu.get_by_text("Title and labels").click()
         menu.get_by_label("Title", exact=True).fill(title := f"Try {len(self.done)}")
         self.leave(menu)
-        self.did(Set("view.title", title), unseen="title")
+        self.did(Set("view.title", title))
 
     def scene(self):
         self.look("scenes")
