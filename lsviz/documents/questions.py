@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from lsviz.analysis.fitting.predictors import labels, loosely_read
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.prediction import categories
-from lsviz.arrays import Columns
-from lsviz.documents.table import is_blank
+from lsviz.arrays import Columns, Vector
+from lsviz.documents.table import is_blank, is_text
 from lsviz.errors import LsvizError
 from lsviz.typed import UNSETTLED, Entry, ReadOptions, read_entries
 
@@ -30,6 +30,10 @@ _GROUPED = re.compile(r"[-+−]?\d{1,3}(?: \d{3}){1,2}(?:[.,]\d+)?")
 # 40 500 and 250 500, but not 512 520 515. Readings are averaged, so a wrong split would go unseen.
 _PERHAPS_GROUPED = re.compile(r"(?<![\d.,])\d\d? \d{3}(?!\d)|^[-+−]?\d{3} \d{3}(?:[.,]\d+)?$")
 
+_LISTED = re.compile(r"[-+−]?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3}(?:\.\d+)?")
+_DECIMAL_COMMA = re.compile(r"[-+−]?(\d+|\d{1,3}\.\d{3}),(\d+)(?:[eE][-+]?\d+)?")
+
 _Sample = tuple[str, str, list[str]]  # Its place, its name and its cells.
 
 
@@ -38,7 +42,7 @@ def rows_to_predict(fit: Fit, text: str, style: ReadOptions = UNSETTLED) -> Colu
     levels = every_level(fit)
     every_row = (
         row
-        for place, given in _given(fit, text)
+        for place, given in _given(fit, text, style)
         for row in product(*(_choices(name, given.get(name, ""), levels, place) for name in fit.spec.inputs))
     )
     rows = list(islice(every_row, MOST_ROWS + 1))
@@ -53,14 +57,18 @@ def rows_to_predict(fit: Fit, text: str, style: ReadOptions = UNSETTLED) -> Colu
     }
 
 
-def unknowns(text: str, style: ReadOptions = UNSETTLED) -> list[tuple[str, list[float]]]:
+def unknowns(
+    text: str, style: ReadOptions = UNSETTLED, like: Vector = _NUMBERS
+) -> list[tuple[str, list[float]]]:
     """A line is one sample: its name, if it has one, and then its repeated readings."""
     lines = _lines(text)
     if len(lines) > 1 and not re.search(r"\d", lines[0].text):  # Pasted with its titles.
         del lines[0]
-    samples = _without_numbering(lines, [(place, *_name_and_readings(place, line)) for place, line in lines])
+    samples = _without_numbering(
+        lines, [(place, *_name_and_readings(place, line, style)) for place, line in lines]
+    )
     entries = [Entry(place, cell) for place, _, cells in samples for cell in cells]
-    values = iter(_read(entries, _NUMBERS, style).tolist())
+    values = iter(_read(entries, like, style).tolist())
     found = []
     for place, name, cells in samples:
         readings = [value for value in islice(values, len(cells)) if not np.isnan(value)]
@@ -100,27 +108,34 @@ def _lines(text: str) -> list[Entry]:
     return [Entry(f"Line {number}", line.strip(" ")) for number, line in enumerate(lines, 1) if line.strip()]
 
 
-def _given(fit: Fit, text: str) -> Iterator[tuple[str, dict[str, str]]]:
+def _given(fit: Fit, text: str, style: ReadOptions) -> Iterator[tuple[str, dict[str, str]]]:
     """The place of each row, and its cells by column."""
     lines, names, levels = _lines(text), fit.spec.inputs, categories(fit)
     needed = [name for name in names if name not in levels]
     header = _header(lines[0].text, needed or names) if len(lines) > 1 else None
     for place, line in lines[bool(header) :]:
         cells = _cells(line) if fit.dates else _spaced_cells(place, line, _ZERO_LED)
+        if len(cells) == 1 < len(needed) == line.count(",") + 1:  # Nothing else would make it a row.
+            cells = [cell.strip() for cell in line.split(",")]
         if header:
             yield place, dict(zip(header, cells, strict=False))
         elif len(needed) == 1 and not _has_levels(cells, names, levels):  # Several values of x on one line.
-            yield from ((place, {needed[0]: cell}) for cell in cells if cell)
+            yield from (
+                (place, {needed[0]: cell}) for cell in _listed(Entry(place, line), cells, style) if cell
+            )
         elif len(cells) in (len(names), len(needed)):
             yield place, dict(zip(names if len(cells) == len(names) else needed, cells, strict=True))
         else:
             raise LsvizError(f"{place}: give {'; '.join(needed or names)}, with semicolons between.")
 
 
-def _name_and_readings(place: str, line: str) -> tuple[str, list[str]]:
+def _name_and_readings(place: str, line: str, style: ReadOptions) -> tuple[str, list[str]]:
     named = _NAMED.fullmatch(line) or _NUMBERED.fullmatch(line) or _SPACED.fullmatch(line)
     name, rest = named.groups() if named else ("", line)
-    return name.strip(), _spaced_cells(place, rest.strip(" "), _ZERO_LED, _PERHAPS_GROUPED)
+    cells = _spaced_cells(place, rest.strip(" "), _ZERO_LED, _PERHAPS_GROUPED)
+    if any(re.fullmatch(r"[-+−]?0,\d+", cell) for cell in cells):  # 0 and 52 are not repeats.
+        return name.strip(), cells
+    return name.strip(), _listed(Entry(place, rest), cells, style)
 
 
 def _without_numbering(lines: Sequence[Entry], samples: list[_Sample]) -> list[_Sample]:
@@ -170,6 +185,30 @@ def _spaced_cells(place: str, line: str, *doubts: re.Pattern[str]) -> list[str]:
     return line.split()
 
 
+def _listed(line: Entry, cells: list[str], style: ReadOptions) -> list[str]:
+    """Where no tab or semicolon sets the numbers apart, a comma may."""
+    if "\t" in line.text or ";" in line.text:
+        return cells
+    return [part for cell in cells for part in _at_commas(Entry(line.place, cell), style)]
+
+
+def _at_commas(cell: Entry, style: ReadOptions) -> list[str]:
+    """The table's decimal mark says whether 10,20 is one number or two. If it cannot, the user must."""
+    text, parts = cell.text, cell.text.split(",")
+    if len(parts) == 1 or not all(map(_LISTED.fullmatch, parts)):
+        return [text]
+    decimal, grouped = _DECIMAL_COMMA.fullmatch(text), _THOUSANDS.fullmatch(text)
+    if decimal and style.decimal in (",", "both"):
+        return [text]
+    if grouped and len(parts) == 2 and len(parts[0].lstrip("-+−")) < 3:  # 1,500, but not 100,200.
+        return [text]
+    # Among decimal points, 90,5 and 0,5 are still more likely a habit than a list.
+    if not grouped and (not decimal or (style.decimal == "." and 0 < float(decimal[1]) < float(decimal[2]))):
+        return parts
+    one = text.replace(",", "") if grouped else text.replace(".", "").replace(",", ".")
+    raise cell.refusal(f"{text} could be one number or a list. Type {one} or {'; '.join(parts)}.")
+
+
 def _header(line: str, needed: Sequence[str]) -> list[str] | None:
     cells = _cells(line)
     return cells if set(needed) <= set(cells) else None
@@ -202,7 +241,7 @@ def _as_fitted(text: str, known: Collection[str]) -> str:
 
 def _like(fit: Fit, name: str) -> NDArray[Any]:
     """An x of numbers may be stored as text, for a slip in a row that is left out."""
-    return fit.columns[name] if name in fit.dates else _NUMBERS
+    return _NUMBERS if is_text(fit.columns[name]) else fit.columns[name]
 
 
 def _read(entries: Sequence[Entry], like: NDArray[Any], style: ReadOptions) -> NDArray[Any]:

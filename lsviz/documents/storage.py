@@ -16,6 +16,7 @@ from lsviz.documents.document import Document, Pin
 from lsviz.documents.table import LAST_DATE, Table, column_of, is_date, is_text, positions
 from lsviz.errors import LsvizError
 from lsviz.spec import Record, Terms
+from lsviz.typed.options import Clock, DecimalMark, ReadOptions
 
 VERSION = 2
 _DAMAGED = "This lsviz {what} is damaged ({cause}). Ask for it again; your open work is unchanged."
@@ -44,6 +45,9 @@ class _Table(Record, frozen=True):
     columns: Annotated[list[_Column], Meta(min_length=1, max_length=limits.COLUMNS)]
     about: str = ""
     credit: str = ""
+    decimal: DecimalMark | None = None
+    day_first: bool | None = None
+    clock: Clock | None = None
 
 
 class _Stamp(Struct):
@@ -136,7 +140,8 @@ def _encode(table: Table) -> _Table:
             )
             for name, column in table.columns.items()
         ]
-        _encoded[table] = _Table(table.name, columns, table.about, table.credit)
+        style = table.style.decimal, table.style.day_first, table.style.clock
+        _encoded[table] = _Table(table.name, columns, table.about, table.credit, *style)
     return _encoded[table]
 
 
@@ -174,7 +179,8 @@ def _decode(stored: _Table) -> Table:
     if all(map(is_text, columns.values())):
         raise ValueError("it has no column of numbers")
     units = {column.name: column.unit for column in stored.columns if column.unit}
-    return Table(stored.name, columns, units, stored.about, stored.credit)
+    style = ReadOptions(decimal=stored.decimal, day_first=stored.day_first, clock=stored.clock)
+    return Table(stored.name, columns, units, stored.about, stored.credit, style)
 
 
 def _check(document: Document) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lsviz.arrays import Columns, Mask, Vector
+from lsviz.typed import UNSETTLED, ReadOptions
 
 # A date is its milliseconds since 1970, as on a Plotly axis.
 Value = float | str | None
@@ -17,13 +18,20 @@ class Table:
     """Never changed, and compared by identity: every step of the undo history shares one."""
 
     def __init__(
-        self, name: str, columns: Columns, units: Mapping[str, str], about: str = "", credit: str = ""
+        self,
+        name: str,
+        columns: Columns,
+        units: Mapping[str, str],
+        about: str = "",
+        credit: str = "",
+        style: ReadOptions = UNSETTLED,
     ) -> None:
         self.name = name
         self.columns = {title: _in_microseconds(column) for title, column in columns.items()}
         self.units = dict(units)
         self.about = about
         self.credit = credit
+        self.style = style  # How its file wrote numbers and dates, and so how typed ones are read.
         self.size = row_count(columns)
 
     @property

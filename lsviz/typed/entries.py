@@ -17,6 +17,7 @@ from lsviz.typed.options import UNSETTLED, AmbiguousFile, ReadOptions
 from lsviz.wording import quoted
 
 _LONGEST = 100  # No value takes more characters, and the time to match a pattern grows faster than they do.
+_SURE_COMMA = r"[^.,]*(?:\d,\d\d?|,\d{4,}|\d{4},\d+)(?:[^\d.,][^.,]*)?"
 _DATE_CURE = "Type it as year-month-day, such as 2024-03-31."
 
 
@@ -35,7 +36,7 @@ class Entry(NamedTuple):
 def read_entries(
     entries: Sequence[Entry], like: NDArray[Any], style: ReadOptions = UNSETTLED
 ) -> NDArray[Any]:
-    """As a column of the same kind as `like`. `style` is what the open file settled about 1,234 and 03/04."""
+    """As a column of the same kind as `like`. `style` is what the table settles about 1,234 and 03/04."""
     texts = [entry.cell for entry in entries]
     if like.dtype.kind == "O" or not texts:
         return np.array([text or None for text in texts], like.dtype)
@@ -43,7 +44,27 @@ def read_entries(
     kinds, values = classify_uniform(cells) or classify_mixed(cells)
     if like.dtype.kind == "M":
         return _dates(entries, cells, kinds, style).astype(like.dtype)
+    if style.decimal == ",":
+        _refuse_points_for_thousands(entries, cells, values, like)
     return _numbers(entries, cells, kinds, values, style)
+
+
+def _refuse_points_for_thousands(
+    entries: Sequence[Entry], cells: Cells, values: Vector, like: Vector
+) -> None:
+    """lsviz itself shows decimal points, so 1.234 is in doubt only where 1234 suits the column better."""
+    pointed = np.array(["." in text for text in cells])
+    pointed[pointed] = matches(cells[pointed], DOUBTFUL)
+    if pointed.any() and (sizes := np.abs(like[np.isfinite(like) & (like != 0)])).size:
+        small = np.abs(values)
+        for i in np.flatnonzero(pointed & (sizes.min() / small > np.maximum(1000 * small / sizes.max(), 1))):
+            raise _doubt(entries[i], ".", ",")
+
+
+def _doubt(entry: Entry, mark: str, decimal: str) -> LsvizError:
+    text, word = entry.cell, "comma" if mark == "," else "point"
+    readings = f"{text.replace(mark, decimal)} or {text.replace(mark, '')}"
+    return entry.refusal(f"The {word} in {text} could mark decimals or thousands. Type {readings}.")
 
 
 def _numbers(
@@ -54,20 +75,19 @@ def _numbers(
         clocks = cells[timed]
         values[timed] = times.parse_times(clocks, style.clock or times.likely_clock(clocks, ""))
     doubtful = np.array(["," in text for text in cells])
+    # Cells that come together were written alike, whatever the table's own mark.
+    decimal = "," if matches(cells[doubtful], _SURE_COMMA).any() else style.decimal
     doubtful[doubtful] = matches(cells[doubtful], DOUBTFUL)
     thousands = doubtful.copy()
-    thousands[doubtful] = (
-        style.decimal == "." if style.decimal else matches(cells[doubtful], DOLLARS_OR_POUNDS)
-    )
+    thousands[doubtful] = decimal == "." if decimal else matches(cells[doubtful], DOLLARS_OR_POUNDS)
     values[thousands] = np.rint(1000 * values[thousands])
     unreadable = np.isnan(values) & (kinds > MISSING)
-    if (faults := np.flatnonzero(unreadable | (doubtful & ~thousands & (style.decimal is None)))).size:
+    if (faults := np.flatnonzero(unreadable | (doubtful & ~thousands & (decimal is None)))).size:
         entry, text = entries[faults[0]], entries[faults[0]].cell
         if unreadable[faults[0]]:
             cure = "Type one such as 12.5, or leave it empty."
             raise entry.refusal(f"{quoted(text)} is not a number. {cure}")
-        readings = f"{text.replace(',', '.')} or {text.replace(',', '')}"
-        raise entry.refusal(f"The comma in {text} could mark decimals or thousands. Type {readings}.")
+        raise _doubt(entry, ",", ".")
     return np.where(np.isinf(values), np.nan, values)
 
 

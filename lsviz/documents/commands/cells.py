@@ -168,7 +168,8 @@ def _typed(document: Document, name: str, typed: list[tuple[int, str]]) -> list[
     column = document.table.columns.get(name)
     if column is None:
         raise LsvizError(f"“{name}” is worked out from other columns. Change those instead.")
-    values = values_of(read_entries([Entry(f"Row {row + 1}, {name}", text) for row, text in typed], column))
+    entries = [Entry(f"Row {row + 1}, {name}", text) for row, text in typed]
+    values = values_of(read_entries(entries, column, document.table.style))
     return [Cell(row, name, value) for (row, _), value in zip(typed, values, strict=True)]
 
 

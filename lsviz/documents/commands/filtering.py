@@ -9,7 +9,7 @@ from lsviz.documents.commands.command import Edit, ListEdit
 from lsviz.documents.derived import DAY
 from lsviz.documents.document import Document, changed
 from lsviz.documents.shaping import MOST_FILTERS, Filter, HoldBack
-from lsviz.documents.table import is_date, positions
+from lsviz.documents.table import is_date, is_text, positions
 from lsviz.typed import Entry, read_entries
 
 
@@ -44,8 +44,8 @@ class Limit(Edit, frozen=True):
 
     def apply(self, document: Document) -> Document:
         cells = document.table.columns.get(self.column)
-        like = cells if cells is not None and is_date(cells) else np.empty(0)
-        place = float(positions(read_entries([Entry("", self.value or "")], like))[0])
+        like = cells if cells is not None and not is_text(cells) else np.empty(0)
+        place = float(positions(read_entries([Entry("", self.value or "")], like, document.table.style))[0])
         whole_day = is_date(like) and self.end == "high" and place % DAY == 0
         limit = None if np.isnan(place) else place + (DAY - 1) * whole_day
         if self.of == "filter":

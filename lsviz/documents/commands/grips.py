@@ -46,7 +46,7 @@ class Grip(Command, frozen=True):
         if self.occasion and self.occasion != occasion(document):
             return document
         if self.value is not None:
-            x = typed_number(self.value)
+            x = typed_number(self.value, document.table.style)
             return document if x is None else replace(self, x=x, value=None).apply(study)
         match self.handle:
             case "probe" if len(study.axes) == 1:

@@ -38,7 +38,7 @@ class Adjust(Edit, frozen=True):
     def apply(self, document: Document) -> Document:
         if type(document.spec.model).__name__ != self.kind:
             return document
-        return with_field(document, f"spec.model.{self.setting}", self.value)
+        return with_field(document, f"spec.model.{self.setting}", self.value, document.table.style)
 
 
 class ChooseTerms(ListEdit, frozen=True):
@@ -74,7 +74,8 @@ class Constrain(Edit, frozen=True):
             return document
         named = (each for each in document.spec.constraints if each.parameter == self.parameter)
         own = next(named, Constraint(self.parameter))
-        return _constrained(document, [replace(own, **{self.part: typed_number(self.value)})])
+        number = typed_number(self.value, document.table.style)
+        return _constrained(document, [replace(own, **{self.part: number})])
 
 
 class Derive(Edit, frozen=True):

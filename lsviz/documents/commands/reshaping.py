@@ -49,7 +49,7 @@ class SetUncertainty(Edit, frozen=True):
         if self.part == "kind":
             column = self.likeliest if self.value == "column" else ""
             rule = None if self.value == "none" else Uncertainty("counts", column)
-        rule = rule and with_field(rule, self.part, self.value)
+        rule = rule and with_field(rule, self.part, self.value, document.table.style)
         if self.of == "source":
             return with_sigma(outline(document), self.column, rule)
         return changed(document, f"spec.options.{self.of}", rule)

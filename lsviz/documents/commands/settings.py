@@ -13,7 +13,7 @@ from lsviz.documents.commands.command import Edit
 from lsviz.documents.document import Document, changed
 from lsviz.errors import LsvizError
 from lsviz.ranges import checked
-from lsviz.typed import Entry, read_entries
+from lsviz.typed import UNSETTLED, Entry, ReadOptions, read_entries
 
 S = TypeVar("S", bound=Struct)
 
@@ -25,7 +25,9 @@ class Set(Edit, frozen=True):
     value: Any = None
 
     def apply(self, document: Document) -> Document:
-        return with_field(document, self.path, self.value) if self.path.startswith(_SETTABLE) else document
+        if not self.path.startswith(_SETTABLE):
+            return document
+        return with_field(document, self.path, self.value, document.table.style)
 
 
 class ChooseWalk(Edit, frozen=True):
@@ -47,7 +49,7 @@ class Ask(Edit, frozen=True):
         return replace(document, questions=tuple(pair for pair in asked.items() if pair[1]))
 
 
-def with_field(record: S, path: str, value: Any) -> S:
+def with_field(record: S, path: str, value: Any, style: ReadOptions = UNSETTLED) -> S:
     """`value` is plain JSON. An emptied box gives the default; a field that is not there stays away."""
     name, _, rest = path.partition(".")
     field = next((each for each in fields(record) if each.name == name), None)
@@ -55,9 +57,9 @@ def with_field(record: S, path: str, value: Any) -> S:
     if field is None or (rest and not isinstance(held, Struct)):
         return record
     if rest:
-        return replace(record, **{name: with_field(getattr(record, name), rest, value)})
+        return replace(record, **{name: with_field(getattr(record, name), rest, value, style)})
     if _takes_numbers(field.type):
-        number = typed_number(value)
+        number = typed_number(value, style)
         value = field.default if number is None else int(number) if number.is_integer() else number
         checked(replace(record, **{name: value}))
     try:
@@ -66,9 +68,9 @@ def with_field(record: S, path: str, value: Any) -> S:
         raise LsvizError(f"The {name.replace('_', ' ')} cannot be that ({error}). Choose another.") from None
 
 
-def typed_number(value: Any) -> float | None:
+def typed_number(value: Any, style: ReadOptions) -> float | None:
     if isinstance(value, str):
-        value = read_entries([Entry("", value)], np.empty(0))[0]
+        value = read_entries([Entry("", value)], np.empty(0), style)[0]
     return float(value) if isinstance(value, int | float) and math.isfinite(value) else None
 
 

@@ -1,7 +1,7 @@
 """Several y columns of a wide sheet, laid end to end as the groups of one."""
 
-from collections.abc import Collection, Sequence
-from itertools import chain, count
+from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from lsviz.documents.study import Study, outline
 from lsviz.documents.table import Table
 from lsviz.errors import LsvizError
 from lsviz.spec import Formula, Line
+from lsviz.wording import unused_name
 
 
 class Stack(Edit, frozen=True):
@@ -40,7 +41,7 @@ def stacked(study: Study, names: Sequence[str]) -> Document:
     _check_size(document, len(names))
     others = [name for name in table.columns if name not in names]
     taken = {*others, *(each.name for each in document.new_columns())}
-    group, y = _free("series", taken), _free("value", taken)
+    group, y = unused_name("series", taken), unused_name("value", taken)
     shaping = _surviving(document, others)
     second = document.shaping.test_table
     if second and all(name in second.columns and second.columns[name].dtype == float for name in names):
@@ -75,10 +76,6 @@ def _check_size(document: Document, copies: int) -> None:
         raise LsvizError("So many columns would make too long a table. Choose fewer.")
 
 
-def _free(name: str, taken: Collection[str]) -> str:
-    return next(each for each in chain([name], (f"{name} {i}" for i in count(2))) if each not in taken)
-
-
 def _long(table: Table, names: Sequence[str], group: str, y: str) -> Table:
     kept = [name for name in table.columns if name not in (*names, group, y)]
     columns = {name: np.tile(table.columns[name], len(names)) for name in kept}
@@ -89,7 +86,7 @@ def _long(table: Table, names: Sequence[str], group: str, y: str) -> Table:
     if unit and not different:
         units[y] = unit
     about = table.about if table.credit else f"{len(names)} columns laid end to end"
-    return Table(f"{table.name}, as groups", columns, units, about, table.credit)
+    return Table(f"{table.name}, as groups", columns, units, about, table.credit, table.style)
 
 
 def _moved(edits: Edits, size: int, names: Sequence[str], group: str, y: str) -> Edits:

@@ -19,9 +19,7 @@ from lsviz.documents.commands.settings import Ask
 from lsviz.errors import LsvizError
 from lsviz.export.spreadsheets import defused
 from lsviz.formulas.numbers import UNDEFINED, significant, with_error
-from lsviz.tables import ReadOptions
 from lsviz.ui.components import copy_button
-from lsviz.ui.run import current
 from lsviz.ui.widgets import Widget, control, say
 
 MOST_SHOWN = 200
@@ -35,12 +33,6 @@ def refusals() -> Iterator[None]:
         yield
     except LsvizError as error:
         say(str(error), "problem")
-
-
-def file_style(stage: Stage) -> ReadOptions:
-    """How the open file writes its numbers and dates, which is how questions about it are read."""
-    upload = current().visitor.uploads.get(stage.study.document.table)
-    return upload.reading.choices if upload and upload.reading else ReadOptions()
 
 
 def asked(widget: Widget, label: str, about: str, stage: Stage, usual: str = "", **settings: Any) -> str:

@@ -37,8 +37,8 @@ def show(stage: Stage, fit: DiagnosedFit) -> None:
         others = {other: _ask(stage, fit, other) for other in fit.spec.x if other != name}
         st.button("Find x")  # Leaving the box is what sends its text.
     with answer, answers.refusals():
-        style = answers.file_style(stage)
-        if samples := unknowns(text, style):
+        style = stage.study.document.table.style
+        if samples := unknowns(text, style, fit.observed):
             fixed = {other: typed_value(fit, other, typed, style) for other, typed in others.items()}
             _answer(stage, fit, name, samples, fixed)
         else:

@@ -29,7 +29,7 @@ def show(stage: Stage, fit: DiagnosedFit) -> None:
         )
         st.button("Predict y")  # Leaving the box is what sends its text.
     with answer, answers.refusals():
-        rows = rows_to_predict(fit, text if text.strip() else example, answers.file_style(stage))
+        rows = rows_to_predict(fit, text if text.strip() else example, stage.study.document.table.style)
         if not text.strip():
             say("At the end of the extended curve:" if _forecasting(stage) else "For example:")
         _answer(fit, rows, stage.rivals)
