@@ -16,6 +16,7 @@ from lsviz.analysis.fitting.date_scales import since_1970
 from lsviz.analysis.fitting.predictors import holds_categories, loosely_read
 from lsviz.analysis.selection.suggest import shortlist
 from lsviz.arrays import Columns, Progress
+from lsviz.documents.numbering import check_numbering, new_numbering, with_row_numbers
 from lsviz.errors import LsvizError
 from lsviz.models.model_names import model_from_text
 from lsviz.spec import Constraint, Formula, Model, Options, Polynomial, Spec, Uncertainty
@@ -30,6 +31,8 @@ class Settings(TypedDict, total=False):
 
     x: str | Sequence[str] | None
     y: str | None
+    row_start: float
+    row_step: float
     sigma: Sigma
     sigma_x: Sigma
     absolute_sigma: bool
@@ -84,6 +87,7 @@ def fit(table: AnyTable, model: str | Model = "line", **settings: Unpack[Setting
     table = _as_frame(table)
     columns = _Snapshot(table)
     spec = make_spec(columns, model, **settings)
+    columns.update(with_row_numbers(columns, spec.numbering))
     return PandasFit.of(columns, spec, units=table.attrs.get("units", {}), profiled=True)
 
 
@@ -133,7 +137,14 @@ def make_spec(columns: Columns, model: str | Model = "line", **settings: Unpack[
     options = {key: value for key, value in given.items() if key in Options.__struct_fields__}
     options |= {key: _uncertainty(options[key], columns) for key in ("sigma", "sigma_x") if key in options}
     options |= {key: _position(options[key]) for key in ("x_min", "x_max") if key in options}
-    x, y = _roles(columns, _several(given.get("x", ())), str(given.get("y", "")), given, model)
+    counting = {part: given[key] for part in ("start", "step") if (key := f"row_{part}") in given}
+    row = new_numbering(columns).name
+    x = _several(given.get("x", row if counting else ()))
+    x, y = _roles(columns, x, str(given.get("y", "")), given, model)
+    if counting and row not in x:
+        raise LsvizError(
+            f"A start and a step are for the row's number. Leave them out, or give “{row}” as x."
+        )
     request = {
         "x": x,
         "y": y,
@@ -143,11 +154,15 @@ def make_spec(columns: Columns, model: str | Model = "line", **settings: Unpack[
         "quantities": _several(given.get("quantities", ())),
         "group": given.get("group"),
         "shared": _several(given.get("shared", ())),
+        "numbering": {"name": row, **counting} if row in x else None,
     }
     try:
-        return msgspec.convert(msgspec.to_builtins(request, enc_hook=float), Spec)
+        spec = msgspec.convert(msgspec.to_builtins(request, enc_hook=float), Spec)
     except (msgspec.ValidationError, TypeError, ValueError) as error:
         raise LsvizError(f"A setting is not valid: {error}.") from None
+    if spec.numbering:
+        check_numbering(spec.numbering)
+    return spec
 
 
 def _roles(
@@ -169,7 +184,8 @@ def _roles(
         if isinstance(model, Formula):  # It may name its own columns.
             return x, y
         raise
-    numeric = [name for name, cells in spare.items() if cells.dtype.kind == "f"]
+    numeric = [name for name, cells in spare.items() if cells.dtype.kind == "f" and not np.isnan(cells).all()]
+    first = first if first in spare else new_numbering(columns).name
     y = y or next((name for name in (second, *numeric) if name not in x), second)
     return x or (second if first == y else first,), y
 

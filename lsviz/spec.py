@@ -90,6 +90,14 @@ class Options(Record, frozen=True):
     errors: Literal["auto", "textbook"] = "auto"  # "auto" allows for what the misses show.
 
 
+class Numbering(Record, frozen=True):
+    """A column that counts the table's rows."""
+
+    name: str
+    start: float = 1.0
+    step: float = 1.0
+
+
 class Spec(Record, frozen=True):
     x: tuple[str, ...] = ()
     y: str = ""
@@ -99,8 +107,17 @@ class Spec(Record, frozen=True):
     quantities: tuple[str, ...] = ()  # Such as "g = 4*pi^2/slope".
     group: str | None = None
     shared: tuple[str, ...] = ()  # Parameters that every group has in common.
+    numbering: Numbering | None = None
 
     @property
     def inputs(self) -> tuple[str, ...]:
         """The columns that a prediction needs."""
         return (*self.x, self.group) if self.group else self.x
+
+    @property
+    def aliases(self) -> dict[str, str]:
+        """The columns that x, x1, x2 and y stand for in a formula."""
+        aliases = {f"x{position}": name for position, name in enumerate(self.x, start=1)}
+        if self.x:
+            aliases["x"] = self.x[0]
+        return aliases | ({"y": self.y} if self.y else {})

@@ -6,8 +6,10 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from lsviz import limits
+from lsviz.arrays import Columns
 from lsviz.documents.derived import Derived, definitions
 from lsviz.documents.edits import Edits
+from lsviz.documents.numbering import with_row_numbers
 from lsviz.documents.shaping import Shaping
 from lsviz.documents.table import Table
 from lsviz.documents.teaching.layers import Layers
@@ -88,10 +90,19 @@ class Document(Record, frozen=True):
     def as_pinned(self, pin: Pin) -> "Document":
         return replace(self, spec=pin.spec, edits=pin.edits, shaping=pin.shaping)
 
+    @property
+    def own_names(self) -> tuple[str, ...]:
+        """The columns that new ones start from."""
+        numbering = self.spec.numbering
+        return (numbering.name, *self.table.columns) if numbering else tuple(self.table.columns)
+
+    def own_columns(self) -> Columns:
+        return with_row_numbers(self.edits.applied_to(self.table), self.spec.numbering)
+
     def new_columns(self) -> tuple[Derived, ...]:
         """Empty while any formula is at fault, which the study reports."""
         try:
-            return definitions(self.shaping.formulas, tuple(self.table.columns))
+            return definitions(self.shaping.formulas, self.own_names)
         except LsvizError:
             return ()
 

@@ -48,8 +48,15 @@ class Edits(Record, frozen=True):
         if self.added > most:
             raise LsvizError(f"At most {most:,} rows can be added. Open larger data as a file.")
 
+    def kinds(self, table: Table) -> Columns:
+        """The table's columns, except that on a blank start one with words typed in it is text."""
+        if table.size:
+            return table.columns
+        worded = {cell.column for cell in self.cells if isinstance(cell.value, str)}
+        return {name: np.empty(0, object if name in worded else float) for name in table.columns}
+
     def applied_to(self, table: Table) -> Columns:
-        columns = dict(table.columns)
+        columns = dict(self.kinds(table))
         if self.added:
             for name, column in columns.items():
                 columns[name] = np.concatenate([column, column_of([None] * self.added, column)])

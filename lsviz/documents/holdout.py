@@ -5,6 +5,7 @@ import numpy as np
 from lsviz.analysis.results.prediction import Miss, miss_on
 from lsviz.arrays import Columns, Mask
 from lsviz.documents.derived import definitions
+from lsviz.documents.numbering import with_row_numbers
 from lsviz.documents.study import Study
 from lsviz.documents.table import Table, column_of, is_date
 from lsviz.errors import LsvizError
@@ -21,7 +22,7 @@ def unseen_miss(study: Study) -> Miss | None:
 def second_file(study: Study, table: Table) -> tuple[Columns, Mask]:
     """It gets the same new columns and filters as the first, and may lack whatever the fit does not use."""
     shaping, spec, own = study.document.shaping, study.spec, study.document.table.columns
-    sources = {each.name: each.sources for each in definitions(shaping.formulas, tuple(own))}
+    sources = {each.name: each.sources for each in definitions(shaping.formulas, study.document.own_names)}
     used = (*spec.inputs, spec.y, *(f.column for f in shaping.filters if f.is_set))
     for name in (source for each in used for source in sources.get(each, (each,)) if source in own):
         if name not in table.columns:
@@ -29,13 +30,11 @@ def second_file(study: Study, table: Table) -> tuple[Columns, Mask]:
         if is_date(table.columns[name]) != is_date(own[name]):
             raise LsvizError(f"“{name}” holds dates in only one of the two files. Write it alike in both.")
     blanks = np.full(table.size, None)
-    columns = shaping.widened(
-        {
-            name: table.columns[name] if name in table.columns else column_of(blanks, like)
-            for name, like in own.items()
-        },
-        study.document.table.units,
-    )
+    alike = {
+        name: table.columns[name] if name in table.columns else column_of(blanks, like)
+        for name, like in own.items()
+    }
+    columns = shaping.widened(with_row_numbers(alike, spec.numbering), study.document.table.units)
     # A column of uncertainties that the file lacks is better left to the fit's own estimate.
     given = {name: cells for name, cells in columns.items() if name in table.columns or name not in own}
     return given, shaping.passing(columns, table.size)

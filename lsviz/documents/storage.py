@@ -201,8 +201,11 @@ def _check_pin(pin: Pin, table: Table) -> None:
     rows = {cell.row for cell in edits.cells} | edits.deleted | edits.left_out
     if max(rows, default=-1) >= table.size + edits.added:
         raise ValueError("it edits a row that it does not have")
+    kinds = edits.kinds(table)
     for cell in edits.cells:
-        _check_values(cell.column, [cell.value], table.columns[cell.column])
+        _check_values(cell.column, [cell.value], kinds[cell.column])
+    if all(map(is_text, kinds.values())):
+        raise ValueError("it has no column of numbers")
 
 
 def _check_values(name: str, values: list[Any], like: NDArray[Any]) -> None:

@@ -70,7 +70,7 @@ def study(
 ) -> Study:
     """`solve` stands in for `fit_columns`, and takes `settings` along with the data."""
     edits, spec = document.edits, document.spec
-    shaping, columns = document.shaping, edits.applied_to(document.table)
+    shaping, columns = document.shaping, document.own_columns()
     shown = np.ones(row_count(columns), dtype=bool)
     shown[list(edits.deleted)] = False
     held_back = np.zeros(shown.size, dtype=bool)

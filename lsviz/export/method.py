@@ -68,6 +68,8 @@ def _criterion(fit: Fit) -> str:
 
 def _data(study: Study, fit: Fit) -> Iterator[str]:
     shaping, options = study.document.shaping, fit.spec.options
+    if numbering := study.spec.numbering:
+        yield f"The {numbering.name} runs from {numbering.start:.15g} in steps of {numbering.step:.15g}."
     if shaping.formulas:
         yield f"New columns were worked out as {'; '.join(shaping.formulas)}."
     ranges = [Filter(name, low=options.x_min, high=options.x_max) for name in fit.spec.x[:1]]

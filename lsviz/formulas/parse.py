@@ -50,9 +50,11 @@ def split_definition(text: str) -> tuple[str, int]:
     return name or text[start:].strip(), start
 
 
-def parse_definition(text: str, names: Iterable[str], allows_dates: bool = False) -> tuple[str, Expr]:
+def parse_definition(
+    text: str, names: Iterable[str], aliases: Mapping[str, str] | None = None, allows_dates: bool = False
+) -> tuple[str, Expr]:
     """A new quantity such as `g = 4*pi^2/slope`, made only of `names`, which become Column nodes."""
-    return _definition(text, tuple(names), allows_dates)
+    return _definition(text, tuple(names), tuple((aliases or {}).items()), allows_dates)
 
 
 @lru_cache(maxsize=256)
@@ -81,9 +83,11 @@ def _expression(text: str, columns: tuple[str, ...], alias_pairs: _Aliases) -> E
 
 
 @lru_cache(maxsize=256)
-def _definition(text: str, names: tuple[str, ...], allows_dates: bool) -> tuple[str, Expr]:
+def _definition(
+    text: str, names: tuple[str, ...], alias_pairs: _Aliases, allows_dates: bool
+) -> tuple[str, Expr]:
     vocabulary, (name, start) = _vocabulary(names), split_definition(text)
-    reader = Reader(text, vocabulary, {}, allows_parameters=False, allows_dates=allows_dates)
+    reader = Reader(text, vocabulary, dict(alias_pairs), allows_parameters=False, allows_dates=allows_dates)
     return name, _read(reader, _scan(text, vocabulary, start))
 
 

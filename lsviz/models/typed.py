@@ -46,7 +46,7 @@ def with_formulas_columns(spec: Spec, columns: Names) -> Spec:
 @lru_cache(maxsize=128)
 def sides(spec: Spec, columns: Names) -> tuple[Expr, Expr]:
     assert isinstance(spec.model, Formula)
-    equation = parse_formula(spec.model.text, columns, _aliases(spec))
+    equation = parse_formula(spec.model.text, columns, spec.aliases)
     left = equation.left or Column(spec.y)
     if left == Column(""):
         raise LsvizError("The left side must say what to fit. Write y, or a column's name.")
@@ -132,7 +132,7 @@ def _bases(spec: Spec, columns: Names) -> list[Expr]:
     if not spec.model.terms:
         raise LsvizError("This model has no terms. Tick or type at least one.")
     check_size(len(spec.model.terms))  # Before each is parsed.
-    bases = [parse_expression(term.basis, columns, _aliases(spec)) for term in spec.model.terms]
+    bases = [parse_expression(term.basis, columns, spec.aliases) for term in spec.model.terms]
     for term, basis in zip(spec.model.terms, bases, strict=True):
         if unknown := algebra.parameters(basis):
             raise LsvizError(
@@ -160,10 +160,3 @@ def _without(basis: Expr, column: str) -> Expr | None:
     marked = algebra.substitute(basis, {Column(column): Parameter(column)})
     linear = algebra.linear_terms(marked, [column])
     return linear[1][column] if linear else None
-
-
-def _aliases(spec: Spec) -> dict[str, str]:
-    aliases = {f"x{position}": name for position, name in enumerate(spec.x, start=1)}
-    if spec.x:
-        aliases["x"] = spec.x[0]
-    return aliases | ({"y": spec.y} if spec.y else {})

@@ -48,8 +48,9 @@ class SearchAgain(Command, frozen=True):
 COMMANDS: tuple[type[Command], ...] = (
     *(Undo, Redo, Zoom, Present, Cancel, SearchAgain),
     *(cells.Move, cells.Add, cells.Type, cells.Paste, cells.LeaveOut, cells.Delete, cells.Restore),
-    *(settings.Set, settings.Ask, settings.ChooseWalk, grips.Grip, naming.NameColumns, stacking.Stack),
-    *(column_roles.ChooseY, column_roles.ChooseX, column_roles.ChooseGroup),
+    *(settings.Set, settings.Ask, settings.ChooseWalk, grips.Grip, stacking.Stack),
+    *(naming.NameColumns, naming.StartAfresh),
+    *(column_roles.ChooseY, column_roles.ChooseX, column_roles.ChooseGroup, column_roles.Renumber),
     *(remodelling.Remodel, remodelling.Adjust, remodelling.Amend, remodelling.PlainFit),
     *(remodelling.ChooseTerms, remodelling.ShapeCoefficient),
     *(remodelling.Constrain, remodelling.Derive, remodelling.ShareParameters),

@@ -16,7 +16,7 @@ from lsviz.formulas.numbers import FULL_DIGITS, significant
 def table_page(stage: Stage, rows: Rows, names: Sequence[str], is_last: bool) -> dict[str, Any]:
     study, fit = stage.study, stage.fit
     table, edits = study.document.table, study.document.edits
-    digits = {name: FULL_DIGITS if name in table.columns else SHOWN_DIGITS for name in names}
+    digits = {name: FULL_DIGITS if name in study.document.own_names else SHOWN_DIGITS for name in names}
     results = {}
     if fit:
         results = {

@@ -6,28 +6,39 @@ import numpy as np
 import pandas as pd
 
 from lsviz.arrays import Columns
+from lsviz.documents.numbering import new_numbering
 from lsviz.errors import LsvizError
 from lsviz.wording import quoted
 
 _COUNTER = (
-    r"(?i)[#n№i]|unnamed: \d+|rownames|.*(?:\b|_)(?:id|no|nr|num|number|index|idx|#)\.?"
+    r"(?i)[#n№i]|pts?|seq|unnamed: \d+|rownames|.*(?:\b|_)(?:id|no|nr|num|number|index|idx|#)\.?"
     r"|(?:row|obs|observation|reading|sample|record|point|trial|run|case|item|entry|measurement|scan|frame)s?"
 )
 _DATE_PART = r"(?i)year|yr|yy(?:yy)?|quarter|month|mon?|m[mn]|week|day|dy|dd|doy|hour|hr|hh|minute"
 _TIME_PART = rf"{_DATE_PART}|time\b.*"
+_CLOCK = r"(?i)t|.*(?:\b|_)time(?:\b|_).*|.*[(\[](?:m?s|sec|min|h)[)\]]|t ?/ ?\w+"
+_MEANT_AS_X = rf"{_CLOCK}|x(?:[\W_].*)?"
+_EMPTY = 3
 EXAMINED_ROWS = 1_000
 
 
 def default_roles(columns: Columns) -> tuple[str, str]:
-    """The first two usable columns as (x, y), passing over any that are unlikely to be meant."""
+    """The first two usable columns as (x, y), passing over any that are unlikely to be meant.
+
+    Where the table has no x, it is the name that the row's number takes.
+    """
     usable = [name for name, values in columns.items() if values.dtype.kind in "fM"]
     numbers = [name for name in usable if columns[name].dtype.kind == "f"]
     if len(usable) < 2 or not numbers:
+        _refuse_spoilt_numbers(columns)
+    if not numbers:
         raise LsvizError(
-            f"A fit needs two columns of numbers, or one of dates and one of numbers. {_cure(columns)}"
+            "A fit needs a column of numbers. If the data run along the rows, transpose the table."
         )
     flaws = {name: _flaw(name, columns) for name in usable}
     ranked = sorted(usable, key=flaws.__getitem__)
+    if _lacks_x(flaws, numbers):
+        return new_numbering(columns).name, ranked[0]
     if decimal_year := _decimal_year([name for name in usable if name in numbers][:-1], columns):
         later = usable[usable.index(decimal_year) :]
         ranked = [decimal_year, *sorted(later[1:], key=flaws.__getitem__)]
@@ -41,12 +52,26 @@ def default_roles(columns: Columns) -> tuple[str, str]:
     return (y, x) if x in numbers and usable.index(y) < usable.index(x) else (x, y)
 
 
-def _cure(columns: Columns) -> str:
+def _refuse_spoilt_numbers(columns: Columns) -> None:
+    """A fit against the row's number would hide that x could not be read. Labels such as 7A repeat."""
     for name, values in columns.items():
-        for cell in values[:EXAMINED_ROWS]:
-            if isinstance(cell, str) and re.match(r"\W?\d.*[^\d.,]", cell):
-                return f"{name} holds text such as {quoted(cell)}: write plain numbers or dates there."
-    return "If the data run along the rows, transpose the table."
+        cells = [cell for cell in values[:EXAMINED_ROWS] if isinstance(cell, str)]
+        numerals = {cell: None for cell in cells if re.match(r"\W?\d", cell)}
+        spoilt = [cell for cell in numerals if re.match(r"\W?\d.*[^\d.,]", cell)]
+        if spoilt and 2 * len(numerals) > len(cells):
+            raise LsvizError(
+                f"{name} holds text such as {quoted(spoilt[0])}: write plain numbers or dates there."
+            )
+
+
+def _lacks_x(flaws: dict[str, int], numbers: list[str]) -> bool:
+    """There is one column of values, or the first is named as x and left empty, with nothing in its place."""
+    first, *_ = flaws
+    filled = [name for name, flaw in flaws.items() if flaw < _EMPTY]
+    if len(flaws) == 1 or (len(filled) == 1 and filled[0] in numbers):
+        return True
+    has_stand_in = any(name not in numbers or re.fullmatch(_MEANT_AS_X, name) for name in filled)
+    return flaws[first] == _EMPTY and bool(re.fullmatch(_MEANT_AS_X, first)) and not has_stand_in
 
 
 def _decimal_year(names: list[str], columns: Columns) -> str | None:
@@ -63,11 +88,25 @@ def _flaw(name: str, columns: Columns) -> int:
     values = columns[name]
     known = values[~pd.isna(values)]
     if not known.size:
-        return 3
+        return _EMPTY
     if known.size > 1 and (known == known[0]).all():
         return 2
-    if values.dtype.kind != "f":
+    if values.dtype.kind != "f" or (np.diff(known[:EXAMINED_ROWS]) != 1).any():
         return 0
-    # Days and doses may run 1, 2, 3 as well, so the name has to agree.
+    # Days and doses may run 1, 2, 3 as well, so the name has to agree, or a clock must follow.
     unnamed = name == "Column 1" and "Column 2" not in columns and known[0] in (0, 1)
-    return int(bool(unnamed or re.fullmatch(_COUNTER, name)) and (known[1:] == known[:-1] + 1).all())
+    return int(bool(unnamed or re.fullmatch(_COUNTER, name)) or _is_before_clock(name, columns))
+
+
+def _is_before_clock(name: str, columns: Columns) -> bool:
+    """The next column is a time in even steps, which nobody measures against a count."""
+    names = list(columns)
+    following = names[min(names.index(name) + 1, len(names) - 1)]
+    if (
+        re.fullmatch(_MEANT_AS_X, name)
+        or not re.fullmatch(_CLOCK, following)
+        or columns[following].dtype != float
+    ):
+        return False
+    steps = np.diff(columns[following][:EXAMINED_ROWS])
+    return steps.size > 2 and bool(0 < steps.max() <= 1.1 * steps.min())

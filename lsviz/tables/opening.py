@@ -5,7 +5,7 @@ import numpy as np
 from lsviz.arrays import Columns
 from lsviz.documents.document import Document
 from lsviz.documents.table import Table
-from lsviz.spec import Spec
+from lsviz.spec import Numbering, Spec
 from lsviz.tables import Reading, ReadOptions, default_roles, to_columns
 from lsviz.tables.first_roles import EXAMINED_ROWS
 
@@ -29,4 +29,4 @@ def _shows_points(reading: Reading, columns: Columns) -> bool:
 def from_reading(name: str, reading: Reading) -> Document:
     table = table_from(name, reading)
     x, y = default_roles(table.columns)
-    return Document(table, Spec(x=(x,), y=y))
+    return Document(table, Spec(x=(x,), y=y, numbering=None if x in table.columns else Numbering(x)))

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lsviz.arrays import Vector
+from lsviz.arrays import Mask, Vector
 from lsviz.errors import LsvizError
 from lsviz.typed import dates, times
 from lsviz.typed.kernels import Cells, as_texts, matches
-from lsviz.typed.kinds import DATE, MISSING, NOTED, TIME, Kinds, classify_mixed, classify_uniform
+from lsviz.typed.kinds import DATE, MISSING, NOTED, TEXT, TIME, Kinds, classify_mixed, classify_uniform
 from lsviz.typed.numerals import DOLLARS_OR_POUNDS, DOUBTFUL
 from lsviz.typed.options import UNSETTLED, AmbiguousFile, ReadOptions
 from lsviz.wording import quoted
@@ -49,6 +49,15 @@ def read_entries(
     return _numbers(entries, cells, kinds, values, style)
 
 
+def are_words(entries: Sequence[Entry]) -> Mask:
+    """Which have letters in them, and are neither a value nor a mark for a missing one."""
+    cells = as_texts(entry.cell[:_LONGEST] for entry in entries)
+    kinds, _ = classify_uniform(cells) or classify_mixed(cells)
+    lettered = np.array([any(map(str.isalpha, text)) for text in cells], bool)
+    words: Mask = lettered & np.isin(kinds, (TEXT, DATE))
+    return words
+
+
 def _refuse_points_for_thousands(
     entries: Sequence[Entry], cells: Cells, values: Vector, like: Vector
 ) -> None:
@@ -57,8 +66,9 @@ def _refuse_points_for_thousands(
     pointed[pointed] = matches(cells[pointed], DOUBTFUL)
     if pointed.any() and (sizes := np.abs(like[np.isfinite(like) & (like != 0)])).size:
         small = np.abs(values)
-        for i in np.flatnonzero(pointed & (sizes.min() / small > np.maximum(1000 * small / sizes.max(), 1))):
-            raise _doubt(entries[i], ".", ",")
+        doubts = pointed & (sizes.min() > small * np.maximum(1000 * small / sizes.max(), 1))
+        if doubts.any():
+            raise _doubt(entries[int(doubts.argmax())], ".", ",")
 
 
 def _doubt(entry: Entry, mark: str, decimal: str) -> LsvizError:

@@ -82,7 +82,7 @@ def test_the_row_to_blame_is_named_by_its_place_in_the_table(table, model, setti
         (noisy(np.sqrt), "line", {"group": "z"}, "at most 30"),
         (TABLE.assign(y=pd.Timestamp("2020-01-01")), "line", {"x": "x", "y": "y"}, "dates"),
         ({"x": [1, 2], "y": [1]}, "line", {}, "must be a table"),
-        (FIVE[["y"]], Formula("a*x"), {}, "left side"),
+        ({"y": list("abcde")}, Formula("a*x"), {}, "left side"),
     ],
 )
 def test_refusals_say_what_is_wrong(table, model, settings, words):

@@ -69,6 +69,11 @@ def test_no_click_is_lost_however_fast(app):
     assert np.array(list(app.settle().points().values())) == pytest.approx(np.array(wanted), abs=0.05)
     assert_fits(app)
 
+    app.click("Start afresh").type("Column names", "period").type("in steps of", "0,5")
+    app.cell("period", 1).click()
+    app.page.keyboard.type("3\n4\n5\n")
+    assert app.settle().points() == {1: (1, 3), 2: (1.5, 4), 3: (2, 5)}
+
 
 def test_text_in_a_number_column_is_refused_by_row(app):
     app.cell("distance (ft)", 3).fill("four")

@@ -4,7 +4,11 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import lsviz
+from lsviz.documents.commands.column_roles import ChooseY
+from lsviz.documents.commands.reshaping import Define
 from lsviz.documents.shaping import Filter, Shaping
+from lsviz.documents.study import study
+from lsviz.examples import example
 from lsviz.tables import to_columns
 from tests.analysis.samples import fault
 
@@ -67,3 +71,21 @@ def test_the_range_of_x_keeps_an_end_that_rounding_has_moved():
     assert lsviz.fit({"x": table["T"] ** 2, "y": table["L"]}, x_min=1.96).n == 9
     kelvin = np.array([273.25, 273.35, 283.15, 293.15])
     assert lsviz.fit({"x": kelvin - 273.15, "y": kelvin}, x_max=0.2).n == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "kept"),
+    [
+        ("Stopping distance", "y^2", "distance^2"),
+        ("Stopping distance", "ratio = y/x", "ratio = distance/speed"),
+        ("Stopping distance", "ln( speed )", "ln( speed )"),
+        ("Cherry trees", "x1^2 x2", "girth^2*height"),
+        ("Carbon dioxide", "month(x)", "month(date)"),
+        ("Anscombe's quartet", "y - x2", "y1 - x2"),
+    ],
+)
+def test_x_and_y_mean_the_columns_that_had_those_parts_then(name, typed, kept):
+    document = Define(value=typed).apply(example(name))
+    assert document.shaping.formulas == (kept,)
+    made = document.new_columns()[0].name
+    assert_array_equal(study(ChooseY(made).apply(document)).columns[made], study(document).columns[made])

@@ -52,6 +52,7 @@ CASES = {
     "plane": ("line", {"x": ["x", "z"]}),
     "three x": ("line", {"x": ["x", "z", "error"]}),
     "text x": ("line", {"x": ["x", "kind"]}),
+    "row number": ("quadratic", {"x": "row number", "row_start": 0, "row_step": 0.25}),
     "cubic": ("cubic", {}),
     "far line": ("line", {"x": "far"}),
     "sextic in years": (Polynomial(6), {"x": "year"}),

@@ -9,10 +9,11 @@ import pytest
 
 from lsviz.errors import LsvizError
 from lsviz.tables import default_roles, read, to_columns
+from tests.analysis.samples import fault
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-NUMBERS, DATES, WORDS = np.zeros(1), np.zeros(1, "datetime64[us]"), np.array(["a"], object)
+DATES, WORDS = np.zeros(1, "datetime64[us]"), np.array(["a"], object)
 DAY = np.array(["2024-03-01", "NaT"], "datetime64[us]")
 
 
@@ -55,12 +56,32 @@ def test_names_become_distinct_text_and_floats_are_not_copied():
         ("x,y\n7,1\n7,2\n7,4", ("x", "y")),
         ("sales,day\n5,2024-01-01\n7,2024-01-02", ("day", "sales")),
         ("year,month,rain\n2023,12,5\n2024,1,7", ("year", "rain")),
+        ("Pt,load,stretch\n0,5,.1\n1,7,.2\n2,8,.4", ("load", "stretch")),
+        ("Messung,Zeit (s),U\n1,0,9\n2,0.5,7\n3,1,6\n4,1.5,2", ("Zeit (s)", "U")),
+        ("day,time (s),pulse\n1,62,90\n2,64,97\n3,69,96\n4,70,92", ("day", "time (s)")),
+        ("day,dose,effect\n1,10,9\n2,20,7\n3,30,6\n4,40,2", ("day", "dose")),
+        ("dose,time\n1,10\n2,20\n3,30\n4,40", ("dose", "time")),
+        ("period\n0.9\n1.2\n1.4", ("row number", "period")),
+        ("row number\n0.9\n1.2\n1.4", ("row number (2)", "row number")),
+        ("class,height\n7A,150\n7B,162\n7A,149\n7B,155", ("row number", "height")),
+        ("Time,a,b\n,5,.1\n,7,.2\n,8,.4", ("row number", "a")),
+        ("Notes,a,b\n,5,.1\n,7,.2\n,8,.4", ("a", "b")),
+        ("x,t,b\n,5,.1\n,7,.2\n,8,.4", ("t", "b")),
+        ("time,day,b\n,2024-01-01,.1\n,2024-01-02,.2\n,2024-01-03,.4", ("day", "b")),
+        ("height,span\n150,148\n162,165\n149,151", ("height", "span")),
     ],
 )
 def test_default_roles(text, roles):
     assert default_roles(to_columns(read(text).table)) == roles
 
 
-def test_one_column_of_numbers_is_too_few():
-    with pytest.raises(LsvizError, match="needs two columns"):
-        default_roles({"name": WORDS, "y": NUMBERS})
+@pytest.mark.parametrize(
+    ("name", "roles"), [("counter-x", ("T", "Volts")), ("implied-time", ("row number", "Pull"))]
+)
+def test_an_instruments_x(name, roles):
+    assert default_roles(to_columns(fault(name))) == roles
+
+
+def test_a_table_with_no_numbers_is_refused():
+    with pytest.raises(LsvizError, match="needs a column of numbers"):
+        default_roles({"name": WORDS, "day": DATES})

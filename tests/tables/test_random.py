@@ -180,7 +180,7 @@ def survive(seed):
         assert reading.summary.startswith(f"{len(table)} row")
         assert all(dtype in ("float64", "datetime64[us]", "str") for dtype in table.dtypes)
         assert not np.isinf(table.select_dtypes(float).to_numpy()).any()
-        assert set(default_roles(to_columns(table))) <= set(table)
+        assert set(default_roles(to_columns(table))) <= {*table, "row number"}
 
 
 @pytest.mark.parametrize("first", range(0, 600, 100))

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from lsviz import limits
+from lsviz.documents.commands.blank_columns import as_typed_so_far, with_numbers_to_fit
 from lsviz.documents.commands.command import Edit
 from lsviz.documents.derived import DAY
 from lsviz.documents.document import Document, changed
@@ -79,11 +80,12 @@ class Type(_OnRows, frozen=True):
     cells: tuple[Typed, ...]
 
     def apply(self, document: Document) -> Document:
-        by_column = defaultdict(list)
+        by_column: dict[str, dict[int, str]] = defaultdict(dict)
         for cell in self.cells:
-            by_column[cell.column].append((cell.row, cell.text))
+            by_column[cell.column][cell.row] = cell.text
         cells = [cell for name, typed in by_column.items() for cell in _typed(document, name, typed)]
-        return _with_cells(document, cells)
+        after = _with_cells(document, cells)
+        return after if document.table.size else with_numbers_to_fit(document, after)
 
 
 class Paste(_OnRows, frozen=True):
@@ -158,19 +160,21 @@ def rounded_like(column: NDArray[Any], value: float, pixel: float) -> float:
 
 
 def _dropped(document: Document, row: int, position: Position) -> Cell:
-    column = document.table.columns.get(position.column)
+    column = document.edits.kinds(document.table).get(position.column)
     if column is None or is_text(column):
         raise LsvizError(f"“{position.column}” cannot be dragged. Change it in the table.")
     return Cell(row, position.column, rounded_like(column, position.value, position.pixel))
 
 
-def _typed(document: Document, name: str, typed: list[tuple[int, str]]) -> list[Cell]:
+def _typed(document: Document, name: str, typed: dict[int, str]) -> list[Cell]:
     column = document.table.columns.get(name)
     if column is None:
         raise LsvizError(f"“{name}” is worked out from other columns. Change those instead.")
-    entries = [Entry(f"Row {row + 1}, {name}", text) for row, text in typed]
+    if not document.table.size:
+        typed, column = as_typed_so_far(document, name, typed)
+    entries = [Entry(f"Row {row + 1}, {name}", text) for row, text in typed.items()]
     values = values_of(read_entries(entries, column, document.table.style))
-    return [Cell(row, name, value) for (row, _), value in zip(typed, values, strict=True)]
+    return [Cell(row, name, value) for row, value in zip(typed, values, strict=True)]
 
 
 def _with_cells(document: Document, cells: list[Cell]) -> Document:

@@ -1,6 +1,6 @@
 """Changing which columns are x, y and the groups, and letting go of what applied only to the old ones."""
 
-from typing import Any
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from msgspec.structs import replace
@@ -8,16 +8,20 @@ from msgspec.structs import replace
 from lsviz import limits
 from lsviz.documents.commands.command import Edit, ListEdit
 from lsviz.documents.commands.reshaping import carrying_sigmas
-from lsviz.documents.document import Document
+from lsviz.documents.commands.settings import with_field
+from lsviz.documents.document import Document, Pin, changed
 from lsviz.documents.levels import levels
+from lsviz.documents.numbering import check_numbering, new_numbering
 from lsviz.documents.study import Study, outline
 from lsviz.documents.table import is_date, is_text
 from lsviz.errors import LsvizError
 from lsviz.models.families import family_of
-from lsviz.spec import Curve, Line, Spec
+from lsviz.spec import Curve, Line, Numbering, Spec
 
 _ROWS_LOOKED_AT = 2_000
 _MOST_NUMBERED_GROUPS = 8
+
+Holder = TypeVar("Holder", Document, Pin)
 
 
 class ChooseY(Edit, frozen=True):
@@ -31,8 +35,33 @@ class ChooseX(ListEdit, frozen=True):
     alone: bool = False  # The added ones take the place of all others.
 
     def apply(self, document: Document) -> Document:
+        if (numbering := row_numbering(document)).name in self.added:
+            document = changed(document, "spec.numbering", numbering)
         now = outline(document)
         return with_roles(now, x=self.of(() if self.alone else as_chosen(now).x))
+
+
+class Renumber(Edit, frozen=True):
+    """The pinned fits follow, since they share the axis."""
+
+    aimed = True
+    part: Literal["start", "step"]
+    value: str = ""
+
+    def apply(self, document: Document) -> Document:
+        numbering = with_field(row_numbering(document), self.part, self.value, document.table.style)
+        check_numbering(numbering)
+        if numbering == document.spec.numbering:
+            return document
+
+        def follows(holder: Holder) -> Holder:
+            spec = replace(holder.spec, numbering=numbering)
+            if numbering.name in spec.x:
+                spec = replace(spec, options=replace(spec.options, x_min=None, x_max=None))
+            return replace(holder, spec=spec)
+
+        pins, before = tuple(map(follows, document.pins)), document.before and follows(document.before)
+        return replace(follows(document), pins=pins, before=before)
 
 
 class ChooseGroup(Edit, frozen=True):
@@ -40,6 +69,12 @@ class ChooseGroup(Edit, frozen=True):
 
     def apply(self, document: Document) -> Document:
         return with_roles(outline(document), group=self.value)
+
+
+def row_numbering(document: Document) -> Numbering:
+    """The one in use, or else the one on offer."""
+    made = (each.name for each in document.new_columns())
+    return document.spec.numbering or new_numbering({*document.table.columns, *made})
 
 
 def as_chosen(study: Study) -> Spec:

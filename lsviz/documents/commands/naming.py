@@ -1,10 +1,12 @@
-"""Naming the columns of a blank start, and adding more."""
+"""Naming the columns of a blank start, adding more, and starting again."""
 
 import numpy as np
 from msgspec.structs import replace
 
+from lsviz.documents.commands.blank_columns import with_numbers_to_fit
 from lsviz.documents.commands.command import Edit
 from lsviz.documents.document import Document
+from lsviz.documents.opening import blank, following
 from lsviz.documents.table import Table
 from lsviz.errors import LsvizError
 from lsviz.spec import Spec
@@ -20,11 +22,20 @@ class NameColumns(Edit, frozen=True):
         return document if document.table.size else with_column_names(document, self.value)
 
 
+class StartAfresh(Edit, frozen=True):
+    """A new table, and so a new piece of work: the browser keeps the old one."""
+
+    aimed = True
+
+    def apply(self, document: Document) -> Document:
+        return following(document, blank())
+
+
 def with_column_names(document: Document, text: str) -> Document:
     """`text` lists the names with commas between. Each column keeps what was typed in its place."""
     names = [" ".join(name.split()) for name in text.split(",") if name.strip()]
-    if not 2 <= len(set(names)) == len(names) <= _MOST_COLUMNS:
-        raise LsvizError(f"Give from 2 to {_MOST_COLUMNS} different names, with commas between them.")
+    if not 1 <= len(set(names)) == len(names) <= _MOST_COLUMNS:
+        raise LsvizError(f"Give from 1 to {_MOST_COLUMNS} different names, with commas between them.")
     units = {name: unit for name in names if (unit := unit_in(name))}
     table = Table(document.table.name, {name: np.empty(0) for name in names}, units)
     renamed = dict(zip(document.table.columns, names, strict=False))
@@ -34,12 +45,15 @@ def with_column_names(document: Document, text: str) -> Document:
     made = [each.name for each in document.new_columns()]
     if made != [each.name for each in replace(document, table=table).new_columns()]:
         raise LsvizError("A new column's formula uses the old names. Remove it under Shape the data first.")
-    spec, renamed = document.spec, renamed | {name: name for name in made}
+    spec = document.spec
+    if spec.numbering and spec.numbering.name in names:
+        raise LsvizError(f"There is already a column called “{spec.numbering.name}”. Give another name.")
+    renamed |= {name: name for name in (*made, *document.own_names) if name not in document.table.columns}
     if {*spec.inputs, spec.y} <= renamed.keys():
         x, group = tuple(renamed[name] for name in spec.x), spec.group and renamed[spec.group]
         spec = replace(spec, x=x, y=renamed[spec.y], group=group)
     else:
-        spec = Spec((names[0],), names[1])
+        spec = Spec(numbering=spec.numbering)
     edits = replace(document.edits, cells=tuple(cells))
     filters = (
         replace(rule, column=renamed[rule.column])
@@ -47,4 +61,5 @@ def with_column_names(document: Document, text: str) -> Document:
         if rule.column in renamed
     )
     shaping = replace(document.shaping, filters=tuple(filters))
-    return replace(document, table=table, spec=spec, edits=edits, shaping=shaping, pins=(), before=None)
+    named = replace(document, table=table, spec=spec, edits=edits, shaping=shaping, pins=(), before=None)
+    return with_numbers_to_fit(named, named)

@@ -44,7 +44,10 @@ class UsePin(Edit, frozen=True):
         gone = [text for text, each in made if each.name not in present]
         document = changed(document, "shaping.formulas", (*document.shaping.formulas, *gone))
         quantities = document.spec.quantities or pin.spec.quantities
-        return replace(Remodel(pin.spec.model).apply(document), spec=replace(pin.spec, quantities=quantities))
+        spec = replace(
+            pin.spec, quantities=quantities, numbering=document.spec.numbering or pin.spec.numbering
+        )
+        return replace(Remodel(pin.spec.model).apply(document), spec=spec)
 
 
 class RemovePin(Edit, frozen=True):

@@ -1,6 +1,7 @@
 """Edits to the new columns, and what must follow for the rest of the document to keep making sense."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Literal
 
 from msgspec.structs import replace
@@ -12,6 +13,9 @@ from lsviz.documents.document import Document, changed
 from lsviz.documents.shaping import MOST_FORMULAS
 from lsviz.documents.study import Study, outline
 from lsviz.errors import LsvizError
+from lsviz.formulas.mistakes import FormulaError
+from lsviz.formulas.parse import parse_definition, split_definition
+from lsviz.formulas.printing import show
 from lsviz.models.families import family_of
 from lsviz.spec import Line, Spec, Uncertainty
 
@@ -59,10 +63,11 @@ def with_formula(study: Study, place: int, text: str) -> Document:
     """Add a formula after the last, or change the one at `place`. Empty text removes it."""
     document, spec = study.document, study.spec
     formulas, before = list(document.shaping.formulas), document.new_columns()
-    formulas[place : place + 1] = filter(None, [text.strip()])
+    known = (*document.own_names, *(split_definition(each)[0] for each in formulas[:place]))
+    formulas[place : place + 1] = [_spelled_out(text.strip(), known, spec)] if text.strip() else []
     shaping = replace(document.shaping, formulas=tuple(formulas))
     try:
-        after = definitions(shaping.formulas, tuple(document.table.columns))
+        after = definitions(shaping.formulas, document.own_names)
     except LsvizError as error:
         if text.strip():
             raise
@@ -78,6 +83,16 @@ def with_formula(study: Study, place: int, text: str) -> Document:
         free = [after[place].name] if text.strip() else [s for s in old.sources if s not in (*spec.x, spec.y)]
         heirs = {old.name: free[0]} if free else {}
     return _remembering_sigmas(_settled(replace(document, shaping=shaping), spec, heirs), spec)
+
+
+def _spelled_out(text: str, known: Sequence[str], spec: Spec) -> str:
+    """x and y give way to their columns' names, since the new column may itself become x or y."""
+    with suppress(FormulaError):
+        parse_definition(text, known, allows_dates=True)
+        return text
+    aliases = {alias: name for alias, name in spec.aliases.items() if name in known}
+    formula = parse_definition(text, known, aliases, allows_dates=True)[1]
+    return f"{text[: split_definition(text)[1]]} {show(formula, 'text')}".strip()
 
 
 def with_sigma(study: Study, source: str, rule: Uncertainty | None) -> Document:
@@ -121,7 +136,7 @@ def _remembering_sigmas(document: Document, spec: Spec) -> Document:
 def _settled(document: Document, old: Spec, heirs: Mapping[str, str]) -> Document:
     """Try the shaping, so that a bad one is refused, and let go of the columns that no longer exist."""
     shaping = document.shaping
-    columns = shaping.widened(document.edits.applied_to(document.table))
+    columns = shaping.widened(document.own_columns())
     spec, options = document.spec, document.spec.options
     if not {*old.x, old.y} <= columns.keys():
         x, y = (heirs.get(name, name) for name in old.x), heirs.get(old.y, old.y)

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from lsviz import limits
 from lsviz.documents.commands.command import Edit
-from lsviz.documents.document import Document
+from lsviz.documents.document import Document, changed
 from lsviz.documents.edits import Cell, Edits
+from lsviz.documents.numbering import with_row_numbers
 from lsviz.documents.shaping import Shaping
 from lsviz.documents.study import Study, outline
 from lsviz.documents.table import Table
@@ -32,12 +33,13 @@ def stackable(study: Study) -> list[str]:
     made_from = {each.name: each.sources for each in study.document.new_columns()}
     taken = {source for name in study.spec.x for source in made_from.get(name, (name,))}
     columns = study.document.table.columns
-    return [name for name, cells in columns.items() if cells.dtype == float and name not in taken]
+    return [name for name in columns if study.columns[name].dtype == float and name not in taken]
 
 
 def stacked(study: Study, names: Sequence[str]) -> Document:
     """Pins go, because they name the old table's rows, and so does whatever names one of these columns."""
-    document, table = study.document, study.document.table
+    document = _with_numbers_written(study.document)
+    table = document.table
     _check_size(document, len(names))
     others = [name for name in table.columns if name not in names]
     taken = {*others, *(each.name for each in document.new_columns())}
@@ -62,6 +64,24 @@ def stacked(study: Study, names: Sequence[str]) -> Document:
         scenes=document.scenes,
         set_aside=document.set_aside,
     )
+
+
+def _with_numbers_written(document: Document) -> Document:
+    """The row's number becomes a column of the table, so that it starts again for each group."""
+    numbering, size = document.spec.numbering, document.table.size
+    if numbering is None:
+        return document
+
+    def written(table: Table) -> Table:
+        columns = with_row_numbers(table.columns, numbering)
+        return Table(table.name, columns, table.units, table.about, table.credit, table.style)
+
+    added = enumerate(document.own_columns()[numbering.name][size:].tolist(), size)
+    cells = (*document.edits.cells, *(Cell(row, numbering.name, value) for row, value in added))
+    second = document.shaping.test_table
+    document = changed(document, "shaping.test_table", second and written(second))
+    document = changed(changed(document, "edits.cells", cells), "spec.numbering", None)
+    return replace(document, table=written(document.table))
 
 
 def _check_size(document: Document, copies: int) -> None:

@@ -4,8 +4,16 @@ import streamlit as st
 
 from lsviz import limits
 from lsviz.charts.html.markup import tag
-from lsviz.documents.commands.column_roles import ChooseGroup, ChooseX, ChooseY, as_chosen, group_choices
-from lsviz.documents.commands.naming import NameColumns
+from lsviz.documents.commands.column_roles import (
+    ChooseGroup,
+    ChooseX,
+    ChooseY,
+    Renumber,
+    as_chosen,
+    group_choices,
+    row_numbering,
+)
+from lsviz.documents.commands.naming import NameColumns, StartAfresh
 from lsviz.documents.study import Study
 from lsviz.documents.table import Table, is_text
 from lsviz.examples import EXAMPLES
@@ -14,7 +22,7 @@ from lsviz.ui.panels import reading
 from lsviz.ui.run import current
 from lsviz.ui.visits.requests import OpenBlank, OpenCells, OpenExample
 from lsviz.ui.visits.visitor import PASTED
-from lsviz.ui.widgets import button, control, key_for
+from lsviz.ui.widgets import button, control, key_for, number_box
 
 
 def show(study: Study) -> None:
@@ -29,6 +37,8 @@ def show(study: Study) -> None:
             _example(table)
         elif not table.size:
             control(st.text_input, "Column names", NameColumns(), ", ".join(table.columns))
+            if study.document.edits.added:
+                button("Start afresh", StartAfresh(), type="tertiary", icon=":material/refresh:")
         _about(table)
     _roles(study)
 
@@ -81,6 +91,7 @@ def _about(table: Table) -> None:
 
 def _roles(study: Study) -> None:
     columns, spec = study.columns, as_chosen(study)
+    numbering = row_numbering(study.document)
     numeric = [name for name, column in columns.items() if not is_text(column)]
     control(st.selectbox, "y, the value to explain", ChooseY(), spec.y, options=numeric)
     control(
@@ -88,11 +99,18 @@ def _roles(study: Study) -> None:
         "x, what it depends on",
         ChooseX(),
         list(spec.x),
-        options=[name for name in columns if name != spec.y or name in spec.x],
+        options=[
+            name for name in dict.fromkeys([*columns, numbering.name]) if name != spec.y or name in spec.x
+        ],
         max_selections=limits.PARAMETERS,
         select_all=False,
         placeholder="Choose one or more columns",
     )
+    sources = (source for each in study.document.new_columns() for source in each.sources)
+    if numbering.name in (*spec.x, spec.y, *sources):
+        with st.container(horizontal=True):
+            number_box("Rows start at", Renumber("start"), numbering.start, width=108)
+            number_box("in steps of", Renumber("step"), numbering.step, width=108)
     if choices := group_choices(study):
         control(
             st.selectbox,

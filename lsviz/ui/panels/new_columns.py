@@ -52,6 +52,6 @@ def _remarks(study: Study, made: Derived) -> None:
 
 def _sigma(study: Study, source: str, rule: Uncertainty | None) -> None:
     columns = study.document.table.columns
-    spare = [name for name, cells in columns.items() if cells.dtype == float and name != source]
+    spare = [name for name in columns if study.columns[name].dtype == float and name != source]
     spare.sort(key=lambda name: (name in (*study.spec.x, study.spec.y), source not in name))
     uncertainty_input("source", source, rule, spare)

@@ -24,6 +24,10 @@ def show(stage: Stage) -> None:
         page = st.pagination(pages, key=f"page/{id(document.table)}")
         rows = rows[(page - 1) * _PAGE_ROWS : page * _PAGE_ROWS]
     names = list(study.columns)
+    if (
+        numbering := spec.numbering
+    ) and numbering.start == numbering.step == 1:  # Each line shows it already.
+        names.remove(numbering.name)
     if len(names) > _MOST_COLUMNS:
         say(f"Showing {_MOST_COLUMNS} of {len(names):,} columns, the fitted ones first.")
         names = list(dict.fromkeys([*spec.x, spec.y, *names]))[:_MOST_COLUMNS]

@@ -91,7 +91,8 @@ export class Table {
     event.preventDefault();
     this.finishTyping(input);
     // Enter starts a new row at its first cell, as a spreadsheet does after tabbing along one.
-    const place = event.key === "Enter" && step?.matches(".blank") && inputs(line).every(({ value }) => value) ? 0 : inputs(line).indexOf(input);
+    const isFull = inputs(line).every(({ value, readOnly }) => value || readOnly);
+    const place = inputs(line).findIndex((each) => (event.key === "Enter" && step?.matches(".blank") && isFull ? !each.readOnly : each === input));
     if (step) inputs(step)[place].select();
   }
 
@@ -106,7 +107,7 @@ export class Table {
   /** A line belongs to one row for good, so that what is typed in it cannot land in another. @param {number} row */
   newLine(row) {
     const cells = (this.shown?.columns ?? []).map(({ name, title, editable }) =>
-      element("td", {}, element("input", { type: "text", name, readOnly: !editable, autocomplete: "off", ariaLabel: `${title}, row ${row + 1}` })));
+      element("td", {}, element("input", { type: "text", name, readOnly: !editable, tabIndex: editable ? 0 : -1, autocomplete: "off", ariaLabel: `${title}, row ${row + 1}` })));
     const line = element("tr", {},
       element("th", { scope: "row" }, String(row + 1)),
       element("td", {}, element("input", { type: "checkbox", tabIndex: -1, ariaLabel: `Fit row ${row + 1}` })),
