@@ -1,20 +1,22 @@
 """Several y columns of a wide sheet, laid end to end as the groups of one."""
 
-from collections.abc import Collection, Sequence
-from itertools import chain, count
+from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from msgspec.structs import replace
 
 from lsviz import limits
 from lsviz.documents.commands.command import Edit
-from lsviz.documents.document import Document
+from lsviz.documents.document import Document, changed
 from lsviz.documents.edits import Cell, Edits
+from lsviz.documents.numbering import with_row_numbers
 from lsviz.documents.shaping import Shaping
 from lsviz.documents.study import Study, outline
 from lsviz.documents.table import Table
 from lsviz.errors import LsvizError
 from lsviz.spec import Formula, Line
+from lsviz.wording import unused_name
 
 
 class Stack(Edit, frozen=True):
@@ -31,16 +33,17 @@ def stackable(study: Study) -> list[str]:
     made_from = {each.name: each.sources for each in study.document.new_columns()}
     taken = {source for name in study.spec.x for source in made_from.get(name, (name,))}
     columns = study.document.table.columns
-    return [name for name, cells in columns.items() if cells.dtype == float and name not in taken]
+    return [name for name in columns if study.columns[name].dtype == float and name not in taken]
 
 
 def stacked(study: Study, names: Sequence[str]) -> Document:
     """Pins go, because they name the old table's rows, and so does whatever names one of these columns."""
-    document, table = study.document, study.document.table
+    document = _with_numbers_written(study.document)
+    table = document.table
     _check_size(document, len(names))
     others = [name for name in table.columns if name not in names]
     taken = {*others, *(each.name for each in document.new_columns())}
-    group, y = _free("series", taken), _free("value", taken)
+    group, y = unused_name("series", taken), unused_name("value", taken)
     shaping = _surviving(document, others)
     second = document.shaping.test_table
     if second and all(name in second.columns and second.columns[name].dtype == float for name in names):
@@ -63,6 +66,24 @@ def stacked(study: Study, names: Sequence[str]) -> Document:
     )
 
 
+def _with_numbers_written(document: Document) -> Document:
+    """The row's number becomes a column of the table, so that it starts again for each group."""
+    numbering, size = document.spec.numbering, document.table.size
+    if numbering is None:
+        return document
+
+    def written(table: Table) -> Table:
+        columns = with_row_numbers(table.columns, numbering)
+        return Table(table.name, columns, table.units, table.about, table.credit, table.style)
+
+    added = enumerate(document.own_columns()[numbering.name][size:].tolist(), size)
+    cells = (*document.edits.cells, *(Cell(row, numbering.name, value) for row, value in added))
+    second = document.shaping.test_table
+    document = changed(document, "shaping.test_table", second and written(second))
+    document = changed(changed(document, "edits.cells", cells), "spec.numbering", None)
+    return replace(document, table=written(document.table))
+
+
 def _check_size(document: Document, copies: int) -> None:
     rows = copies * (document.table.size + document.edits.added)
     if not 2 <= copies <= limits.GROUPS:
@@ -75,10 +96,6 @@ def _check_size(document: Document, copies: int) -> None:
         raise LsvizError("So many columns would make too long a table. Choose fewer.")
 
 
-def _free(name: str, taken: Collection[str]) -> str:
-    return next(each for each in chain([name], (f"{name} {i}" for i in count(2))) if each not in taken)
-
-
 def _long(table: Table, names: Sequence[str], group: str, y: str) -> Table:
     kept = [name for name in table.columns if name not in (*names, group, y)]
     columns = {name: np.tile(table.columns[name], len(names)) for name in kept}
@@ -89,7 +106,7 @@ def _long(table: Table, names: Sequence[str], group: str, y: str) -> Table:
     if unit and not different:
         units[y] = unit
     about = table.about if table.credit else f"{len(names)} columns laid end to end"
-    return Table(f"{table.name}, as groups", columns, units, about, table.credit)
+    return Table(f"{table.name}, as groups", columns, units, about, table.credit, table.style)
 
 
 def _moved(edits: Edits, size: int, names: Sequence[str], group: str, y: str) -> Edits:
