@@ -44,7 +44,10 @@ def _regions(stage: Stage, with_text: bool) -> dict[str, Markup]:
     }
     if with_text or fit is None:
         regions["equation"] = readout.equation(fit) if fit else findings.problem(study)
-        regions["coefficients"] = readout.coefficients(fit, stage.view.tests) if fit else Markup()
+        remarks = not stage.view.layers.hide_notes
+        regions["coefficients"] = (
+            readout.coefficients(fit, stage.view.tests, remarks=remarks) if fit else Markup()
+        )
     if not stage.live:
         regions["footnote"] = _footnote(stage)
     return regions

@@ -46,6 +46,13 @@ def test_the_choice_of_errors_comes_before_the_table_and_goes_both_ways():
     assert "<button" not in readout.coefficients(lsviz.fit(WEAK, errors="textbook"))
 
 
+def test_hiding_the_notes_hides_the_offer_of_other_errors_as_lessons_need():
+    textbook = changed(example("US population"), "spec.options.errors", "textbook")
+    for hidden in (False, True):
+        stage = Stage(study(changed(textbook, "view.layers.hide_notes", hidden)))
+        assert ("Use automatic errors" in board(stage).regions["coefficients"]) != hidden
+
+
 def test_a_drag_shows_no_interval_that_its_end_will_replace():
     start = lsviz.fit(WEAK, "michaelis-menten")
     frame = fit_columns(start.columns, start.spec, previous=start)

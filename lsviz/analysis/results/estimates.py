@@ -32,19 +32,27 @@ class Estimates(Scores):
     origin: "Estimates | None" = None  # For a frame of a drag, the fit that it began from.
 
     @cached_property
-    def allowance(self) -> Allowance | None:
-        """What the errors allow for. None where they are the textbook's."""
-        if self.spec.options.errors == "textbook" or not self._has_scatter:
+    def findings(self) -> Allowance | None:
+        """What automatic errors allow for, whether or not they are in use. The notes read it too."""
+        if not self._has_scatter:
             return None
         origin = self.origin
         if origin and origin._has_scatter and origin._shape == self._shape:
-            return origin.allowance and origin.allowance.carried(origin, self)
+            return origin.findings and origin.findings.carried(origin, self)
         return allowance_for(self)
+
+    @property
+    def allowance(self) -> Allowance | None:
+        """What the errors allow for. None where they are the textbook's."""
+        return None if self.spec.options.errors == "textbook" else self.findings
 
     @cached_property
     def textbook(self) -> Self:
-        """The same fit, with the textbook's errors. It is not profiled."""
-        spec = structs.replace(self.spec, options=structs.replace(self.spec.options, errors="textbook"))
+        return self.with_errors("textbook")
+
+    def with_errors(self, errors: str) -> Self:
+        """The same fit, not profiled."""
+        spec = structs.replace(self.spec, options=structs.replace(self.spec.options, errors=errors))
         return replace(self, problem=replace(self.problem, spec=spec), profiled=False)
 
     @property
@@ -141,7 +149,7 @@ class Estimates(Scores):
         centred = about_mean(self.problem.target, sigma) if flat.size else whiten(self.problem.target, sigma)
         variance, dof = self.joint_test(centred @ basis, basis.T @ flat)
         f = anova.regression_ss / anova.regression_dof / variance
-        return replace(anova, f=f, p=float(numerics.f_above(anova.regression_dof, dof, f)))
+        return replace(anova, f=f, p=float(numerics.f_above(anova.regression_dof, dof, f)), error_dof=dof)
 
     @cached_property
     def coefficients(self) -> tuple[Estimate, ...]:

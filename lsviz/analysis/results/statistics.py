@@ -36,6 +36,7 @@ class Anova:
     residual_dof: int
     f: float | None
     p: float | None
+    error_dof: float  # F's second. Fewer than `residual_dof` where F allows for runs or uneven scatter.
 
     @property
     def total_ss(self) -> float:
@@ -80,7 +81,7 @@ def anova(total: float, rss: float, n: int, rank: int, centred: bool, exact: boo
     gain = max(total - rss, 0.0)
     f = None if exact else gain / explained / (rss / dof)
     p = None if f is None else float(numerics.f_above(explained, dof, f))
-    return Anova("the mean" if centred else "zero", gain, explained, rss, dof, f, p)
+    return Anova("the mean" if centred else "zero", gain, explained, rss, dof, f, p, dof)
 
 
 def aicc(rss: float, n: int, parameters: int, log_scale: float, variance_known: bool) -> float | None:

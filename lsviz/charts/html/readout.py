@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from markupsafe import Markup
-from msgspec import structs
 
 from lsviz.analysis.fitting.fitted_weights import LABELS
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.statistics import Estimate
 from lsviz.analysis.sentences.phrases import at_rest, interval_end
-from lsviz.charts.html.drags import in_place_of, once_per_fit
+from lsviz.charts.html.drags import in_place_of
 from lsviz.charts.html.markup import button, grid, join, tag
 from lsviz.documents.commands.settings import Set
 from lsviz.documents.study import Study
@@ -77,7 +75,7 @@ def score_list(shown: dict[str, str]) -> Markup:
     )
 
 
-def coefficients(fit: Fit, tests: bool = False, with_button: bool = True) -> Markup:
+def coefficients(fit: Fit, tests: bool = False, with_button: bool = True, remarks: bool = True) -> Markup:
     """The textbook's errors and the reduced degrees of freedom go under others, for want of columns."""
     if not fit.outcome.solution.converged:
         return Markup()
@@ -102,7 +100,7 @@ def coefficients(fit: Fit, tests: bool = False, with_button: bool = True) -> Mar
         )
 
     tables = table("term", lines[:count], 6 if tests else 4), table("derived", lines[count:], 4)
-    return join([_choice_of_errors(fit, with_button), *tables])
+    return join([_choice_of_errors(fit, with_button) if remarks or fit.allowance else None, *tables])
 
 
 def _replaced(fit: Fit) -> dict[str, Estimate]:
@@ -117,20 +115,12 @@ def _choice_of_errors(fit: Fit, with_button: bool) -> Markup | None:
     if fit.allowance:
         text = f"{allowed_for(fit)} Small figures are the textbook's (Excel's)."
         other = button("Use textbook errors", Set("spec.options.errors", "textbook"))
-    elif fit.spec.options.errors == "textbook" and (found := _overlooked(at_rest(fit))):
-        text = f"These are the textbook's (Excel's) errors. They ignore {found}."
+    elif fit.spec.options.errors == "textbook" and (found := at_rest(fit).findings):
+        text = f"These are the textbook's (Excel's) errors. They ignore {found.words}."
         other = button("Use automatic errors", Set("spec.options.errors", "auto"))
     else:
         return None
     return tag("p", tag("small", text), " ", other if with_button else None, class_="lsviz-allowance")
-
-
-@once_per_fit
-def _overlooked(fit: Fit) -> str:
-    """What automatic errors would allow for."""
-    spec = structs.replace(fit.spec, options=structs.replace(fit.spec.options, errors="auto"))
-    found = replace(fit, problem=replace(fit.problem, spec=spec), profiled=False).allowance
-    return found.words if found else ""
 
 
 def allowed_for(fit: Fit) -> str:

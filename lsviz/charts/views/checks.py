@@ -17,7 +17,6 @@ from lsviz.charts.styles import DATA
 from lsviz.charts.views.fit_marks import MOST_STICKS
 from lsviz.formulas.numbers import UNDEFINED, p_value, significant
 from lsviz.formulas.printing import show
-from lsviz.solver.solution import whiten
 
 MOST_BINS = 41
 
@@ -80,12 +79,8 @@ def _allowed_test(fit: Fit) -> list[list[str]]:
     anova = fit.anova
     if not (fit.allowance and anova and anova.f is not None):
         return []
-    flat = whiten(np.ones((fit.n, int(anova.against == "the mean"))), fit.problem.sigma)
-    dof = fit.joint_test(np.zeros(fit.rank), fit.orthonormal.T @ flat)[1]
-    name, dofs = (
-        f"Allowing for {fit.allowance.words}",
-        f"{anova.regression_dof:,} and {significant(dof, 3)}",
-    )
+    name = f"Allowing for {fit.allowance.words}"
+    dofs = f"{anova.regression_dof:,} and {significant(anova.error_dof, 3)}"
     return [[name, "", dofs, "", significant(anova.f), p_value(anova.p)]]
 
 
