@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
@@ -53,6 +54,35 @@ def test_the_f_test_matches_statsmodels_in_either_order(weighted):
 def test_nesting_is_found_however_the_models_are_written(small, large, nested):
     fits = (lsviz.fit(PUROMYCIN, model, x="conc", y="rate") for model in (small, large))
     assert (nested_test(*fits) is not None) == nested
+
+
+@pytest.mark.parametrize(
+    ("small", "large", "extra"),
+    [
+        ("constant", "sine", lambda x: np.sin(3 * x)),
+        ("constant", "gaussian", lambda x: 2 * np.exp(-((x - 7) ** 2))),
+        ("line", "broken line", lambda x: np.maximum(x - 6, 0)),
+    ],
+    ids=["wave", "peak", "break"],
+)
+def test_a_feature_that_could_be_anywhere_is_not_found_in_noise(small, large, extra):
+    x = np.linspace(0, 10, 40)
+
+    def test(seed, size):
+        data = {"x": x, "y": size * extra(x) + np.random.default_rng(seed).normal(size=40) / 3}
+        return nested_test(lsviz.fit(data, small), lsviz.fit(data, large))
+
+    tests = [each for seed in range(12) if (each := test(seed, 0))]
+    assert len(tests) >= 10 and all(each.is_bound for each in tests)
+    assert sum(each.is_clear for each in tests) <= 1
+    assert test(0, 1).is_clear
+
+
+def test_freeing_the_period_of_a_wave_that_is_there_gets_the_plain_f_test():
+    x = np.linspace(0, 10, 40)
+    data = {"x": x, "y": np.sin(2 * x) + np.random.default_rng(0).normal(size=40) / 5}
+    test = nested_test(lsviz.fit(data, "sine", fixed={"omega": 2}), lsviz.fit(data, "sine"))
+    assert not test.is_bound and test.p == pytest.approx(stats.f.sf(test.f, 1, 36))
 
 
 def test_a_fixed_parameter_is_tested_as_its_t_test_would():

@@ -1,5 +1,6 @@
 """Whether one fit is better than another, and whether groups differ."""
 
+import dataclasses
 import math
 from dataclasses import dataclass
 
@@ -13,9 +14,13 @@ from lsviz.analysis.results.residual_tests import Misses
 from lsviz.analysis.results.statistics import about_mean
 from lsviz.arrays import Progress, Vector
 from lsviz.errors import LsvizError
+from lsviz.solver.search.roles import Role, plan
+from lsviz.solver.search.separation import separate
 from lsviz.solver.solution import whiten
+from lsviz.spec import Constraint
 
 LEVEL = 0.05
+LOCATING = (Role.POSITION, Role.BREAK, Role.FREQUENCY)
 REPRODUCED = 1e-14  # A squared miss this small, as a share of the data's spread, is rounding.
 MOST_TESTED = 8  # Parameters tested one by one. Nobody reads a spline's singly.
 
@@ -28,6 +33,7 @@ class FTest:
     extra: int
     dof: float  # Fewer than the larger fit's, where the test allows for runs or uneven scatter.
     p: float
+    is_bound: bool = False  # Whether p is only an upper limit.
 
     @property
     def is_clear(self) -> bool:
@@ -83,7 +89,27 @@ def nested_test(fit: Fit, other: Fit) -> FTest | None:
     """The F test of two fits, in either order. None unless they are comparable and one contains the other."""
     small, large = sorted((fit, other), key=lambda each: each.rank)
     test = None if obstacle(fit, other) else f_test(small, large)
-    return test if test and _contains(large, small) else None
+    if test is None:
+        return None
+    # A peak, break or wave that the smaller model lacks could be anywhere, and the search took the best of
+    # many places. F knows of one only, so its p gets Bonferroni's allowance for a place at every point.
+    places = _places(large)
+    extra = len(places) - len(_places(small))
+    if extra > 0 and any(_contains(large, small, place) for place in places):
+        return dataclasses.replace(test, p=min(test.p * large.n**extra, 1.0), is_bound=True)
+    return test if _contains(large, small) else None
+
+
+def _places(fit: Fit) -> list[Constraint]:
+    """The positions and frequencies that the fit has found, each held at its value."""
+    if fit.is_linear:
+        return []
+    located = {site.name for site in plan(separate(fit.model.working)) if site.role in LOCATING}
+    return [
+        Constraint(name, fixed=float(value))
+        for (name, parameter, _), value in zip(fit.problem.groups.copies, fit.values, strict=True)
+        if parameter in located and name in fit.problem.free
+    ]
 
 
 def is_testable(fit: Fit) -> bool:
@@ -119,9 +145,10 @@ def group_tests(fit: Fit, progress: Progress | None = None) -> GroupTests:
 
 
 @np.errstate(all="ignore")
-def _contains(large: Fit, small: Fit) -> bool:
+def _contains(large: Fit, small: Fit, *held: Constraint) -> bool:
     """Whether the larger model can reproduce the smaller one's curve, however each of them is written."""
-    spec = large.spec
+    kept = (each for each in large.spec.constraints if all(each.parameter != new.parameter for new in held))
+    spec = replace(large.spec, constraints=(*kept, *held))
     y = np.full(len(large.columns[spec.y]), np.nan)
     y[small.rows] = small.fitted
     unweighted = replace(spec, options=replace(spec.options, sigma=None, weighting="equal"))

@@ -95,7 +95,8 @@ def _against(fit: Fit, other: Fit) -> object:
         return "No F test: " + ("neither extends the other" if both else "it needs plain least squares")
     if other.rank > fit.rank:
         return _with_test("Clearly better" if test.is_clear else "Not clearly better", test)
-    return _with_test("Clearly worse" if test.is_clear else "Simpler, and about as good", test)
+    unclear = "Simpler, and not clearly worse" if test.is_bound else "Simpler, and about as good"
+    return _with_test("Clearly worse" if test.is_clear else unclear, test)
 
 
 def _with_test(words: str, test: FTest) -> Markup:
@@ -104,7 +105,8 @@ def _with_test(words: str, test: FTest) -> Markup:
 
 def _figures(test: FTest) -> str:
     p, dof = p_value(test.p), f"{test.dof:.1f}".removesuffix(".0")
-    return f"F({test.extra}, {dof}) = {significant(test.f, 3)}, p {p if p.startswith('<') else f'= {p}'}"
+    sign = "" if p.startswith("<") else "≤ " if test.is_bound else "= "
+    return f"F({test.extra}, {dof}) = {significant(test.f, 3)}, p {sign}{p}"
 
 
 def _plus_or_minus(estimate: Estimate) -> str:
