@@ -53,9 +53,16 @@ def tamed(misses: Vector, limit: float, basis: Matrix, variance: float) -> Vecto
     return np.asarray(misses * np.sqrt(variance * (len(misses) - basis.shape[1]) / (misses @ misses)))
 
 
+def cells_of(places: Vector) -> Rows:
+    """A cell for each whole number that any place rounds down to, numbered from 0."""
+    whole = places.astype(np.intp)
+    return np.asarray((np.cumsum(np.bincount(whole) > 0) - 1)[whole])
+
+
 def cell_products(rows: Matrix, cells: Rows) -> Matrix:
     """The columns' inner products within each cell. Cells are numbered from 0."""
-    parts = np.split(rows[np.argsort(cells, kind="stable")], np.cumsum(np.bincount(cells))[:-1])
+    order = np.argsort(cells.astype(np.int16), kind="stable")  # Short integers sort in linear time.
+    parts = np.split(rows.take(order, axis=0), np.cumsum(np.bincount(cells))[:-1])
     return np.array([part.T @ part for part in parts])
 
 
@@ -103,7 +110,7 @@ def fan_noise(
     Gives places along it, the log variance at each, the variance of that, and the doubt.
     """
     stretched = 16 * along + 5 * np.log1p(along / 0.003) - 4 * np.log(1.01 - along)  # Finer at the ends.
-    cells = np.unique(stretched.astype(int), return_inverse=True)[1]
+    cells = cells_of(stretched)
     centres = np.bincount(cells, along) / np.bincount(cells)
     places = np.append(centres, np.geomspace(1.001, 1000, 30))
     floors = np.geomspace(0.002, 2, 10)[:, None]
@@ -125,9 +132,12 @@ def fan_noise(
 def cosine_transform(rows: Matrix) -> Matrix:
     """Each column as a sum of cosines of rising frequency, keeping its length."""
     n = len(rows)
-    half = np.fft.rfft(np.hstack([rows[::2].T, rows[1::2][::-1].T]).copy())
-    half *= np.exp(-0.5j * np.pi * np.arange(half.shape[1]) / n) * np.sqrt(2 / n)
-    waves = np.hstack([half.real, -half.imag[:, (n - 1) // 2 : 0 : -1]])
+    folded = np.concatenate([np.arange(0, n, 2), np.arange(1, n, 2)[::-1]])
+    turn = np.exp(-0.5j * np.pi * np.arange(n // 2 + 1) / n) * np.sqrt(2 / n)
+    waves = np.empty(rows.shape[::-1])
+    for column, wave in zip(rows.T, waves, strict=True):  # One at a time stays in the processor's cache.
+        half = np.fft.rfft(column[folded]) * turn
+        wave[: len(half)], wave[len(half) :] = half.real, -half.imag[(n - 1) // 2 : 0 : -1]
     waves[:, 0] /= np.sqrt(2)
     return waves.T
 
@@ -141,11 +151,11 @@ def run_noise(
     """
     width = basis.shape[1]
     columns = np.column_stack([basis * sizes[:, None], basis / sizes[:, None], misses / sizes])
-    pieces = np.split(columns[order], np.flatnonzero(np.diff(series[order])) + 1)
+    pieces = np.split(columns.take(order, axis=0), np.flatnonzero(np.diff(series[order])) + 1)
     waves = np.vstack([cosine_transform(piece) for piece in pieces])
     rates = np.concatenate([2 * np.sin(np.pi / 2 * np.arange(len(piece)) / len(piece)) for piece in pieces])
     longest = max(map(len, pieces))
-    cells = np.unique(np.ceil(8 * np.log1p(rates * longest)).astype(int), return_inverse=True)[1]
+    cells = cells_of(np.ceil(8 * np.log1p(rates * longest)))
     counts = np.bincount(cells)
     squares = np.bincount(cells, rates**2) / counts
 
