@@ -34,7 +34,7 @@ CLEAN = (
 def draw(family, seed, n=POINTS):
     """x, the true curve, noisy y and the number of parameters. The shape and both scales vary."""
     random = np.random.default_rng([seed, *family.encode()])
-    x = np.linspace(0.1, 10, n) + random.uniform(-4, 4, n) / n
+    x = np.abs(np.linspace(0.1, 10, n) + random.uniform(-4, 4, n) / n)  # Some curves have no value below 0.
     if family in POLYNOMIALS:
         size = len(POLYNOMIALS[family])
         truth = np.polyval(POLYNOMIALS[family] * random.uniform(0.9, 1.1, size), x)
