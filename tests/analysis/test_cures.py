@@ -1,11 +1,18 @@
 """A note blames the right thing, and its cure has been tried."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import lsviz
-from lsviz.analysis.notes import trials
+from lsviz.analysis.notes import diagnostics, trials, weights
+from lsviz.analysis.results.findings import Fan
+from lsviz.documents.document import changed
+from lsviz.documents.study import study
+from lsviz.examples import EXAMPLES, example
+from lsviz.lessons import LESSONS
 from lsviz.spec import Curve, Spline
 from tests.analysis.samples import fault
 from tests.analysis.test_diagnostics import codes, cured, noise, wandering
@@ -93,6 +100,63 @@ def test_only_the_textbooks_intervals_are_called_too_narrow(errors):
         lsviz.fit(fault("calibration"), sigma=0.0001, errors=errors),
     ]
     assert [any("too narrow" in note.text for note in fit.notes) for fit in fits] == [errors != "auto"] * 3
+
+
+def assert_notes_agree_with_the_errors(fit):
+    found = fit.allowance
+    for note in fit.notes:
+        assert not re.search("too (narrow|wide)", note.text)
+        assert note.code not in ("fan", "runs") or getattr(found, note.code)
+        assert "times more" not in note.text or found.excess
+
+
+@pytest.mark.parametrize("n", [7, 9, 11, 14, 25, 70])
+def test_no_note_doubts_automatic_errors_on_seeded_data(n, monkeypatch):
+    monkeypatch.setattr(diagnostics, "better_model", lambda *_: None)  # Which would take most of the time.
+    seen = set()
+    for seed in range(80):
+        random = np.random.default_rng([n, seed])
+        x = (np.linspace, np.geomspace)[seed % 2](1, 50, n)
+        fan, runs, bend, slip, shuffled, grouped, weighted = random.random(7) < [0.5, *[0.3] * 6]
+        y = x + (wandering(seed, n) if runs else noise(seed, n)) * (x / 10 if fan else 1) + bend * x**2 / 200
+        y[n // 3] += 12 * slip
+        order = random.permutation(n) if shuffled else np.arange(n)
+        table = {"x": x[order], "y": y[order]} | ({"g": np.resize(["a", "b"], n)} if grouped else {})
+        settings = {"group": "g" if grouped else None, "sigma": random.choice([0.1, 9]) if weighted else None}
+        fit = lsviz.fit(table, **settings)
+        assert_notes_agree_with_the_errors(fit)
+        seen.update(codes(fit))
+    assert "uncertainties" in seen and (n < 25 or {"fan", "runs"} <= seen)
+
+
+def test_no_note_doubts_automatic_errors_in_an_example_or_a_lesson():
+    scenes = (scene.document for lesson in LESSONS for scene in lesson.scenes())
+    for document in (*map(example, EXAMPLES), *scenes):
+        assert_notes_agree_with_the_errors(study(changed(document, "spec.options.errors", "auto")).fit)
+
+
+def test_a_plain_fan_in_nine_points_is_allowed_for():
+    x = np.arange(1.0, 10)
+    fit = lsviz.fit({"x": x, "y": 9 * x + (-1) ** x * x / 5})
+    assert codes(fit) == ["fan"] and fit.allowance.fan
+
+
+def test_a_fan_is_named_by_its_own_column_and_group():
+    a, b = X, np.random.default_rng(0).permutation(X)
+    (note,) = lsviz.fit({"a": a, "b": b, "y": 9 * a + b * noise() / 9}, x=["a", "b"], y="y").notes
+    assert "where b is high" in note.text and b[list(note.rows)].min() > 40
+    x, loud = np.tile(X, 2), np.arange(120) >= 60
+    table = {"x": x, "y": x + noise(n=120) * np.where(loud, x / 9, 1), "g": np.where(loud, "q", "p")}
+    note = lsviz.fit(table, group="g").notes[0]
+    assert note.text.startswith("In q, the misses")
+    assert x[list(note.rows)].min() >= 40 and loud[list(note.rows)].all()
+
+
+def test_weights_that_close_a_fan_but_widen_the_band_are_not_offered(monkeypatch):
+    fit, fan = study(example("US population")).fit, Fan(None, None, grows=True, ratio=5.7)
+    assert weights._even_spread(trials.Trial(fit), fan, None) is None
+    monkeypatch.setattr(weights, "_band_width", lambda each: each.spec.options.weighting == "equal")
+    assert weights._even_spread(trials.Trial(fit), fan, None).spec.options.weighting == "1/y"
 
 
 def test_cures_are_tried_on_a_sample_of_a_large_table(monkeypatch):

@@ -87,25 +87,28 @@ def _patterns(fit: Fit) -> Iterator[Note | None]:
     wild = residual_tests.outliers(misses, LEVEL)
     wild = whole.without(wild).outliers(misses, wild)
     calm, trial = whole.without(wild), Trial(fit, wild[:MOST_EXCUSED])
-    column = unused_column(calm)
+    column, runs = unused_column(calm), weights.clear_runs(fit)
     if not column and whole.is_curved and calm.is_curved:
         cure = better_model(trial)
         yield whole.curved(cure)
-        if whole.bend.size < 0.5 and whole.has_runs_beside_bend:
-            yield whole.runs(cure)
+        if runs and whole.bend.size < 0.5 and whole.has_runs_beside_bend:
+            yield weights.runs(whole, runs, cure)
         return
     if not column and len(wild) and (whole.is_curved or whole.has_runs) and (cure := _excuse(trial, wild)):
         yield whole.curved(cure)
         return
-    drifting = calm.has_runs
+    # An outlier at one end tilts the curve, which makes runs.
+    drifting = calm.has_runs or bool(runs and not len(wild))
     if len(wild) and drifting:
         # Runs make large misses ordinary, so only one that stands far clear of the rest still counts.
         sizes = np.abs(misses.values)
         wild = wild[sizes[wild] > 2 * np.partition(sizes, -2)[-2]]
     if column:
         yield column
-    elif drifting:
-        yield (calm.curved if calm.is_curved else calm.runs)(better_model(trial))
+    elif drifting and runs and not calm.is_curved:
+        yield weights.runs(calm, runs, better_model(trial))
+    elif drifting and ((cure := better_model(trial)) or calm.is_curved):
+        yield calm.curved(cure)  # Runs that are too few to be a drift, or not in the order of time.
     else:
         yield weights.fan(calm, trial)
     if not column:

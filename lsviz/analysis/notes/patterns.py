@@ -1,4 +1,4 @@
-"""Bends, runs and fans in a fit's misses: the tests, and the notes on the first two."""
+"""Whether a fit's misses show a shape that the model lacks."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -15,8 +15,8 @@ from lsviz.arrays import Mask, Rows, Vector
 from lsviz.solver.solution import whiten
 
 _WILDEST = 1e6  # In median misses.
-LEVEL = 0.007  # For each of five tests, so that together they fire on about 3% of clean data.
-SHAPE_ROWS = 20_000  # Enough to see any bend or fan that matters.
+LEVEL = 0.007  # For each test, so that together they fire on about 3% of clean data.
+SHAPE_ROWS = 20_000  # Enough to see any bend that matters.
 STRETCHES = 200
 MOST_MARKED = 1_000
 MOST_CROSSED = 4  # Columns whose products are each tried as a bend.
@@ -30,11 +30,6 @@ CORRELATION = 0.25
 def leaves_pattern(fit: Fit) -> bool:
     """Whether neighbouring misses go together, as any shape that the model lacks makes them."""
     return not fit.outcome.exact and Patterns.of(fit).has_runs
-
-
-def consequence(fit: Fit, sentence: str, finding: str) -> str:
-    """What a finding does to the errors, unless they allow for it. `finding` is a field of `Allowance`."""
-    return "" if getattr(fit.allowance, finding, None) else f" {sentence}"
 
 
 def misses_of(fit: Fit, positions: Rows | slice = slice(None)) -> Misses:
@@ -84,16 +79,13 @@ class Patterns:
 
     @cached_property
     def has_runs(self) -> bool:
+        """Along x, as a sign of a shape, in any order of the rows. Runs of the noise are in `findings`."""
         found = _is_run(residual_tests.neighbour_correlation(self.misses, self.order))
         return found and (self._evened is None or self._evened.has_runs)
 
     @property
     def has_runs_beside_bend(self) -> bool:
         return _is_run(self._leftover) and (self._evened is None or self._evened.has_runs_beside_bend)
-
-    @cached_property
-    def spread_trend(self) -> Finding:
-        return residual_tests.spread_trend(self.misses, self._curve)
 
     def outliers(self, whole: Misses, suspects: Rows) -> Rows:
         """Those of the fit's `whole` misses that still stand out if the noise may fan out as it does here."""
@@ -107,18 +99,6 @@ class Patterns:
         text = "The misses bend: the data have a shape that this model lacks."
         return Note("curved", text, self.rows(bend >= np.quantile(bend, 0.7)), cure)
 
-    def runs(self, cure: Cure | None) -> Note:
-        signs = self.misses.values[self.order] > 0
-        longest = max(np.split(self.order, np.flatnonzero(np.diff(signs)) + 1), key=len)
-        text = "Neighbouring points miss on the same side, so they are not independent."
-        text += consequence(self.fit, "The errors and intervals are too narrow.", "runs")
-        return Note("runs", text, self.rows(np.sort(longest)), cure)
-
-    def third(self, highest: bool) -> tuple[int, ...]:
-        """The rows where the curve is highest, or lowest."""
-        heights = self._curve if highest else -self._curve
-        return self.rows(heights >= np.quantile(heights, 2 / 3))
-
     def weighted(self, term: Vector) -> Vector:
         sigma = self.fit.outcome.sigma
         return whiten(
@@ -130,21 +110,21 @@ class Patterns:
         return tuple(rows[:: len(rows) // MOST_MARKED + 1].tolist())
 
     @cached_property
-    def _curve(self) -> Vector:
+    def curve(self) -> Vector:
         """Evaluated afresh: y less the miss differs by rounding at equal x, which would break their tie."""
         fit, rows = self.fit, self.fit.rows[self.positions]
         return fit.curve({name: fit.columns[name][rows] for name in fit.spec.inputs})
 
     @cached_property
     def _spread(self) -> Spread | None:
-        return likeliest_spread(self.straightened, self._scales(self.positions, self._curve))
+        return likeliest_spread(self.straightened, self._scales(self.positions, self.curve))
 
     @cached_property
     def _evened(self) -> "Patterns | None":
         """The same points, weighted for a fan if there may be one. A finding must hold both ways."""
         if self.sigma is not None or not self._spread:
             return None
-        sigma = self._spread.at(self._scales(self.positions, self._curve))
+        sigma = self._spread.at(self._scales(self.positions, self.curve))
         return Patterns(self.fit, evened(self.misses, sigma), self.positions, sigma)
 
     def _scales(self, positions: Rows | slice, curve: Vector) -> list[Vector]:
@@ -160,7 +140,7 @@ class Patterns:
         misses = self.misses
         along = [x.values[self.positions] for x in self.predictors]
         if len(along) > MOST_CROSSED:
-            along.append(self._curve)
+            along.append(self.curve)
         else:  # Beside the squares of two columns, the square of their sum stands for their product.
             along += [_scaled(a) + _scaled(b) for a, b in combinations(along, 2) if np.ptp(a) and np.ptp(b)]
         for inside in self.members or [np.ones(len(self.positions), dtype=bool)]:

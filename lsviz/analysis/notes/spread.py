@@ -1,4 +1,7 @@
-"""Noise that grows along the data. Large misses at its wide end are ordinary, and bend a curve by chance."""
+"""Noise that may grow along the data. Large misses at its wide end are ordinary, and bend a curve by chance.
+
+This claims no fan. It only spares an outlier or a bend the blame where a fan is too faint to be a finding.
+"""
 
 from typing import NamedTuple
 
@@ -40,7 +43,7 @@ def likeliest_spread(misses: Misses, variables: list[Vector]) -> Spread | None:
         for ends in ((low, high), (high, low))
         for floor in FLOORS
     ]
-    if not candidates or misses.dof < 6 or not misses.rss:
+    if not candidates or misses.dof < 3 or not misses.rss:
         return None
     sigmas = np.array([candidate.at(variables) for candidate in candidates])
     scales, sizes = 2 * np.log(sigmas).sum(axis=1), misses.standardised

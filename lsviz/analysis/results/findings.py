@@ -8,7 +8,13 @@ import numpy as np
 
 from lsviz import numerics
 from lsviz.analysis.results.noise_models import extents, order_along, shares
-from lsviz.analysis.results.residual_tests import ROUNDING, Misses, neighbour_correlation, spread_trend
+from lsviz.analysis.results.residual_tests import (
+    ROUNDING,
+    TREND_DOF,
+    Misses,
+    neighbour_correlation,
+    spread_trend,
+)
 from lsviz.analysis.results.scores import Scores
 from lsviz.arrays import Rows, Vector
 from lsviz.solver.solution import Variables
@@ -19,7 +25,8 @@ RUNS_LEVEL, FAN_LEVEL, WAIST_LEVEL, GROUPS_LEVEL, SIGMA_LEVEL = 0.035, 0.025, 0.
 LEAST_CORRELATION, LEAST_RATIO, LEAST_EXCESS = 0.05, 1.15, 1.1
 UNLIKELY_LEVEL = 1e-4  # For runs in an order that is unlikely to be that of time.
 WANDERING = 0.3  # The correlation of neighbouring x above which it does not.
-LEAST_DOF = 10  # With fewer, runs and fans cannot be measured.
+CLEAR = 0.25  # A finding is clear, and worth a note, at this share of its test's level.
+LEAST_DOF = 10  # With fewer, runs cannot be told from a bend, and only a clear fan counts.
 MOST_COLUMNS = 8  # That are each tried as the cause of a fan.
 FAN_ROWS = 5_000
 GROSS, MOST_GROSS = (
@@ -36,6 +43,7 @@ class Fan(NamedTuple):
     column: str | None  # None for the curve's height.
     centre: float | None  # If so, with the distance from this value.
     grows: bool
+    ratio: float = 1.0  # The scatter in the noisiest third, over that in the quietest.
     margin: float = 1.0  # The p-value, as a share of the test's level.
 
     def along(self, variables: Variables, curve: Vector) -> Vector:
@@ -51,6 +59,7 @@ class Runs(NamedTuple):
     apart: bool  # Each series runs by itself, as sites do. Weekdays do not.
     order: Rows
     is_likely: bool  # To be the order of time.
+    correlation: float = 0.0
     margin: float = 1.0
 
 
@@ -109,7 +118,7 @@ class Evidence:
 
     def fan(self, series: Rows) -> Fan | None:
         """Within each of these series."""
-        if self.misses.dof < LEAST_DOF:
+        if self.misses.dof < TREND_DOF:
             return None
         misses, rows = self.misses, np.arange(len(series))
         if len(rows) > FAN_ROWS:
@@ -131,7 +140,7 @@ class Evidence:
             if _one_way(np.diff(height[np.argsort(x)]), flat=True) == 1:  # The two tests would be the same.
                 del trends[not self.is_linear]
         waists = [Fan(name, float(np.median(x)), True) for name, x in columns.items()]
-        best, found = 1.0, None
+        best, found = CLEAR if self.misses.dof < LEAST_DOF else 1.0, None
         for fans, level in ((trends, FAN_LEVEL), (waists, WAIST_LEVEL)):
             for fan in fans:
                 along = fan.along(columns, height)
@@ -140,7 +149,7 @@ class Evidence:
                 ratio, p = spread_trend(misses, along)
                 if p * len(fans) / level < best and not 1 / LEAST_RATIO < ratio < LEAST_RATIO:
                     best = p * len(fans) / level
-                    found = fan._replace(grows=ratio > 1, margin=best)
+                    found = fan._replace(grows=ratio > 1, ratio=max(ratio, 1 / ratio), margin=best)
         return found
 
     def runs(self) -> Runs | None:
@@ -154,8 +163,8 @@ class Evidence:
             size, p = neighbour_correlation(self.misses, runs.order)
             margin = p / (RUNS_LEVEL / likely if runs.is_likely else UNLIKELY_LEVEL)
             if margin < 1 and size > LEAST_CORRELATION:
-                found.append((size, runs._replace(margin=margin)))
-        return max(found, key=lambda pair: pair[0])[1] if found else None
+                found.append(runs._replace(correlation=size, margin=margin))
+        return max(found, key=lambda runs: runs.correlation, default=None)
 
     def _orders(self, apart: bool) -> list[Runs]:
         """Along a lone x, and down the table, which may be in the order of time."""

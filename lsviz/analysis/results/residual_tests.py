@@ -18,6 +18,7 @@ from lsviz.arrays import Matrix, Rows, Vector, blocks
 ROUNDING = 1e-9
 ORTHONORMAL = 1e-11  # Directions this near to it need no second copy.
 NEW_SHARE = 0.05  # A term is new if the model cannot imitate this share of its squared length.
+TREND_DOF = 6  # With fewer, no trend in the misses' size can be seen.
 MOST_PEELED = 5
 PEELED_UP_TO = 5_000  # With more rows, a few outliers cannot hide each other.
 
@@ -155,7 +156,7 @@ def spread_trend(misses: Misses, along: Vector) -> Finding:
     order = np.argsort(along, kind="stable")
     order = order[misses.leverage[order] < 1 - ROUNDING]
     third = len(order) // 3
-    if misses.dof < 6 or not third or along[order[third - 1]] == along[order[-third]]:
+    if misses.dof < TREND_DOF or not third or along[order[third - 1]] == along[order[-third]]:
         return Finding(1.0, 1.0)
     # This power of a normal value's size is close to normal itself, and tames outliers.
     sizes = np.abs(misses.standardised[order]) ** (2 / 3)
