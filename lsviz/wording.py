@@ -38,4 +38,4 @@ def quoted(text: str) -> str:
 def with_unit(number: str, unit: str) -> str:
     if unit in ("$", "£", "€", "¥"):
         return f"−{unit}{number[1:]}" if number.startswith("−") else f"{unit}{number}"
-    return f"{number}%" if unit == "%" else f"{number} {unit}".strip()
+    return f"{number}{unit}" if unit in ("%", "°") else f"{number} {unit}".strip()

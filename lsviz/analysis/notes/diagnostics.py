@@ -98,7 +98,7 @@ def _patterns(fit: Fit) -> Iterator[Note | None]:
         yield whole.curved(cure)
         return
     # An outlier at one end tilts the curve, which makes runs.
-    drifting = calm.has_runs or bool(runs and not len(wild))
+    drifting = calm.has_runs or bool(runs and not len(_visibly_far(fit, wild)))
     if len(wild) and drifting:
         # Runs make large misses ordinary, so only one that stands far clear of the rest still counts.
         sizes = np.abs(misses.values)
