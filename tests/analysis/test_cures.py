@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import lsviz
-from lsviz.analysis.notes import diagnostics, trials, weights
+from lsviz.analysis.notes import diagnostics, noise_notes, trials
 from lsviz.analysis.results.findings import Fan
 from lsviz.documents.document import changed
 from lsviz.documents.study import study
@@ -154,9 +154,9 @@ def test_a_fan_is_named_by_its_own_column_and_group():
 
 def test_weights_that_close_a_fan_but_widen_the_band_are_not_offered(monkeypatch):
     fit, fan = study(example("US population")).fit, Fan(None, None, grows=True, ratio=5.7)
-    assert weights._even_spread(trials.Trial(fit), fan, None) is None
-    monkeypatch.setattr(weights, "_band_width", lambda each: each.spec.options.weighting == "equal")
-    assert weights._even_spread(trials.Trial(fit), fan, None).spec.options.weighting == "1/y"
+    assert noise_notes._even_spread(trials.Trial(fit), fan, None) is None
+    monkeypatch.setattr(noise_notes, "_band_width", lambda each: each.spec.options.weighting == "equal")
+    assert noise_notes._even_spread(trials.Trial(fit), fan, None).spec.options.weighting == "1/y"
 
 
 def test_cures_are_tried_on_a_sample_of_a_large_table(monkeypatch):

@@ -10,7 +10,7 @@ from itertools import islice
 
 import numpy as np
 
-from lsviz.analysis.notes import cures, weights
+from lsviz.analysis.notes import cures, noise_notes
 from lsviz.analysis.notes.better_models import better_model
 from lsviz.analysis.notes.held_values import with_values_freed
 from lsviz.analysis.notes.note import Cure, Note
@@ -87,12 +87,12 @@ def _patterns(fit: Fit) -> Iterator[Note | None]:
     wild = residual_tests.outliers(misses, LEVEL)
     wild = whole.without(wild).outliers(misses, wild)
     calm, trial = whole.without(wild), Trial(fit, wild[:MOST_EXCUSED])
-    column, runs = unused_column(calm), weights.clear_runs(fit)
+    column, runs = unused_column(calm), noise_notes.clear_runs(fit)
     if not column and whole.is_curved and calm.is_curved:
         cure = better_model(trial)
         yield whole.curved(cure)
         if runs and whole.bend.size < 0.5 and whole.has_runs_beside_bend:
-            yield weights.runs(whole, runs, cure)
+            yield noise_notes.runs(whole, runs, cure)
         return
     if not column and len(wild) and (whole.is_curved or whole.has_runs) and (cure := _excuse(trial, wild)):
         yield whole.curved(cure)
@@ -106,13 +106,13 @@ def _patterns(fit: Fit) -> Iterator[Note | None]:
     if column:
         yield column
     elif drifting and runs and not calm.is_curved:
-        yield weights.runs(calm, runs, better_model(trial))
+        yield noise_notes.runs(calm, runs, better_model(trial))
     elif drifting and ((cure := better_model(trial)) or calm.is_curved):
         yield calm.curved(cure)  # Runs that are too few to be a drift, or not in the order of time.
     else:
-        yield weights.fan(calm, trial)
+        yield noise_notes.fan(calm, trial)
     if not column:
-        yield weights.wrong_size(calm)
+        yield noise_notes.wrong_size(calm)
     if len(wild := _visibly_far(fit, wild)):
         yield _outlier(fit, wild)
 
