@@ -15,6 +15,7 @@ from lsviz.documents.table import is_date, positions
 _MARGIN = 0.07
 _LEAST_FILL = 0.2  # Data that span less of an axis than this get a new one.
 _BLANK = (-0.5, 10.5)
+_SAMPLE = 200  # If this many values are whole numbers, the rest are taken to be.
 
 
 @dataclass
@@ -37,7 +38,9 @@ class Framing:
     ) -> Axis:
         if key not in self.chosen:
             self.chosen[key] = self._range(key, values, kind == "log")
-        return Axis(key, title, self.zoomed.get(key, self.chosen[key]), kind, column)
+        some = values[:_SAMPLE]
+        whole = self.mode != "frozen" and some.size > 2 and not (np.floor(some) < some).any()
+        return Axis(key, title, self.zoomed.get(key, self.chosen[key]), kind, column, whole=whole)
 
     def column_axis(
         self, study: Study, name: str, title: str = "", log: bool = False, reach: Sequence[Vector] = ()

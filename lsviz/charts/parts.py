@@ -1,7 +1,7 @@
 """The description of a chart. Points are drawn by Plotly; marks change on every frame of a drag."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -12,8 +12,40 @@ from numpy.typing import NDArray
 from lsviz.arrays import Mask, Rows, Vector
 
 Range = tuple[float, float]
+Size = tuple[int, int]  # Width and height, in pixels.
 
 _FEWEST_SAMPLES = 21  # A line of fewer is made of straight pieces, however steep.
+
+
+class Box(NamedTuple):
+    """In pixels, from the top left."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+    def holds(self, box: "Box") -> bool:
+        return (
+            self.left <= box.left <= box.right <= self.right
+            and self.top <= box.top <= box.bottom <= self.bottom
+        )
+
+    def meets(self, box: "Box") -> bool:
+        return (
+            self.left < box.right
+            and box.left < self.right
+            and self.top < box.bottom
+            and box.top < self.bottom
+        )
 
 
 @dataclass(frozen=True)
@@ -24,6 +56,8 @@ class Axis:
     kind: Literal["linear", "log", "date"] = "linear"
     column: str | None = None  # The column that a drag along this axis edits.
     names: tuple[str, ...] = ()  # For a text column, the values that stand at 0, 1, 2 and so on.
+    brief: str = ""  # A title for a panel that has no room for the whole one.
+    whole: bool = False  # It counts, as years or rows do, so no tick falls between two whole numbers.
 
 
 class Mark(Struct, frozen=True, omit_defaults=True):
@@ -65,11 +99,10 @@ class Panel:
     y: Axis
     marks: list[Mark] = field(default_factory=list)
     points: Points | None = None
-    across: Range = (0, 1)  # The share of the chart that it takes, from the left and from the bottom.
-    up: Range = (0, 1)
 
     def drawn_marks(self) -> list[Mark]:
-        return [self._broken_at_poles(mark) for mark in self.marks]
+        """Without the labels, which `layout.labels` places."""
+        return [self._broken_at_poles(mark) for mark in self.marks if mark.shape != "label"]
 
     def _broken_at_poles(self, mark: Mark) -> Mark:
         """A curve that leaps clean across the panel between two of its samples is not joined there."""
@@ -82,10 +115,20 @@ class Panel:
         return replace(mark, x=np.insert(mark.x, leaps, np.nan), y=np.insert(y, leaps, np.nan))
 
 
+class Reading(NamedTuple):
+    """What Read off says at one place."""
+
+    heading: str
+    by_group: dict[str, str]
+
+
 @dataclass(eq=False)
 class Chart:
     name: str
-    panels: list[Panel]
+    panels: list[Panel]  # Row by row.
+    rows: tuple[float, ...] = ()  # Their relative heights. With none, the panels are tiled to suit the space.
+    # The first is shown. The layout keeps room for the others, which are from elsewhere on the curve.
+    readings: list[Reading] = field(default_factory=list)
 
 
 @dataclass(eq=False)

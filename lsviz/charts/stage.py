@@ -12,7 +12,8 @@ from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.results.fit import Fit
 from lsviz.arrays import Columns, Vector
 from lsviz.charts.axes import Framing
-from lsviz.charts.parts import Axis, Points
+from lsviz.charts.layout.panels import Layout
+from lsviz.charts.parts import Axis, Points, Size
 from lsviz.charts.styles import group_colour
 from lsviz.documents.document import View
 from lsviz.documents.levels import levels
@@ -26,6 +27,7 @@ class Series:
 
     colour: str | None = None
     fixed: Mapping[str, Any] = field(default_factory=dict)
+    name: str = ""  # As in the legend.
 
 
 @dataclass(eq=False)
@@ -38,6 +40,8 @@ class Stage:
     without: Fit | None = None  # The fit without the point under the pointer.
     held: int | None = None  # The row in the user's hand.
     scale: float = 1.0  # Enlarges type, points and lines for a room.
+    sizes: Mapping[str, Size] = field(default_factory=dict)  # Of the charts on the screen, by name.
+    layouts: dict[str, Layout] = field(default_factory=dict)  # As last sent. A drag keeps to them.
     version: int = 0  # The number of the last command that this reflects.
     live: bool = False  # A frame of a gesture, which leaves out whatever can wait for its end.
 
@@ -74,7 +78,7 @@ class Stage:
             return [Series()]
         found = levels(self.study.columns[name])
         fitted = np.flatnonzero(np.bincount(found.index[fit.rows]))[: limits.GROUPS]
-        return [Series(group_colour(i), {name: found.values[i]}) for i in fitted.tolist()]
+        return [Series(group_colour(i), {name: found.values[i]}, found.names[i]) for i in fitted.tolist()]
 
 
 def columns_at(fit: Fit, along: Mapping[str, Vector], series: Series) -> Columns:

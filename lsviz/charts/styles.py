@@ -4,6 +4,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from lsviz.charts.layout.fonts import SCREEN
+
+TYPE_SIZE = 13  # In pixels, at a desk.
+
 DATA = "#2f7fc6"
 FIT = "#dd5a12"
 RESIDUAL = "#12917a"
@@ -17,7 +21,7 @@ GROUP_SYMBOLS = ("circle", "square", "triangle-up", "triangle-down", "pentagon",
 
 class Style(Struct, frozen=True):
     colour: str
-    width: float = 1.5  # In pixels: a line's thickness, a dot's diameter, a label's height.
+    width: float = 1.5  # In pixels: a line's thickness or a dot's diameter.
     dash: str = ""
     opacity: float = 1.0
     fill: float = 0.0  # The opacity of an area's or a square's inside.
@@ -36,10 +40,8 @@ STYLES = {
     "rule": Style(QUIET, 1),
     "shade": Style(QUIET, 0, fill=0.1),
     "faint": Style(QUIET, 2, dash="6,5", front=True),
-    "label": Style(QUIET, 13, front=True),
     "held": Style(DATA, 14, front=True),
     "probe": Style(FIT, 16, front=True),
-    "reading": Style(QUIET, 16, front=True),
     # The teaching layers.
     "guess": Style(GUESS, 2.75, dash="9,4", front=True),
     "handle": Style(GUESS, 20, opacity=0.9, front=True),
@@ -70,22 +72,19 @@ def group_symbol(index: int) -> str:
     return GROUP_SYMBOLS[index % len(GROUP_SYMBOLS)]
 
 
-def template(dark: bool, font_size: int = 13) -> dict[str, Any]:
+def template(dark: bool, font_size: int = TYPE_SIZE) -> dict[str, Any]:
     """The Plotly template: all that differs between the two themes, and between a desk and a hall."""
     ink, card, line = ("#d5d9e0", "#262b35", "#565d6b") if dark else ("#30343f", "#eceef2", "#b9bec8")
     # The grid is drawn over the residual bars, so it must let them through.
     axis = {"gridcolor": "rgba(133,139,150,0.14)", "linecolor": line, "zeroline": False, "showline": True}
-    flat = axis | {
-        "automargin": True,
-        "title": {"standoff": round(0.7 * font_size)},
-    }
+    flat = axis | {"minorloglabels": "complete"}
     deep = axis | {"showbackground": False, "showspikes": False, "gridcolor": line, "nticks": 5}
     # Plotly keeps a 3D axis's title at a fixed distance, which larger type would overrun.
     deep |= {"tickangle": 0, "tickfont": {"size": min(round(0.85 * font_size), 15)}}
     deep |= {"title": {"font": {"size": min(round(1.1 * font_size), 22)}}}
     return {
         "layout": {
-            "font": {"family": '"Source Sans", system-ui, sans-serif', "size": font_size, "color": ink},
+            "font": {"family": SCREEN.family, "size": font_size, "color": ink},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             "hoverlabel": {"bgcolor": card, "bordercolor": line, "font": {"color": ink}},

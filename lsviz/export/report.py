@@ -12,11 +12,12 @@ from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.sentences.titles import describe
 from lsviz.charts.board import board
 from lsviz.charts.html import findings, readout
+from lsviz.charts.layout.fonts import PRINT, Type
 from lsviz.charts.parts import Chart, Space
 from lsviz.charts.plotly.figure import CONFIG
-from lsviz.charts.plotly.still import still_figure
+from lsviz.charts.plotly.still import at_any_width
 from lsviz.charts.stage import Stage
-from lsviz.charts.styles import template
+from lsviz.charts.styles import TYPE_SIZE, template
 from lsviz.documents.document import changed
 from lsviz.documents.holdout import unseen_miss
 from lsviz.documents.study import Study
@@ -65,16 +66,22 @@ def _test_score(study: Study) -> dict[str, str]:
 
 
 def _figure(chart: Chart | Space, study: Study, fit: Fit) -> dict[str, object]:
-    figure = still_figure(chart)
-    layout = figure["layout"] | {"template": template(dark=False)}
-    if isinstance(chart, Chart):
-        layout["dragmode"] = "zoom"
-    config = CONFIG | {"responsive": True, "doubleClick": "reset", "scrollZoom": False}
-    plot = {"data": figure["data"], "layout": layout, "config": config}
+    height = 460 if isinstance(chart, Space) or len(study.axes) != 2 else 360
+    height += (
+        120 * (len(chart.panels) // 5) if isinstance(chart, Chart) else 0
+    )  # For each further row of panels.
+    look = {"template": template(dark=False)} | ({"dragmode": "zoom"} if isinstance(chart, Chart) else {})
+    config = CONFIG | {"doubleClick": "reset", "scrollZoom": False}
+    plot = at_any_width(chart, height, Type(TYPE_SIZE, PRINT))
+    plot |= {
+        "named": ["xaxis"] if isinstance(chart, Chart) and chart.panels[0].x.names else [],
+        "look": look,
+        "config": config,
+    }
     return {
         "plot": msgspec.json.encode(plot, enc_hook=lambda array: array.tolist()).decode(),
         "caption": _caption(chart, study, fit),
-        "height": 460 if isinstance(chart, Space) or len(study.axes) != 2 else 360,
+        "height": height,
     }
 
 

@@ -1,4 +1,4 @@
-"""The frames of a gesture: the board as it would be if the hand let go now. Nothing here changes state."""
+"""The frames of a gesture: the board as it would be if the hand let go now. Nothing here changes the work."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,6 +7,7 @@ from lsviz.analysis.fit_columns import needs_search
 from lsviz.analysis.results.fit import Fit
 from lsviz.charts.axes import Framing
 from lsviz.charts.board import board
+from lsviz.charts.parts import Size
 from lsviz.charts.stage import Stage
 from lsviz.documents.commands.cells import Add, LeaveOut, Move
 from lsviz.documents.commands.grips import Grip
@@ -29,6 +30,9 @@ class Preview(Record, frozen=True, tag="preview"):
     hover: Row | None = None
     spaces: bool = False
     text: bool = True
+    sizes: dict[str, Size] | None = (
+        None  # In place of a gesture: the last view again, for charts of these sizes.
+    )
 
 
 class Previewer:
@@ -40,6 +44,12 @@ class Previewer:
         self._last: Fit | None = None
 
     def answer(self, request: Preview) -> dict[str, Any]:
+        stage = self._session.stage
+        if stage and request.sizes is not None:
+            stage.sizes = self._session.sizes = request.sizes
+            return {"type": "drawing", "number": request.number, "version": stage.version} | wire.drawing(
+                stage
+            )
         try:
             frame = self._frame(request)
         except LsvizError:
@@ -71,7 +81,7 @@ class Previewer:
             without=self._without(stage, now, request),
         )
         drawn = board(live, request.spaces, request.text)
-        frame = wire.frame(drawn) | {"spaces": wire.spaces(drawn)}
+        frame = wire.frame(drawn, stage) | {"spaces": wire.spaces(drawn)}
         if held is not None:
             moved = (*now.axes, now.spec.y)
             frame["cells"] = [(held, name, cell_text(now.columns[name], held)) for name in moved]

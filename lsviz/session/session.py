@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import msgspec
 
 from lsviz.charts.axes import Framing
-from lsviz.charts.parts import Range
+from lsviz.charts.parts import Range, Size
 from lsviz.charts.stage import Stage
 from lsviz.documents.commands.cells import Add, Move
 from lsviz.documents.commands.command import Command, Edit
@@ -49,6 +49,7 @@ class Session:
         self.acknowledged = 0  # The number of the last command carried out, which is the view's version.
         self.stage: Stage | None = None  # That of the last view.
         self.scale = 0.0  # Above zero while presenting.
+        self.sizes: dict[str, Size] = {}  # Of the charts, as the browser last measured them.
         self.zoomed: dict[str, Range] = {}
         self.message = wire.Message()
         self.refusals: dict[str, str] = {}  # By the box whose text was refused, and stays there to be mended.
@@ -90,6 +91,7 @@ class Session:
             stage = self.fits.stage(self.document)
             stage.framing = Framing(self._axes, self.zoomed, "grow" if self._by_hand else "free")
             stage.scale, stage.version = max(self.scale, 1.0), self.acknowledged
+            stage.sizes, stage.layouts = self.sizes, {}
             view = wire.view(stage)
             self.stage, self._axes = stage, stage.framing.chosen
             self.zoomed = {key: ends for key, ends in self.zoomed.items() if key in self._axes}

@@ -8,12 +8,18 @@ from markupsafe import Markup
 
 from lsviz.charts.board import board as board_of
 from lsviz.charts.html import findings
-from lsviz.charts.parts import Axis, Board, Chart, Panel, Space
+from lsviz.charts.layout.fonts import Type
+from lsviz.charts.layout.labels import labels
+from lsviz.charts.layout.panels import lay_out
+from lsviz.charts.parts import Axis, Board, Box, Chart, Panel, Space
 from lsviz.charts.plotly.figure import CONFIG, axis_names, space_figure
 from lsviz.charts.plotly.point_traces import base_figure
 from lsviz.charts.stage import Stage
-from lsviz.charts.styles import STYLES, template
+from lsviz.charts.styles import STYLES, TYPE_SIZE, template
 from lsviz.spec import Record
+
+_USUAL_SIZE = (640, 520)  # Until the browser has measured the chart.
+_LEAST_SIDE, _MOST_SIDE = 60, 20_000
 
 
 class Message(Record, frozen=True):
@@ -41,17 +47,22 @@ def encode(value: Any) -> str:
 
 
 def view(stage: Stage) -> dict[str, Any]:
-    drawn = board_of(stage)
     return {
         "type": "view",
         "version": stage.version,
         "look": look(stage.scale),
         "styles": STYLES,
-        "plots": [plot(chart, stage.scale) for chart in drawn.charts],
-        "frame": frame(drawn),
+        **drawing(stage),
         "blank": not stage.study.shown.size,
         "leftOut": stage.study.document.edits.left_out,
     }
+
+
+def drawing(stage: Stage) -> dict[str, Any]:
+    """The part of a view that depends on the sizes of the charts."""
+    drawn = board_of(stage)
+    plots = [plot(chart, stage) for chart in drawn.charts]
+    return {"plots": plots, "frame": frame(drawn, stage)}
 
 
 def notes(stage: Stage) -> dict[str, Any]:
@@ -60,15 +71,17 @@ def notes(stage: Stage) -> dict[str, Any]:
 
 
 def look(scale: float = 1.0) -> dict[str, Any]:
-    size = round(13 * scale)
+    size = round(TYPE_SIZE * scale)
     return {"config": CONFIG, "light": template(False, size), "dark": template(True, size), "scale": scale}
 
 
-def frame(board: Board) -> dict[str, Any]:
+def frame(board: Board, stage: Stage) -> dict[str, Any]:
     """All that changes during a drag."""
+    flat = {chart.name: chart for chart in board.charts if isinstance(chart, Chart)}
     return {
-        "marks": {
-            c.name: [panel.drawn_marks() for panel in c.panels] for c in board.charts if isinstance(c, Chart)
+        "marks": {name: [panel.drawn_marks() for panel in chart.panels] for name, chart in flat.items()},
+        "labels": {
+            name: labels(flat[name], layout) for name, layout in stage.layouts.items() if name in flat
         },
         "regions": board.regions,
     }
@@ -78,17 +91,21 @@ def spaces(board: Board) -> dict[str, Any]:
     return {chart.name: chart.traces for chart in board.charts if isinstance(chart, Space)}
 
 
-def plot(chart: Chart | Space, scale: float) -> dict[str, Any]:
+def plot(chart: Chart | Space, stage: Stage) -> dict[str, Any]:
     """The figure is text, so that the browser can tell at a glance that it need not be drawn again."""
     if isinstance(chart, Space):
         return {"name": chart.name, "figure": encode(space_figure(chart)), "panels": []}
-    figure = base_figure(chart, scale)
+    size = stage.sizes.get(chart.name, _USUAL_SIZE)
+    box = Box(0, 0, *(min(max(side, _LEAST_SIDE), _MOST_SIDE) for side in size))
+    layout = stage.layouts[chart.name] = lay_out(chart, box, Type(round(TYPE_SIZE * stage.scale)))
+    figure = base_figure(chart, layout, stage.scale)
+    figure["layout"] |= {"width": box.width, "height": box.height}
     drawn = {trace["xaxis"]: trace["customdata"] for trace in figure["data"] if "customdata" in trace}
     panels = [
         _panel(panel, *names, drawn.get(names[0], []))
         for panel, names in zip(chart.panels, axis_names(chart), strict=True)
     ]
-    return {"name": chart.name, "figure": encode(figure), "panels": panels}
+    return {"name": chart.name, "figure": encode(figure), "panels": panels, "size": size}
 
 
 def _panel(panel: Panel, x_name: str, y_name: str, row_numbers: list[int]) -> dict[str, Any]:

@@ -7,8 +7,10 @@ from typing import Any
 
 import streamlit as st
 
+from lsviz.charts.layout.fonts import Type
 from lsviz.charts.parts import Chart, Space
-from lsviz.charts.plotly.still import still_figure
+from lsviz.charts.plotly.still import at_any_width
+from lsviz.charts.styles import TYPE_SIZE
 from lsviz.session import wire
 from lsviz.ui.run import Run, begin, current
 from lsviz.ui.server import assets
@@ -53,11 +55,8 @@ def end_page() -> None:
 
 def show_chart(chart: Chart | Space, key: str, description: str, height: int = 320) -> None:
     """A chart that is only looked at. `description` is what a screen reader says."""
-    mount(
-        "still",
-        key,
-        {"figure": still_figure(chart), "look": wire.look(), "height": height, "label": description},
-    )
+    figure = at_any_width(chart, height, Type(TYPE_SIZE))
+    mount("still", key, {"figure": figure, "look": wire.look(), "height": height, "label": description})
 
 
 def file_button(purpose: Purpose, label: str) -> None:

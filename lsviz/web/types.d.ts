@@ -3,11 +3,12 @@
 
 type Numbers = (number | null)[];
 type Command = { type: string } & Record<string, unknown>;
+type Sizes = Record<string, number[]>;
 type Spot = { x: number; y: number };
 
 interface Mark {
   role: string;
-  shape: "line" | "area" | "sticks" | "whiskers" | "squares" | "dots" | "label";
+  shape: "line" | "area" | "sticks" | "whiskers" | "squares" | "dots";
   x: Numbers;
   y: Numbers;
   x2?: Numbers;
@@ -18,16 +19,19 @@ interface Mark {
   handle?: string;
 }
 
+interface Label { role: string; text: string; x: number; y: number; size: number }
 interface Style { colour: string; width: number; dash: string; opacity: number; fill: number; front: boolean }
 interface AxisInfo { key: string; name: string; column: string | null }
 interface PanelInfo { x: AxisInfo; y: AxisInfo; points: { rows: number[]; x: number[]; y: number[] } | null }
-interface PlotInfo { name: string; figure: string; panels: PanelInfo[] }
+interface PlotInfo { name: string; figure: string; panels: PanelInfo[]; size?: number[] } // The size that a flat chart is laid out for.
+interface Still { data: object[]; settings: { width: number; legend: object[]; layout: object }[] }
 interface Look { config: object; light: object; dark: object; scale: number }
 
 interface Message { number: number; text: string; stands: boolean }
 
 interface Frame {
   marks: Record<string, Mark[][]>;
+  labels: Record<string, Label[]>;
   regions: Record<string, string>;
   spaces?: Record<string, object[]>;
   cells?: [row: number, column: string, text: string][];
@@ -35,7 +39,7 @@ interface Frame {
 
 interface Aim { table: string; columns: string[]; apart: boolean }
 interface Numbered { number: number; command: Command; aim?: Aim; box?: string }
-interface PreviewRequest { action?: Command; hover?: number; spaces?: boolean; text?: boolean }
+interface PreviewRequest { action?: Command; hover?: number; spaces?: boolean; text?: boolean; sizes?: Sizes }
 
 interface BoardData {
   type: "view";
@@ -58,6 +62,7 @@ type Reply =
   | { type: "failure"; version: number; message: Message }
   | { type: "notes"; version: number; html: string }
   | { type: "frame"; number: number; frame: Frame | null }
+  | { type: "drawing"; number: number; version: number; plots: PlotInfo[]; frame: Frame }
   | { type: "progress"; words: string; share: number };
 
 /** It delivers every command, in order, and may drop previews. */

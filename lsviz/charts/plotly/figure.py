@@ -1,19 +1,25 @@
 """A chart as a Plotly figure: plain dictionaries, since building `go.Figure` takes longer than a fit."""
 
 import html
+import re
 from typing import Any
 
 import numpy as np
 
 from lsviz.arrays import Vector
-from lsviz.charts.parts import Axis, Chart, Mark, Panel, Space
+from lsviz.charts.layout.labels import Label
+from lsviz.charts.layout.panels import STANDOFF, Layout, Side
+from lsviz.charts.layout.wrapping import Block
+from lsviz.charts.parts import Axis, Box, Chart, Mark, Space
 from lsviz.charts.styles import STYLES
+from lsviz.formulas.symbols import RAISED, UNRAISED
 
 Figure = dict[str, Any]
 
 CONFIG = {"showSendToCloud": False, "displayModeBar": False, "displaylogo": False, "showTips": False}
 
-_UNLABELLED = {"showticklabels": False, "title": {"text": ""}}
+_POWER = re.compile(f"(?<=10)[{RAISED}]+$")
+_LOWERED = str.maketrans(RAISED, UNRAISED.replace("-", "−"))
 
 
 def plain(text: str) -> str:
@@ -44,29 +50,47 @@ def axis_names(chart: Chart) -> list[tuple[str, str]]:
     return [(f"x{n}", f"y{n}") for n in ["", *range(2, len(chart.panels) + 1)]]
 
 
-def layout(chart: Chart) -> dict[str, Any]:
+def lines(block: Block) -> str:
+    return "<br>".join(map(plain, block.lines))
+
+
+def plotly_layout(chart: Chart, layout: Layout) -> dict[str, Any]:
+    """Plotly is left nothing to decide. Its "paper" is the layout's box, which the caller sets margins around."""
+    box, key = layout.box, layout.legend
     result: dict[str, Any] = {
-        # Enough for the usual labels. Where it is not, Plotly widens it and draws everything a second time.
-        "margin": {"l": 58, "r": 10, "t": 18, "b": 51},
+        "margin": {"l": 0, "r": 0, "t": 0, "b": 0, "autoexpand": False},
+        "font": {"family": layout.type.font.family, "size": layout.type.size},
         "hovermode": "closest",
         "dragmode": False,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
-        | {"itemclick": False, "itemdoubleclick": False},
+        "showlegend": bool(key.names),
+        "legend": {"orientation": "h", "x": 0, "y": _up(key.top, box), "yanchor": "top", "maxheight": 1}
+        | {"font": {"size": key.type.size}, "itemclick": False, "itemdoubleclick": False}
+        | ({"entrywidthmode": "fraction", "entrywidth": key.cell / box.width} if key.cell else {}),
     }
     leaders: dict[str, str] = {}
-    for panel, (x, y) in zip(chart.panels, axis_names(chart), strict=True):
-        across = _axis(panel.x) | {"domain": panel.across, "anchor": y}
-        up = _axis(panel.y) | {"domain": panel.up, "anchor": x}
-        for axis, name, key in ((across, x, panel.x.key), (up, y, panel.y.key)):
-            if leaders.setdefault(name[0] + key, name) != name:
-                axis["matches"] = leaders[name[0] + key]
-        if any(_is_left_of(other, panel) for other in chart.panels):
-            up |= _UNLABELLED
-        if any(_is_under(other, panel) for other in chart.panels):
-            across |= _UNLABELLED
+    for panel, placed, (x, y) in zip(chart.panels, layout.panels, axis_names(chart), strict=True):
+        own = placed.box
+        across = _axis(panel.x) | _side(panel.x, placed.x, layout, 0)
+        across |= {"domain": [_across(own.left, box), _across(own.right, box)], "anchor": y}
+        up = _axis(panel.y) | _side(panel.y, placed.y, layout, placed.indent)
+        up |= {"domain": [_up(own.bottom, box), _up(own.top, box)], "anchor": x}
+        for axis, name, shared in ((across, x, panel.x.key), (up, y, panel.y.key)):
+            if leaders.setdefault(name[0] + shared, name) != name:
+                axis["matches"] = leaders[name[0] + shared]
         result[f"xaxis{x[1:]}"] = across
         result[f"yaxis{y[1:]}"] = up
     return result
+
+
+def annotation(label: Label, paper: Box) -> dict[str, Any]:
+    return {
+        "text": plain(label.text),
+        "font": {"size": label.size, "weight": 600},
+        "showarrow": False,
+        "xref": "paper", "x": _across(label.x, paper), "xanchor": "left",
+        "yref": "paper", "y": _up(label.y, paper), "yanchor": "middle",
+        "borderpad": 0, "borderwidth": 0,
+    }
 
 
 def legend_entry(mark: Mark) -> dict[str, Any]:
@@ -76,7 +100,6 @@ def legend_entry(mark: Mark) -> dict[str, Any]:
         "type": "scatter",
         "x": [None],
         "y": [None],
-        "name": plain(mark.text),
         "showlegend": True,
         "mode": "markers" if mark.shape == "dots" else "lines",
         "marker": {"color": colour},
@@ -100,23 +123,44 @@ def space_figure(space: Space) -> Figure:
     }
 
 
-def _is_under(other: Panel, panel: Panel) -> bool:
-    return other.x.key == panel.x.key and other.across == panel.across and other.up[0] < panel.up[0]
+def _across(x: float, paper: Box) -> float:
+    return min((x - paper.left) / paper.width, 1)
 
 
-def _is_left_of(other: Panel, panel: Panel) -> bool:
-    return other.y.key == panel.y.key and other.up == panel.up and other.across[0] < panel.across[0]
+def _up(y: float, paper: Box) -> float:
+    return max((paper.bottom - y) / paper.height, 0)
 
 
 def _axis(axis: Axis) -> dict[str, Any]:
     ends = np.array(axis.range, dtype=float)
-    ticks = {"tickvals": list(range(len(axis.names))), "ticktext": list(map(plain, axis.names))}
     return {
         "type": axis.kind,
-        "title": {"text": plain(axis.title)},
         "range": along(axis, np.log10(ends) if axis.kind == "log" else ends),
         "autorange": False,
-        # Money and counts read better in full.
+        # For tooltips, and a 3D view's ticks. Money and counts read better in full.
         "exponentformat": "none" if 1 <= np.abs(ends).max() < 1e9 and axis.kind == "linear" else "power",
         "separatethousands": bool(np.abs(ends).max() >= 1e4),
-    } | (ticks if axis.names else {})
+    }
+
+
+def _side(axis: Axis, side: Side, layout: Layout, indent: float) -> dict[str, Any]:
+    ticks, title = side.ticks, side.title
+    texts = [lines(label) or " " for label in ticks.labels]
+    return {
+        "title": {
+            "text": lines(title),
+            "font": {"size": title.type.size},
+            "standoff": indent + STANDOFF * title.type.size,
+        },
+        "showticklabels": side.labelled,
+        "tickvals": along(axis, np.array(ticks.values, dtype=float)),
+        "ticktext": texts if axis.names else [_POWER.sub(_raised, text) for text in texts],
+        "tickfont": {"size": ticks.labels[0].type.size if ticks.labels else layout.type.size},
+        "tickangle": -90 * ticks.turned,
+        "ticklabeloverflow": "allow",
+    }
+
+
+def _raised(power: re.Match[str]) -> str:
+    """Few fonts have every raised digit."""
+    return f"<sup>{power[0].translate(_LOWERED)}</sup>"

@@ -9,14 +9,14 @@ import numpy as np
 from lsviz.charts.board import board
 from lsviz.charts.html import readout
 from lsviz.charts.html.what_if import changes
-from lsviz.charts.parts import Chart, Mark, Panel, Space
-from lsviz.charts.plotly.figure import Figure, plain
+from lsviz.charts.layout.fonts import PRINT, Type
+from lsviz.charts.layout.panels import lay_out
+from lsviz.charts.parts import Box, Chart, Mark, Panel, Space
+from lsviz.charts.plotly.figure import Figure, plain, space_figure
 from lsviz.charts.plotly.still import still_figure
 from lsviz.charts.stage import Stage
 from lsviz.charts.styles import template
 
-# A picture cannot load the page's web font, and its text must be measured in the font that draws it.
-_FONT = "Arial, Helvetica, sans-serif"
 _LETTER = 0.52  # A generous mean width of its letters, as a share of their height.
 _LEADING = 1.3  # Plotly's.
 _EQUATION_ROOM = 6  # In ems.
@@ -56,24 +56,22 @@ def picture(stage: Stage, size: Size) -> Figure:
     above, below = (words(stage, size.width - 2 * edge, em) for words in (_heading, _footing))
     charts = board(replace(stage, scale=0.8 * size.scale)).charts
     margin = {
-        "l": 6 * em if isinstance(charts[0], Chart) else 0,  # A 3D view holds its own labels.
+        "l": edge,
         "r": edge,
-        "t": edge + sum(text.height for text in above) + 1.7 * em,  # The last is for a legend.
-        "b": edge + sum(text.height for text in below) + 3.2 * em,
+        "t": edge + sum(text.height for text in above),
+        "b": edge + sum(text.height for text in below),
     }
-    area = size.width - margin["l"] - margin["r"], size.height - margin["t"] - margin["b"]
+    area = Box(0, 0, size.width - 2 * edge, size.height - margin["t"] - margin["b"])
     figure = _figure(charts, size.scale, area)
 
-    left, top, foot = edge - margin["l"], margin["t"] - edge, -3.8 * em
+    left, top, foot = edge - margin["l"], margin["t"] - edge, -0.6 * em
     notes = [*_stacked(above, 1, left, top), *_stacked(below, 0, left, foot)]
     layout = figure["layout"] | {
         "width": size.width,
         "height": size.height,
-        "margin": margin,
-        "annotations": notes,
-        "legend": figure["layout"].get("legend", {}) | {"x": 1, "xanchor": "right"},
+        "margin": margin | {"autoexpand": False},
+        "annotations": [*notes, *figure["layout"].get("annotations", [])],
         "template": template(False, round(em)),
-        "font": {"family": _FONT},
         "paper_bgcolor": "white",
     }
     # WebGL points would come out of an SVG as a bitmap.
@@ -132,36 +130,32 @@ def _stacked(texts: list[_Text], y: int, left: float, top: float) -> list[dict[s
     return notes
 
 
-def _figure(charts: list[Chart | Space], scale: float, area: tuple[float, float]) -> Figure:
+def _figure(charts: list[Chart | Space], scale: float, area: Box) -> Figure:
     """The board's large chart. A surface comes with the side views, from which values can be read."""
     first, *others = charts
+    type = Type(round(13 * scale), PRINT)
     if isinstance(first, Chart):
-        return still_figure(
-            replace(first, panels=[with_squares(panel, area) for panel in first.panels]), scale
-        )
-    space = still_figure(first)
+        layout = lay_out(first, area, type)
+        panels = [
+            with_squares(*pair) for pair in zip(first.panels, (p.box for p in layout.panels), strict=True)
+        ]
+        return still_figure(replace(first, panels=panels), layout, scale)
+    space = space_figure(first)
     sides = next((chart for chart in others if isinstance(chart, Chart) and chart.name == "main"), None)
-    return space if sides is None else _side_by_side(space, sides, 0.8 * scale)
-
-
-def _side_by_side(space: Figure, sides: Chart, scale: float) -> Figure:
-    start = _SPACE_SHARE + 0.085
-    panels = [
-        replace(panel, across=(start + (1 - start) * panel.across[0], start + (1 - start) * panel.across[1]))
-        for panel in sides.panels
-    ]
-    flat = still_figure(replace(sides, panels=panels), scale)
+    if sides is None:
+        return space
+    flat = still_figure(sides, lay_out(sides, area, type, _SPACE_SHARE * area.width), 0.8 * scale)
     scene = space["layout"]["scene"] | {"domain": {"x": [0, _SPACE_SHARE]}}
     data = [*(trace | {"showlegend": False} for trace in space["data"]), *flat["data"]]
     return {"data": data, "layout": flat["layout"] | {"scene": scene}}
 
 
-def with_squares(panel: Panel, area: tuple[float, float]) -> Panel:
+def with_squares(panel: Panel, box: Box) -> Panel:
     """Squares become areas, now that the panel's size in pixels is known."""
     if "log" in (panel.x.kind, panel.y.kind):
         return panel
-    x_pixel = np.ptp(panel.x.range) / (area[0] * np.ptp(panel.across))
-    y_pixel = np.ptp(panel.y.range) / (area[1] * np.ptp(panel.up))
+    x_pixel = np.ptp(panel.x.range) / box.width
+    y_pixel = np.ptp(panel.y.range) / box.height
     marks = [_outlines(mark, x_pixel / y_pixel) if mark.shape == "squares" else mark for mark in panel.marks]
     return replace(panel, marks=marks)
 

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from lsviz import limits
 from lsviz.arrays import Mask, Rows
 from lsviz.charts.axes import spread
+from lsviz.charts.layout.legend import group_names, is_named
+from lsviz.charts.layout.panels import Layout
 from lsviz.charts.parts import Chart, Panel, Points
-from lsviz.charts.plotly.figure import Figure, along, axis_names, layout, legend_entry, plain
+from lsviz.charts.plotly.figure import Figure, along, axis_names, legend_entry, lines, plain, plotly_layout
 from lsviz.charts.styles import DATA, GUESS, QUIET, group_colour, group_symbol
 from lsviz.charts.views.strips import crowd
 from lsviz.documents.levels import levels
@@ -18,23 +19,30 @@ _MOST_IN_SVG = 2_000
 # In the colour, since each marker with an opacity of its own slows every frame.
 _SEE_THROUGH = "d9"
 _MOST_EXTREMES = 500
+_ENTRY: dict[str, Any] = {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "showlegend": True}
 
 
-def base_figure(chart: Chart, scale: float = 1.0) -> Figure:
+def base_figure(chart: Chart, layout: Layout, scale: float = 1.0) -> Figure:
     """The axes, points and legend, without the marks. `scale` enlarges the points for a room."""
     traces = []
-    legend: dict[str, dict[str, Any]] = {}
     for panel, (x, y) in zip(chart.panels, axis_names(chart), strict=True):
         own: list[dict[str, Any]] = [{"type": "scatter", "x": [], "y": []}]  # Plotly drops unused axes.
         if panel.points:
             own = _point_traces(panel, panel.points, scale)
             own[-1]["uid"] = f"points{x[1:]}"
-            if not panel.x.names:
-                legend |= {entry["name"]: entry for entry in _group_entries(panel.points, scale)}
         traces += [trace | {"xaxis": x, "yaxis": y, "showlegend": False} for trace in own]
-        named = (mark for mark in panel.marks if mark.text and mark.shape != "label" and not mark.handle)
-        legend |= {mark.text: legend_entry(mark) for mark in named}
-    return {"data": [*traces, *legend.values()], "layout": layout(chart) | {"showlegend": bool(legend)}}
+    return {"data": [*traces, *legend_traces(chart, layout, scale)], "layout": plotly_layout(chart, layout)}
+
+
+def legend_traces(chart: Chart, layout: Layout, scale: float = 1.0) -> list[dict[str, Any]]:
+    looks: dict[str, dict[str, Any]] = {}
+    for panel in chart.panels:
+        looks |= _group_entries(panel.points, scale)
+        looks |= {mark.text: legend_entry(mark) for mark in panel.marks if is_named(mark)}
+    entries = [looks[name] | {"name": lines(block) or " "} for name, block in layout.legend.names.items()]
+    return entries + [_ENTRY | {"name": layout.legend.more, "marker": {"opacity": 0}}] * bool(
+        layout.legend.more
+    )
 
 
 def _point_traces(panel: Panel, points: Points, scale: float) -> list[dict[str, Any]]:
@@ -100,19 +108,11 @@ def _markers(panel: Panel, points: Points, rows: Rows, scale: float) -> dict[str
     return trace
 
 
-def _group_entries(points: Points, scale: float) -> list[dict[str, Any]]:
-    names = () if points.groups is None else levels(points.groups).names
-    if len(names) > limits.GROUPS:  # Each entry is a trace, and a column of names may have thousands.
-        return []
-    entry = {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "showlegend": True}
-    return [
-        entry
-        | {
-            "name": plain(name),
-            "marker": {"color": group_colour(i), "symbol": group_symbol(i), "size": 9 * scale},
-        }
-        for i, name in enumerate(names)
-    ]
+def _group_entries(points: Points | None, scale: float) -> dict[str, dict[str, Any]]:
+    return {
+        name: _ENTRY | {"marker": {"color": group_colour(i), "symbol": group_symbol(i), "size": 9 * scale}}
+        for i, name in enumerate(group_names(points))
+    }
 
 
 def _density(panel: Panel, counts: Rows) -> dict[str, Any]:

@@ -4,18 +4,29 @@ from typing import Any
 
 import numpy as np
 
-from lsviz.charts.axes import spread
-from lsviz.charts.parts import Chart, Mark, Panel, Space
-from lsviz.charts.plotly.figure import Figure, along, axis_names, broken, plain, space_figure
-from lsviz.charts.plotly.point_traces import base_figure
+from lsviz.charts.layout.fonts import Type
+from lsviz.charts.layout.labels import labels
+from lsviz.charts.layout.panels import Layout, lay_out
+from lsviz.charts.parts import Box, Chart, Mark, Panel, Space
+from lsviz.charts.plotly.figure import (
+    Figure,
+    along,
+    annotation,
+    axis_names,
+    broken,
+    plotly_layout,
+    space_figure,
+)
+from lsviz.charts.plotly.point_traces import base_figure, legend_traces
 from lsviz.charts.styles import STYLES
 
+_WIDTHS = (130, 170, 220, 280, 350, 450, 600, 800)
 
-def still_figure(chart: Chart | Space, scale: float = 1.0) -> Figure:
+
+def still_figure(chart: Chart, layout: Layout, scale: float = 1.0) -> Figure:
     """It takes its theme from `styles.template`. Squares are left out: they exist only in pixels."""
-    if isinstance(chart, Space):
-        return space_figure(chart)
-    figure = base_figure(chart, scale)
+    figure = base_figure(chart, layout, scale)
+    figure["layout"]["annotations"] = [annotation(label, layout.box) for label in labels(chart, layout)]
     under: list[dict[str, Any]] = []
     over: list[dict[str, Any]] = []
     for panel, (x, y) in zip(chart.panels, axis_names(chart), strict=True):
@@ -24,6 +35,20 @@ def still_figure(chart: Chart | Space, scale: float = 1.0) -> Figure:
                 trace = _trace(panel, mark, scale) | {"xaxis": x, "yaxis": y}
                 (over if STYLES[mark.role].front else under).append(trace)
     return figure | {"data": [*under, *figure["data"], *over]}
+
+
+def at_any_width(chart: Chart | Space, height: float, type: Type) -> dict[str, Any]:
+    """For a page that cannot ask Python: it stretches the widest of the `settings` that it has room for."""
+    if isinstance(chart, Space):
+        figure = space_figure(chart)
+        return {"data": figure["data"], "settings": [{"width": 0, "legend": [], "layout": figure["layout"]}]}
+    layouts = [lay_out(chart, Box(0, 0, width, height), type) for width in _WIDTHS]
+    data = [trace for trace in still_figure(chart, layouts[0])["data"] if not trace["showlegend"]]
+    settings = [
+        {"width": each.box.width, "legend": legend_traces(chart, each), "layout": plotly_layout(chart, each)}
+        for each in layouts
+    ]
+    return {"data": data, "settings": settings}
 
 
 def _trace(panel: Panel, mark: Mark, scale: float) -> dict[str, Any]:
@@ -42,10 +67,6 @@ def _trace(panel: Panel, mark: Mark, scale: float) -> dict[str, Any]:
     }
     if mark.shape == "dots":
         return trace | {"mode": "markers", "marker": {"color": colour, "size": width}}
-    if mark.shape == "label":
-        side = "left" if x[0] > spread(panel.x, 3)[1] else "right"
-        words = {"text": [f" {plain(mark.text)} "], "textfont": {"size": width, "weight": 600}}
-        return trace | words | {"mode": "text", "textposition": f"top {side}"}
     trace |= {
         "mode": "lines",
         "line": {"color": colour, "width": width, "dash": "dash" if style.dash else "solid"},

@@ -51,7 +51,7 @@ def add(canvas: Canvas) -> None:
             Mark(role, "line", degrees, heights, colour=colour, text=name),
             Mark("dot", "dots", degrees, heights, colour=colour),
         ]
-    across = Axis(f"{key}/{highest}", "degree", (-0.5, highest + 0.5))
+    across = Axis(f"{key}/{highest}", "degree", (-0.5, highest + 0.5), whole=True)
     canvas.board.charts.append(Chart("degrees", [Panel(across, up, marks)]))
     fitted = 0.0 if teaching.fit.outcome.exact else own.fitted
     row = [f"degree {model.degree}", significant(fitted, 3), significant(own.test, 3)]

@@ -9,7 +9,6 @@ from lsviz.charts.stage import columns_at
 from lsviz.charts.styles import FIT, GROUP_COLOURS
 from lsviz.charts.teaching.canvas import Canvas, left_side, lines
 from lsviz.charts.views.fit_marks import samples
-from lsviz.charts.views.many_x import tile
 from lsviz.documents.commands.remodelling import Adjust
 from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import significant
@@ -43,7 +42,6 @@ def add(canvas: Canvas) -> None:
         others = " Every other x is held at its mean." * (len(axes) > 1)
         canvas.say(f"At every x the thin curves add up to the thick one.{others}", "parts")
     panels = [_panel(canvas, axis, places[name], parts[name]) for name, axis in axes.items()]
-    tile(panels)
     canvas.board.charts.append(Chart("parts", panels))
     _orthogonality(canvas)
 

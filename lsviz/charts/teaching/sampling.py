@@ -39,14 +39,14 @@ def add(canvas: Canvas) -> None:
     across = framing.axis(key, name, truth + np.array([-_REACH, _REACH]) * error)
     histogram = _histogram(across, estimates, truth, error)
     order = np.arange(1.0, len(estimates) + 1)
-    intervals = Panel(across, Axis(f"{key}/order", "sample", (0, SAMPLES + 1)), up=(0, 0.6))
+    intervals = Panel(across, Axis(f"{key}/order", "sample", (0, SAMPLES + 1)))
     low, high = (coarse(estimates + side * reach, across) for side in (-1, 1))
     for role, which in (("caught", caught), ("missed", ~caught)):
         intervals.marks.append(Mark(role, "sticks", low[which], order[which], high[which], order[which]))
     colour = GUESS if teaching.layers.samples_the_guess else FIT
     for panel in (histogram, intervals):
         panel.marks.append(Mark("truth", "line", np.full(2, truth), np.array(panel.y.range), colour=colour))
-    canvas.board.charts.append(Chart("samples", [histogram, intervals]))
+    canvas.board.charts.append(Chart("samples", [histogram, intervals], (1, 1.75)))
 
     source = "your guess" if teaching.layers.samples_the_guess else "the fit"
     canvas.say(f"Suppose {source} is the truth, with {name} {significant(truth)} (dashed).", "truth")
@@ -72,7 +72,7 @@ def _histogram(across: Axis, estimates: Vector, truth: float, error: float) -> P
     x = truth + width * (bins[:, None] + np.array([-0.5, -0.5, 0.5, 0.5, np.nan]))
     y = counts[:, None] * np.array([0, 1, 1, 0, np.nan])
     up = Axis(f"{across.key}/count", "count", (0, max(_TALLEST, counts.max(initial=0))))
-    return Panel(across, up, [Mark("count", "area", x.ravel(), y.ravel())], up=(0.66, 1))
+    return Panel(across, up, [Mark("count", "area", x.ravel(), y.ravel())])
 
 
 def _count(canvas: Canvas, estimates: Vector, caught: Mask, error: float) -> None:

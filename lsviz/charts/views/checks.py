@@ -1,6 +1,7 @@
 """The evidence for or against a fit: four small charts of its misses, and its further statistics."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -91,7 +92,7 @@ def _allowed_test(fit: Fit) -> list[list[str]]:
 
 def _against_fitted(stage: Stage, fit: Fit) -> Panel:
     across = _axis(titled(f"fitted {fit.spec.y}", fit.units.get(fit.spec.y, "")), fit.fitted)
-    misses = fit.working_residuals
+    across, misses = replace(across, brief="fitted"), fit.working_residuals
     up = _axis(_miss_title(fit), np.array([-1, 1]) * np.abs(misses).max())
     zero = Mark("rule", "line", np.array(across.range), np.zeros(2))
     return _scatter(stage, fit, Panel(across, up, [zero]), fit.fitted, misses)
@@ -113,7 +114,9 @@ def _histogram(stage: Stage, fit: Fit) -> Panel:
         Mark("faint", "line", x, bell),
     ]
     return Panel(
-        _axis(_miss_title(fit), x), Axis("rows", "rows", (0, 1.1 * max(counts.max(), bell.max()))), marks
+        _axis(_miss_title(fit), x),
+        Axis("rows", "rows", (0, 1.1 * max(counts.max(), bell.max())), whole=True),
+        marks,
     )
 
 

@@ -116,11 +116,9 @@ def residual_axis(stage: Stage, residuals: Vector, y: Axis) -> Axis:
 
 
 def with_residuals(stage: Stage, views: list[Panel], bars: list[Panel]) -> Chart:
-    if stage.view.residual_bars:
-        return Chart("main", [*views, *bars])
-    for view in views:
-        view.up = (0, 1)
-    return Chart("main", views)
+    return (
+        Chart("main", [*views, *bars], (3.75, 1)) if stage.view.residual_bars else Chart("main", views, (1,))
+    )
 
 
 def held_mark(stage: Stage, x: Vector) -> list[Mark]:

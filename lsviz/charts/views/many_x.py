@@ -1,11 +1,10 @@
 """The chart for more than two x: observed against fitted, and a partial plot for each."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
-from lsviz.charts.parts import Axis, Chart, Mark, Panel, Range
+from lsviz.charts.parts import Axis, Chart, Mark, Panel
 from lsviz.charts.stage import Series, Stage, columns_at, over_all_rows
 from lsviz.charts.views.fit_marks import MOST_STICKS, curve_marks, stick_marks
 from lsviz.documents.table import positions
@@ -30,35 +29,20 @@ def partial_plots(stage: Stage) -> Chart:
             at[study.colour_by] = study.columns[study.colour_by][fit.rows]
         effect = fit.curve(at)
         adjusted = over_all_rows(fit, effect + fit.residuals)
-        title = f"{study.spec.y}, adjusted"
-        panel = Panel(
-            axis, stage.framing.axis(f"partial/{axis.key}/{up.key}/{hash(study.spec)}", title, adjusted)
-        )
+        key = f"partial/{axis.key}/{up.key}/{hash(study.spec)}"
+        heights = stage.framing.axis(key, f"{study.spec.y}, adjusted", adjusted)
+        panel = Panel(axis, replace(heights, brief="adjusted"))
         panel.points, panel.marks = stage.points(x, adjusted), curve_marks(stage, fit, name, panel)
         if stage.view.residual_bars and fit.n <= MOST_STICKS:
             panel.marks.append(Mark("residual", "sticks", x[fit.rows], adjusted[fit.rows], y2=effect))
         panels.append(panel)
-    tile(panels)
     return Chart("main", panels)
-
-
-def tile(panels: list[Panel]) -> None:
-    """Arrange panels in rows, with room for each one's axis labels."""
-    wide = math.ceil(math.sqrt(len(panels)))
-    tall = math.ceil(len(panels) / wide)
-    for i, panel in enumerate(panels):
-        panel.across = _slot(i % wide, wide, 0.11)
-        panel.up = _slot(tall - 1 - i // wide, tall, 0.16)
-
-
-def _slot(index: int, count: int, gap: float) -> Range:
-    size = (1 - gap * (count - 1)) / count
-    return index * (size + gap), min(index * (size + gap) + size, 1)
 
 
 def _observed_against_fitted(stage: Stage, up: Axis) -> Panel:
     fit = stage.fit
-    across = Axis(f"fitted/{up.key}", f"fitted {stage.study.spec.y}", up.range, up.kind)
+    across = Axis(f"fitted/{up.key}", f"fitted {stage.study.spec.y}", up.range, up.kind, brief="fitted")
+    up = replace(up, brief="observed")
     if fit is None:
         return Panel(across, _read_only(up))
     ends = np.array(up.range)

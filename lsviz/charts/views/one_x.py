@@ -17,7 +17,7 @@ from lsviz.charts.views.fit_marks import (
     stick_marks,
     with_residuals,
 )
-from lsviz.charts.views.probe import probe_marks
+from lsviz.charts.views.probe import add_probe
 from lsviz.charts.views.second_file import second_file_marks
 from lsviz.documents.table import positions
 
@@ -31,19 +31,21 @@ def curve_chart(stage: Stage) -> Chart:
         study, name, view.x_label, view.log_x, [*_ahead(stage, x), *(mark.x for mark in tests)]
     )
     up = stage.y_axis([*_forecast(stage, name, across), *_error_bars(stage), *(mark.y for mark in tests)])
-    main = Panel(across, up, tests, stage.points(x), up=(0.25, 1))
+    main = Panel(across, up, tests, stage.points(x))
     residuals = fit.residuals if fit else np.empty(0)
-    below = Panel(across, residual_axis(stage, residuals, main.y), up=(0, 0.2))
+    below = Panel(across, residual_axis(stage, residuals, main.y))
     if fit:
         measured = x if fit.n == x.size else x[fit.rows]
         main.marks += _beyond_data(stage, fit, main, measured)
         main.marks += stick_marks(stage, fit, measured)
         main.marks += _other_fits(stage, name, across)
         main.marks += curve_marks(stage, fit, name, main)
-        main.marks += probe_marks(stage, fit, main)
         below.marks += residual_marks(across, measured, residuals)
+    chart = with_residuals(stage, [main], [below])
+    if fit:
+        add_probe(stage, fit, chart)
     main.marks += held_mark(stage, x)
-    return with_residuals(stage, [main], [below])
+    return chart
 
 
 def _other_fits(stage: Stage, name: str, axis: Axis) -> list[Mark]:

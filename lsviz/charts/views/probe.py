@@ -1,7 +1,6 @@
 """The handle that slides along the curve and reads off the prediction."""
 
 from contextlib import suppress
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -10,17 +9,17 @@ from numpy.typing import NDArray
 from lsviz.analysis.results.fit import Fit
 from lsviz.arrays import Vector
 from lsviz.charts.axes import spread
-from lsviz.charts.parts import Mark, Panel
+from lsviz.charts.layout.legend import group_names
+from lsviz.charts.parts import Chart, Mark, Reading
 from lsviz.charts.stage import Stage, columns_at
 from lsviz.documents.commands.cells import rounded_like
 from lsviz.documents.study import Study
-from lsviz.documents.table import cell_text, is_date, positions
+from lsviz.documents.table import cell_text, column_of, is_date, positions
 from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import significant, with_error
 from lsviz.wording import with_unit
 
-_LINES, _LARGE_LINES = 10, 6  # A panel's height in lines of a reading, at a desk and in a room.
-_LONGEST_LINE = 40
+_LEVEL = "95%: "
 _PLACES, _INSET = 200, 4  # Along the axis, and how many of them at each end would cut the handle in half.
 
 
@@ -48,57 +47,50 @@ def handle_place(stage: Stage, asked: float) -> Vector:
     return np.array([x])
 
 
-def probe_marks(stage: Stage, fit: Fit, panel: Panel) -> list[Mark]:
+def add_probe(stage: Stage, fit: Fit, chart: Chart) -> None:
     if stage.view.probe is None:
-        return []
-    (name,) = stage.study.axes
+        return
+    panel, (name,) = chart.panels[0], stage.study.axes
     x = handle_place(stage, stage.view.probe)
+    places = x if stage.live else np.append(x, spread(panel.x, _PLACES)[[_INSET, _PLACES // 2, -1 - _INSET]])
     known = positions(fit.columns[name][fit.rows])
-    beyond = "" if known.min() <= x[0] <= known.max() else ", beyond the data"
+    first, last = known.min(), known.max()
     bottom, top = panel.y.range
-    marks = [Mark("rule", "sticks", x, np.array([bottom]), y2=np.array([top]))]
-    readings = []
+    panel.marks.append(Mark("rule", "sticks", x, np.array([bottom]), y2=np.array([top])))
+    column = column_of(places, fit.columns[name])
+    wheres = [f"At {place_of(column[[i]])}" for i in range(places.size)]
+    beyond = ["" if first <= place <= last else ", beyond the data" for place in places]
+    values: dict[str, list[str]] = {}
     for series in stage.series():
-        at = columns_at(fit, {name: x}, series)
-        band = fit.band(at)
-        y, low, high = band.fit, band.predict_low, band.predict_high
-        if low is None or high is None or not np.isfinite([low, high]).all():
-            low = high = None
-        else:
-            marks.append(Mark("probe", "sticks", x, low, y2=high, colour=series.colour, width=2))
-        whose = "".join(f", {value}" for value in series.fixed.values())
-        text = f"At {place_of(at[name])}{whose}{beyond}: {_reading(stage, y, low, high)}"
+        band = fit.band(columns_at(fit, {name: places}, series))
+        y, unknown = band.fit, np.full(places.size, np.nan)
+        low, high = (unknown if end is None else end for end in (band.predict_low, band.predict_high))
+        own = values[series.name] = [_value(stage, *each) for each in zip(y, low, high, strict=True)]
+        if np.isfinite(high[0] - low[0]):
+            panel.marks.append(
+                Mark("probe", "sticks", x, low[:1], y2=high[:1], colour=series.colour, width=2)
+            )
+        if series.name and not group_names(panel.points):  # Its reading needs an entry in the legend.
+            panel.marks.append(Mark("curve", "line", x[:0], x[:0], colour=series.colour, text=series.name))
+        spoken = f"{wheres[0]}{f', {series.name}' * bool(series.name)}{beyond[0]}: {own[0]}"
         # The handle stays within reach where the curve leaves the chart, or has no value.
-        grip = np.clip(np.nan_to_num(y, nan=bottom), bottom, top)
-        marks.append(Mark("probe", "dots", x, grip, colour=series.colour, text=text, handle="probe"))
-        readings.append(text)
-    return marks + _labels(panel, readings, known, fit.observed, _LARGE_LINES if stage.scale > 1 else _LINES)
+        grip = np.clip(np.nan_to_num(y[:1], nan=bottom), bottom, top)
+        panel.marks.append(Mark("probe", "dots", x, grip, colour=series.colour, text=spoken, handle="probe"))
+    for i, (where, outside) in enumerate(zip(wheres, beyond, strict=True)):
+        here = {group: own[i] for group, own in values.items()}
+        if list(here) == [""]:
+            chart.readings.append(Reading(f"{where}{outside}: {here['']}", {}))
+        else:  # The heading says once what every group's reading would repeat.
+            intervals = ", with 95% intervals" * any(_LEVEL in text for text in here.values())
+            brief = {group: text.replace(_LEVEL, "") for group, text in here.items()}
+            chart.readings.append(Reading(f"{where}{outside}{intervals}:", brief))
 
 
-def _reading(stage: Stage, y: Vector, low: Vector | None, high: Vector | None) -> str:
-    if not np.isfinite(y[0]):
+def _value(stage: Stage, y: float, low: float, high: float) -> str:
+    if not np.isfinite(y):
         return "no value"
     unit = stage.study.document.table.units.get(stage.study.spec.y, "")
-    if low is None or high is None:
-        return with_unit(significant(y[0]), unit)
-    value, start, end = (with_error(each[0], (high[0] - low[0]) / 2)[0] for each in (y, low, high))
-    return with_unit(value, unit) + f" (95%: {start} to {end})"
-
-
-def _labels(panel: Panel, readings: list[str], x: Vector, y: Vector, count: int) -> list[Mark]:
-    """The readings as a block in the corner where the points leave most room, with the whole width to run."""
-    shown = readings[:_LINES]
-    if len(shown) == 1 and len(shown[0]) > _LONGEST_LINE:
-        shown = shown[0].replace(": ", ":\n", 1).split("\n")
-    count = max(count, len(shown))
-    across, heights = spread(panel.x, 6), spread(panel.y, count + 1)
-    lines = np.searchsorted(heights, y)
-
-    def room(corner: tuple[bool, ...]) -> int:
-        at_top, at_left = corner
-        under = lines[x <= across[3] if at_left else x >= across[2]]
-        return int((count + 1 - under if at_top else under).min(initial=count))
-
-    at_top, at_left = max(product((True, False), repeat=2), key=room)
-    side, first = across[[0 if at_left else -1]], count - 1 if at_top else len(shown) - 1
-    return [Mark("reading", "label", side, heights[[first - i]], text=text) for i, text in enumerate(shown)]
+    if not np.isfinite(high - low):
+        return with_unit(significant(y), unit)
+    value, start, end = (with_error(each, (high - low) / 2)[0] for each in (y, low, high))
+    return with_unit(value, unit) + f" ({_LEVEL}{start} to {end})"

@@ -35,11 +35,11 @@ def side_views(stage: Stage) -> Chart:
     up = stage.y_axis()
     misses = residual_axis(stage, fit.residuals if fit else np.empty(0), up)
     views, bars = [], []
-    for name, across in zip(study.axes, ((0, 0.48), (0.52, 1)), strict=True):
+    for name in study.axes:
         x = positions(study.columns[name])
         axis = stage.framing.column_axis(study, name, log=stage.view.log_x)
-        views.append(Panel(axis, up, points=stage.points(x), across=across, up=(0.28, 1)))
-        bars.append(Panel(axis, misses, across=across, up=(0, 0.2)))
+        views.append(Panel(axis, up, points=stage.points(x)))
+        bars.append(Panel(axis, misses))
         if fit:
             views[-1].marks += stick_marks(stage, fit, x[fit.rows]) + curve_marks(stage, fit, name, views[-1])
             if stage.view.residual_bars and fit.n <= MOST_STICKS:

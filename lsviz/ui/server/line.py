@@ -13,6 +13,7 @@ from starlette.status import WS_1009_MESSAGE_TOO_BIG
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from lsviz import limits
+from lsviz.charts.parts import Size
 from lsviz.documents.commands.cells import Move
 from lsviz.session import wire
 from lsviz.session.commands import Numbered
@@ -30,6 +31,8 @@ _PROGRESS_SECONDS = 0.15
 
 class _Hello(Record, frozen=True, tag="hello"):
     tokens: list[str]  # The first that the server still knows is taken up.
+    # Known this early, they save the first view from being laid out twice.
+    sizes: dict[str, Size] = msgspec.field(default_factory=dict)
 
 
 class _Commands(Record, frozen=True, tag="commands"):
@@ -54,9 +57,11 @@ async def serve(socket: WebSocket) -> None:
             match _read(text):
                 case _Ping():
                     await _send(socket, {"type": "pong"})
-                case _Hello(tokens) if line is None:
+                case _Hello(tokens, sizes) if line is None:
                     known = next(filter(None, map(VISITORS.get, tokens)), None)
-                    line = _Line(socket, known or await run_in_threadpool(VISITORS.admit))
+                    visit = known or await run_in_threadpool(VISITORS.admit)
+                    visit.visitor.sizes = sizes
+                    line = _Line(socket, visit)
                 case _Commands() | Preview() as message if line:
                     line.take(message)
             await asyncio.sleep(1 / limits.SOCKET_MESSAGES_A_SECOND)

@@ -32,6 +32,7 @@ export class App extends EventTarget {
     const stalled = element("div", { className: "lsviz-stalled", role: "alert", hidden: true }, STALLED);
     this.socket = new Socket(journal, token, () => autosave.resume(), (isStalled) => (stalled.hidden = !isStalled));
     this.board = new Board(element("div"), this.socket);
+    this.socket.sizes = () => this.board.sizes();
     this.table = new Table(element("div"), this.board);
     this.files = new Files(this.board, this.socket);
     this.present = new Present(this);

@@ -26,6 +26,8 @@ export class Socket {
     this.patience = FIRST_PATIENCE;
     /** @type {(reply: Reply) => void} */
     this.onmessage = () => {};
+    /** @type {() => Sizes} */
+    this.sizes = () => ({});
     this.socket = this.connect();
     setInterval(() => {
       onBeat(++this.silentBeats > MOST_SILENT_BEATS);
@@ -44,7 +46,7 @@ export class Socket {
 
   connect() {
     const socket = new WebSocket(new URL("../../line", import.meta.url).href.replace(/^http/, "ws"));
-    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", tokens: [this.journal.state.token, this.offered] }));
+    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", tokens: [this.journal.state.token, this.offered], sizes: this.sizes() }));
     socket.onclose = () => (this.welcomed = false);
     socket.onmessage = ({ data }) => {
       const reply = JSON.parse(data);

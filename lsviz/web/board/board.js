@@ -43,6 +43,9 @@ export class Board extends EventTarget {
     this.spacesDue = 0;
     this.textDue = 0;
     this.catchUp = 0;
+    this.noted = false; // The notes are in, which are the last of a view.
+    this.resizing = false; // Python has been asked to lay the charts out for the sizes that they now have.
+    this.observer = new ResizeObserver(() => this.data && !this.editor.busy && this.isCurrent() && this.fits(this.data));
     this.editor = new Editor(this);
     this.toolbar = new Toolbar(this);
     find(this.root, ".lsviz-toolbar").prepend(...this.toolbar.parts);
@@ -80,8 +83,14 @@ export class Board extends EventTarget {
       return this.messages.say("That is over 10 MB of text. Save it as a file, and open that.");
     }
     this.line.commit({ command, aim, box });
-    this.root.ariaBusy = "true";
+    this.showBusy({ noted: false });
     this.dispatchEvent(new Event("commit"));
+  }
+
+  /** @param {{noted?: boolean, resizing?: boolean}} change */
+  showBusy(change) {
+    Object.assign(this, change);
+    this.root.ariaBusy = String(this.resizing || !this.noted);
   }
 
   /** Whether that version reflects everything that the user has done. */
@@ -103,7 +112,12 @@ export class Board extends EventTarget {
     } else if (reply.type === "notes") {
       if (!this.isCurrent(reply.version)) return;
       this.regions.show({ notes: reply.html }, false);
-      this.root.ariaBusy = "false";
+      this.showBusy({ noted: true });
+    } else if (reply.type === "drawing") {
+      this.line.answered(reply.number);
+      if (reply.version !== this.data?.version) return;
+      Object.assign(this.data, { plots: reply.plots, frame: reply.frame });
+      this.settle();
     } else {
       this.version = reply.version;
       if (reply.type === "view") this.data = reply;
@@ -118,6 +132,14 @@ export class Board extends EventTarget {
   settle() {
     const { data, editor } = this;
     if (!data || editor.busy || !this.isCurrent()) return;
+    // The text comes first, and every chart takes its place before any is drawn, since those set the sizes.
+    this.regions.show({ ...data.frame.regions, notes: this.regions.shown.notes }, true);
+    const plots = this.placePlots(data);
+    this.line.forget();
+    clearTimeout(this.catchUp);
+    this.live = null;
+    if (!this.fits(data)) return;
+    this.showBusy({ resizing: false });
     if (data.aim.table !== this.shown?.aim.table) {
       editor.tool = data.blank ? "add" : "move";
       editor.selected.clear();
@@ -131,35 +153,49 @@ export class Board extends EventTarget {
     editor.selectsNewPoint = false;
     editor.dropped = [];
     if (data !== this.shown) editor.pointedAt.clear(); // Their note may have gone.
-    this.line.forget();
-    clearTimeout(this.catchUp);
-    this.live = null;
     this.root.dataset.tool = editor.tool;
-    this.regions.show({ ...data.frame.regions, notes: this.regions.shown.notes }, true);
     this.toolbar.update(data);
-    this.showPlots(data);
+    plots.forEach((plot, i) => {
+      const info = data.plots[i];
+      Object.assign(plot, { marks: data.frame.marks[info.name] ?? [], labels: data.frame.labels[info.name] ?? [] });
+      plot.show(info, data, editor.tool === "zoom");
+    });
     this.redraw();
     if (data !== this.shown) this.regions.speak(this.regions.summary());
     this.shown = data;
     this.dispatchEvent(new Event("settled"));
   }
 
+  /** Each chart's width and height. Before the first view, those of the place where the usual one will be. @returns {Sizes} */
+  sizes() {
+    const boxes = this.plots.size ? [...this.plots] : [/** @type {const} */ (["main", { root: find(this.root, ".lsviz-hero") }])];
+    return Object.fromEntries(boxes.map(([name, { root }]) => [name, [root.clientWidth, root.clientHeight]]));
+  }
+
+  /** Whether the charts are laid out for the sizes that they have. If not, Python is asked. @param {BoardData} data */
+  fits(data) {
+    const sizes = this.sizes();
+    if (data.plots.every(({ name, size }) => !size || !sizes[name]?.[0] || String(size) === String(sizes[name]))) return true;
+    this.showBusy({ resizing: true });
+    this.line.ask({ sizes });
+    return false;
+  }
+
   /** @param {BoardData} data */
-  showPlots(data) {
+  placePlots(data) {
     for (const [name, plot] of this.plots) {
       if (data.plots.some((info) => info.name === name)) continue;
+      this.observer.unobserve(plot.root);
       plot.remove();
       this.plots.delete(name);
     }
-    // Every chart takes its place before any is drawn, since the places set the sizes.
-    const plots = data.plots.map((info, i) => {
+    return data.plots.map((info, i) => {
       const plot = this.plots.get(info.name) ?? this.newPlot(info);
       const place = find(this.root, i ? ".lsviz-others" : ".lsviz-hero");
       if (plot.root.parentElement !== place) place.append(plot.root);
-      plot.marks = data.frame.marks[info.name] ?? [];
+      plot.root.dataset.chart = info.name;
       return plot;
     });
-    plots.forEach((plot, i) => plot.show(data.plots[i], data, this.editor.tool === "zoom"));
   }
 
   /** @param {PlotInfo} info */
@@ -173,6 +209,7 @@ export class Board extends EventTarget {
       listenToPointer(plot, this.editor);
       listenToKeys(plot, this.editor);
     }
+    this.observer.observe(plot.root);
     this.plots.set(name, plot);
     return plot;
   }
@@ -184,6 +221,7 @@ export class Board extends EventTarget {
 
   /** @param {{action?: Command, hover?: number}} request */
   preview(request) {
+    if (this.resizing && !request.action) return; // It could overtake the sizes, and no view would follow it.
     const hasSpace = Boolean(request.action) && [...this.plots.values()].some((plot) => !plot.infos.length);
     const hasLongText = Boolean(this.editor.held) && this.regions.shown.coefficients?.length > LONG_TEXT;
     const now = performance.now();
@@ -215,6 +253,7 @@ export class Board extends EventTarget {
     this.live = null;
     for (const [name, plot] of this.plots) {
       plot.marks = live?.marks[name] ?? plot.marks;
+      plot.labels = live?.labels[name] ?? plot.labels;
       if (live?.spaces?.[name]) {
         const began = performance.now();
         plot.showTraces(live.spaces[name]);

@@ -63,18 +63,15 @@ function path({ shape, x, y, x2 = x, y2 = y }, across, up) {
   return d;
 }
 
-/** @param {Element} node @param {Mark} mark @param {number} size @param {Scale} across @param {Scale} up */
-function drawLabel(node, mark, size, across, up) {
-  const x = across.pixel(mark.x[0]) || 0;
-  const y = up.pixel(mark.y[0]) || 0;
-  const leftward = x > across.length / 2;
-  /** @type {Text} */ (node.firstChild ?? node.appendChild(new Text())).data = mark.text ?? "";
-  setAttributes(node, {
-    x: x + (leftward ? -0.7 : 0.7) * size,
-    y: Math.min(Math.max(y - 0.7 * size, size), up.length - 4),
-    "text-anchor": leftward ? "end" : "start",
-    "font-size": size,
+/** Makes a layer's children the given labels, which Python has placed. @param {Element} layer @param {Label[]} labels */
+export function drawLabels(layer, labels) {
+  labels.forEach(({ role, text, x, y, size }, i) => {
+    const node = layer.children[i] ?? layer.appendChild(svgElement("text"));
+    const words = /** @type {Text} */ (node.firstChild ?? node.appendChild(new Text()));
+    if (words.data !== text) words.data = text;
+    setAttributes(node, { "data-lsviz": role, x, y, dy: "0.33em", "font-size": size });
   });
+  while (layer.children.length > labels.length) layer.lastElementChild?.remove();
 }
 
 /**
@@ -85,15 +82,13 @@ function drawLabel(node, mark, size, across, up) {
 export function drawMarks(layer, marks, styles, across, up, scale) {
   setAttributes(layer, { x: across.offset, y: up.offset, width: across.length, height: up.length });
   marks.forEach((mark, i) => {
-    const tag = mark.shape === "label" ? "text" : "path";
-    let node = layer.children[i];
-    if (node?.tagName !== tag) node = layer.insertBefore(svgElement(tag), node ?? null);
+    const node = layer.children[i] ?? layer.appendChild(svgElement("path"));
     const style = styles[mark.role];
     const colour = mark.colour ?? style.colour;
     const width = (mark.width ?? style.width) * scale;
-    setAttributes(node, { "data-lsviz": mark.role, "data-handle": mark.handle ?? "" });
-    if (tag === "text") return drawLabel(node, mark, width, across, up);
     setAttributes(node, {
+      "data-lsviz": mark.role,
+      "data-handle": mark.handle ?? "",
       d: path(mark, across, up),
       stroke: colour,
       "stroke-width": width,

@@ -1,7 +1,7 @@
 // One chart of the board: Plotly's axes and points, between two SVG layers of live marks.
 
 import { element, svgElement } from "./dom.js";
-import { Scale, drawMarks } from "./marks.js";
+import { Scale, drawLabels, drawMarks } from "./marks.js";
 import { dressed, followSize, isDark } from "./plotly.js";
 
 /** @typedef {{info: PanelInfo, index: number, across: Scale, up: Scale}} Panel */
@@ -18,10 +18,12 @@ export class Plot {
   constructor(onZoom) {
     this.under = svgElement("svg");
     this.over = svgElement("svg");
+    this.words = svgElement("svg");
     this.div = /** @type {PlotlyDiv} */ (element("div", { className: "lsviz-plotly" }));
-    this.root = element("div", { className: "lsviz-plot" }, this.under, this.div, this.over);
+    this.root = element("div", { className: "lsviz-plot" }, this.under, this.div, this.over, this.words);
     this.onZoom = onZoom;
-    this.observer = followSize(this.div);
+    /** @type {ResizeObserver | undefined} */
+    this.observer = undefined;
     this.drawn = "";
     this.scale = 1;
     /** @type {PanelInfo[]} */
@@ -30,13 +32,14 @@ export class Plot {
     this.styles = {};
     /** Python's marks, by panel. @type {Mark[][]} */
     this.marks = [];
+    /** @type {Label[]} */
+    this.labels = [];
     /** The selection and the point in hand. @type {(panel: Panel) => Mark[]} */
     this.ownMarks = () => [];
   }
 
   /** @param {PlotInfo} info @param {BoardData} data @param {boolean} zooming */
-  show({ name, figure, panels }, { look, styles }, zooming) {
-    this.root.dataset.chart = name;
+  show({ figure, panels }, { look, styles }, zooming) {
     this.infos = panels;
     this.styles = { ...styles, ...OWN_STYLES };
     this.scale = look.scale;
@@ -50,6 +53,7 @@ export class Plot {
     Object.assign(full.config, { scrollZoom: zooming, doubleClick: false });
     if (flat) Object.assign(full.layout, { dragmode: zooming && "pan" });
     Plotly.react(this.div, full).then(() => this.draw());
+    if (first && !flat) this.observer = followSize(this.div); // A flat chart is laid out again by Python.
     if (first && flat) {
       this.div.on("plotly_afterplot", () => this.draw());
       this.div.on("plotly_relayouting", () => this.draw());
@@ -80,6 +84,7 @@ export class Plot {
 
   draw() {
     const panels = this.panels();
+    drawLabels(this.words, this.labels);
     for (const svg of [this.under, this.over]) {
       while (svg.children.length > panels.length) svg.lastElementChild?.remove();
       for (const panel of panels) {
@@ -106,7 +111,7 @@ export class Plot {
   }
 
   remove() {
-    this.observer.disconnect();
+    this.observer?.disconnect();
     Plotly.purge(this.div);
     this.root.remove();
   }
