@@ -37,12 +37,8 @@ def equation(fit: Fit) -> Markup:
 
 
 def headline(lines: Sequence[str], where: Sequence[str]) -> Markup:
-    length = sum(map(len, lines))
-    size = (
-        "long" if length > 130 or len(lines) > 2 else "medium" if length > 55 or len(lines) > 1 else "short"
-    )
     key = tag("span", "where " + "; ".join(where), class_="lsviz-where") if where else None
-    return tag("div", *(tag("p", line) for line in lines), key, class_=f"lsviz-{size}")
+    return tag("div", *(tag("p", line) for line in lines), key, class_="lsviz-equations")
 
 
 def scores(fit: Fit) -> dict[str, str]:

@@ -42,7 +42,7 @@ def share_along(axis: Axis, value: float) -> float:
 
 
 def ticks(axis: Axis, length: float, type: Type, upright: bool, overhang: Range = (0, 0)) -> Ticks:
-    """The labels of an x axis may pass its ends by `overhang` pixels, and one that needs more is left blank."""
+    """The labels of an x axis may pass its ends by `overhang` pixels. One that needs more is blank."""
     low, high = axis.range
     if not (math.isfinite(low + high) and high - low > max(1e-14 * abs(high), 1e-300)):
         return Ticks()

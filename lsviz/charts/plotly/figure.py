@@ -55,7 +55,7 @@ def lines(block: Block) -> str:
 
 
 def plotly_layout(chart: Chart, layout: Layout) -> dict[str, Any]:
-    """Plotly is left nothing to decide. Its "paper" is the layout's box, which the caller sets margins around."""
+    """Plotly is left nothing to decide. Its "paper" is the layout's box, with no margin around it."""
     box, key = layout.box, layout.legend
     result: dict[str, Any] = {
         "margin": {"l": 0, "r": 0, "t": 0, "b": 0, "autoexpand": False},
@@ -87,9 +87,14 @@ def annotation(label: Label, paper: Box) -> dict[str, Any]:
         "text": plain(label.text),
         "font": {"size": label.size, "weight": 600},
         "showarrow": False,
-        "xref": "paper", "x": _across(label.x, paper), "xanchor": "left",
-        "yref": "paper", "y": _up(label.y, paper), "yanchor": "middle",
-        "borderpad": 0, "borderwidth": 0,
+        "xref": "paper",
+        "x": _across(label.x, paper),
+        "xanchor": "left",
+        "yref": "paper",
+        "y": _up(label.y, paper),
+        "yanchor": "middle",
+        "borderpad": 0,
+        "borderwidth": 0,
     }
 
 

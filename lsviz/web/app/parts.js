@@ -63,17 +63,26 @@ export const copy = part((app, place, /** @type {{label: string, text: string}} 
   Object.assign(button, { value: text, onclick: () => copyText(app, button, label) });
 });
 
+/** @type {WeakMap<HTMLElement, ResizeObserver>} */
+const resizers = new WeakMap();
+
 /**
  * A chart that is only looked at.
  * @param {Component} component
- * @param {{figure: {data: object[], layout: object}, look: Look, height: number, label: string}} data
+ * @param {{figure: Still, look: Look, height: number, label: string}} data
  */
 export function still({ parentElement }, { figure, look, height, label }) {
   const shown = parentElement.querySelector(".lsviz-still");
   const chart = /** @type {PlotlyDiv} */ (shown ?? parentElement.appendChild(element("div", { className: "lsviz-still", role: "img" })));
-  if (!shown) followSize(chart);
   chart.ariaLabel = label;
   chart.style.height = `${height}px`;
-  plotlyLoaded.then(() => Plotly.react(chart, dressed(figure, look, isDark(chart))));
+  const draw = () => {
+    const { legend, layout } = figure.settings.findLast(({ width }) => width <= chart.clientWidth) ?? figure.settings[0];
+    const sized = { ...structuredClone(layout), width: chart.clientWidth || undefined, height };
+    return Plotly.react(chart, dressed({ data: [...figure.data, ...legend], layout: sized }, look, isDark(chart)));
+  };
+  resizers.get(chart)?.disconnect();
+  resizers.set(chart, followSize(chart, draw));
+  plotlyLoaded.then(draw);
   return () => plotlyLoaded.then(() => Plotly.purge(chart));
 }

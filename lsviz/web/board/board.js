@@ -2,6 +2,7 @@
 
 import { closest, element, find } from "./dom.js";
 import { Editor } from "./editor.js";
+import { fitHeadline, fitTables, holdHeadline } from "./fitting.js";
 import { KEYS, listenToKeys } from "./keyboard.js";
 import { Line, MOST_CHARACTERS } from "./line.js";
 import { Messages } from "./messages.js";
@@ -45,7 +46,13 @@ export class Board extends EventTarget {
     this.catchUp = 0;
     this.noted = false; // The notes are in, which are the last of a view.
     this.resizing = false; // Python has been asked to lay the charts out for the sizes that they now have.
-    this.observer = new ResizeObserver(() => this.data && !this.editor.busy && this.isCurrent() && this.fits(this.data));
+    /** The texts whose sizes are watched, besides the charts'. @type {Set<Element>} */
+    this.observed = new Set();
+    // Not at once, since fitting the text changes sizes that have just been reported.
+    this.observer = new ResizeObserver(() => {
+      if (this.data && this.isAtRest() && !this.fits(this.data)) this.showBusy({ resizing: true });
+      requestAnimationFrame(() => this.refit());
+    });
     this.editor = new Editor(this);
     this.toolbar = new Toolbar(this);
     find(this.root, ".lsviz-toolbar").prepend(...this.toolbar.parts);
@@ -128,18 +135,21 @@ export class Board extends EventTarget {
     }
   }
 
+  isAtRest() {
+    return !this.editor.busy && this.isCurrent();
+  }
+
   /** Draws Python's newest picture, unless the user has already done more than it shows. */
   settle() {
     const { data, editor } = this;
-    if (!data || editor.busy || !this.isCurrent()) return;
+    if (!data || !this.isAtRest()) return;
     // The text comes first, and every chart takes its place before any is drawn, since those set the sizes.
     this.regions.show({ ...data.frame.regions, notes: this.regions.shown.notes }, true);
     const plots = this.placePlots(data);
     this.line.forget();
     clearTimeout(this.catchUp);
     this.live = null;
-    if (!this.fits(data)) return;
-    this.showBusy({ resizing: false });
+    if (!this.layOut(data)) return;
     if (data.aim.table !== this.shown?.aim.table) {
       editor.tool = data.blank ? "add" : "move";
       editor.selected.clear();
@@ -172,13 +182,33 @@ export class Board extends EventTarget {
     return Object.fromEntries(boxes.map(([name, { root }]) => [name, [root.clientWidth, root.clientHeight]]));
   }
 
-  /** Whether the charts are laid out for the sizes that they have. If not, Python is asked. @param {BoardData} data */
+  /** Whether Python has laid the charts out for the sizes that they have. @param {BoardData} data */
   fits(data) {
     const sizes = this.sizes();
-    if (data.plots.every(({ name, size }) => !size || !sizes[name]?.[0] || String(size) === String(sizes[name]))) return true;
-    this.showBusy({ resizing: true });
-    this.line.ask({ sizes });
-    return false;
+    return data.plots.every(({ name, size }) => !size || !sizes[name]?.[0] || String(size) === String(sizes[name]));
+  }
+
+  /** Fits the text, and says whether the charts fit what it leaves. If not, Python is asked. @param {BoardData} data */
+  layOut(data) {
+    fitHeadline(this.root);
+    fitTables(this.root, true);
+    const texts = new Set(this.root.querySelectorAll(".lsviz-headline, .lsviz-headline > * > *, .lsviz-aside table"));
+    for (const old of this.observed) if (!texts.has(old)) this.observer.unobserve(old);
+    for (const text of texts) if (!this.observed.has(text)) this.observer.observe(text);
+    this.observed = texts;
+    this.showBusy({ resizing: !this.fits(data) });
+    if (this.resizing) this.line.ask({ sizes: this.sizes() });
+    return !this.resizing;
+  }
+
+  /** After the window has changed the size of something, or a drag's numbers have. */
+  refit() {
+    if (this.data && this.isAtRest()) {
+      if (this.layOut(this.data) && this.data !== this.shown) this.settle();
+    } else {
+      holdHeadline(this.root);
+      fitTables(this.root, false);
+    }
   }
 
   /** @param {BoardData} data */
