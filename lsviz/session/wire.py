@@ -10,6 +10,7 @@ from lsviz.charts.board import board as board_of
 from lsviz.charts.html import findings
 from lsviz.charts.layout.fonts import Type
 from lsviz.charts.layout.labels import labels
+from lsviz.charts.layout.legend import legend_names
 from lsviz.charts.layout.panels import lay_out
 from lsviz.charts.parts import Axis, Board, Box, Chart, Panel, Space
 from lsviz.charts.plotly.figure import CONFIG, axis_names, space_figure
@@ -105,7 +106,11 @@ def plot(chart: Chart | Space, stage: Stage) -> dict[str, Any]:
         _panel(panel, *names, drawn.get(names[0], []))
         for panel, names in zip(chart.panels, axis_names(chart), strict=True)
     ]
-    return {"name": chart.name, "figure": encode(figure), "panels": panels, "size": size}
+    # On a phone the chart is made tall enough for this many lines of text, or their worth in tiled panels.
+    rows = len(legend_names(chart)) / (1 if chart.readings else 2) + 8 * ((len(panels) - 1) // 2) * (
+        not chart.rows
+    )
+    return {"name": chart.name, "figure": encode(figure), "panels": panels, "size": size, "rows": rows}
 
 
 def _panel(panel: Panel, x_name: str, y_name: str, row_numbers: list[int]) -> dict[str, Any]:

@@ -23,7 +23,7 @@ interface Label { role: string; text: string; x: number; y: number; size: number
 interface Style { colour: string; width: number; dash: string; opacity: number; fill: number; front: boolean }
 interface AxisInfo { key: string; name: string; column: string | null }
 interface PanelInfo { x: AxisInfo; y: AxisInfo; points: { rows: number[]; x: number[]; y: number[] } | null }
-interface PlotInfo { name: string; figure: string; panels: PanelInfo[]; size?: number[] } // The size that a flat chart is laid out for.
+interface PlotInfo { name: string; figure: string; panels: PanelInfo[]; size?: number[]; rows?: number } // See `wire.plot`.
 interface Still { data: object[]; settings: { width: number; legend: object[]; layout: object }[] }
 interface Look { config: object; light: object; dark: object; scale: number }
 

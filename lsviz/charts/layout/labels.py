@@ -42,7 +42,7 @@ def _readings(reading: Reading, layout: Layout) -> list[Label]:
             start += 0.6 * type.size
             block = shrunk(reading.by_group[name], type, key.cell - start)
             middle = (tops[row] + tops[row + 1]) / 2
-            found += _lines("reading", block, box.left + column * key.cell + start, middle - block.height / 2)
+            found += _lines("reading", block, key.left + column * key.cell + start, middle - block.height / 2)
     return found
 
 

@@ -11,18 +11,19 @@ from lsviz.documents.levels import levels
 
 # Plotly's measures, in pixels: before an entry's name, between entries, and the least height of a name.
 KEY, GAP, _LEAST_HEIGHT = 40, 5, 16
-_MOST_OF_HEIGHT = 0.36
+_MOST_OF_HEIGHT, _MOST_OF_WIDTH = 0.36, 0.38
+_ENOUGH_LEFT = 28  # In ems. A legend may take more than its share of a box that is taller.
 
 
 @dataclass(frozen=True)
 class Legend:
     type: Type
-    top: float = 0
+    left: float
+    top: float
     names: dict[str, Block] = field(default_factory=dict)  # As they are set, by the whole name.
     more: str = ""  # A last entry, for those that found no room.
     columns: int = 1
     cell: float = 0  # The width of every entry, or 0 for one row in which each takes what it needs.
-    reading: float = 0  # The part of a cell that is kept for its reading.
 
     @property
     def row_heights(self) -> list[float]:
@@ -69,25 +70,22 @@ def heading_room(chart: Chart, box: Box, type: Type) -> Block:
 
 
 def legend(names: list[str], chart: Chart, box: Box, top: float, type: Type) -> Legend:
-    values = [text for each in chart.readings[1:] for text in each.by_group.values()]
-    reading = max((replace(type, bold=True).width(text) + 0.6 * type.size for text in values), default=0)
+    reading = _reading_room(chart, type)
     whole = {name: wrapped(name, type, math.inf) for name in names}
     needs = [KEY + block.width + reading + GAP for block in whole.values()]
     if not reading and sum(needs) < box.width:
-        return Legend(type, top, whole, columns=max(len(names), 1))
+        return Legend(type, box.left, top, whole, columns=max(len(names), 1))
     if len(names) * max(needs, default=0) < box.width:
-        return Legend(
-            type, top, whole, columns=max(len(names), 1), cell=max(needs, default=0), reading=reading
-        )
+        return Legend(type, box.left, top, whole, "", max(len(names), 1), max(needs, default=0))
 
     def grid(count: int, columns: int, lines: int) -> Legend:
         cell = (box.width - 1) / columns
         kept = min(reading, 0.6 * (cell - KEY))
         blocks = {name: fitted(name, type, cell - KEY - GAP - kept, lines) for name in names[:count]}
         more = f"{len(names) - count} more" * (count < len(names))
-        return Legend(type, top, blocks, more, columns, cell, kept)
+        return Legend(type, box.left, top, blocks, more, columns, cell)
 
-    room = max(_MOST_OF_HEIGHT * box.height, 2 * type.line)
+    room = max(_MOST_OF_HEIGHT * box.height, box.height - _ENOUGH_LEFT * type.size, 2 * type.line)
     widest = max(int(box.width / (KEY + reading + min(max(needs) - KEY - reading, 6 * type.size))), 1)
     natural = min(max(int(box.width / max(needs)), 1), widest)
     grids = [
@@ -100,6 +98,24 @@ def legend(names: list[str], chart: Chart, box: Box, top: float, type: Type) -> 
         return min(fitting, key=lambda each: (each.harmed, each.bottom if not each.harmed else each.columns))
     rows = max(int((room - (top - box.top) - GAP) / (max(type.line, _LEAST_HEIGHT) + 3)), 1)
     return grid(min(max(rows * widest - 1, 1), len(names)), widest, 1)
+
+
+def beside(names: list[str], chart: Chart, box: Box, top: float, type: Type) -> Legend | None:
+    """One column at the right, if it is whole and leaves most of the width."""
+    for each in (type, type.times(0.85)):
+        reading = _reading_room(chart, each)
+        room = _MOST_OF_WIDTH * box.width - KEY - GAP - reading
+        blocks = {name: fitted(name, each, room, 1 if reading else 2) for name in names}
+        cell = KEY + max(block.width for block in blocks.values()) + reading + 2 * GAP
+        column = Legend(each, box.right - cell, top, blocks, cell=cell)
+        if not column.harmed and column.bottom + GAP < box.bottom:
+            return column
+    return None
+
+
+def _reading_room(chart: Chart, type: Type) -> float:
+    values = (text for each in chart.readings[1:] for text in each.by_group.values())
+    return max((replace(type, bold=True).width(text) + 0.6 * type.size for text in values), default=0)
 
 
 def _area(block: Block) -> tuple[int, float]:

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import TypeVar
 
 from lsviz.charts.layout.fonts import Type
-from lsviz.charts.layout.legend import Legend, heading_room, legend, legend_names
+from lsviz.charts.layout.legend import Legend, beside, heading_room, legend, legend_names
 from lsviz.charts.layout.ticks import Ticks, named_ticks, share_along, ticks
 from lsviz.charts.layout.wrapping import Block, fitted
 from lsviz.charts.parts import Axis, Box, Chart, Panel
@@ -16,7 +16,7 @@ _T = TypeVar("_T")
 
 _SHRINKING = (1, 0.9, 0.8, 0.7, 0.6, 0.5)
 # In ems: from the ticks' labels to the title, the chart's own edge, and the least between two panels.
-STANDOFF, _EDGE, _BETWEEN = 0.6, 0.75, 1.5
+STANDOFF, _EDGE, _BETWEEN = 0.45, 0.75, 1.5
 _TICK = 0.25  # In ems, from an axis to its labels.
 _USUAL_LEFT = 4.45  # In ems. A chart that is given this much need not shift when a label gains a digit.
 _LEAST_WIDTH, _LEAST_HEIGHT = 7, 5  # In ems, of a panel that is worth looking at.
@@ -42,7 +42,11 @@ class Side:
     @property
     def harmed(self) -> int:
         labels = self.ticks.labels if self.labelled else ()
-        return self.title.harmed + any(label.harmed for label in labels)
+        return (
+            self.title.harmed
+            + any(label.harmed for label in labels)
+            + (self.labelled and self.ticks.count < 2)
+        )
 
 
 @dataclass(frozen=True)
@@ -65,16 +69,25 @@ class Layout:
 def lay_out(chart: Chart, box: Box, type: Type, inset: float = 0) -> Layout:
     """Words are wrapped, then set smaller, and only then shortened.
 
-    The legend spans the box. The panels leave `inset` pixels free at its left.
+    The legend is above the panels, or in a low box at their right. They leave `inset` pixels free at its left.
     """
     names, types = legend_names(chart), list(dict.fromkeys(map(type.times, _SHRINKING)))
     heading = heading_room(chart, box, type)
     legends = (legend(names, chart, box, box.top + heading.height, each) for each in types[:4])
     key = _least_harmed((each.harmed, each) for each in legends)
     room = Box(box.left + inset, key.bottom, box.width - inset, box.bottom - key.bottom)
+    if len(key.row_heights) > 1 and (column := beside(names, chart, box, key.top, type)):
+        narrower = Box(room.left, key.top, column.left - room.left, box.bottom - key.top)
+        if _worth(narrower) > _worth(room) * (1 - 0.2 * bool(key.harmed)):
+            key, room = column, narrower
     tries = (_Grid(chart, room, each).settled() for each in types)
     grid = _least_harmed((each.harm(), each) for each in tries)
     return Layout(box, grid.type, heading, key, grid.placed)
+
+
+def _worth(room: Box) -> float:
+    """Its height, unless it is too narrow to use it."""
+    return min(room.width / 1.5, room.height)
 
 
 def _least_harmed(tries: Iterator[tuple[float, _T]]) -> _T:
@@ -184,9 +197,10 @@ class _Grid:
 
 
 def _best_columns(count: int, room: Box, em: float) -> int:
-    """The number that makes the panels largest, for a shape a little wider than tall."""
+    """The number that makes the panels largest."""
 
     def size(columns: int) -> float:
-        return min((room.width / columns - 4 * em) / 1.3, room.height / math.ceil(count / columns) - 4 * em)
+        rows = math.ceil(count / columns)
+        return _worth(Box(0, 0, room.width / columns - 4 * em, room.height / rows - 4 * em))
 
     return max(range(1, count + 1), key=size)

@@ -26,6 +26,10 @@ class Ticks:
     labels: tuple[Block, ...] = ()
     turned: bool = False  # The labels of an x axis read upwards.
 
+    @property
+    def count(self) -> int:
+        return sum(bool(label.lines) for label in self.labels)
+
     def depth(self, upright: bool) -> float:
         """How far the labels reach from the axis."""
         return max((each.width if upright or self.turned else each.height for each in self.labels), default=0)
@@ -47,22 +51,31 @@ def ticks(axis: Axis, length: float, type: Type, upright: bool, overhang: Range 
     if not (math.isfinite(low + high) and high - low > max(1e-14 * abs(high), 1e-300)):
         return Ticks()
     comfortable = min(length / (type.size * (_APART_UP if upright else _APART_ACROSS)) + 1, _MOST)
-    chosen, count = Ticks(), 0
-    for candidate in _candidates(axis):
+
+    def spaced(candidate: _Labelled) -> Ticks | None:
         places = [length * share_along(axis, value) for value, _ in candidate]
         labels = [Block(tuple(text.split("\n")), type) for _, text in candidate]
         halves = [(each.height if upright else each.width) / 2 for each in labels]
-        gap = type.size * (0.15 if upright else 0.8)
+        gap = 0 if upright else 0.8 * type.size
         if any(b - a < p + q + gap for (a, p), (b, q) in pairwise(zip(places, halves, strict=True))):
-            continue
-        inside = [
-            upright or half - overhang[0] <= place <= length + overhang[1] - half
-            for place, half in zip(places, halves, strict=True)
-        ]
+            return None
+        shown = (
+            label
+            if upright or half - overhang[0] <= place <= length + overhang[1] - half
+            else Block((), type)
+            for label, place, half in zip(labels, places, halves, strict=True)
+        )
+        return Ticks(tuple(value for value, _ in candidate), tuple(shown))
+
+    chosen, candidates = Ticks(), list(_candidates(axis))
+    for candidate in candidates:
         # Three labels close together say more than two far apart.
-        if sum(inside) > count and (len(candidate) <= comfortable or count < 3):
-            shown = (label if fits else Block((), type) for label, fits in zip(labels, inside, strict=True))
-            chosen, count = Ticks(tuple(value for value, _ in candidate), tuple(shown)), sum(inside)
+        wanted = len(candidate) > chosen.count and (len(candidate) <= comfortable or chosen.count < 3)
+        if wanted and (found := spaced(candidate)) and found.count > chosen.count:
+            chosen = found
+    if chosen.count < 2:  # One label gives no scale, so less round steps are better.
+        thinned = (spaced(each) for candidate in candidates for each in _thinned(candidate))
+        chosen = next((found for found in thinned if found and found.count > 1), chosen)
     return chosen
 
 
@@ -97,6 +110,15 @@ def _candidates(axis: Axis) -> Iterator[_Labelled]:
         yield from map(_labelled, _log_ticks(low, high))
     else:
         yield from map(_labelled, _even_ticks(low, high, axis.whole))
+
+
+def _thinned(ticks: _Labelled) -> Iterator[_Labelled]:
+    """Every second one, every third and so on. Zero is kept, and so is a date's second line."""
+    values = [value for value, _ in ticks]
+    for every in range(2, len(ticks)):
+        for first in [values.index(0) % every] if 0 in values else range(every):
+            if "\n" in ticks[first][1] or "\n" not in ticks[0][1]:
+                yield ticks[first::every]
 
 
 def _even_ticks(low: float, high: float, whole: bool) -> Iterator[list[Decimal]]:

@@ -63,9 +63,14 @@ def plotly_layout(chart: Chart, layout: Layout) -> dict[str, Any]:
         "hovermode": "closest",
         "dragmode": False,
         "showlegend": bool(key.names),
-        "legend": {"orientation": "h", "x": 0, "y": _up(key.top, box), "yanchor": "top", "maxheight": 1}
+        "legend": {"x": _across(key.left, box), "y": _up(key.top, box), "xanchor": "left", "yanchor": "top"}
+        | {"orientation": "h" if key.columns > 1 else "v", "maxheight": box.height}
         | {"font": {"size": key.type.size}, "itemclick": False, "itemdoubleclick": False}
-        | ({"entrywidthmode": "fraction", "entrywidth": key.cell / box.width} if key.cell else {}),
+        | (
+            {"entrywidthmode": "fraction", "entrywidth": key.cell / box.width}
+            if key.cell and key.columns > 1
+            else {}
+        ),
     }
     leaders: dict[str, str] = {}
     for panel, placed, (x, y) in zip(chart.panels, layout.panels, axis_names(chart), strict=True):

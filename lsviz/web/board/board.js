@@ -224,6 +224,7 @@ export class Board extends EventTarget {
       const place = find(this.root, i ? ".lsviz-others" : ".lsviz-hero");
       if (plot.root.parentElement !== place) place.append(plot.root);
       plot.root.dataset.chart = info.name;
+      if (!i) place.parentElement?.style.setProperty("--rows", String(info.rows ?? 0));
       return plot;
     });
   }

@@ -19,7 +19,7 @@ export function fitHeadline(root) {
   const [headline, equation] = [find(root, ".lsviz-headline"), find(root, '[data-region="equation"]')];
   const lines = equation.querySelectorAll("p").length;
   const set = (/** @type {number} */ share, columns = 1) => {
-    equation.style.cssText = `--fit: ${share}; --columns: ${columns}; white-space: ${ON_ONE_LINE.includes(share) ? "nowrap" : "normal"}`;
+    equation.style.cssText = `--fit: ${share}; --columns: ${columns}; white-space: ${columns > 1 || ON_ONE_LINE.includes(share) ? "nowrap" : "normal"}`;
     return overflows(equation) ? Infinity : headline.offsetHeight;
   };
   /** Leaves it in the number of columns that makes it lowest. @param {number} share */
