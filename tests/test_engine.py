@@ -13,7 +13,8 @@ def loaded():
 import numpy as np
 from lsviz.charts.board import board
 from lsviz.charts.html import findings
-from lsviz.charts.plotly.still import still_figure
+from lsviz.charts.layout.fonts import Type
+from lsviz.charts.plotly.still import at_any_width
 from lsviz.charts.stage import Stage
 from lsviz.documents.document import Document
 from lsviz.documents.study import study
@@ -28,7 +29,7 @@ x = np.arange(30.0)
 columns = {"x": x, "y": x**2 + np.sin(x), "kind": np.array(["a", "b"] * 15, dtype=object)}
 for group in (None, "kind"):
     stage = Stage(study(Document(Table("", columns, {}), Spec(("x",), "y", group=group))))
-    assert still_figure(board(stage).charts[0]) and "bend" in findings.notes(stage)
+    assert at_any_width(board(stage).charts[0], 300, Type(13)) and "bend" in findings.notes(stage)
 session = Session(stage.study.document)
 session.dispatch([Numbered(1, {"type": "type", "cells": [{"row": 0, "column": "y", "text": "0,5"}]})])
 assert "1 edited" in session.view()["frame"]["regions"]["alterations"]

@@ -122,4 +122,9 @@ def _panel(panel: Panel, x_name: str, y_name: str, row_numbers: list[int]) -> di
 
 
 def _axis(axis: Axis, name: str) -> dict[str, Any]:
-    return {"key": axis.key, "name": f"{name[0]}axis{name[1:]}", "column": axis.column}
+    return {
+        "key": axis.key,
+        "name": f"{name[0]}axis{name[1:]}",
+        "column": axis.column,
+        "named": bool(axis.names),
+    }

@@ -21,7 +21,7 @@ interface Mark {
 
 interface Label { role: string; text: string; x: number; y: number; size: number }
 interface Style { colour: string; width: number; dash: string; opacity: number; fill: number; front: boolean }
-interface AxisInfo { key: string; name: string; column: string | null }
+interface AxisInfo { key: string; name: string; column: string | null; named: boolean }
 interface PanelInfo { x: AxisInfo; y: AxisInfo; points: { rows: number[]; x: number[]; y: number[] } | null }
 interface PlotInfo { name: string; figure: string; panels: PanelInfo[]; size?: number[]; rows?: number } // See `wire.plot`.
 interface Still { data: object[]; settings: { width: number; legend: object[]; layout: object }[] }
@@ -123,6 +123,7 @@ interface Component {
 interface PlotlyAxis {
   _offset: number;
   _length: number;
+  tickmode: string;
   range: (number | string)[];
   r2l(value: number | string): number;
   c2l(value: number): number;

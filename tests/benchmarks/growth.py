@@ -14,7 +14,6 @@ from threadpoolctl import threadpool_limits
 
 import lsviz
 from lsviz.analysis.selection.significance import group_tests
-from lsviz.charts.board import board
 from lsviz.charts.stage import Stage
 from lsviz.charts.views import checks
 from lsviz.charts.working import working
@@ -64,8 +63,7 @@ def logistic(x, height, middle, rate):
 
 
 def chart(data):
-    drawn = board(data.stage())
-    return wire.encode([wire.frame(drawn), [wire.plot(each, 1) for each in drawn.charts]])
+    return wire.encode(wire.drawing(data.stage()))
 
 
 def check(data):

@@ -10,14 +10,44 @@ from lsviz.documents.shaping import HoldBack
 from lsviz.documents.table import Table
 from lsviz.documents.teaching.layers import Landscape, Layers, Sampling
 from lsviz.spec import Line, Polynomial, Spec
-from lsviz.tables.opening import from_reading
 from lsviz.tables import read
+from lsviz.tables.opening import from_reading
 
-_WORDS = (
-    "mean annual net rate of in per total dissolved oxygen WOMEN MAXIMUM illicit concentration North America "
-    "Höchstgeschwindigkeitsbegrenzung température скорость Жёлтый ΔΩμέγα 東京都の平均気温 販売 🌡️ 😀 2024 1,250.75 "
-    "sepal_length_in_cm CO₂ R&D <5% $ x"
-).split()
+_WORDS = [
+    "mean",
+    "annual",
+    "net",
+    "rate",
+    "of",
+    "in",
+    "per",
+    "total",
+    "dissolved",
+    "oxygen",
+    "WOMEN",
+    "MAXIMUM",
+    "illicit",
+    "concentration",
+    "North",
+    "America",
+    "Höchstgeschwindigkeitsbegrenzung",
+    "température",
+    "скорость",
+    "Жёлтый",
+    "ΔΩμέγα",
+    "東京都の平均気温",
+    "販売",
+    "🌡️",
+    "😀",
+    "2024",
+    "1,250.75",
+    "sepal_length_in_cm",
+    "CO₂",
+    "R&D",
+    "<5%",
+    "$",
+    "x",
+]
 _UNITS = ("", "", "s", "EUR", "m²", "mg/L", "thousand tonnes a year")
 _LAYERS = (
     Layers(landscape=Landscape(on=True), guess=True),

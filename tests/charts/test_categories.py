@@ -7,6 +7,9 @@ from numpy.testing import assert_allclose
 from lsviz.charts.board import board
 from lsviz.charts.html import comparisons
 from lsviz.charts.html.suggestions import caption
+from lsviz.charts.layout.fonts import Type
+from lsviz.charts.layout.panels import lay_out
+from lsviz.charts.parts import Box
 from lsviz.charts.plotly.point_traces import base_figure
 from lsviz.charts.stage import Stage
 from lsviz.documents.document import Document, changed
@@ -63,12 +66,16 @@ def test_a_hidden_fit_leaves_the_points_alone():
     assert panel.points and not panel.marks
 
 
+def figure_of(chart):
+    return base_figure(chart, lay_out(chart, Box(0, 0, 600, 400), Type(13)))
+
+
 def test_names_on_the_axis_stay_text():
-    figure = base_figure(chart(labelled(["<b>a", "$b$", None] * 3, x=("name",))))
+    figure = figure_of(chart(labelled(["<b>a", "$b$", None] * 3, x=("name",))))
     assert figure["layout"]["xaxis"]["ticktext"] == ["&lt;b&gt;a", "&#36;b&#36;"]
 
 
 def test_a_thousand_names_are_neither_on_the_axis_nor_in_the_legend():
     names = [f"id {row}" for row in range(1000)]
     assert not chart(labelled(names, x=("name",))).panels[0].x.names
-    assert not base_figure(chart(labelled(names, x=("x",), group="name")))["layout"]["showlegend"]
+    assert not figure_of(chart(labelled(names, x=("x",), group="name")))["layout"]["showlegend"]

@@ -11,7 +11,8 @@ from lsviz import limits
 from lsviz.analysis.selection.significance import group_tests
 from lsviz.analysis.sentences.meaning import meaning
 from lsviz.charts.html import comparisons, findings
-from lsviz.charts.plotly.still import still_figure
+from lsviz.charts.layout.fonts import Type
+from lsviz.charts.plotly.still import at_any_width
 from lsviz.charts.stage import Stage
 from lsviz.charts.views import checks
 from lsviz.documents.commands import pins
@@ -134,7 +135,7 @@ def test_every_fit_can_be_told_checked_and_compared(seed, n, model, options, x, 
     words = [meaning(fit), *(note.text for note in fit.notes), checks.further_scores(fit)]
     words.append(checks.anova_table(fit) or "")
     if checks.has_misses(fit):
-        assert all(still_figure(each.chart)["data"] for each in checks.evidence(stage, fit))
+        assert all(at_any_width(each.chart, 230, Type(13))["data"] for each in checks.evidence(stage, fit))
     if fit.groups:
         tests = group_tests(fit)
         words += [comparisons.group_verdict(fit, tests), comparisons.group_table(fit, tests)]

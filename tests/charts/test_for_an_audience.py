@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from lsviz.charts.board import board
 from lsviz.charts.html.what_if import changes, what_if
-from lsviz.charts.parts import Axis, Chart, Mark, Panel
+from lsviz.charts.layout.fonts import Type
+from lsviz.charts.parts import Axis, Box, Chart, Mark, Panel
 from lsviz.charts.plotly.picture import SIZES, picture, with_squares
-from lsviz.charts.plotly.still import still_figure
+from lsviz.charts.plotly.still import at_any_width
 from lsviz.charts.stage import Stage
 from lsviz.charts.views.probe import first_place
 from lsviz.documents.commands.cells import LeaveOut
@@ -36,6 +37,10 @@ def marks(document, probe, role):
     return [mark for mark in chart.panels[0].marks if mark.role == role]
 
 
+def reading(document, probe):
+    return board(staged(changed(document, "view.probe", probe))).charts[0].readings[0]
+
+
 def words(figure):
     return html.unescape(
         " ".join(note["text"].replace("<br>", " ") for note in figure["layout"]["annotations"])
@@ -48,15 +53,16 @@ def test_the_handle_reads_the_prediction_interval():
     assert [handle.y[0], stick.y[0], stick.y2[0]] == pytest.approx(
         expected[["mean", "obs_ci_lower", "obs_ci_upper"]].tolist()
     )
-    assert [label.text for label in marks(CARS, 21.0, "reading")] == ["At 21: 65 ft (95%: 33 to 97)"]
-    assert "beyond the data" in marks(CARS, 26.0, "reading")[0].text
+    assert reading(CARS, 21.0) == ("At 21: 65 ft (95%: 33 to 97)", {})
+    assert "beyond the data" in reading(CARS, 26.0).heading
 
 
-def test_each_group_has_a_reading_on_a_line_of_its_own_clear_of_the_data():
+def test_each_group_has_its_own_reading():
     document = example("Puromycin")
-    first, second = marks(document, 0.4, "reading")
-    assert (first.text.split(":")[0], second.text.split(":")[0]) == ("At 0.4, treated", "At 0.4, untreated")
-    assert second.y[0] < first.y[0] < 100
+    heading, by_group = reading(document, 0.4)
+    assert (heading, list(by_group)) == ("At 0.4, with 95% intervals:", ["treated", "untreated"])
+    heights = [mark.y[0] for mark in marks(document, 0.4, "probe") if mark.handle]
+    assert [float(text.split()[0]) for text in by_group.values()] == pytest.approx(heights, abs=0.5)
 
 
 def test_the_handle_stays_in_reach_where_the_curve_has_no_value():
@@ -93,7 +99,7 @@ def test_a_handle_past_the_chart_waits_on_a_whole_day_and_what_if_reads_there():
     stage = staged(document, before=document)
     place = changes(stage, stage.before, stage.fit)[0][0]
     assert re.fullmatch(r"at \d{4}-\d\d-\d\d", place)
-    assert marks(document, 1e300, "reading")[0].text == f"At {place[3:]}, beyond the data:"
+    assert reading(document, 1e300).heading.startswith(f"At {place[3:]}, beyond the data:")
 
 
 def test_what_if_names_the_group_of_each_earlier_equation():
@@ -138,12 +144,12 @@ def test_an_equation_too_long_to_show_is_named_and_never_cut():
 def test_squares_are_square_in_the_picture():
     square = Mark("residual", "squares", np.array([2.0]), np.array([10.0]), y2=np.array([30.0]))
     panel = Panel(Axis("x", "x", (0, 10)), Axis("y", "y", (0, 100)), [square])
-    (outline,) = with_squares(panel, (800, 400)).marks
+    (outline,) = with_squares(panel, Box(0, 0, 800, 400)).marks
     assert np.ptp(outline.x[:-1]) * 80 == pytest.approx(np.ptp(outline.y[:-1]) * 4)
 
 
 def test_a_still_curve_is_not_joined_across_a_pole():
     x = np.linspace(-1, 1, 50)
     panel = Panel(Axis("x", "x", (-1, 1)), Axis("y", "y", (-5, 5)), [Mark("curve", "line", x, 1 / x)])
-    curve = still_figure(Chart("main", [panel]))["data"][-1]
+    curve = at_any_width(Chart("main", [panel]), 300, Type(13))["data"][-1]
     assert np.flatnonzero(np.isnan(curve["y"])).tolist() == [25]

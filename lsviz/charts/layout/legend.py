@@ -71,7 +71,7 @@ def heading_room(chart: Chart, box: Box, type: Type) -> Block:
 
 def legend(names: list[str], chart: Chart, box: Box, top: float, type: Type) -> Legend:
     reading = _reading_room(chart, type)
-    whole = {name: wrapped(name, type, math.inf) for name in names}
+    whole = {name: fitted(name, type, math.inf) for name in names}
     needs = [KEY + block.width + reading + GAP for block in whole.values()]
     if not reading and sum(needs) < box.width:
         return Legend(type, box.left, top, whole, columns=max(len(names), 1))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from itertools import pairwise
 
 from lsviz.charts.layout.dates import date_ticks
@@ -45,6 +46,7 @@ def share_along(axis: Axis, value: float) -> float:
     return (value / 2 - low / 2) / (high / 2 - low / 2)  # In halves, since the whole span may overflow.
 
 
+@lru_cache(512)  # Axes hold still from one view to the next.
 def ticks(axis: Axis, length: float, type: Type, upright: bool, overhang: Range = (0, 0)) -> Ticks:
     """The labels of an x axis may pass its ends by `overhang` pixels. One that needs more is blank."""
     low, high = axis.range

@@ -20,7 +20,7 @@ from lsviz.charts.plotly.figure import (
 from lsviz.charts.plotly.point_traces import base_figure, legend_traces
 from lsviz.charts.styles import STYLES
 
-_WIDTHS = (130, 170, 220, 280, 350, 450, 600, 800)
+_WIDTHS = (170, 220, 280, 350, 450, 600, 800)
 
 
 def still_figure(chart: Chart, layout: Layout, scale: float = 1.0) -> Figure:

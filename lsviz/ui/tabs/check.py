@@ -15,7 +15,8 @@ def show(stage: Stage) -> None:
     if not checks.has_misses(fit):
         say("The curve passes through every point, so there are no misses to check.")
     else:
-        for place, (title, reading, chart) in zip(st.columns(4), checks.evidence(stage, fit), strict=True):
+        places = st.container(key="checks").columns(4)
+        for place, (title, reading, chart) in zip(places, checks.evidence(stage, fit), strict=True):
             with place, st.container(gap=None):
                 say(title, "heading")
                 show_chart(chart, f"check/{title}", f"{title}. {reading}", 230)

@@ -56,7 +56,11 @@ export class Plot {
     if (first && !flat) this.observer = followSize(this.div); // A flat chart is laid out again by Python.
     if (first && flat) {
       this.div.on("plotly_afterplot", () => this.draw());
-      this.div.on("plotly_relayouting", () => this.draw());
+      this.div.on("plotly_relayouting", () => {
+        // Python's ticks were for the range as it was. Plotly chooses them until the hand lets go.
+        for (const { info, across, up } of this.panels()) for (const { axis } of info.x.named ? [up] : [across, up]) axis.tickmode = "auto";
+        this.draw();
+      });
       this.div.on("plotly_relayout", (change) => {
         this.draw();
         if (Object.keys(change).some((key) => key.includes(".range"))) this.onZoom(this);
