@@ -41,7 +41,7 @@ def make(study: Study, fit: DiagnosedFit) -> bytes:
         title=view.title or f"{spec.y} against {listed(spec.x)}",
         subtitle=[describe(spec, columns=fit.columns), table.name, date.today().isoformat()],
         meaning=findings.sentence(fit),
-        equation=readout.equation(fit),
+        equation=readout.equation(fit, folded=False),
         scores=readout.scores(fit) | _test_score(study),
         is_altered=bool(altered),
         disclosure=disclosure(study),

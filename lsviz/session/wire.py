@@ -98,8 +98,9 @@ def plot(chart: Chart | Space, stage: Stage) -> dict[str, Any]:
         return {"name": chart.name, "figure": encode(space_figure(chart)), "panels": []}
     size = stage.sizes.get(chart.name, _USUAL_SIZE)
     box = Box(0, 0, *(min(max(side, _LEAST_SIDE), _MOST_SIDE) for side in size))
-    layout = stage.layouts[chart.name] = lay_out(chart, box, Type(round(TYPE_SIZE * stage.scale)))
-    figure = base_figure(chart, layout, stage.scale)
+    em = round(TYPE_SIZE * stage.scale)
+    layout = stage.layouts[chart.name] = lay_out(chart, box, Type(em))
+    figure = base_figure(chart, layout, stage.scale * layout.type.size / em)  # Points shrink with the type.
     figure["layout"] |= {"width": box.width, "height": box.height}
     drawn = {trace["xaxis"]: trace["customdata"] for trace in figure["data"] if "customdata" in trace}
     panels = [

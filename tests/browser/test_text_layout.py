@@ -3,10 +3,13 @@
 LSVIZ_LAYOUTS=200 runs that many random cases, and LSVIZ_LAYOUTS=100:200 a range of them.
 """
 
+import base64
 import os
 import random
+from importlib.resources import files
 from pathlib import Path
 
+from lsviz.charts.layout.fonts import PRINT, SCREEN, Type
 from lsviz.documents import storage
 from tests.charts import awkward
 
@@ -54,3 +57,37 @@ def test_nothing_collides_on_the_page_or_in_a_room(visit):
     for name, document, _, room in cases():
         faults[name, room, "Present"] = collisions(show(app, document, room), ".lsviz-board")
     assert not {case: found[:5] for case, found in faults.items() if found}
+
+
+def test_no_text_is_wider_than_python_reckons_nor_much_narrower(browser):
+    (font,) = (files("streamlit") / "static/static/media").glob("SourceSansVF-Upright*")
+    source = f"url(data:font/woff2;base64,{base64.b64encode(font.read_bytes()).decode()})"
+    listed = [character * 10 for character in SCREEN.advances if character != " "]
+    others = [
+        "東京都の平均気温",
+        "한국어",
+        "🌡️😀👩‍🔬",
+        "Ångström İstanbul Việt",
+        "הכנסות",
+        "درجة الحرارة",
+        "ЂЉЊ ∑∞≤",
+    ]
+    with browser.new_page() as page:
+        page.set_content(
+            f'<style>@font-face {{ font-family: "Source Sans"; font-weight: 100 900; src: {source} }}</style>'
+            '<svg style="text-rendering: geometricPrecision; font-variant: tabular-nums"><text/></svg>'
+        )
+        page.evaluate("document.fonts.load('13px \"Source Sans\"')")
+        for type in (Type(13, font, bold) for font in (SCREEN, PRINT) for bold in (False, True)):
+            texts = [*awkward.WORDS, *others, *([] if type.bold else listed)]
+            drawn = page.locator("text").evaluate(
+                """(node, [font, texts]) => texts.map(text => {
+                    Object.assign(node, { textContent: text }).style.font = font;
+                    return node.getComputedTextLength();
+                })""",
+                [f"{600 if type.bold else 400} 13px {type.font.family}", texts],
+            )
+            widths = {text: (width, type.width(text)) for text, width in zip(texts, drawn, strict=True)}
+            assert not {text: pair for text, pair in widths.items() if pair[0] > pair[1] + 0.5}
+            plain = [widths[word] for word in awkward.WORDS if word.isascii() and len(word) > 3]
+            assert all(reckoned < (1.2 if type.bold else 1.1) * width for width, reckoned in plain)

@@ -13,41 +13,12 @@ from lsviz.spec import Line, Polynomial, Spec
 from lsviz.tables import read
 from lsviz.tables.opening import from_reading
 
-_WORDS = [
-    "mean",
-    "annual",
-    "net",
-    "rate",
-    "of",
-    "in",
-    "per",
-    "total",
-    "dissolved",
-    "oxygen",
-    "WOMEN",
-    "MAXIMUM",
-    "illicit",
-    "concentration",
-    "North",
-    "America",
-    "Höchstgeschwindigkeitsbegrenzung",
-    "température",
-    "скорость",
-    "Жёлтый",
-    "ΔΩμέγα",
-    "東京都の平均気温",
-    "販売",
-    "🌡️",
-    "😀",
-    "2024",
-    "1,250.75",
-    "sepal_length_in_cm",
-    "CO₂",
-    "R&D",
-    "<5%",
-    "$",
-    "x",
-]
+_TEXT = """
+mean annual net rate of in per total dissolved oxygen WOMEN MAXIMUM illicit concentration North America
+Höchstgeschwindigkeitsbegrenzung température скорость Жёлтый ΔΩμέγα 東京都の平均気温 販売 🌡️ 😀
+2024 1,250.75 sepal_length_in_cm CO₂ R&D <5% $ x
+"""
+WORDS = _TEXT.split()
 _UNITS = ("", "", "s", "EUR", "m²", "mg/L", "thousand tonnes a year")
 _LAYERS = (
     Layers(landscape=Landscape(on=True), guess=True),
@@ -82,7 +53,7 @@ def at_random(seed):
     def names(count, most):
         found = {}
         while len(found) < count:
-            found[" ".join(chance.choices(_WORDS, k=chance.randint(1, most)))] = None
+            found[" ".join(chance.choices(WORDS, k=chance.randint(1, most)))] = None
         return list(found)
 
     def scaled(values):

@@ -119,10 +119,12 @@ def test_every_layer_draws_or_explains_itself_for_any_model(name):
     ):
         plain = now.showing(changed(now.document, "view.layers", layers))
         for document in (plain.document, *(grip.apply(plain) for grip in wild)):
-            shown = board(Stage(now.showing(document)))
+            shown = board(stage := Stage(now.showing(document)))
             assert "your guess" in words(shown)
             assert not re.search(r"\b(nan|inf)\b", words(shown))
-            assert wire.encode([wire.frame(shown), *(wire.plot(chart, 1) for chart in shown.charts)])
+            assert wire.encode(
+                [*(wire.plot(chart, stage) for chart in shown.charts), wire.frame(shown, stage)]
+            )
             for panel in (p for chart in shown.charts if isinstance(chart, Chart) for p in chart.panels):
                 assert np.isfinite([panel.x.range, panel.y.range]).all()
 

@@ -20,6 +20,7 @@ from lsviz.formulas.numbers import UNDEFINED, p_value, significant, with_error
 from lsviz.wording import counted, with_unit
 
 HEADER = ["term", "value", "± error", "95% interval", "t", "p"]
+_MOST_EQUATIONS = 12
 
 
 def equation_lines(fit: Fit) -> list[str]:
@@ -29,16 +30,21 @@ def equation_lines(fit: Fit) -> list[str]:
     )
 
 
-def equation(fit: Fit) -> Markup:
+def equation(fit: Fit, folded: bool = True) -> Markup:
     lines, solution = equation_lines(fit), fit.outcome.solution
     return headline(
-        lines if solution.converged else ["Not a result: the fit did not settle.", *lines], fit.where
+        lines if solution.converged else ["Not a result: the fit did not settle.", *lines], fit.where, folded
     )
 
 
-def headline(lines: Sequence[str], where: Sequence[str]) -> Markup:
+def headline(lines: Sequence[str], where: Sequence[str], folded: bool = True) -> Markup:
+    """Of very many groups' equations, the later ones are a click away: they would fill the screen."""
+    parts = [tag("p", line) for line in lines]
+    if folded and len(parts) > _MOST_EQUATIONS:
+        shown, others = parts[: _MOST_EQUATIONS // 2], parts[_MOST_EQUATIONS // 2 :]
+        parts = [*shown, tag("details", tag("summary", f"{len(others)} more equations"), *others)]
     key = tag("span", "where " + "; ".join(where), class_="lsviz-where") if where else None
-    return tag("div", *(tag("p", line) for line in lines), key, class_="lsviz-equations")
+    return tag("div", *parts, key, class_="lsviz-equations")
 
 
 def scores(fit: Fit) -> dict[str, str]:

@@ -21,13 +21,13 @@ class Legend:
     left: float
     top: float
     names: dict[str, Block] = field(default_factory=dict)  # As they are set, by the whole name.
-    more: str = ""  # A last entry, for those that found no room.
+    unlisted: int = 0  # Those that found no room, which a last entry counts.
     columns: int = 1
     cell: float = 0  # The width of every entry, or 0 for one row in which each takes what it needs.
 
     @property
     def row_heights(self) -> list[float]:
-        heights = [block.height for block in self.names.values()] + [self.type.line] * bool(self.more)
+        heights = [block.height for block in self.names.values()] + [self.type.line] * bool(self.unlisted)
         rows = (heights[i : i + self.columns] for i in range(0, len(heights), self.columns))
         return [max(*row, _LEAST_HEIGHT) + 3 for row in rows]
 
@@ -37,7 +37,7 @@ class Legend:
 
     @property
     def harmed(self) -> int:
-        return sum(block.harmed for block in self.names.values()) + len(self.more)
+        return sum(block.harmed for block in self.names.values()) + 2 * self.unlisted
 
 
 def group_names(points: Points | None) -> tuple[str, ...]:
@@ -76,14 +76,13 @@ def legend(names: list[str], chart: Chart, box: Box, top: float, type: Type) -> 
     if not reading and sum(needs) < box.width:
         return Legend(type, box.left, top, whole, columns=max(len(names), 1))
     if len(names) * max(needs, default=0) < box.width:
-        return Legend(type, box.left, top, whole, "", max(len(names), 1), max(needs, default=0))
+        return Legend(type, box.left, top, whole, 0, max(len(names), 1), max(needs, default=0))
 
     def grid(count: int, columns: int, lines: int) -> Legend:
         cell = (box.width - 1) / columns
         kept = min(reading, 0.6 * (cell - KEY))
         blocks = {name: fitted(name, type, cell - KEY - GAP - kept, lines) for name in names[:count]}
-        more = f"{len(names) - count} more" * (count < len(names))
-        return Legend(type, box.left, top, blocks, more, columns, cell)
+        return Legend(type, box.left, top, blocks, len(names) - count, columns, cell)
 
     room = max(_MOST_OF_HEIGHT * box.height, box.height - _ENOUGH_LEFT * type.size, 2 * type.line)
     widest = max(int(box.width / (KEY + reading + min(max(needs) - KEY - reading, 6 * type.size))), 1)

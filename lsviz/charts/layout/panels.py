@@ -69,11 +69,11 @@ class Layout:
 def lay_out(chart: Chart, box: Box, type: Type, inset: float = 0) -> Layout:
     """Words are wrapped, then set smaller, and only then shortened.
 
-    The legend is above the panels, or in a low box at their right. They leave `inset` pixels free at its left.
+    The legend is above the panels, or beside them if the box is low. They leave `inset` pixels at the left.
     """
     names, types = legend_names(chart), list(dict.fromkeys(map(type.times, _SHRINKING)))
     heading = heading_room(chart, box, type)
-    legends = (legend(names, chart, box, box.top + heading.height, each) for each in types[:4])
+    legends = (legend(names, chart, box, box.top + heading.height, each) for each in types)
     key = _least_harmed((each.harmed, each) for each in legends)
     room = Box(box.left + inset, key.bottom, box.width - inset, box.bottom - key.bottom)
     if len(key.row_heights) > 1 and (column := beside(names, chart, box, key.top, type)):
@@ -143,8 +143,8 @@ class _Grid:
         width = max((room.width - sum(self.lefts) - _EDGE * em) / self.columns, 2)
         free = room.height - sum(self.unders) - _EDGE * em
         heights = [free * share / sum(self.shares) for share in self.shares]
-        # A low panel, such as the residuals', is made tall enough for a title of one word.
-        least = min(3.2 * em, free / len(heights))
+        # A low panel, such as the residuals', is made tall enough for three ticks.
+        least = min(4.2 * em, 0.7 * free / len(heights))
         heights = [max(height, least) for height in heights]
         heights[heights.index(max(heights))] -= sum(heights) - free
         lefts = [room.left + left + i * width for i, left in enumerate(accumulate(self.lefts))]

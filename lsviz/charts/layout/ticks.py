@@ -18,7 +18,8 @@ _Labelled = list[tuple[float, str]]  # A label's lines are parted by "\n".
 _APART_ACROSS, _APART_UP = 5.0, 2.6  # In ems, the least that ticks are apart on average, given the choice.
 _MOST = 10
 _WRITTEN_OUT = (1e-4, 1e10)
-_IN_A_DECADE = ((1, 2, 3, 4, 5, 6, 7, 8, 9), (1, 2, 3, 5, 7), (1, 2, 5), (1, 3))
+# The digits that are marked in each decade of a log axis, and the largest ratio of its ends that they suit.
+_IN_A_DECADE = {(1, 3): 1e4, (1, 2, 5): 1e4, (1, 2, 3, 5, 7): 20, tuple(range(1, 10)): 10}
 
 
 @dataclass(frozen=True)
@@ -54,11 +55,11 @@ def ticks(axis: Axis, length: float, type: Type, upright: bool, overhang: Range 
         return Ticks()
     comfortable = min(length / (type.size * (_APART_UP if upright else _APART_ACROSS)) + 1, _MOST)
 
-    def spaced(candidate: _Labelled) -> Ticks | None:
+    def spaced(candidate: _Labelled, ems: float = 0.8) -> Ticks | None:
         places = [length * share_along(axis, value) for value, _ in candidate]
         labels = [Block(tuple(text.split("\n")), type) for _, text in candidate]
         halves = [(each.height if upright else each.width) / 2 for each in labels]
-        gap = 0 if upright else 0.8 * type.size
+        gap = 0 if upright else ems * type.size
         if any(b - a < p + q + gap for (a, p), (b, q) in pairwise(zip(places, halves, strict=True))):
             return None
         shown = (
@@ -73,7 +74,11 @@ def ticks(axis: Axis, length: float, type: Type, upright: bool, overhang: Range 
     for candidate in candidates:
         # Three labels close together say more than two far apart.
         wanted = len(candidate) > chosen.count and (len(candidate) <= comfortable or chosen.count < 3)
-        if wanted and (found := spaced(candidate)) and found.count > chosen.count:
+        if (
+            wanted
+            and (found := spaced(candidate, 0.8 if chosen.count < 3 else 2))
+            and found.count > chosen.count
+        ):
             chosen = found
     if chosen.count < 2:  # One label gives no scale, so less round steps are better.
         thinned = (spaced(each) for candidate in candidates for each in _thinned(candidate))
@@ -133,12 +138,16 @@ def _even_ticks(low: float, high: float, whole: bool) -> Iterator[list[Decimal]]
 
 
 def _log_ticks(low: float, high: float) -> Iterator[list[Decimal]]:
+    def within(values: Iterator[Decimal]) -> list[Decimal]:
+        return [value for value in values if low <= float(value) <= high]
+
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    strides = [((1,), every) for every in (200, 100, 50, 20, 10, 5, 3, 2, 1)]
-    for digits, every in [*strides, *((digits, 1) for digits in reversed(_IN_A_DECADE))]:
-        if len(digits) * (len(powers) - 3) <= 2 * _MOST * every:
-            values = (Decimal(d).scaleb(power) for power in powers if power % every == 0 for d in digits)
-            yield [value for value in values if low <= float(value) <= high]
+    for every in (200, 100, 50, 20, 10, 5, 3, 2, 1):
+        if len(powers) <= 2 * _MOST * every:
+            yield within(Decimal(1).scaleb(power) for power in powers if power % every == 0)
+    for digits, ratio in _IN_A_DECADE.items():
+        if high <= ratio * low:
+            yield within(Decimal(digit).scaleb(power) for power in powers for digit in digits)
 
 
 def _labelled(values: list[Decimal]) -> _Labelled:

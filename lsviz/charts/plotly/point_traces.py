@@ -40,9 +40,9 @@ def legend_traces(chart: Chart, layout: Layout, scale: float = 1.0) -> list[dict
         looks |= _group_entries(panel.points, scale)
         looks |= {mark.text: legend_entry(mark) for mark in panel.marks if is_named(mark)}
     entries = [looks[name] | {"name": lines(block) or " "} for name, block in layout.legend.names.items()]
-    return entries + [_ENTRY | {"name": layout.legend.more, "marker": {"opacity": 0}}] * bool(
-        layout.legend.more
-    )
+    if unlisted := layout.legend.unlisted:
+        entries.append(_ENTRY | {"name": f"and {unlisted} more", "marker": {"color": "rgba(0,0,0,0)"}})
+    return entries
 
 
 def _point_traces(panel: Panel, points: Points, scale: float) -> list[dict[str, Any]]:

@@ -55,9 +55,11 @@ export function holdHeadline(root) {
 /** In a drag a table only tightens, so that its rows do not hop. @param {HTMLElement} root @param {boolean} afresh */
 export function fitTables(root, afresh) {
   for (const region of /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(".lsviz-aside > :has(table)"))) {
-    for (const fit of TABLE_FITS.slice(afresh ? 0 : TABLE_FITS.indexOf(region.dataset.fit ?? ""))) {
+    const height = (/** @type {string} */ fit) => {
       if (region.dataset.fit !== fit) region.dataset.fit = fit;
-      if (!overflows(region)) break;
-    }
+      return overflows(region) ? Infinity : region.scrollHeight;
+    };
+    const fit = TABLE_FITS.slice(afresh ? 0 : TABLE_FITS.indexOf(region.dataset.fit ?? "")).find((each) => height(each) < Infinity);
+    if (afresh && fit === "wrap" && height("wrap") <= height("stack")) height("wrap");
   }
 }
