@@ -8,6 +8,7 @@ from lsviz.errors import LsvizError
 
 DecimalMark = Literal[".", ",", "both"]
 Clock = Literal["h:m", "m:s"]
+ColumnKind = Literal["number", "date", "text"]
 
 
 class ReadOptions(Struct, frozen=True, forbid_unknown_fields=True):
@@ -22,6 +23,7 @@ class ReadOptions(Struct, frozen=True, forbid_unknown_fields=True):
     last_row: Annotated[int, Meta(ge=1)] | None = None  # The last line of data.
     keep_codes: bool = False  # Keep -999 and the like as numbers.
     transpose: bool | None = None
+    kinds: dict[str, ColumnKind] = {}  # By a column's name in the table. A cell of another kind is blank.
 
 
 UNSETTLED = ReadOptions()
