@@ -64,6 +64,8 @@ _SPELLINGS = (
 )
 DATE = unnamed(*_SPELLINGS)
 _COMPACT = r"(?P<year>(?:1[6-9]|2[01])\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>[0-3]\d)?"
+# Counts of days, seconds and milliseconds: their range, the day that they start from, and their step in ms.
+_COUNTS = ((3e3, 1e5, "1899-12-30", 1000 * DAY), (1e8, 1e10, "1970", 1000), (1e11, 1e13, "1970", 1))
 CENTURY_PIVOT = 69  # As POSIX has it: 68 is 2068 and 69 is 1969.
 
 
@@ -90,6 +92,19 @@ def parse_dates(cells: Cells, day_first: bool | None) -> ParsedDates:
     if len(np.unique(zones[~np.isnat(dates)])) > 1:
         return ParsedDates(dates - zones.astype("timedelta64[m]"), in_utc=True)
     return ParsedDates(dates)
+
+
+def from_numbers(numbers: Vector) -> Dates:
+    """Years, a spreadsheet's days, or Unix time, which their sizes tell apart."""
+    dates = np.full(len(numbers), "NaT", "datetime64[us]")
+    for least, most, zero, milliseconds in _COUNTS:
+        within = (numbers >= least) & (numbers < most)
+        dates[within] = np.datetime64(zero) + np.rint(numbers[within] * milliseconds).astype("m8[ms]")
+    within = (numbers >= 1000) & (numbers < 3000)
+    part, year = np.modf(numbers[within])
+    start, end = ((year - 1970 + later).astype("M8[Y]").astype(dates.dtype) for later in (0, 1))
+    dates[within] = start + (end - start) * part
+    return dates
 
 
 def is_named_as_date(name: str) -> bool:

@@ -134,6 +134,23 @@ def test_digits_are_dates_only_under_a_name_that_says_so():
     assert column("20240314", "20240315", name="sales")[0][1] == 20240315
 
 
+@pytest.mark.parametrize(
+    ("cells", "kind", "values"),
+    [
+        (["007", "1.50"], "text", ["007", "1.50"]),
+        (["low", "2,5", "high"], "number", ["nan", "2.5", "nan"]),
+        (["2024-01-02", "2024-01-03", "4"], "number", ["nan", "nan", "4.0"]),
+        (["Week 1", "Week 2", "Week 4"], "number", ["1.0", "2.0", "4.0"]),
+        (["0:00:30", "0:01:00"], "number", ["30.0", "60.0"]),
+        (["20240314", "45306.5", "7"], "date", ["2024-03-14T00", "2024-01-15T12", "NaT"]),
+        (["2024", "2023.5", "1700000000"], "date", ["2024-01-01T00", "2023-07-02T12", "2023-11-14T22"]),
+        (["soon", "later", "2024-03-14"], "date", ["NaT", "NaT", "2024-03-14T00"]),
+    ],
+)
+def test_the_user_can_say_what_a_column_holds(cells, kind, values):
+    assert [str(value)[:13] for value in column(*cells, kinds={"v": kind})[0]] == values
+
+
 def test_names_of_months_are_dates_only_if_nothing_else_can_be_x():
     assert read("month,sales\nDecember,5\nJanuary,7").table["month"][1] == datetime.datetime(2002, 1, 1)
     assert read("month,rain,sales\nDec,1,5\nJan,3,7").table["month"][1] == "Jan"

@@ -108,6 +108,11 @@ class ColumnReader:
     def _kind(self, column: int) -> int:
         kinds = self._kinds(column)
         kind = column_kind(kinds)
+        if (chosen := self._choices.kinds.get(self._names[column])) == "number":
+            is_ordinal = kind == TEXT and _are_ordinals(self._text(column))
+            return ORDINAL if is_ordinal else TIME if kind == TIME else NUMBER
+        if chosen:
+            return DATE if chosen == "date" else TEXT
         if kind == NUMBER and self._holds_compact_dates(column):
             return DATE
         # Jan, Feb, Mar and Week 1, Week 2 are labels, unless there is nothing else to fit against.
@@ -165,7 +170,7 @@ class ColumnReader:
         kinds = self._kinds(column)
         values: Vector = self._grid.values[column][self._selection]
         if not (kinds == NUMBER).all():
-            kind = max(column_kind(kinds), NUMBER)
+            kind = MEASURE if (kinds == MEASURE).sum() > fits(kinds, NUMBER).sum() else NUMBER
             good = fits(kinds, kind)
             good[good] = self._take_unit(column, good, kinds)
             values[~good] = np.nan
@@ -202,6 +207,9 @@ class ColumnReader:
 
     def _dates(self, column: int) -> Dates:
         parsed = dates.parse_dates(self._text(column), self._choices.day_first)
+        if column_kind(self._kinds(column)) == NUMBER:
+            bare = np.isnat(parsed.values) & (self._kinds(column) == NUMBER)
+            parsed.values[bare] = dates.from_numbers(self._grid.values[column][self._selection][bare])
         if parsed.in_utc:
             self._remarks.append(f"{self._names[column]} has several time zones, and is now in UTC")
         known = parsed.values[~np.isnat(parsed.values)].astype("datetime64[D]")
