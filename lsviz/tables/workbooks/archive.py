@@ -1,10 +1,11 @@
-"""Measures a zipped workbook before it is opened, and notes on the way which cells are percentages.
+"""Measures a zipped workbook before it is opened, and notes on the way what calamine does not tell.
 
 Calamine lays out every cell between a sheet's corners, with a copy of each repeated text, so a tiny file can
 ask for more memory than there is, and that ends the process. The size that a sheet declares may be untrue.
 """
 
 import io
+import re
 import zipfile
 from collections import defaultdict
 from typing import IO
@@ -12,36 +13,41 @@ from xml.parsers import expat
 
 from lsviz import limits
 from lsviz.errors import LsvizError
+from lsviz.tables.addresses import column_number
 from lsviz.tables.batches import check_size, too_large
-from lsviz.tables.workbooks.percentages import Block, file_name, percent_styles, sheet_names
+from lsviz.tables.workbooks.contents import Corner, Sheet
+from lsviz.tables.workbooks.percentages import awaits_calculation, file_name, percent_styles, sheet_names
 from lsviz.tables.workbooks.plain_rows import ROW_END, as_plain_rows
 
 FREE_CELLS = 2_000_000  # A sheet may span this many cells however few are filled.
 SPARSEST = 50  # Beyond that, one cell in so many must be.
 BLOCK_BYTES = 2**18
 _DIGITS = "0123456789"
+_FORMULA = re.compile(rb'<c r="([A-Z]+\d+)"([^<>]*)><f\b[^<>]*>(?:[^<]*</f>)?(?:<v>([^<]*)</v>|<v ?/>)?</c>')
 
 
-def check_archive(data: bytes) -> dict[str, list[Block]]:
-    """Refuses what is too large, and returns the percentages of each sheet."""
+def check_archive(data: bytes) -> dict[str, Sheet]:
+    """Refuses what is too large, and returns the percentages and unsaved formulas of each sheet."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
-        _check_unpacked(sum(part.file_size for part in parts))
+        check_unpacked(sum(part.file_size for part in parts))
         names = [part.filename.lower() for part in parts]
-        if not any(name == "content.xml" or name.endswith("workbook.xml") for name in names):
+        is_known = any(name == "content.xml" or name.endswith("workbook.xml") for name in names)
+        if not is_known or any(name.endswith("workbook.bin") for name in names):  # .xlsb is not measured.
             raise LsvizError(
                 "This is a zip archive, or a kind of document that lsviz cannot read. "
                 "Unpack it, or save the table as .xlsx or CSV."
             )
         shared_lengths: list[int] = []
-        percentages: dict[str, list[Block]] = defaultdict(list)
+        noted: dict[str, Sheet] = defaultdict(Sheet)
+        no_values = (b"", b"0") if awaits_calculation(archive) else (b"",)
         styles, sheets = percent_styles(archive), sheet_names(archive)
         for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
             if _is_xml(archive, part):
                 with archive.open(part) as file:
                     sheet = sheets.get(file_name(part.filename), "")
-                    _Measure(shared_lengths, styles, percentages, sheet).follow(file)
-        return percentages
+                    _Measure(shared_lengths, styles, noted, sheet).follow(file, no_values)
+        return noted
 
 
 def _is_xml(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> bool:
@@ -51,40 +57,65 @@ def _is_xml(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> bool:
         return file.read(100).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
 
 
-def _check_unpacked(size: int) -> None:
+def check_unpacked(size: int) -> None:
     if size > limits.UNPACKED_BYTES:
         raise too_large(limits.UNPACKED_BYTES // 2**20, "MB when unpacked")
+
+
+def check_span(height: int, width: int, filled: int) -> None:
+    if _is_sparse(height, width, filled):
+        raise LsvizError(
+            f"A sheet is nearly empty, but has cells as far out as row {height:,} and column "
+            f"{width:,}. Delete the stray cells, or copy the table to a new workbook."
+        )
+    check_size(height, width)
+
+
+def _is_sparse(height: int, width: int, filled: int) -> bool:
+    return height * width > FREE_CELLS + SPARSEST * filled
+
+
+def _corner(address: str) -> Corner:
+    letters = address.rstrip(_DIGITS)
+    return int(address[len(letters) :]) - 1, column_number(letters[:8])
 
 
 class _Measure:
     """Follows the rows and cells of one XML part, in Excel's form or OpenDocument's."""
 
     def __init__(
-        self, shared_lengths: list[int], styles: set[str], percentages: dict[str, list[Block]], sheet: str
+        self, shared_lengths: list[int], styles: set[str], noted: dict[str, Sheet], sheet: str
     ) -> None:
         self._parser = expat.ParserCreate()
         self._parser.buffer_text = True
         self._parser.StartElementHandler = self._start
         self._shared_lengths = shared_lengths
-        self._percent_styles, self._percentages, self._sheet = styles, percentages, sheet
+        self._percent_styles, self._noted, self._sheet = styles, noted, sheet
         self._characters = 0
         self._begin_sheet()
 
-    def follow(self, file: IO[bytes]) -> None:
+    def follow(self, file: IO[bytes], no_values: tuple[bytes, ...]) -> None:
+        unsaved, is_calculated, tail = [], False, b""
         while block := file.read(BLOCK_BYTES):
+            if not is_calculated and b"<f" in tail + block:
+                found = _FORMULA.findall(tail + block)
+                is_calculated = any(value not in no_values or b't="str"' in rest for _, rest, value in found)
+                unsaved += [address for address, _, _ in found]
             head, row_end, rest = block.partition(ROW_END)
             rows, last_end, tail = rest.rpartition(ROW_END)
             self._parser.Parse(head + row_end)
             self._whole_rows(rows + last_end)
             self._parser.Parse(tail)
         self._parser.Parse(b"", True)
+        if not is_calculated:
+            self._noted[self._sheet].unsaved += [_corner(address.decode()) for address in set(unsaved)]
 
     def _whole_rows(self, xml: bytes) -> None:
         """Of ordinary rows that cannot take the sheet past a limit, only the last needs parsing."""
         rows = (
             as_plain_rows(xml, self._width, self._percent_styles) if self._width <= limits.COLUMNS else None
         )
-        if rows is None or self._is_sparse(rows.height):
+        if rows is None or _is_sparse(rows.height, self._width, self._filled):
             self._parser.Parse(xml)
             return
         self._count_characters(sum(self._shared_lengths[index] for index in rows.shared))
@@ -92,7 +123,7 @@ class _Measure:
         self._parser.Parse(rows.last)
         if self._filled > before:  # Otherwise the rows lie inside a comment, and fill nothing.
             self._filled += rows.filled
-            self._percentages[self._sheet] += [(line, column, 1, 1) for line, column in rows.styled]
+            self._noted[self._sheet].percentages += [(line, column, 1, 1) for line, column in rows.styled]
 
     def _begin_sheet(self) -> None:
         self._row = self._column = self._height = self._width = self._filled = 0
@@ -123,10 +154,8 @@ class _Measure:
     def _excel_cell(self, attributes: dict[str, str]) -> None:
         self._column += 1
         if address := attributes.get("r"):
-            letters = address.rstrip(_DIGITS).upper()
-            self._row, self._column = int(address[len(letters) :]), 0
-            for letter in letters[:8]:
-                self._column = 26 * self._column + ord(letter) - ord("A") + 1
+            line, column = _corner(address)
+            self._row, self._column = line + 1, column + 1
         self._parser.CharacterDataHandler = self._shared_index if attributes.get("t") == "s" else None
         if attributes.get("s", "0") in self._percent_styles:
             self._note_percentages(1)
@@ -144,25 +173,14 @@ class _Measure:
 
     def _note_percentages(self, width: int) -> None:
         height = self._row_copies
-        self._percentages[self._sheet].append((self._row - height, self._column - width, height, width))
+        self._noted[self._sheet].percentages.append((self._row - height, self._column - width, height, width))
 
     def _fill(self, cells: int) -> None:
         self._filled += cells
         if self._row > self._height or self._column > self._width:
             self._height, self._width = max(self._height, self._row), max(self._width, self._column)
             if self._height * self._width > FREE_CELLS:
-                self._check_span()
-
-    def _is_sparse(self, height: int) -> bool:
-        return height * self._width > FREE_CELLS + SPARSEST * self._filled
-
-    def _check_span(self) -> None:
-        if self._is_sparse(self._height):
-            raise LsvizError(
-                f"A sheet is nearly empty, but has cells as far out as row {self._height:,} and column "
-                f"{self._width:,}. Delete the stray cells, or copy the table to a new workbook."
-            )
-        check_size(self._height, self._width)
+                check_span(self._height, self._width, self._filled)
 
     def _shared_text(self, text: str) -> None:
         self._shared_lengths[-1] += len(text)
@@ -176,4 +194,4 @@ class _Measure:
 
     def _count_characters(self, count: int) -> None:
         self._characters += count
-        _check_unpacked(self._characters)
+        check_unpacked(self._characters)

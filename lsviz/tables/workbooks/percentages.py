@@ -13,11 +13,15 @@ from lsviz import limits
 from lsviz.arrays import Mask
 from lsviz.formulas.numbers import to_figures
 from lsviz.tables.batches import too_large
-
-Block = tuple[int, int, int, int]  # Its first line and column, from 0, and its height and width.
+from lsviz.tables.workbooks.contents import Block
 
 _BUILT_IN = {"9": "0%", "10": "0.00%"}
-_LITERAL = r'"[^"]*"|[\\_*].|\[[^\]]*\]'  # A % in one of these is shown, but does not multiply.
+_LITERAL = r'"[^"]*"|[\\_*].|\[(?![hH]+\])[^\]]*\]'
+
+
+def format_codes(code: str) -> str:
+    """A number format without its colours and its literal text, in which a % does not multiply."""
+    return re.sub(_LITERAL, "", code[:255])
 
 
 def percent_styles(archive: ZipFile) -> set[str]:
@@ -25,7 +29,7 @@ def percent_styles(archive: ZipFile) -> set[str]:
     styles = _part(archive, "xl/styles.xml")
     own = styles.iterfind("{*}numFmts/{*}numFmt")
     codes = _BUILT_IN | {code.get("numFmtId", ""): code.get("formatCode", "") for code in own}
-    percent = {key for key, code in codes.items() if "%" in re.sub(_LITERAL, "", code[:255])}
+    percent = {key for key, code in codes.items() if "%" in format_codes(code)}
     used = styles.iterfind("{*}cellXfs/{*}xf")
     return {str(number) for number, style in enumerate(used) if style.get("numFmtId") in percent}
 
@@ -40,6 +44,12 @@ def sheet_names(archive: ZipFile) -> dict[str, str]:
         for key, link in sheet.items()
         if key.endswith("}id")
     }
+
+
+def awaits_calculation(archive: ZipFile) -> bool:
+    """Programs that cannot calculate store 0 for each formula, and ask the spreadsheet to do it."""
+    settings = _part(archive, "xl/workbook.xml").iterfind("{*}calcPr")
+    return any(each.get("fullCalcOnLoad") in ("1", "true") for each in settings)
 
 
 def file_name(path: str) -> str:

@@ -7,11 +7,10 @@ prefix or a character reference, so what is counted in the bytes is what a parse
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import islice, product
-from string import ascii_uppercase
 
 import pyarrow as pa
 
+from lsviz.tables.addresses import column_letters
 from lsviz.typed.kernels import matches
 
 ROW_END = b"</row>"
@@ -43,7 +42,7 @@ def as_plain_rows(xml: bytes, width: int, styles: Collection[str] = ()) -> Plain
     last_cell = _FILLED_CELL.search(rest)
     if not above or last_cell is None:
         return None
-    columns = _column_names(width)
+    columns = {column_letters(column): column for column in range(width)}
     address = f"(?:{'|'.join(columns)})(?:{_up_to(last_cell[1].decode())})"
     row = rf'<row{_ATTRIBUTES}(?:/>|>(?:<c r="{address}"{_STYLE}(?:{_CONTENT})</c>|{_EMPTY_CELL})*</row>)'
     if not matches(pa.array([xml], pa.binary()), f"(?:{row})*").all():
@@ -54,11 +53,6 @@ def as_plain_rows(xml: bytes, width: int, styles: Collection[str] = ()) -> Plain
     found = re.findall(in_style, above.decode()) if styles else []
     styled = [(int(number) - 1, columns[name]) for name, number in found if name in columns]
     return PlainRows(start + rest, int(last_cell[1]), filled, list(map(int, shared)), styled)
-
-
-def _column_names(count: int) -> dict[str, int]:
-    names = ("".join(letters) for size in (1, 2, 3) for letters in product(ascii_uppercase, repeat=size))
-    return {name: column for column, name in enumerate(islice(names, count))}
 
 
 def _up_to(number: str) -> str:

@@ -1,7 +1,7 @@
 """Excel and OpenDocument workbooks → cells, which are read by the same rules as those of a text file."""
 
 import datetime
-import io
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
@@ -10,29 +10,27 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from python_calamine import (
-    CalamineSheet,
-    CalamineWorkbook,
-    CellError,
-    MergedCellsNotSupported,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+from python_calamine import CellError, PasswordError
 
 from lsviz.errors import LsvizError
-from lsviz.tables.batches import BATCH_LINES, Batch, Numbers, check_size
+from lsviz.tables.addresses import column_letters
+from lsviz.tables.batches import BATCH_LINES, Batch, Numbers
 from lsviz.tables.grid import Grid
 from lsviz.tables.strings import as_cells
-from lsviz.tables.workbooks.archive import check_archive
+from lsviz.tables.workbooks.contents import PASSWORD, Corner
 from lsviz.tables.workbooks.percentages import scale_percentages
+from lsviz.tables.workbooks.xls import XlsBook
+from lsviz.tables.workbooks.zipped import ZippedBook
 from lsviz.typed.kernels import Cells
 from lsviz.wording import counted
 
-Corner = tuple[int, int]
-
 ZIP, COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 EDGE_LINES = 100  # Names and totals get batches of their own, so that those between are only numbers.
+MOST_UNSAVED = 2
+
+
+class UnsavedFormulas(LsvizError):
+    """Another sheet is no substitute for this one."""
 
 
 def is_workbook(data: bytes) -> bool:
@@ -41,38 +39,37 @@ def is_workbook(data: bytes) -> bool:
 
 class Workbook:
     def __init__(self, data: bytes) -> None:
-        self.has_formats = data.startswith(ZIP)  # Those of an .xls file are out of reach.
         with _refusing_damage():
-            self._percentages = check_archive(data) if self.has_formats else {}
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        sheets.sort(
-            key=lambda sheet: (sheet.visible != SheetVisibleEnum.Visible, sheet.name.lower() != "data")
-        )
-        self.sheets = tuple(sheet.name for sheet in sheets)
+            self._book = ZippedBook(data) if data.startswith(ZIP) else XlsBook(data)
+        hidden = self._book.hidden
+        self.sheets = tuple(sorted(hidden, key=lambda name: (hidden[name], name.lower() != "data")))
 
     def grid(self, name: str) -> Grid:
         with _refusing_damage():
-            sheet, ranges = self._sheet(name)
-            if sheet.end is None:
-                return Grid([])
-            check_size(sheet.end[0] + 1, sheet.end[1] + 1)
-            # The margins are kept, so that lines have the sheet's own numbers.
-            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
-        percent = scale_percentages(rows, blocks) if (blocks := self._percentages.get(name)) else None
+            sheet = self._book.sheet(name)
+        rows, unsaved = sheet.rows, _blank_unsaved(sheet.rows, sheet.unsaved)
+        percent = scale_percentages(rows, sheet.percentages) if rows and sheet.percentages else None
         copies = sum(
-            _fill_down(rows, top, last, left) for (top, left), (last, right) in ranges if left == right
+            _fill_down(rows, top, last, left) for (top, left), (last, right) in sheet.merged if left == right
         )
-        remark = f"{counted(copies, 'merged cell')} filled from above" if copies else ""
-        return Grid(_batches(rows), remark, percent)
+        merged = f"{counted(copies, 'merged cell')} filled from above" if copies else ""
+        return Grid(_batches(rows), "; ".join(filter(None, [merged, unsaved])), percent)
 
-    def _sheet(self, name: str) -> tuple[CalamineSheet, list[tuple[Corner, Corner]]]:
-        """A sheet and its merged cells, which calamine cannot give for OpenDocument."""
-        try:
-            sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
-        except MergedCellsNotSupported:
-            return self._book.get_sheet_by_name(name, load_merged_cells=False), []
-        return sheet, sheet.merged_cell_ranges
+
+def _blank_unsaved(rows: list[list[Any]], formulas: list[Corner]) -> str:
+    """A remark on a few, such as totals. A column of them is no use."""
+    cure = "Open the workbook in Excel or LibreOffice, save it, and try again."
+    for column, count in Counter(column for _, column in formulas).most_common(1):
+        if count > MOST_UNSAVED:
+            raise UnsavedFormulas(
+                f"The formulas in column {column_letters(column)} have no stored values. {cure}"
+            )
+    for line, column in formulas:
+        if line < len(rows) and column < len(rows[line]):
+            rows[line][column] = None
+    return f"no stored value for {counted(len(formulas), 'formula')} (open and save the workbook)" * bool(
+        formulas
+    )
 
 
 def _fill_down(rows: list[list[Any]], first: int, last: int, column: int) -> int:
@@ -99,7 +96,7 @@ def _refusing_damage() -> Iterator[None]:
     except (LsvizError, KeyboardInterrupt, SystemExit):
         raise
     except PasswordError:
-        raise LsvizError("This workbook has a password. Save a copy without one.") from None
+        raise LsvizError(PASSWORD) from None
     except BaseException as error:  # A panic in calamine's Rust is no Exception.
         raise LsvizError(
             "This file is damaged, or is not a workbook. Save it again as .xlsx or CSV, or paste the cells."
