@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, get_args
 from lsviz.cli.files import contents
 from lsviz.errors import LsvizError
 from lsviz.spec import Options
+from lsviz.typed.options import ColumnKind
 
 if TYPE_CHECKING:
     from lsviz.documents.study import Study
@@ -42,6 +43,9 @@ def parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("reading the file", argument_default=argparse.SUPPRESS).add_argument
     add("--sheet")
+    add("--cells", metavar="RANGE", help="such as B3:E40, to be taken as they are")
+    add("--kind", dest="kinds", type=_kind, action="append", metavar="COL=KIND", help="number, date or text")
+    add("--encoding", help="of a text file that is not UTF-8, such as cp932")
     add("--separator", help="one character, or tab or space")
     add("--decimal", choices=[".", ",", "both"], metavar="MARK", help="a point, a comma, or 'both'")
     add("--day-first", action=argparse.BooleanOptionalAction, help="03/04 is 3 April")
@@ -63,6 +67,13 @@ def _number_or_date(text: str) -> float | str:
 def _assignment(text: str) -> tuple[str, float]:
     name, _, value = text.rpartition("=")
     return name.strip(), float(value)
+
+
+def _kind(text: str) -> tuple[str, str]:
+    name, _, kind = text.rpartition("=")
+    if not name or kind.strip() not in get_args(ColumnKind):
+        raise argparse.ArgumentTypeError("give a column's name, then =number, =date or =text")
+    return name.strip(), kind.strip()
 
 
 def _bound(text: str) -> tuple[str, tuple[float | None, float | None]]:
@@ -96,7 +107,7 @@ def _study(options: argparse.Namespace) -> "Study":
     from lsviz.tables import ReadOptions, read
     from lsviz.tables.opening import table_from
 
-    given: dict[str, Any] = vars(options)
+    given: dict[str, Any] = vars(options) | {"kinds": dict(getattr(options, "kinds", ()))}
     settings = {name: given[name] for name in Settings.__annotations__ if name in given}
     settings |= {name: dict(settings[name]) for name in ("fixed", "start", "bounds") if name in settings}
     data = contents(options.file)

@@ -2,7 +2,6 @@
 
 import dataclasses
 import os
-import re
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,21 +11,49 @@ import pandas as pd
 from msgspec.structs import asdict, replace
 
 from lsviz import limits
+from lsviz.arrays import Mask
 from lsviz.errors import LsvizError
+from lsviz.tables.addresses import address
 from lsviz.tables.batches import too_large
+from lsviz.tables.chosen import chosen_layout, turned
+from lsviz.tables.encoding import as_utf8
 from lsviz.tables.grid import Grid
 from lsviz.tables.layout.finding import Layout, find_layout
+from lsviz.tables.layout.names import column_names
 from lsviz.tables.layout.ons import ons_layout
 from lsviz.tables.layout.shape import NO_NUMBERS
 from lsviz.tables.layout.sideways import may_lie_sideways, surely_lies_sideways, transposed
-from lsviz.tables.text.delimited import read_text, to_utf8, unpacked
+from lsviz.tables.text.delimited import read_text, unpacked
 from lsviz.tables.values.columns import ColumnReader
-from lsviz.tables.workbooks.sheets import Workbook, is_workbook
+from lsviz.tables.workbooks.sheets import UnsavedFormulas, Workbook, is_workbook
 from lsviz.typed.options import UNSETTLED, ReadOptions
 from lsviz.wording import counted, listed, quoted
 
-PREVIEW_LINES = 100
-PREVIEW_COLUMNS = 30
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Source:
+    """A file's cells, or those of one of its sheets."""
+
+    grid: Grid
+    choices: ReadOptions  # With the sheet, encoding and separator that were used.
+    sheets: tuple[str, ...] = ()
+    remark: str = ""
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Place:
+    """Where the table lies among those cells."""
+
+    names: int | None
+    units: int | None
+    rows: Mask
+    columns: dict[int, str]  # With the name of each, unless the table was transposed.
+
+    @property
+    def cells(self) -> str:
+        rows = np.flatnonzero(self.rows)
+        lines = range(rows[0] if self.names is None else self.names, rows[-1] + 1)
+        return address(lines, range(min(self.columns), max(self.columns) + 1))
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -36,20 +63,40 @@ class Reading:
     summary: str
     sheets: tuple[str, ...]
     choices: ReadOptions  # What was in fact used.
-    preview: list[list[str]]  # The file's first lines as cells, all of one length.
+    place: Place
 
 
-def read(data: bytes | str, options: ReadOptions = UNSETTLED) -> Reading:
-    """The table in a file's bytes, or in pasted cells."""
+def read(data: bytes | str, options: ReadOptions = UNSETTLED, lenient: bool = False) -> Reading:
+    """The table in a file's bytes, or in pasted cells. If `lenient`, `kinds` may name absent columns."""
+    source = open_source(data, options)
+    if options.cells:
+        layout = chosen_layout(source.grid, options.cells, options.header_row, options.last_row)
+    else:
+        layout = _find_table(source.grid, options)
+    reading = _read_layout(layout, source)
+    for name in [] if lenient else options.kinds:
+        if name not in reading.table:
+            raise LsvizError(f"There is no column {quoted(name)}. Choose from: {', '.join(reading.table)}.")
+    return reading
+
+
+def open_source(data: bytes | str, options: ReadOptions) -> Source:
     options = _checked(asdict(options))
     if len(data) > limits.FILE_BYTES:
         raise too_large(limits.FILE_BYTES // 2**20, "MB")
     if isinstance(data, bytes) and is_workbook(data):
-        return _read_workbook(Workbook(data), options)
-    text = to_utf8(data) if isinstance(data, bytes) else data.encode(errors="replace")
+        book = Workbook(data)
+        sheet, grid = _best_sheet(book, options)
+        remark = f"sheet {quoted(sheet)} of {len(book.sheets)}" if len(book.sheets) > 1 else ""
+        return Source(grid, replace(options, sheet=sheet, encoding=None, separator=None), book.sheets, remark)
+    text, encoding = (
+        as_utf8(data, options.encoding) if isinstance(data, bytes) else (data.encode(errors="replace"), None)
+    )
     grid, separator = read_text(text, options.separator)
-    options = replace(options, sheet=None, separator=separator)
-    return _read_layout(_find_table(grid, options), options)
+    remark = f"encoding {encoding}{'' if options.encoding else ' assumed'}" if encoding else ""
+    return Source(
+        unpacked(grid), replace(options, sheet=None, encoding=encoding, separator=separator), (), remark
+    )
 
 
 def read_table(path_or_file: str | os.PathLike[str] | IO[bytes] | IO[str], **options: Any) -> pd.DataFrame:
@@ -83,73 +130,63 @@ def _checked(options: dict[str, Any]) -> ReadOptions:
 
 
 def _find_table(grid: Grid, options: ReadOptions) -> Layout:
-    grid = unpacked(grid)
     series = ons_layout(grid, options.last_row) if options.header_row in (None, 1) else None
     return series or find_layout(grid, options.header_row, options.last_row)
 
 
-def _read_workbook(book: Workbook, options: ReadOptions) -> Reading:
+def _best_sheet(book: Workbook, options: ReadOptions) -> tuple[str, Grid]:
+    """The first sheet with something to fit, since a cover or notes often come before it."""
     if options.sheet is not None and options.sheet not in book.sheets:
         raise LsvizError(f"There is no sheet {quoted(options.sheet)}. Choose from: {', '.join(book.sheets)}.")
-    sheet, layout = _best_sheet(book, options)
-    reading = _read_layout(layout, replace(options, sheet=sheet, separator=None), book.sheets)
-    return reading if book.has_formats else _without_doubtful_percent(reading)
-
-
-def _without_doubtful_percent(reading: Reading) -> Reading:
-    """Without its format, 0.29 under "%" may be 29% or 0.29%."""
-    in_percent = [name for name, unit in reading.units.items() if re.search("(?i)%|percent", unit)]
-    fractions = [name for name in in_percent if (reading.table[name].dropna().abs() <= 1).mean() >= 0.5]
-    if not fractions:
-        return reading
-    units = {name: unit for name, unit in reading.units.items() if name not in fractions}
-    remark = f"{listed(fractions)} may hold 0.5 for 50% (save as .xlsx to read percentages)"
-    return dataclasses.replace(reading, units=units, summary=f"{reading.summary}; {remark}")
-
-
-def _best_sheet(book: Workbook, options: ReadOptions) -> tuple[str, Layout]:
-    """The first sheet with something to fit, since a cover or notes often come before it."""
-    small: list[tuple[str, Layout]] = []
-    refusals: list[LsvizError] = []
-    for sheet in book.sheets if options.sheet is None else [options.sheet]:
+    if not book.sheets:
+        raise LsvizError(NO_NUMBERS)
+    sheets, small = book.sheets if options.sheet is None else [options.sheet], []
+    for sheet in sheets if len(sheets) > 1 else []:
         try:
-            layout = _find_table(book.grid(sheet), options)
-        except LsvizError as error:
-            refusals.append(error)
+            layout = _find_table(grid := unpacked(book.grid(sheet)), options)
+        except UnsavedFormulas:
+            raise
+        except LsvizError:
             continue
         if len(layout.shape.value_columns) > 1 and np.count_nonzero(layout.rows) > 2:
-            return sheet, layout
-        small = small or [(sheet, layout)]
-    if not small:
-        raise refusals[0] if refusals else LsvizError(NO_NUMBERS)
-    return small[0]
+            return sheet, grid
+        small.append(sheet)
+    sheet = [*small, *sheets][0]
+    return sheet, unpacked(book.grid(sheet))
 
 
-def _read_layout(layout: Layout, options: ReadOptions, sheets: tuple[str, ...] = ()) -> Reading:
-    grid, names = layout.shape.grid, layout.header.names
+def _read_layout(layout: Layout, source: Source) -> Reading:
+    options, names = source.choices, layout.header.names
     if options.transpose is None:
-        options = replace(options, transpose=surely_lies_sideways(layout))
+        options = replace(options, transpose=not options.cells and surely_lies_sideways(layout))
     options = replace(options, header_row=0 if names is None else names + 1, last_row=layout.stop)
+    labels = (
+        [""] * len(layout.columns)
+        if options.transpose
+        else column_names(layout.shape, layout.header, layout.columns)
+    )
+    place = Place(names, layout.header.units, layout.rows, dict(zip(layout.columns, labels, strict=True)))
     skipped = layout.skipped
     if options.transpose:
-        layout = transposed(layout)
+        layout = turned(layout) if options.cells else transposed(layout)
         skipped = skipped + layout.skipped
     if np.count_nonzero(layout.rows) > limits.ROWS:
         raise too_large(limits.ROWS, "rows")
     table = ColumnReader(layout, options).read()
     phrases = [
         counted(len(table.frame), "row"),
-        f"sheet {quoted(options.sheet or '')} of {len(sheets)}" if len(sheets) > 1 else "",
+        source.remark,
+        f"cells {options.cells}" if options.cells else "",
         "transposed" if options.transpose else "",
         f"{listed(skipped)} skipped" if skipped else "",
         _about_names(layout),
-        grid.remark,
+        source.grid.remark,
         *table.remarks,
     ]
     if not options.transpose and may_lie_sideways(layout):
         phrases.append("transpose if the data run along the rows")
     summary = "; ".join(filter(None, phrases))
-    return Reading(table.frame, table.units, summary, sheets, table.choices, _preview(grid))
+    return Reading(table.frame, table.units, summary, source.sheets, table.choices, place)
 
 
 def _about_names(layout: Layout) -> str:
@@ -158,8 +195,3 @@ def _about_names(layout: Layout) -> str:
         return "no column names"
     numbers = f"numbers on line {names + 1} read as names" if layout.shape.fitting[names] else ""
     return ", ".join(filter(None, [numbers, "" if units is None else f"units from line {units + 1}"]))
-
-
-def _preview(grid: Grid) -> list[list[str]]:
-    lines, columns = range(min(grid.height, PREVIEW_LINES)), range(min(grid.width, PREVIEW_COLUMNS))
-    return [list(grid.line(line, columns)) for line in lines]

@@ -16,9 +16,11 @@ class ReadOptions(Struct, frozen=True, forbid_unknown_fields=True):
 
     sheet: str | None = None
     separator: str | None = None  # One character or its name, such as "tab". A space means aligned columns.
+    encoding: str | None = None  # Of a text file, by any name that Python knows.
     decimal: DecimalMark | None = None  # Settles 1,234 and 1.234; other numbers have only one reading.
     day_first: bool | None = None
     clock: Clock | None = None  # What 12:30 means.
+    cells: str | None = None  # Such as "B3:E40", to be taken as they are.
     header_row: Annotated[int, Meta(ge=0)] | None = None  # The line of names; 0 if there is none.
     last_row: Annotated[int, Meta(ge=1)] | None = None  # The last line of data.
     keep_codes: bool = False  # Keep -999 and the like as numbers.

@@ -117,7 +117,6 @@ def test_the_user_can_choose_the_lines():
     assert read(text, ReadOptions(last_row=3)).table["y"].tolist() == [2, 5]
     assert read(text, ReadOptions(last_row=5)).table["y"].tolist() == [2, 5, 4, 11]
     assert len(read("2019,2020\n5,6\n7,9", ReadOptions(header_row=0)).table) == 3
-    assert read(text).preview[6] == ["run", "peak", "width"]
 
 
 def test_any_separator_can_be_named():

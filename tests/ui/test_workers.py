@@ -9,6 +9,7 @@ import time
 import weakref
 from concurrent.futures import CancelledError, wait
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import psutil
@@ -106,6 +107,10 @@ def stopped_at_the_end():
     until(lambda: not pids())
 
 
+def called(function, *args):
+    return result(workers._submit(partial(function, *args)))
+
+
 @pytest.fixture(autouse=True)
 def warm():
     workers.warm_up()
@@ -113,14 +118,14 @@ def warm():
 
 
 def test_results_and_errors_come_back():
-    assert workers.apart(divmod, 7, 2) == (3, 1)
+    assert called(divmod, 7, 2) == (3, 1)
     with pytest.raises(LsvizError, match="Row 3") as caught:
         result(workers.start(remember, np.ones(3), fail=True))
     assert caught.value.rows == (2,)
     with pytest.raises(Exception, match=r"pickle|local object"):
-        workers.apart(lambda: 0)
+        called(lambda: 0)
     with pytest.raises(TypeError, match="pickle"):
-        workers.apart(memoryview, b"")
+        called(memoryview, b"")
 
 
 def test_killed_workers_are_replaced_whether_idle_or_starting():
@@ -140,7 +145,7 @@ def test_a_death_fails_only_the_job_in_that_process(tmp_path):
     (tmp_path / "other").touch()
     assert result(other) == "other"
     with pytest.raises(workers.Unfinished):
-        workers.apart(os._exit, 1)
+        called(os._exit, 1)
 
 
 def test_jobs_fail_while_no_process_can_start_and_then_recover(monkeypatch):
@@ -163,12 +168,12 @@ def test_a_small_job_passes_ten_slow_ones_which_all_finish(tmp_path):
     slow += [workers.start(held, gate) for gate in gates[3:]]
     assert result(workers.start(pid)) in before
     until(lambda: all(gate.with_suffix(".starts").exists() for gate in gates))
-    assert workers.apart(pid) in before
+    assert called(pid) in before
     assert [job.queued for job in slow] == [False] * 2 + [True] * 8
 
     gates[0].touch()
     until(lambda: len(starts(gates[2])) == 2)  # The first to give way is the first to go on.
-    assert workers.apart(pid) in before
+    assert called(pid) in before
     for gate in gates:
         gate.touch()
     assert [result(job) for job in slow] == [gate.name for gate in gates]

@@ -4,14 +4,37 @@ from typing import Any
 
 import streamlit as st
 
-from lsviz.charts.html.markup import grid, tag
-from lsviz.tables import AmbiguousFile
+from lsviz.tables import AmbiguousFile, ReadOptions
+from lsviz.tables.workbooks.sheets import is_workbook
+from lsviz.ui.components import mount
+from lsviz.ui.panels.cell_picker import picker_data
 from lsviz.ui.run import current
 from lsviz.ui.visits.requests import Answer, ReadAgain
 from lsviz.ui.visits.upload import Upload
-from lsviz.ui.widgets import button, control, literal, number_box, say
+from lsviz.ui.widgets import button, control, literal, say
 
+_ENCODINGS = {
+    "UTF-8": "utf-8",
+    "UTF-16": "utf-16",
+    "Western European": "cp1252",
+    "Western, old Mac": "mac-roman",
+    "Western, DOS": "cp850",
+    "Central European": "cp1250",
+    "Baltic": "cp1257",
+    "Cyrillic": "cp1251",
+    "Greek": "cp1253",
+    "Turkish": "cp1254",
+    "Hebrew": "cp1255",
+    "Arabic": "cp1256",
+    "Thai": "cp874",
+    "Vietnamese": "cp1258",
+    "Japanese": "cp932",
+    "Korean": "cp949",
+    "Chinese, simplified": "gb18030",
+    "Chinese, traditional": "cp950",
+}
 _CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
+    "encoding": ("Encoding of the letters", _ENCODINGS),
     "separator": (
         "Columns are split at",
         {"Commas": ",", "Semicolons": ";", "Tabs": "\t", "Bars": "|", "Spaces": " "},
@@ -22,10 +45,15 @@ _CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
 }
 
 
-def ask(question: AmbiguousFile) -> None:
+def ask(question: AmbiguousFile, key: str = "") -> None:
     say(question.question, "problem")
     for label, options in question.answers.items():
-        button(literal(label), Answer(options), width="stretch")
+        button(
+            literal(label),
+            Answer(options),
+            key=key and f"{key}/{label}",
+            width="content" if key else "stretch",
+        )
 
 
 def offer(upload: Upload) -> None:
@@ -53,27 +81,62 @@ def _chosen(upload: Upload, option: str) -> Any:
     "How the file was read", width="large", on_dismiss=lambda: st.session_state.pop("previewing", None)
 )
 def _preview(upload: Upload) -> None:
-    reading, message = upload.reading, current().visitor.message
-    trouble = message.text if message.stands else upload.question and upload.question.question
-    say(trouble or (reading.summary if reading else ""), "problem" if trouble else "plain")
+    """The cells come first and keep their place, so that nothing moves under the hand."""
+    visitor = current().visitor
+    with st.container():
+        if upload.shown.lines:
+            mount("cells", "cells", picker_data(upload))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if upload.question:
+            ask(upload.question, "preview")
+        elif visitor.message.stands and upload is visitor.unread:
+            say(visitor.message.text, "problem")
+        elif upload.reading and upload is not visitor.unread:
+            say(upload.reading.summary, "plain")
     with st.container(horizontal=True):
-        for option, (label, values) in _CHOICES.items():
-            if option != "separator" or not (reading and reading.sheets):
-                shown = _chosen(upload, option)
-                other = {} if shown in (None, *values.values()) else {shown: shown}
-                control(st.selectbox, label, ReadAgain(option), shown, {"Automatic": None, **other, **values})
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        for option, label in (
-            ("header_row", "Names are on line (0 for none)"),
-            ("last_row", "The data end on line"),
-        ):
-            number_box(label, ReadAgain(option), _chosen(upload, option))
-        for option, label in (
-            ("transpose", "Transpose rows and columns"),
-            ("keep_codes", "Keep codes like −999"),
-        ):
-            control(st.checkbox, label, ReadAgain(option), bool(_chosen(upload, option)))
-    if reading and reading.preview:
-        lines = ([number, *cells] for number, cells in enumerate(reading.preview, 1))
-        header = ["line", *range(1, len(reading.preview[0]) + 1)]
-        st.html(tag("div", grid(header, lines), class_="lsviz-scroll", tabindex=0))
+        _menus(upload)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        _switches(upload)
+
+
+def _menus(upload: Upload) -> None:
+    """Only those that the file gives a meaning to."""
+    shown, place = upload.shown, upload.place
+    if len(shown.sheets) > 1:
+        control(st.selectbox, "Sheet shown", ReadAgain("sheet"), shown.choices.sheet, options=shown.sheets)
+    if shown.lines:
+        with st.container():
+            control(
+                st.text_input,
+                "Cells",
+                ReadAgain("cells"),
+                upload.options.cells or "",
+                placeholder=place.cells if place else "Such as B3:E40",
+            )
+    is_text = isinstance(upload.data, str) or not is_workbook(upload.data)
+    for option, (label, values) in _CHOICES.items():
+        chosen = (
+            getattr(shown.choices, option) if option in ("encoding", "separator") else _chosen(upload, option)
+        )
+        if chosen is not None or (option == "decimal" and shown.lines) or (option == "separator" and is_text):
+            other = {} if chosen in (None, *values.values()) else {chosen: chosen}
+            control(st.selectbox, label, ReadAgain(option), chosen, {"Automatic": None, **other, **values})
+
+
+def _switches(upload: Upload) -> None:
+    if place := upload.place:
+        first = int(place.rows.argmax() if place.names is None else place.names) + 1
+        control(
+            st.checkbox,
+            "Columns have names",
+            ReadAgain("header_row"),
+            place.names is not None,
+            {True: first, False: 0},
+        )
+    for option, label in (
+        ("transpose", "Transpose rows and columns"),
+        ("keep_codes", "Keep codes like −999"),
+    ):
+        control(st.checkbox, label, ReadAgain(option), bool(_chosen(upload, option)))
+    if upload.options != (unchanged := ReadOptions(sheet=upload.options.sheet)):
+        button("Back to automatic", Answer(unchanged), type="tertiary", icon=":material/restart_alt:")

@@ -3,15 +3,22 @@
 import zlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from msgspec.structs import replace as replace_fields
 
 from lsviz import limits
 from lsviz.documents import opening
+from lsviz.documents.commands.settings import with_field
 from lsviz.documents.document import Document
-from lsviz.tables import AmbiguousFile, Reading, ReadOptions
+from lsviz.tables import AmbiguousFile, Reading, ReadOptions, read
+from lsviz.tables.addresses import address, rectangle
 from lsviz.tables.opening import from_reading, table_from
-from lsviz.ui.visits.safe_reading import read_safely
+from lsviz.tables.preview import Preview, preview
+from lsviz.tables.reader import Place
+
+_SPLITTING = ("sheet", "separator")  # After these, the cells are other cells.
+_PLACING = (*_SPLITTING, "encoding", "cells", "header_row", "transpose")
 
 
 @dataclass(eq=False)
@@ -21,6 +28,7 @@ class Upload:
     options: ReadOptions = field(default_factory=ReadOptions)
     reading: Reading | None = None
     question: AmbiguousFile | None = None
+    place: Place | None = None  # It outlasts a failed reading, if that would not have moved the table.
 
     @property
     def is_saved_work(self) -> bool:
@@ -38,17 +46,52 @@ class Upload:
         return f"{self.name}, {sheet}" if sheet else self.name
 
     def again(self, options: ReadOptions) -> "Upload":
-        return replace(self, options=options, question=None)
+        return replace(self, options=options, question=None, place=None)
+
+    def changed(self, option: str, value: Any) -> "Upload":
+        """With one choice made, and without the earlier ones that it overrules."""
+        options = self.options
+        if option == "kinds" and isinstance(value, dict):
+            value = options.kinds | value
+        elif option in _SPLITTING:
+            options = replace_fields(options, cells=None, header_row=None, last_row=None)
+        options = with_field(options, option, value)
+        if option in ("cells", "header_row"):  # Or they might be sought in another sheet.
+            options = replace_fields(options, sheet=self.shown.choices.sheet)
+        if option == "cells":
+            options = self._with_cells(options)
+        elif option == "header_row" and options.header_row:
+            is_below = options.cells and options.header_row >= rectangle(options.cells)[0].stop
+            options = replace_fields(options, cells=None if is_below else options.cells, last_row=None)
+        return replace(self.again(options), place=None if option in _PLACING else self.place)
+
+    def _with_cells(self, options: ReadOptions) -> ReadOptions:
+        """A line of names that was chosen holds for as long as the cells are of the same table."""
+        options = replace_fields(options, last_row=None, cells=(options.cells or "").strip() or None)
+        if not options.cells:
+            return options
+        lines, columns = rectangle(options.cells)
+        if lines[-1] < limits.ROWS:  # It may have been dragged upwards.
+            options = replace_fields(options, cells=address(lines, columns))
+        is_same = self.place is None or self.place.rows[lines.start : lines.stop].any()
+        names = options.header_row if is_same and (options.header_row or 0) <= lines.start + 1 else None
+        return replace_fields(options, header_row=names)
+
+    @cached_property
+    def shown(self) -> Preview:
+        """Made only when it is looked at, so that no reading has to keep the file's cells."""
+        return preview(self.data, self.options, self.place and self.place.rows)
 
     def open(self, before: Document) -> Document | None:
         """None while a question about the file is open."""
         last = self.reading
         try:
-            reading = read_safely(self.data, self.options)
+            reading = read(self.data, self.options, lenient=True)
         except AmbiguousFile as question:
             self.question = question.with_traceback(None)
             return None
         self.reading = replace(reading, table=reading.table[:0].copy())  # The document has the cells.
+        self.place = reading.place
         document = opening.following(before, from_reading(self.name, reading))
         if self.name != before.table.name:
             return document
@@ -59,10 +102,10 @@ class Upload:
     def as_test(self, document: Document, first: "Upload | None") -> Document:
         """With this file as the rows to test the fit on. If in doubt, it is written as the `first` was."""
         try:
-            reading = read_safely(self.data, self.options)
+            reading = read(self.data, self.options)
         except AmbiguousFile:
             known = first.reading.choices if first and first.reading else self.options
             alike = ReadOptions(decimal=known.decimal, day_first=known.day_first, clock=known.clock)
-            reading = read_safely(self.data, alike)
+            reading = read(self.data, alike)
         shaping = replace_fields(document.shaping, hold_back=None, test_table=table_from(self.name, reading))
         return replace_fields(document, shaping=shaping)

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from lsviz.documents import opening, storage
 from lsviz.documents.commands.command import Command
 from lsviz.documents.commands.scenes import Step
-from lsviz.documents.commands.settings import with_field
 from lsviz.documents.document import Document
 from lsviz.documents.history import History
 from lsviz.documents.table import Table
@@ -68,8 +67,7 @@ class Visitor(Session):
                 if not self.upload or self.upload.data != text.strip("\n"):
                     self.open_file(Upload(PASTED, text.strip("\n")))
             case requests.ReadAgain(option, value) if upload := self.upload:
-                lines = {"header_row": None, "last_row": None} if option == "sheet" else {}
-                self.open_file(upload.again(replace(with_field(upload.options, option, value), **lines)))
+                self.open_file(upload.changed(option, value))
             case requests.Answer(options) if upload := self.upload:
                 self.open_file(upload.again(options))
             case requests.OpenExample(name) if name in EXAMPLES and name != self.document.table.name:
@@ -115,11 +113,11 @@ class Visitor(Session):
             self._open(saved, Piece(saved.table.name, upload.source))
             return
         self._learn(False)
-        before, again = self.document, upload.reading is not None
+        before = self.document
         try:
             document = upload.open(before)
         except LsvizError:
-            self.unread = self.unread if again else upload
+            self.unread = upload
             raise
         if document is None:
             self.unread = upload

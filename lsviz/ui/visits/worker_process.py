@@ -37,7 +37,7 @@ def serve(line: Connection, bell: Connection, state: State) -> None:
     _state = state
     signal.signal(signal.SIGINT, _abandon)
     threading.Thread(target=_listen, args=[bell], daemon=True).start()
-    for module in ("lsviz.analysis.fit_columns", "lsviz.solver.nonlinear", "lsviz.tables", "scipy.special"):
+    for module in ("lsviz.analysis.fit_columns", "lsviz.solver.nonlinear", "scipy.special"):
         import_module(module)
     threadpool_limits(1)
     gc.freeze()  # Makes the collection after each job quick.

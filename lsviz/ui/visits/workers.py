@@ -58,11 +58,6 @@ def start(function: Callable[..., T], *args: Any, **keywords: Any) -> Job[T]:
     return _submit(partial(function, *args, **keywords, progress=report))
 
 
-def apart(function: Callable[..., T], *args: Any) -> T:
-    """For work that might crash its process. Raises `Unfinished` if it does."""
-    return _submit(partial(function, *args)).future.result()
-
-
 def warm_up() -> None:
     with _changed:
         while len(_threads) < _WORKERS:

@@ -1,0 +1,97 @@
+"""The table in a rectangle that the user has chosen. Each of its lines is the names, the units or a row."""
+
+import numpy as np
+import pyarrow.compute as pc
+
+from lsviz.errors import LsvizError
+from lsviz.tables.addresses import address, rectangle
+from lsviz.tables.batches import batched, check_size
+from lsviz.tables.grid import Grid
+from lsviz.tables.layout.finding import Layout
+from lsviz.tables.layout.header_lines import Header, has_numbers_as_names
+from lsviz.tables.layout.shape import Shape
+from lsviz.typed.kinds import BLANK, MISSING, TEXT, column_kind, fits
+from lsviz.typed.units import looks_like_unit
+
+
+def chosen_layout(grid: Grid, cells: str, header_row: int | None, last_row: int | None = None) -> Layout:
+    lines, columns = rectangle(cells)
+    lines, columns = (
+        lines[: max((last_row or lines.stop) - lines.start, 0)],
+        range(grid.width)[columns.start : columns.stop],
+    )
+    filled = grid.kinds[columns.start : columns.stop, lines.start : lines.stop].any(axis=0).nonzero()[0]
+    if not filled.size:
+        raise LsvizError(f"There is nothing in {cells}. Choose other cells.")
+    top, stop = lines.start + int(filled[0]), lines.start + int(filled[-1]) + 1
+    if header_row and header_row >= stop:
+        raise LsvizError(
+            f"{cells} has no rows below line {header_row:,}. Choose an earlier line for the names."
+        )
+    shape = _shape(grid, slice(max(top, header_row or 0), stop), columns)
+    names = _names_line(shape, top) if header_row is None else header_row - 1 if header_row else None
+    units = names + 1 if names is not None and names + 1 < stop and _is_units(shape, names + 1) else None
+    start = max(top, *(-1 if line is None else line + 1 for line in (names, units)))
+    if start == stop:
+        raise LsvizError(f"{cells} holds only names. Choose the rows below them too.")
+    rows = np.zeros(grid.height, bool)
+    rows[start:stop] = True
+    used = [
+        j for j in columns if grid.kinds[j, start:stop].any() or (names is not None and grid.kinds[j, names])
+    ]
+    return Layout(shape, Header(start, names, units), rows, stop, used, [])
+
+
+def turned(layout: Layout) -> Layout:
+    """The chosen table on its side."""
+    grid, lines = layout.shape.grid, layout.rows.copy()
+    if layout.header.names is not None:
+        lines[layout.header.names] = True
+    check_size(len(layout.columns), int(lines.sum()))
+    grid = Grid(batched(pc.fill_null(grid.text(column, lines), "").to_pylist() for column in layout.columns))
+    return chosen_layout(grid, address(range(grid.height), range(grid.width)), None)
+
+
+def _shape(grid: Grid, core: slice, columns: range) -> Shape:
+    """The first line has no say in what a column holds, since it may be the names."""
+    kinds = {j: column_kind(grid.kinds[j, core][1:]) or column_kind(grid.kinds[j, core]) for j in columns}
+    filled, fitting, clashing = np.zeros((3, grid.height), np.int16)
+    for column, kind in kinds.items():
+        cells = grid.kinds[column]
+        filled += cells != BLANK
+        if kind > TEXT:
+            fitting += (good := fits(cells, kind))
+            clashing += ~good & (cells > MISSING)
+    return Shape(grid, core, list(columns), 0, kinds, filled, fitting, clashing, np.zeros(grid.height, bool))
+
+
+def _names_line(shape: Shape, top: int) -> int | None:
+    """The first line if it is like names, or else the nearest line of words above it."""
+    words = shape.grid.kinds[shape.columns, : top + 1] == TEXT
+    is_words = words.any(axis=0) & (shape.fitting[: top + 1] == 0)
+    if shape.value_columns:  # A row of labels and missing values is a row.
+        is_words &= (shape.clashing[: top + 1] > 0) | (shape.filled[: top + 1] == words.sum(axis=0))
+    if has_numbers_as_names(shape, top) or (
+        words[0, top] and shape.corner in shape.value_columns and not (top and is_words[top - 1])
+    ):
+        return top
+    if top and not is_words[top] and has_numbers_as_names(shape, top - 1):
+        return top - 1
+    for line in np.flatnonzero(is_words)[-1:].tolist():
+        if (
+            line
+            and is_words[line - 1]
+            and _is_units(shape, line)
+            and shape.filled[line - 1] >= shape.filled[line]
+        ):
+            return int(line - 1)
+        if line == top or 2 * shape.filled[line] > len(shape.columns):
+            return int(line)
+    return None
+
+
+def _is_units(shape: Shape, line: int) -> bool:
+    cells = [cell for cell in shape.grid.line(line, shape.value_columns) if cell]
+    return bool(shape.clashing[line] and not shape.fitting[line]) and 2 * sum(
+        map(looks_like_unit, cells)
+    ) > len(cells)
