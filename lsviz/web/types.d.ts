@@ -110,6 +110,15 @@ interface TableData {
   next: number | null;
 }
 
+interface PickerData {
+  command: Command;
+  columns: { letter: string; name: string; kind: string; afterGap: boolean }[];
+  lines: { number: number; cells: string[]; part: string; hidden: string }[];
+  used: boolean[];
+  kinds: string[];
+  hints: { rest: string; begun: string };
+}
+
 interface Component {
   parentElement: HTMLElement;
   setStateValue(name: string, value: unknown): void;

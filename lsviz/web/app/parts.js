@@ -5,6 +5,7 @@ import { element } from "../board/dom.js";
 import { dressed, followSize, isDark } from "../board/plotly.js";
 import { Sliders } from "../board/sliders.js";
 import { start } from "./app.js";
+import { CellPicker } from "./cell_picker.js";
 import { copyText } from "./exports.js";
 import { plotlyLoaded } from "./plotly_loader.js";
 
@@ -47,6 +48,15 @@ const slidersIn = new WeakMap();
 export const sliders = part((app, place, /** @type {SliderData} */ data) => {
   const shown = slidersIn.get(place) ?? new Sliders(place, app.board);
   slidersIn.set(place, shown);
+  shown.show(data);
+});
+
+/** @type {WeakMap<HTMLElement, CellPicker>} */
+const pickersIn = new WeakMap();
+
+export const cells = part((app, place, /** @type {PickerData} */ data) => {
+  const shown = pickersIn.get(place) ?? new CellPicker(place, (command) => app.commit(command));
+  pickersIn.set(place, shown);
   shown.show(data);
 });
 
