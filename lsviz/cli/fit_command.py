@@ -49,6 +49,7 @@ def parser() -> argparse.ArgumentParser:
     add("--header-row", type=int, metavar="LINE", help="the line of names; 0 if there is none")
     add("--last-row", type=int, metavar="LINE")
     add("--keep-codes", action="store_true", help="keep -999 and the like as numbers")
+    add("--keep-totals", action=argparse.BooleanOptionalAction, help="fit a Total that does not add up")
     add("--transpose", action=argparse.BooleanOptionalAction, help="the data run along the rows")
     return parser
 

@@ -22,6 +22,7 @@ class ReadOptions(Struct, frozen=True, forbid_unknown_fields=True):
     header_row: Annotated[int, Meta(ge=0)] | None = None  # The line of names; 0 if there is none.
     last_row: Annotated[int, Meta(ge=1)] | None = None  # The last line of data.
     keep_codes: bool = False  # Keep -999 and the like as numbers.
+    keep_totals: bool | None = None  # Keep a row that is called Total, but does not add up.
     transpose: bool | None = None
     kinds: dict[str, ColumnKind] = {}  # By a column's name in the table. A cell of another kind is blank.
 
