@@ -74,7 +74,7 @@ def surround(rng, table, spell, gaps):
     if rng.random() < 0.3:
         rows[3:3] = rng.choice([[[]], header, [[], *header], [["# paused"]]])
     titles = [[title] for title in rng.sample(TITLES, rng.choice([0, 0, 1, 3]))]
-    total = ["Total", *(spell(12.5) if name in numeric else "-" for name in names[1:])]
+    total = ["Total", *(spell(float(table[name].sum())) if name in numeric else "-" for name in names[1:])]
     further = [[], ["Results"], ["run", "peak"], ["1", spell(7.5)], ["2", spell(8.5)]]
     below = rng.choice([[], [], [total], [[], total], further, [total, *further], [[], ["Source: our own"]]])
     return [*titles, *[[]] * rng.randint(0, 1), *header, *rows, *below]

@@ -1,11 +1,12 @@
 """Finding the table among titles, settings, notes, totals and further tables."""
 
+import dataclasses
 import statistics
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 import pyarrow.compute as pc
+from msgspec.structs import replace
 
 from lsviz.arrays import Mask, Rows
 from lsviz.errors import LsvizError
@@ -23,6 +24,7 @@ from lsviz.tables.layout.totals import find_totals, total_label
 from lsviz.tables.strings import as_mask
 from lsviz.typed.kernels import matches
 from lsviz.typed.kinds import BLANK, TEXT
+from lsviz.typed.options import AmbiguousFile, ReadOptions
 from lsviz.wording import counted, numbered, quoted
 
 # A file with more gaps than this has them as a habit, and they divide nothing.
@@ -31,7 +33,7 @@ EXAMINED_CELLS = 20_000  # Gaps × columns, which bounds the time that a wide fi
 GAP_LINES = 20
 
 
-@dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Layout:
     shape: Shape
     header: Header
@@ -39,6 +41,7 @@ class Layout:
     stop: int  # The line after the last row.
     columns: list[int]
     skipped: list[str]  # Phrases for the summary.
+    doubtful: tuple[int, ...] = ()  # Rows that are called totals, but do not add up.
 
     @property
     def past_names(self) -> list[int]:
@@ -68,7 +71,7 @@ def find_layout(grid: Grid, header_row: int | None, last_row: int | None) -> Lay
     repeats = _repeats_of_header(shape, header, rows)
     notes = _notes(shape, rows & ~repeats)
     rows &= ~(repeats | notes)
-    totals = find_totals(shape, rows)
+    totals, doubtful = find_totals(shape, rows)
     if last_row:
         totals[end_of(shape.clean & rows & ~totals) :] = False
     else:
@@ -81,7 +84,29 @@ def find_layout(grid: Grid, header_row: int | None, last_row: int | None) -> Lay
     named = grid.kinds[:, header.names] != BLANK if header.names is not None else np.zeros(grid.width, bool)
     columns = [j for j in shape.columns if named[j] or ((grid.kinds[j] != BLANK) & rows).any()]
     skipped = _skipped(shape, header, stop, repeats, notes, totals)
-    return Layout(shape, header, rows, stop, columns, skipped)
+    return Layout(shape, header, rows, stop, columns, skipped, tuple(np.flatnonzero(doubtful & rows)))
+
+
+def settle_totals(layout: Layout, options: ReadOptions) -> Layout:
+    """Such a row may be a point like any other, or the total of more than the table lists."""
+    lines = np.array(layout.doubtful)
+    if options.keep_totals or not lines.size:
+        return layout
+    if options.keep_totals is None:
+        raise AmbiguousFile(
+            f"{quoted(total_label(layout.shape.cells(lines[0])))} on line {lines[0] + 1:,} does not add up "
+            "from the rows around it. Choose whether to fit it with them.",
+            "Set keep_totals to true or false (--keep-totals or --no-keep-totals).",
+            {
+                "Leave it out": replace(options, keep_totals=False),
+                "Fit it": replace(options, keep_totals=True),
+            },
+        )
+    rows = layout.rows.copy()
+    rows[lines] = False
+    return dataclasses.replace(
+        layout, rows=rows, skipped=[*layout.skipped, _totals_phrase(layout.shape, lines)]
+    )
 
 
 def _is_prose(shape: Shape, header: Header, rows: Mask) -> bool:

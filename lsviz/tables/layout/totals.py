@@ -3,14 +3,12 @@
 import re
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
-from lsviz.arrays import Mask, Matrix, Rows
+from lsviz.arrays import Mask, Matrix
 from lsviz.tables.layout.shape import Shape, end_of
 from lsviz.typed.kernels import distinct, matches
-from lsviz.typed.kinds import BLANK, MEASURE, NUMBER, TEXT, fits
+from lsviz.typed.kinds import BLANK, MEASURE, NUMBER, TEXT
 
 _TOTAL = (
     r"(?:grand |sub-? ?)?tota(?:ls?|le|al|ux)|sum|summe|gesamt|insgesamt|somme|suma|som[am]"
@@ -22,34 +20,53 @@ _STATISTIC = (
     r"|st(?:d|andard)?\.? ?(?:dev(?:iation)?|err(?:or)?)?"
     r"|correlation|slope|gradient|intercept|r\^?[2²]"
 )
-_DECORATED = r"(?i)[*_ ]*(?:{})(?: ?\(.*\))?[.:=*_ ]*"
-_IN_A_PHRASE = rf"(?i)(?:.* )?(?:{_TOTAL}|{_AVERAGE})(?:[ :].*)?"
-LAST_ROWS = 20
-EXAMINED_SUBTOTALS = 1_000
+_ALONE = r"(?i)[*_ ]*(?:{})(?: ?\(.*\))?[.:=*_ ]*"
+_IN_A_PHRASE = r"(?i)[*_]*(?:.* )?(?:{})(?:[ :.*_(].*)?"
+# What a row's label claims. "Total North" may be a sum, but so might "Total fat"; Max may be a name.
+_LABELS = (
+    _IN_A_PHRASE.format(_TOTAL),
+    _IN_A_PHRASE.format(_AVERAGE),
+    _ALONE.format(_TOTAL),
+    _ALONE.format(f"{_AVERAGE}|{_STATISTIC}"),
+)
+EXAMINED_ROWS = 1_000
 LONGEST_SECTION = 10_000
 SHORTEST_SECTION = 3
 UNMARKED_CELLS = 10_000  # A larger table is an export, whose subtotals would have labels.
 
 
-def find_totals(shape: Shape, rows: Mask) -> Mask:
-    """Which of these lines are totals, averages and the like."""
-    totals = np.zeros_like(rows)
-    start = max(end_of(rows) - LAST_ROWS, 0)
-    last = start + np.flatnonzero(rows[start:])
-    named = np.zeros_like(rows)
+def find_totals(shape: Shape, rows: Mask) -> tuple[Mask, Mask]:
+    """The lines that sum up others, and those that say that they do, but do not add up."""
+    labels, totals = np.zeros((len(_LABELS), len(rows)), bool), np.zeros_like(rows)
     for column, kind in shape.kinds.items():
-        worded = rows & (shape.grid.kinds[column] == TEXT)
-        if worded.any():
-            sure, possible = _labelled(shape, column, worded, among_values=kind > TEXT)
-            totals[worded] |= sure
-            named[worded] |= possible
-    totals[last] |= _closing_statistics(shape, rows, last, totals)
-    totals[_subtotals(shape, rows, totals, named)] = True
+        if (worded := rows & (shape.grid.kinds[column] == TEXT)).any():
+            words, which = distinct(shape.grid.text(column, worded))
+            found = np.array([matches(words, label) for label in _LABELS])
+            counts = np.bincount(which)
+            found[3] &= (counts == 1) | (kind > TEXT)  # Average may be a grade,
+            found &= 2 * counts <= rows.sum()  # and Total the name of what was measured.
+            if found.any():
+                labels[:, worded] |= found[:, which]
+                # A line that has such a word in place of its first value is no point, whatever it holds.
+                totals[worded] |= found.any(axis=0)[which] & (column == shape.value_columns[0])
+    summed, averaged, bare, statistic = labels
+    data = rows & shape.record & ~totals & ~bare
+    unlabelled = data & (shape.grid.kinds[shape.corner] == BLANK)
+    # Under a label that is written once for each group, an ordinary row may equal the mean of those above.
+    unlabelled &= 3 * np.count_nonzero(unlabelled) < np.count_nonzero(rows)
+    unlabelled[:-1] &= ~shape.clean[1:] | (shape.fitting[:-1] > 1)
+    last = end_of(data) - 1
+    for line in [*np.flatnonzero((summed | averaged | unlabelled) & ~totals)[-EXAMINED_ROWS:], last]:
+        if not totals[line] and _adds_up(shape, data, int(line), labels[:, line]):
+            totals[line], data[line] = True, False
     totals[_unmarked_subtotals(shape, rows & ~totals)] = True
-    remaining = last[~totals[last] & shape.record[last]]
-    if remaining.size and _adds_up(shape, rows & ~totals, slice(0, int(remaining[-1]))):
-        totals[remaining[-1]] = True
-    return totals
+    foot = end_of(data & ~statistic & ~totals)
+    closing = foot + np.flatnonzero(rows[foot:] & (statistic | totals | bare)[foot:])
+    if foot and closing.size:
+        among_others = len(closing) > 1 or not shape.filled[closing[0] - 1]
+        totals[closing] |= statistic[closing] & among_others
+        bare[closing] |= averaged[closing]
+    return totals, bare & ~totals & shape.record
 
 
 def total_label(cells: tuple[str, ...]) -> str:
@@ -58,34 +75,43 @@ def total_label(cells: tuple[str, ...]) -> str:
     return next((cell for cell in cells if re.search(pattern, cell)), "Total")
 
 
-def _labelled(shape: Shape, column: int, worded: Mask, among_values: bool) -> tuple[Mask, Mask]:
-    """Which of a column's words surely mark a total, and which may: "Total North", but also "Total fat"."""
-    labels, which = distinct(shape.grid.text(column, worded))
-    possible = matches(labels, _IN_A_PHRASE)[which]
-    if among_values:  # Where a value belongs, any such word is a label.
-        return possible | matches(labels, _DECORATED.format(_STATISTIC))[which], possible
-    sure = matches(labels, _DECORATED.format(f"(?:.* )?(?:{_TOTAL})"))[which]
-    # In a column that says "Total" on most rows, it is the name of what was measured.
-    return sure & (2 * np.count_nonzero(sure) < np.count_nonzero(shape.record[shape.core])), possible
+def _adds_up(shape: Shape, data: Mask, line: int, labels: Mask) -> bool:
+    """Whether a line holds the sums or means of the section that it closes or opens, or of all the rest."""
+    grid, (summed, averaged, bare, _) = shape.grid, labels
+    named, unlabelled = summed or averaged, grid.kinds[shape.corner, line] == BLANK
+    columns = [j for j in shape.value_columns if NUMBER <= grid.kinds[j, line] <= MEASURE]
+    if not named and shape.corner in columns and shape.filled[line - 1]:
+        return False
+    if len(columns) < (1 if named or unlabelled or shape.clashing[line] else 2):
+        return False
 
+    def sums_up(column: int, section: slice) -> bool | None:
+        """None for a column that says nothing either way, such as the year that a section is for."""
+        kinds, written = grid.kinds[column, section], grid.values[column, line]
+        values = grid.values[column, section][others[section] & (kinds >= NUMBER) & (kinds <= MEASURE)]
+        if len(values) < (2 if summed else 3) or values.min() == values.max() == written:
+            return None
+        total = values.clip(-1e100, 1e100).sum()
+        if _agree(total, written, 5e-3 if named else 1e-4) and (summed or not named):
+            return bool(named or values.min() < values.max())
+        mean = total / len(values)
+        rounded = named and _agree(mean, written, 0.02) and written in [round(mean, n) for n in range(4)]
+        return bool((averaged or (unlabelled and not named)) and (rounded or _agree(mean, written)))
 
-def _subtotals(shape: Shape, rows: Mask, totals: Mask, named: Mask) -> list[int]:
-    """Rows with a name such as "Total North", or none, that sum up the section which they close."""
-    unlabelled = rows & (shape.grid.kinds[shape.corner] == BLANK)
-    # Under a label that is written once for each group, an ordinary row may equal the mean of those above.
-    unlabelled &= 3 * np.count_nonzero(unlabelled) < np.count_nonzero(rows)
-    unlabelled[:-1] &= ~shape.clean[1:] | (shape.fitting[:-1] > 1)
-    candidates = np.flatnonzero((named | unlabelled) & ~totals)
-    if not 0 < len(candidates) <= EXAMINED_SUBTOTALS:
-        return []
-    data = rows & shape.record & ~totals
-    found: list[int] = []
-    for line in map(int, candidates):
-        start = max(line - LONGEST_SECTION, found[-1] + 1 if found else 0)
-        start += end_of(~data[start : max(line - 1, start)])  # An empty line may set the subtotal off.
-        if _adds_up(shape, data, slice(start, line), named=bool(named[line])):
-            found.append(line)
-    return found
+    others = data.copy()
+    others[line] = False
+    top = max(line - LONGEST_SECTION, 0)
+    top += end_of(~others[top : max(line - 1, top)])  # An empty line may set the subtotal off.
+    bottom = line + 2 + int(np.append(others[line + 2 : line + LONGEST_SECTION], False).argmin())
+    sections = [slice(top, line), slice(line, bottom)][: 1 + named]
+    if not others[line:].any() or not others[:line].any():
+        sections.append(slice(None))
+    for section in sections:
+        verdicts = [found for column in columns if (found := sums_up(column, section)) is not None]
+        # Under such a name, some of the columns may hold ratios.
+        if sum(verdicts) > (0 if bare else len(verdicts) / 2 if named else len(columns) - 1):
+            return True
+    return False
 
 
 def _unmarked_subtotals(shape: Shape, rows: Mask) -> list[int]:
@@ -121,47 +147,6 @@ def _section_length(values: Matrix) -> int | None:
     return None
 
 
-def _agree(sums: ArrayLike, written: ArrayLike) -> Mask:
+def _agree(sums: ArrayLike, written: ArrayLike, within: float = 1e-4) -> Mask:
     """Whether they are the same but for rounding."""
-    return np.asarray(np.isclose(sums, written, rtol=1e-4, atol=0))
-
-
-def _closing_statistics(shape: Shape, rows: Mask, last: Rows, totals: Mask) -> Mask:
-    """Max may be a name and Average a grade, so such labels count only once, at the foot of the table."""
-    sure, possible = totals[last].copy(), totals[last] | ~shape.record[last]
-    for column in [column for column, kind in shape.kinds.items() if kind <= TEXT]:
-        cells = pa.array([shape.grid.cell(line, column) for line in last], pa.string())
-        named = matches(cells, _DECORATED.format(f"(?:{_TOTAL}|{_AVERAGE})(?: .*)?"))
-        weak = matches(cells, _DECORATED.format(_STATISTIC))
-        for i in np.flatnonzero(named | weak):
-            if pc.sum(pc.equal(shape.grid.text(column, rows), cells[i])).as_py() == 1:
-                sure[i] |= named[i]
-                possible[i] = True
-    closing: Mask = np.logical_and.accumulate(possible[::-1])[::-1] & shape.record[last]
-    after_gap = closing.any() and not shape.filled[last[closing.argmax()] - 1]
-    is_summary = (sure & closing).any() or np.count_nonzero(closing) > 1 or after_gap
-    return closing & (is_summary and not closing.all())
-
-
-def _adds_up(shape: Shape, rows: Mask, section: slice, named: bool = False) -> bool:
-    """Whether the line after a section holds its sums, or its means if `named` as a summary or unlabelled."""
-    grid, line = shape.grid, section.stop
-    columns = [j for j in shape.value_columns if NUMBER <= grid.kinds[j, line] <= MEASURE]
-    set_apart = named or grid.kinds[shape.corner, line] == BLANK
-    if not columns or (len(columns) < 2 and not set_apart and not shape.clashing[line]):
-        return False
-    if shape.corner in columns and shape.filled[line - 1] and not named:
-        return False
-
-    def sums_up(column: int) -> bool:
-        above = grid.values[column, section][
-            rows[section] & fits(grid.kinds[column, section], shape.kinds[column])
-        ]
-        if len(above) < (2 if named else 3) or above.min() == above.max():
-            return False
-        with np.errstate(all="ignore"):
-            summaries = [above.sum(), above.mean()] if set_apart and len(above) > 2 else [above.sum()]
-            return bool(_agree(summaries, grid.values[column, line]).any())
-
-    # Under such a name, some of the columns may hold ratios.
-    return 2 * sum(map(sums_up, columns)) > len(columns) if named else all(map(sums_up, columns))
+    return np.asarray(np.isclose(sums, written, rtol=within, atol=0))
