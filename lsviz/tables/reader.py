@@ -15,7 +15,7 @@ from lsviz import limits
 from lsviz.errors import LsvizError
 from lsviz.tables.batches import too_large
 from lsviz.tables.grid import Grid
-from lsviz.tables.layout.finding import Layout, find_layout
+from lsviz.tables.layout.finding import Layout, find_layout, settle_totals
 from lsviz.tables.layout.ons import ons_layout
 from lsviz.tables.layout.shape import NO_NUMBERS
 from lsviz.tables.layout.sideways import may_lie_sideways, surely_lies_sideways, transposed
@@ -130,10 +130,9 @@ def _read_layout(layout: Layout, options: ReadOptions, sheets: tuple[str, ...] =
     if options.transpose is None:
         options = replace(options, transpose=surely_lies_sideways(layout))
     options = replace(options, header_row=0 if names is None else names + 1, last_row=layout.stop)
-    skipped = layout.skipped
-    if options.transpose:
-        layout = transposed(layout)
-        skipped = skipped + layout.skipped
+    skipped = layout.skipped if options.transpose else []
+    layout = settle_totals(transposed(layout) if options.transpose else layout, options)
+    skipped = skipped + layout.skipped
     if np.count_nonzero(layout.rows) > limits.ROWS:
         raise too_large(limits.ROWS, "rows")
     table = ColumnReader(layout, options).read()
