@@ -16,7 +16,7 @@ from lsviz.errors import LsvizError
 from lsviz.tables.batches import too_large
 from lsviz.tables.grid import Grid
 from lsviz.tables.layout.finding import Layout, find_layout, settle_totals
-from lsviz.tables.layout.ons import ons_layout
+from lsviz.tables.layout.formats import ons_layout
 from lsviz.tables.layout.shape import NO_NUMBERS
 from lsviz.tables.layout.sideways import may_lie_sideways, surely_lies_sideways, transposed
 from lsviz.tables.text.delimited import read_text, to_utf8, unpacked
