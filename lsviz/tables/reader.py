@@ -16,7 +16,7 @@ from lsviz.errors import LsvizError
 from lsviz.tables.batches import too_large
 from lsviz.tables.grid import Grid
 from lsviz.tables.layout.finding import Layout, find_layout, settle_totals
-from lsviz.tables.layout.formats import ons_layout
+from lsviz.tables.layout.formats import known_format
 from lsviz.tables.layout.shape import NO_NUMBERS
 from lsviz.tables.layout.sideways import may_lie_sideways, surely_lies_sideways, transposed
 from lsviz.tables.text.delimited import read_text, to_utf8, unpacked
@@ -47,7 +47,7 @@ def read(data: bytes | str, options: ReadOptions = UNSETTLED) -> Reading:
     if isinstance(data, bytes) and is_workbook(data):
         return _read_workbook(Workbook(data), options)
     text = to_utf8(data) if isinstance(data, bytes) else data.encode(errors="replace")
-    grid, separator = read_text(text, options.separator)
+    grid, separator = read_text(text, options)
     options = replace(options, sheet=None, separator=separator)
     return _read_layout(_find_table(grid, options), options)
 
@@ -84,8 +84,10 @@ def _checked(options: dict[str, Any]) -> ReadOptions:
 
 def _find_table(grid: Grid, options: ReadOptions) -> Layout:
     grid = unpacked(grid)
-    series = ons_layout(grid, options.last_row) if options.header_row in (None, 1) else None
-    return series or find_layout(grid, options.header_row, options.last_row)
+    known = known_format(grid, options.last_row)
+    if known and options.header_row in (None, known[0].row):
+        return find_layout(grid, known[0].start, known[1], known[0])
+    return find_layout(grid, options.header_row, options.last_row)
 
 
 def _read_workbook(book: Workbook, options: ReadOptions) -> Reading:

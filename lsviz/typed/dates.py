@@ -66,6 +66,9 @@ DATE = unnamed(*_SPELLINGS)
 _COMPACT = r"(?P<year>(?:1[6-9]|2[01])\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>[0-3]\d)?"
 # Counts of days, seconds and milliseconds: their range, the day that they start from, and their step in ms.
 _COUNTS = ((3e3, 1e5, "1899-12-30", 1000 * DAY), (1e8, 1e10, "1970", 1000), (1e11, 1e13, "1970", 1))
+_DATE_NAME = (
+    r"(?:\w+ )?(?:dates?|\w*datum|fecha|дата|日付|日期)(?: ?time| and time| (?:of|de) \w+)?|time ?stamp"
+)
 CENTURY_PIVOT = 69  # As POSIX has it: 68 is 2068 and 69 is 1969.
 
 
@@ -94,6 +97,24 @@ def parse_dates(cells: Cells, day_first: bool | None) -> ParsedDates:
     return ParsedDates(dates)
 
 
+def from_parts(year: Vector, month: Vector, day: Vector) -> Dates:
+    """NaT for a day that does not exist."""
+    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
+    days = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
+    real = (year >= 1) & (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
+    return np.where(real, days, np.datetime64("NaT", "us"))
+
+
+def after(days: Dates, seconds: Vector) -> Dates:
+    return days + np.rint(seconds * 1e6).astype("timedelta64[us]")
+
+
+def month_numbers(cells: Cells) -> Vector:
+    """NaN for a cell that names no month."""
+    found = np.array([matches(cells, rf"(?i)(?:{names})\.?") for names in _MONTHS])
+    return np.where(found.any(axis=0), found.argmax(axis=0) + 1, np.nan)
+
+
 def from_numbers(numbers: Vector) -> Dates:
     """Years, a spreadsheet's days, or Unix time, which their sizes tell apart."""
     dates = np.full(len(numbers), "NaT", "datetime64[us]")
@@ -111,13 +132,16 @@ def is_named_as_date(name: str) -> bool:
     return re.search(r"(?i)dat(?:e|um)|\bday\b|month|yyyy|fecha", name) is not None
 
 
+def are_spreadsheet_days(name: str, numbers: Vector) -> bool:
+    """From 1954 to 2064, under a name that can mean nothing else: not "Sales to date", nor "Candidates"."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).strip().lower()
+    named = re.fullmatch(_DATE_NAME, words) and not re.search(r"\b(?:to|by|per|julian)\b", words)
+    return bool(named and ((numbers > 20_000) & (numbers < 60_000)).all())
+
+
 def are_compact(cells: Cells) -> bool:
     """Whether they are all written as 20240131 or 202401."""
     return bool(matches(cells, _COMPACT).all())
-
-
-def are_months(cells: Cells) -> bool:
-    return bool(matches(cells, f"(?i){_NAME}").all())
 
 
 def are_seasons(cells: Cells) -> bool:
@@ -162,11 +186,7 @@ def _assemble(parts: dict[str, Cells], day_first: bool | None) -> tuple[Dates, V
     month, day = _month_and_day(parts, day_first)
     year = _year(parts["year"]) if "year" in parts else _assumed_year(month, day)
     seconds = np.nan_to_num(clock_seconds(parts)) if "hours" in parts else np.zeros(len(year))
-    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    days = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
-    dates = days + np.rint(seconds * 1e6).astype("timedelta64[us]")
-    real = (year >= 1) & (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
-    dates[~real | (seconds > DAY)] = np.datetime64("NaT", "us")
+    dates = after(from_parts(year, month, day), np.where(seconds > DAY, np.nan, seconds))
     if "east" not in parts:
         return dates, np.zeros(len(year))
     hours, minutes = (np.nan_to_num(to_floats(parts[name])) for name in ("east", "east_minutes"))
@@ -190,7 +210,7 @@ def _month_and_day(parts: dict[str, Cells], day_first: bool | None) -> tuple[Vec
         first, second = to_floats(parts["first"]), to_floats(parts["second"])
         return (second, first) if day_first else (first, second)
     if "name" in parts:
-        month = np.argmax([matches(parts["name"], f"(?i){names}") for names in _MONTHS], axis=0) + 1.0
+        month = month_numbers(parts["name"])
     else:
         month = to_floats(parts["quarter"]) * 3 - 2 if "quarter" in parts else to_floats(parts["month"])
     return month, np.nan_to_num(to_floats(parts["day"]), nan=1) if "day" in parts else np.ones(len(month))

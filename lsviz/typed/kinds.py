@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from lsviz.arrays import Mask, Vector
 from lsviz.typed.dates import DATE as DATE_PATTERN
 from lsviz.typed.kernels import Cells, cast_iso, cast_plain, distinct, matches, picked
-from lsviz.typed.numerals import ACCOUNTING_ZERO, NOTE, PLAIN, parse_numbers, without_notes
+from lsviz.typed.numerals import ACCOUNTING_ZERO, FLAGS, NOTE, PLAIN, parse_numbers, without_notes
 from lsviz.typed.times import TIME as TIME_PATTERN
 from lsviz.typed.units import CURRENCY
 
@@ -22,7 +22,7 @@ NOT_AVAILABLE = (
 )
 _LIKE_A_NUMBER = rf"(?:\PL*(?:{CURRENCY}))?\PL*[0-9０-９][^:]*|{ACCOUNTING_ZERO}"
 _MARKER = (
-    rf"{NOT_AVAILABLE}|[-–—−.*?_:/…]+|M+"
+    rf"{NOT_AVAILABLE}|[-–—−.*?_:/…]+|M+|:{FLAGS}"
     r"|(?i:n\.? ?[ad]\.?|n/d|nan|missing|no data|[-+]?(?:inf(?:inity)?|∞)|-?1\.#(?:inf|ind|qnan)0*)"
 )
 
@@ -61,7 +61,9 @@ def _classify_written(cells: Cells) -> tuple[Kinds, Vector]:
     with_digits = matches(cells, f".*[0-9０-９].*|{ACCOUNTING_ZERO}") & (kinds == TEXT)
     if not with_digits.any():
         return kinds, values
-    kinds[with_digits & matches(cells, TIME_PATTERN)] = TIME
+    kinds[with_digits & matches(cells, TIME_PATTERN) & ~matches(cells, r"\d+:\d(?:[.,]\d+)?")] = (
+        TIME  # Not 1:5.
+    )
     kinds[with_digits & matches(cells, DATE_PATTERN)] = DATE
     numeral = with_digits & (kinds != DATE) & matches(cells, _LIKE_A_NUMBER)
     if numeral.any():

@@ -10,7 +10,7 @@ from lsviz.typed.options import Clock
 
 DAY = 86_400
 CLOCK = (
-    r"(?P<hours>\d{1,4}):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d))?(?P<part>[.,:]\d+)?"
+    r"(?P<hours>\d{1,4}):(?P<minutes>[0-5]?\d)(?::(?P<seconds>[0-5]?\d))?(?P<part>[.,:]\d+)?"
     r" ?(?P<half>[ap]\.?m\.?)?"
 )
 _SIGNED_CLOCK = rf"(?i)(?P<sign>-?)(?:(?P<days>\d+)(?: days?,? |d ?|\.))?{CLOCK}"
@@ -20,7 +20,8 @@ _IN_WORDS = (
     rf"(?:(?P<minutes>{_AMOUNT}) ?m(?:in(?:ute)?s?)?,? ?)?(?:(?P<seconds>{_AMOUNT}) ?s(?:ec(?:ond)?s?)?)?"
 )
 _LENGTHS = {"days": DAY, "hours": 3600, "minutes": 60, "seconds": 1}
-_TWO_PARTS = r"-?\d+:\d\d(?:[.,]\d+)?"
+_TWO_PARTS = r"-?\d+:\d\d?(?:[.,]\d+)?"
+RATIO = r"[1-9]\d*(?::(?:[1-9]|10)){2}"  # 1:2:4 is a time only among others.
 TIME = unnamed(_SIGNED_CLOCK, _IN_WORDS)
 
 

@@ -7,6 +7,7 @@ _WORDS = (
     "(?:kilo|centi|milli|micro|nano)?(?:second|meter|metre|gram|volt|amp|ampere|watt|newton|liter|litre)s?"
     "|(?:sec|min|minute|hr|hour|day|week|month|yr|year|mile|lb|pound|count|joule|tonne|radian|pixel|dollar)s?"
     "|deg(?:ree)?s?(?: ?[cfkt]| celsius| fahrenheit)?|celsius|fahrenheit|kelvin|hertz|percent"
+    "|(?:euro|tesla|pascal|coulomb|farad|acre|hectare|knot|gallon|ton|cent)s?|siemens|gauss"
     "|inch(?:es)?|feet|in|mi|yd|oz|mph|kph|rpm|psi|atm|torr|mmhg|pp[mbt]|db[mv]|lux|cps"
     "|cpm|bpm|px|a\\.u\\.|usd|eur|gbp"
 )
@@ -25,9 +26,13 @@ _ROW_ONLY = r"(?i:d|y|mo|dy|mn|au|abs|od|ph|rfu|rlu|people|persons|(?:thousand|m
 _UNCERTAINTY = r"(?:±|\+/-) ?[\d.,]+ ?"  # As in "± 0.5 cm" under a name.
 _ON_ROW = (
     rf"{UNIT}(?: {UNIT})*|{CURRENCY}|{_NO_UNIT}|{_ROW_ONLY}|[(\[].*[)\]]|\w+/{UNIT}|{UNIT}/\w+|%.*|.* per .*"
-    rf"|{_UNCERTAINTY}.*|10\^-?\d+ .*"
+    rf"|{_UNCERTAINTY}.*|10\^-?\d+ .*|(?:\S+ )*[a-zµ]{{1,4}}(?:\^-[1-4]|⁻[¹²³])(?: \S+)*|{UNIT}(?: [a-z]+-[1-4])+"
 )
 _BRACKETED = r"\(((?:[^()]|\([^()]*\)){1,20})\)|\[([^\[\]]{1,20})\]"
+_FUNCTION = r"(?i)(?:^|[^a-z])(?:f|re|im|ln|log\d*|exp|sqrt|sin|cos|tan)$"
+_PER = (
+    r"(?i).*(?:s|price|cost|pay|rate|[$€£])/(?:k?g|k?m|l|h|s|min|kwh|m2|[a-z]{4,})|d\w/d\w|.*/(?:day|hr|yr)"
+)
 LONGEST = 40
 
 
@@ -42,15 +47,26 @@ def unit_on_row(cell: str) -> str:
 
 
 def unit_in(name: str) -> str:
-    """The "s" of "time (s)", "time [s]", "time / s" or "Time (s) Run #1"."""
+    """The "s" of "time (s)", "time [s]", "time / s", "time/s" or "Time (s) Run #1"."""
     name = name.replace("（", " (").replace("）", ")")
     found = [
-        (match[1] or match[2]).strip()
+        inside
         for match in re.finditer(_BRACKETED, name)
-        # Without a space, sin(x) is a function, though Time(s) has a unit.
-        if name[: match.start()].endswith(" ") or looks_like_unit(match[1] or match[2])
+        if _may_be_unit(inside := (match[1] or match[2]).strip(), name[: match.start()])
     ]
-    found = [unit for unit in found if not re.search(r"\d{4}|^\d+$|: ", unit)]  # A year, a number, a remark.
     if (after := re.search(r"(?: /|,) ([^(,]+)", name)) and looks_like_unit(after[1].strip()):
         found.append(after[1].strip())
+    # As in freq/Hz; but m/s is no quantity, and price/kg is not in kilograms.
+    quantity, _, unit = name.partition("/")
+    if re.fullmatch(UNIT, unit) and not re.fullmatch(_PER, name) and not re.fullmatch(UNIT, quantity):
+        found.append(unit)
     return unit_on_row(max(reversed(found), key=looks_like_unit, default=""))
+
+
+def _may_be_unit(inside: str, before: str) -> bool:
+    if not before.endswith(" "):  # Time(s) has a unit, but log(s) and Re(Y) are functions.
+        return looks_like_unit(inside) and not re.search(_FUNCTION, before) and inside not in ("Y", "y")
+    is_name = inside.istitle() and re.fullmatch(r"(?:[^\W\d]|[ .,'-]){3,}", inside)
+    if is_name or inside in ("UK", "US", "USA", "EU"):  # A place, say, unless it is Deg C or Million Tonnes.
+        return any(len(word) > 1 and looks_like_unit(word) for word in inside.split())
+    return not re.search(r"\d{4}|^\d+$|: ", inside)  # A year, a number, a remark.

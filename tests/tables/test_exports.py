@@ -269,7 +269,7 @@ EXPORTS = {
     "noaa buoy": (
         "#YY  MM DD hh mm WSPD  PRES\n#yr  mo dy hr mn m/s    hPa\n"
         + lines("{year} 01 01 00 {i:02} {y:4}    MM"),
-        *(30, "YY", "WSPD", 73.5, "m/s"),
+        *(30, "Date", "WSPD", 73.5, "m/s"),
     ),
     "noaa index": (
         "  1960  1989\n"
@@ -430,7 +430,7 @@ def test_one_countrys_series_are_named_by_their_indicators():
 def test_ons_years_quarters_and_months_are_not_mixed():
     text = ONS + lines("{year},{y}") + lines("{year} Q2,{t}") + lines("{year} MAR,{i}")
     assert read(text).summary == (
-        "30 rows; 6 lines about the series and 60 rows for other periods skipped; units from line 5"
+        "30 rows; 6 lines under the names and 60 lines below skipped; units from line 5"
     )
     months = read(text, ReadOptions(last_row=98)).table
     assert (str(months["Month"][0].date()), months.iloc[:, 1].tolist()) == ("1960-03-01", list(STEPS))

@@ -52,19 +52,20 @@ class Layout:
         return self.columns[end_of((np.array(lines) != "").any(axis=0)) :]
 
 
-def find_layout(grid: Grid, header_row: int | None, last_row: int | None) -> Layout:
-    """`header_row` and `last_row` are the user's choices, as in `ReadOptions`."""
+def find_layout(
+    grid: Grid, header_row: int | None, last_row: int | None, header: Header | None = None
+) -> Layout:
+    """`header_row` and `last_row` are the user's choices, as in `ReadOptions`; `header` is a known format's."""
     if header_row and header_row >= min(grid.height, last_row or grid.height):
         raise LsvizError(
             f"There are no rows below line {header_row:,}. Choose an earlier line for the names."
         )
     shape = find_shape(grid, slice(header_row or 0, last_row), first_block=bool(header_row))
     first, stop = _extent(shape, header_row or 0)
-    if header_row is None:
-        header = _header(shape, first)
-    else:
+    if header is None and header_row is not None:
         header = header_at(shape, header_row - 1) if header_row else Header(first)
-    stop = min(last_row or stop, grid.height)
+    header = header or _header(shape, first)
+    stop = min(last_row or _before_filler(shape, stop), grid.height)
 
     rows = np.zeros(grid.height, bool)
     rows[header.start : stop] = shape.filled[header.start : stop] > 0
@@ -169,8 +170,12 @@ def _starts_a_table(shape: Shape, gap: list[int], seen: set[tuple[str, ...]], se
     """New names start a new table, and so do the same names under a new title."""
 
     def is_names(line: int) -> bool:
-        words = [cell for cell in shape.cells(line) if cell]
-        stands_out = set_off or len(gap) > 1 or shape.clashing[line] == len(shape.kinds)
+        words = [cell for cell in words_on(shape, line, list(shape.kinds)) if cell]
+        stands_out = (
+            set_off
+            or len(gap) > 1
+            or len(words) - shape.fitting[line] == len(shape.value_columns) == len(shape.kinds)
+        )
         distinct = len(set(words)) >= min(2, len(shape.kinds)) + (len(shape.kinds) == 1 and not set_off)
         return bool(stands_out and distinct and not (shape.comment[line] and len(gap) == 1 and not set_off))
 
@@ -209,6 +214,17 @@ def _notes(shape: Shape, rows: Mask) -> Mask:
     return notes
 
 
+def _before_filler(shape: Shape, stop: int) -> int:
+    """A run that ends early may be filled out to its planned length with one lone value, such as 0:00:00."""
+    end = end_of(shape.fitting[:stop] > 1)
+    if not end or stop - end < 3 or shape.grid.kinds[shape.value_columns[1:], end:stop].max() > TEXT:
+        return stop
+    tail = np.zeros(shape.grid.height, bool)
+    tail[end:stop] = shape.fitting[end:stop] > 0
+    cells = shape.grid.text(shape.value_columns[0], tail)
+    return end if len(cells) > 2 and len(pc.unique(cells)) == 1 else stop
+
+
 def _before_footer(shape: Shape, rows: Mask, totals: Mask) -> int:
     """Where the rows stop: after the last clean one, a total begins the footer."""
     last_clean = end_of(shape.clean & rows & ~totals)
@@ -224,7 +240,7 @@ def _skipped(shape: Shape, header: Header, stop: int, repeats: Mask, notes: Mask
         phrases.append(other if is_table else counted(above, "title line"))
     others = set(range(header.top, header.start)) - {header.names, header.units, header.groups}
     if spare := [line for line in others if shape.filled[line] and not is_rule(shape, line)]:
-        phrases.append(counted(len(spare), "extra header line"))
+        phrases.append(counted(len(spare), "line") + " under the names")
     if shape.beside:
         phrases.append(f"{counted(shape.beside, 'column')} of settings beside the data")
     if empty := np.count_nonzero(shape.filled[header.start : stop] == 0):

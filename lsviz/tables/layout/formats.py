@@ -1,44 +1,68 @@
-"""Time series as the UK's Office for National Statistics writes them.
+"""The known formats: published layouts that the general rules would misread."""
 
-The names are on the first line, above several about the series. The years come next, then the same series by
-quarters and by months, with nothing between them.
-"""
+import re
 
 import numpy as np
 
+from lsviz.errors import LsvizError
 from lsviz.tables.grid import Grid
-from lsviz.tables.layout.finding import Layout
-from lsviz.tables.layout.header_lines import Header
-from lsviz.tables.layout.shape import end_of, find_shape
+from lsviz.tables.layout.header_lines import SEARCHED_LINES, Header
+from lsviz.tables.layout.shape import end_of
 from lsviz.typed.kernels import matches
-from lsviz.wording import counted
+from lsviz.typed.kinds import NUMBER
+
+Known = tuple[Header, int | None] | None  # The header and the last row, or nothing out of the ordinary.
 
 _PERIODS = {"Year": r"\d{4}", "Quarter": r"\d{4} Q[1-4]", "Month": r"\d{4} [A-Za-z]{3}"}
 
 
-def ons_layout(grid: Grid, last_row: int | None) -> Layout | None:
-    """The first kind of period, or the kind that `last_row` ends. None for any other file."""
-    if grid.width < 2 or grid.height < 3 or (grid.cell(0, 0), grid.cell(1, 0)) != ("Title", "CDID"):
+def _ons(grid: Grid, top: list[str], last_row: int | None) -> Known:
+    """Years, then the same series by quarters and by months: the first kind, or the one `last_row` ends."""
+    labels = grid.text(0, np.arange(grid.height) < (last_row or grid.height))
+    periods = [(np.flatnonzero(matches(labels, pattern)), name) for name, pattern in _PERIODS.items()]
+    if not (found := [(int(lines[0]), int(lines[-1]), name) for lines, name in periods if lines.size]):
         return None
-    labels = grid.text(0, np.ones(grid.height, bool))
-    periods = {name: matches(labels, pattern) for name, pattern in _PERIODS.items()}
-    dated = np.flatnonzero(np.any(list(periods.values()), axis=0))
-    allowed = dated[: end_of(dated < (last_row or grid.height))]
-    if not allowed.size:
-        return None
-    name = next(name for name, lines in periods.items() if lines[allowed[-1 if last_row else 0]])
-    rows = periods[name]
-    rows[allowed[-1] + 1 :] = False
-    start, stop = int(rows.argmax()), end_of(rows)
+    first, last, name = max(found) if last_row else min(found)
+    given = {label: line for line, label in enumerate(top) if grid.kinds[1:, line].any()}
+    units = None if "PreUnit" in given else given.get("Unit")  # Alone, the m of £…m would be metres.
+    return Header(first, names=0, units=units, corner=name), last + 1
 
-    about = {label: line for line, label in enumerate(labels[: dated[0]].to_pylist())}
-    # Alone, the m of £…m would be taken for metres.
-    has_prefix = "PreUnit" in about and grid.kinds[1:, about["PreUnit"]].any()
-    has_units = "Unit" in about and grid.kinds[1:, about["Unit"]].any() and not has_prefix
-    header = Header(start, names=0, units=about["Unit"] if has_units else None, corner=name)
-    shape = find_shape(grid, slice(start, stop), first_block=True)
-    notes = np.count_nonzero(shape.filled) - len(dated) - 1 - has_units
-    skipped = [f"{counted(notes, 'line')} about the series"]
-    if others := len(dated) - np.count_nonzero(rows):
-        skipped.append(f"{counted(others, 'row')} for other periods")
-    return Layout(shape, header, rows, stop, shape.columns, skipped)
+
+def _rdb(grid: Grid, top: list[str], last_row: int | None) -> Known:
+    """The USGS puts a line such as 5s 15s 20d 14n under the names."""
+    names = next(line for line, label in enumerate(top) if not label.startswith("#"))
+    is_formats = re.fullmatch(
+        r"(?:\d+[sdn])+\d+[dn](?:\d+[sdn])*", "".join(grid.line(names + 1, range(grid.width)))
+    )
+    return (Header(names + 2, names), last_row) if is_formats else None
+
+
+def _jcamp(grid: Grid, top: list[str], last_row: int | None) -> Known:
+    """Only plain pairs of x and y mean what they seem to."""
+    settings, points = "\n".join(top), grid.kinds[0] == NUMBER
+    scaled = re.search(r"[XY]FACTOR= *+(?!1(?:\.0*)?(?:[eE][-+]?0+)?(?![\d.eE]))", settings)
+    if (
+        "(XY..XY)" not in settings
+        or scaled
+        or grid.kinds[2:, : end_of(points)][:, points[: end_of(points)]].any()
+    ):
+        raise LsvizError(
+            "This JCAMP-DX file holds packed or scaled values, which lsviz does not read. "
+            "Export the spectrum as CSV or text, with one x and one y on each line."
+        )
+    return Header(len(top)), last_row
+
+
+# Each is known by how its first column begins.
+FORMATS = (
+    (r"Title\nCDID\n", _ons),
+    (r"(?:#.*\n)*[^#\n].*\n\d+s\n", _rdb),
+    (r"#+ ?TITLE ?=(?s:.*)JCAMP", _jcamp),
+)
+
+
+def known_format(grid: Grid, last_row: int | None) -> Known:
+    above_numbers = np.append(grid.kinds[:1, :SEARCHED_LINES] == NUMBER, True).argmax()
+    top = [grid.cell(line, 0) for line in range(above_numbers)]
+    found = (read(grid, top, last_row) for start, read in FORMATS if re.match(start, "\n".join([*top, ""])))
+    return next(found, None)

@@ -24,6 +24,11 @@ class Header:
     corner: str = ""  # The first column's name, if the line of names has something else there.
 
     @property
+    def row(self) -> int:
+        """As `ReadOptions` gives it."""
+        return 0 if self.names is None else self.names + 1
+
+    @property
     def top(self) -> int:
         return min(line for line in (self.start, self.names, self.groups) if line is not None)
 
@@ -83,11 +88,7 @@ def has_numbers_as_names(shape: Shape, line: int) -> bool:
 
 
 def is_rule(shape: Shape, line: int) -> bool:
-    """A line under the names that says nothing: dashes, or in the USGS's RDB files, 5s 15s 20d 14n."""
     text = "|".join(shape.grid.line(line, shape.columns))
-    if re.fullmatch(r"\d+[sdn](?:\|\d+[sdn])+", text):  # Elsewhere these may be names, or durations.
-        below_names = line > 0 and shape.filled[line - 1] == shape.filled[line] and _is_words(shape, line - 1)
-        return bool(below_names and not shape.clean[line] and (line == 1 or shape.comment[line - 2]))
     return not text.strip("-=_~+:| ") and re.search("--|==|__|:-|-:", text) is not None
 
 
@@ -101,7 +102,7 @@ def words_on(shape: Shape, line: int | None, columns: list[int]) -> list[str]:
     if shape.filled[line] == 1:
         # Names may be set apart by spaces, though the values below them are not.
         names = re.split(r"\s+(?![(\[])" if shape.comment[line] else r"\s{2,}|\t", cells[first])
-        is_title = re.search(r"^[A-Z][a-z]+ [a-z]|:|\s[\d.]+$", cells[first][:LONGEST_NAME])
+        is_title = re.search(r"^[A-Z][a-z]+ [a-z]|[:=]|\s[\d.]+$", cells[first][:LONGEST_NAME])
         if len(names) == len(shape.kinds) > 1 and not is_title:
             cells = dict(zip(shape.kinds, names, strict=True))
     tidy = (" ".join(cells.get(column, "").split())[:LONGEST_NAME].rstrip(",") for column in columns)
@@ -164,7 +165,10 @@ def _header_among(shape: Shape, above: list[int], start: int) -> Header:
     for line in above:
         if shape.fitting[line] and not (shape.comment[line] and line == above[0] and shape.clashing[line]):
             break
-        if _is_full(shape, line) and (shape.clashing[line] or shape.comment[line]):
+        if shape.comment[line] and "=" in shape.cells(line)[0]:  # A setting.
+            break
+        completes = _groups_above(shape, line) is not None and _is_full(shape, line - 1)
+        if (completes or _is_full(shape, line)) and (shape.clashing[line] or shape.comment[line]):
             if line > 0 and not shape.filled[line + 1] and _abbreviates(shape, line, line - 1):
                 line -= 1
             return Header(start, line, None, _groups_above(shape, line))

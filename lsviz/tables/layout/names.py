@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from lsviz.tables.layout.header_lines import Header, words_on
 from lsviz.tables.layout.shape import Shape
-from lsviz.typed.units import unit_in
+from lsviz.typed.units import looks_like_unit, unit_in
 
 
 def column_names(shape: Shape, header: Header, columns: list[int]) -> list[str]:
@@ -17,7 +17,7 @@ def column_names(shape: Shape, header: Header, columns: list[int]) -> list[str]:
         below = names[start:stop]
         if clashing.intersection(below) or (all(below) and unit_in(groups[start])):
             names[start:stop] = [name and f"{groups[start]} {name}" for name in below]
-        elif below[0] and not any(below[1:]):  # One name, written on two lines.
+        elif below[0] and (not any(below[1:]) or looks_like_unit(below[0])):  # One name, on two lines.
             names[start] = f"{groups[start]} {below[0]}"
         names[start] = names[start] or groups[start]
     names[0] = header.corner or names[0]

@@ -6,13 +6,26 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
+from lsviz.arrays import Mask
 from lsviz.errors import LsvizError
-from lsviz.tables.batches import batched
+from lsviz.tables.batches import Batch, batched
 from lsviz.tables.grid import Grid
-from lsviz.tables.text.aligned import is_padded_with_tabs, split_aligned
-from lsviz.tables.text.separator import SAMPLE_BYTES, data_lines, detect_separator, named_separator
+from lsviz.tables.layout.shape import end_of
+from lsviz.tables.strings import blank_to_null
+from lsviz.tables.text.aligned import split_aligned
+from lsviz.tables.text.separator import (
+    SAMPLE_BYTES,
+    SAMPLE_LINES,
+    STAMP,
+    data_lines,
+    detect_separator,
+    find_separator,
+    named_separator,
+)
 from lsviz.tables.text.splitting import lines_of, split
+from lsviz.typed.kernels import extract, matches
 from lsviz.typed.kinds import TEXT, column_kind
+from lsviz.typed.options import ReadOptions
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 NO_TABLE = (
@@ -21,6 +34,7 @@ NO_TABLE = (
 )
 EXAMINED_BYTES = 2**20
 
+_GLUED = rf" *{STAMP}(?P<value>[-+−]?[.,]?\d[^ ]*(?: [^ \d]+)?) *"
 _MARKUP = rb"(?i)\s*(?:<[?!]|<(?:html|table|svg)\b|\{\s*[\"\\]|\[\s*[{\[]|%PDF)"
 
 
@@ -34,9 +48,9 @@ def to_utf8(data: bytes) -> bytes:
     return data if found == "utf-8" else data.decode(found, errors="replace").encode()
 
 
-def read_text(text: bytes, separator: str | None) -> tuple[Grid, str]:
+def read_text(text: bytes, options: ReadOptions) -> tuple[Grid, str]:
     """The cells in some UTF-8, and the separator that was used."""
-    text = text.removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a")
+    text, separator = text.removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a"), options.separator
     if not text or text.isspace():
         raise LsvizError("There is nothing in this file. Export or copy the table again.")
     if re.match(_MARKUP, text[:SAMPLE_BYTES]):
@@ -44,27 +58,32 @@ def read_text(text: bytes, separator: str | None) -> tuple[Grid, str]:
     if declared := re.match(rb'(?i)"?sep=([\t ,;|:])"?[\t ,;|]*(?=[\r\n])', text):
         separator, text = separator or declared[1].decode(), text[declared.end() :]
     sample = data_lines(text)
-    separator = named_separator(separator) if separator else _find_separator(text[:SAMPLE_BYTES], sample)
+    separator = (
+        named_separator(separator) if separator else find_separator(text[:SAMPLE_BYTES], sample, options)
+    )
     if separator == " ":
         return Grid(batched(split_aligned(lines_of(text), sample))), separator
     return Grid(split(text, separator)), separator
 
 
-def _find_separator(head: bytes, sample: list[str]) -> str:
-    separator = detect_separator(sample)
-    if separator == "," and (names := re.match(rb"[^,\r\n]*\w([\t;])\w[^,\r\n]*[\r\n]", head)):
-        # Beside an empty column, 0,5 looks like two values, and only the names show that it is one.
-        between_names = names[1].decode()
-        return between_names if all(between_names in line for line in sample) else separator
-    return " " if separator == "\t" and is_padded_with_tabs(head, sample) else separator
-
-
 def unpacked(grid: Grid) -> Grid:
-    """A CSV file's whole lines, which a spreadsheet set up for another separator puts in one column."""
-    if grid.width != 1 or column_kind(grid.kinds[0]) != TEXT:
+    """Splits a first column that holds a CSV file's whole lines, or a time stamp and then a value."""
+    if grid.width == 1 and column_kind(grid.kinds[0]) == TEXT:
+        text = "\n".join(pc.fill_null(grid.text(0, np.ones(grid.height, bool)), "").to_pylist()).encode()
+        if (separator := detect_separator(data_lines(text))) != " ":  # Not sentences.
+            grid = Grid(split(text, separator), "the single column split into several")
+    middle = range(grid.height // 2, grid.height)[:SAMPLE_LINES] if grid.width else []
+    stamped = [n for n in middle if grid.kinds[0, n] == TEXT and re.fullmatch(_GLUED, grid.cell(n, 0))]
+    if 2 * len(stamped) <= len(middle):
         return grid
-    text = "\n".join(pc.fill_null(grid.text(0, np.ones(grid.height, bool)), "").to_pylist()).encode()
-    separator = detect_separator(data_lines(text))
-    if separator == " ":  # Sentences.
-        return grid
-    return Grid(split(text, separator), "the single column split into several")
+    width = end_of(grid.kinds[:, stamped].any(axis=1))
+    parts = (_unglued(batch, ~grid.kinds[width:, lines].any(axis=0)) for lines, batch in grid.batches())
+    return Grid(parts, "time stamps set apart from the first value")
+
+
+def _unglued(batch: Batch, short: Mask) -> Batch:
+    """Every line moves one column to the right, but for a header that already has a name for the stamps."""
+    cells = [batch.cells(column) for column in range(batch.width + 1)]
+    glued, parts = matches(cells[0], _GLUED), extract(cells[0], _GLUED)
+    moved = [blank_to_null(parts["stamp"]), pc.if_else(glued, parts["value"], cells[0]), *cells[1:-1]]
+    return Batch([pc.if_else(glued | short, new, old) for new, old in zip(moved, cells, strict=True)])

@@ -2,14 +2,25 @@
 
 import re
 
+import numpy as np
+from msgspec.structs import replace
+
 from lsviz.errors import LsvizError
-from lsviz.tables.text.aligned import without_dates
+from lsviz.tables.text.aligned import is_padded_with_tabs, without_dates
+from lsviz.typed.dates import DATE
+from lsviz.typed.kernels import unnamed
+from lsviz.typed.options import AmbiguousFile, ReadOptions
+from lsviz.typed.times import CLOCK
+from lsviz.typed.units import CURRENCY, UNIT
 
 SEPARATORS = {"comma": ",", "tab": "\t", "semicolon": ";", "bar": "|", "space": " "}
 SAMPLE_BYTES = 100_000
 SAMPLE_LINES = 60
 SAMPLE_WIDTH = 400
 
+# What a terminal or a logger puts before each line that it receives.
+STAMP = rf"\[?(?P<stamp>{DATE}|{unnamed(CLOCK)})(?:\]:? *| *-?> *|:? +)"
+_DECIMAL = rf"(?m)^ *([-+−]?\d+)(?:,(\d+)(?:[eE][-+]?\d+)?)?(?: ?(?:{UNIT}|{CURRENCY}))? *$"
 _FENCE = r"([\t;|]|  +|,(?!\d)|(?<!\d),)"
 _NUMBER = r"[^\w,]{0,4}\d(?:[\d.,'\s]{0,40}\d)?(?:[eE][-+]?\d+)?[^\w,]{0,4}"
 
@@ -26,7 +37,7 @@ def data_lines(text: bytes) -> list[str]:
     raw = text[:SAMPLE_BYTES].splitlines()
     if len(text) > SAMPLE_BYTES and len(raw) > 1:
         raw.pop()
-    raw = list(filter(None, raw)) or [b""]
+    raw = list(filter(None, dict.fromkeys(raw))) or [b""]
     lines = [line.decode(errors="replace") for line in raw[:: 1 + len(raw) // (5 * SAMPLE_LINES)]]
     numbers = [
         0 if line.lstrip().startswith("#") else len(re.findall(r"\d[\d.]*", line[:SAMPLE_WIDTH]))
@@ -38,6 +49,42 @@ def data_lines(text: bytes) -> list[str]:
     if len(lines) > 10:
         lines = lines[len(lines) // 3 : -len(lines) // 10]
     return lines[:: 1 + len(lines) // SAMPLE_LINES]
+
+
+def find_separator(head: bytes, sample: list[str], options: ReadOptions) -> str:
+    separator = detect_separator(sample)
+    if separator == "," and (names := re.match(rb"[^,\r\n]*\w([\t;])\w[^,\r\n]*[\r\n]", head)):
+        # Beside an empty column, 0,5 looks like two values, and only the names show that it is one.
+        between_names = names[1].decode()
+        return between_names if all(between_names in line for line in sample) else separator
+    if all(re.match(_DECIMAL, line) for line in sample) and any("," in line for line in sample):
+        return ";" if _is_one_column("\n".join(head.decode(errors="replace").splitlines()), options) else ","
+    return " " if separator == "\t" and is_padded_with_tabs(head, sample) else separator
+
+
+def _is_one_column(head: str, options: ReadOptions) -> bool:
+    """Whether lines such as 1,18 hold one decimal or two whole numbers."""
+    lines = list(re.finditer(_DECIMAL, head))
+    if not (pairs := [line for line in lines if line[2]]):
+        return False
+    above = head[: lines[0].start()].strip().rpartition("\n")[2]
+    if re.search(r",|\S  +\S", above) or above.count('"') == 1:  # Two names.
+        return False
+    steps = np.diff([float(pair[1].replace("−", "-")[:20]) for pair in pairs])
+    ordered, seconds = (steps > 0).all() or (steps < 0).all(), {pair[2] for pair in pairs}
+    even = ordered and len(set(steps)) == 1 and len(seconds) > 1
+    if any(re.match(r"0\d", second) for second in seconds) and not even:  # No whole number is written 02.
+        return True
+    # Decimals are written to a fixed length, or else without a last 0.
+    uneven = len(set(map(len, seconds))) > 1 and any(second.endswith("0") for second in seconds)
+    named = above[:1] not in "#"
+    if options.decimal or uneven or (even and len(pairs) > 4 if named else ordered):
+        return options.decimal == ","
+    raise AmbiguousFile(
+        f"{pairs[0][0].strip()} could be one number with a decimal comma, or two numbers. Choose which.",
+        'Set decimal (--decimal) to "," for one column, or "." for two.',
+        {"One column": replace(options, decimal=","), "Two columns": replace(options, decimal=".")},
+    )
 
 
 def detect_separator(lines: list[str]) -> str:

@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from lsviz.arrays import Mask, Vector
 from lsviz.tables.layout.finding import Layout
 from lsviz.tables.layout.header_lines import words_on
-from lsviz.tables.layout.names import column_names
+from lsviz.tables.layout.names import column_names, unique
 from lsviz.tables.values.codes import find_codes
 from lsviz.tables.values.decimal_mark import Marks
+from lsviz.tables.values.moments import built_date
 from lsviz.typed import dates, times
 from lsviz.typed.kernels import (
     Cells,
@@ -46,7 +47,7 @@ from lsviz.typed.kinds import (
 from lsviz.typed.numerals import parse_numbers
 from lsviz.typed.options import ReadOptions
 from lsviz.typed.units import unit_in, unit_on_row
-from lsviz.wording import counted, numbered, quoted
+from lsviz.wording import counted, listed, numbered, quoted
 
 NAMED_COLUMNS = 5
 ORDINAL = -1  # A kind of column, but not of cell: Week 1, Week 2, Week 3.
@@ -87,17 +88,17 @@ class ColumnReader:
         readers = {TEXT: self._labels, DATE: self._dates, TIME: self._times, ORDINAL: self._ordinals}
         values = {column: readers.get(kind, self._numbers)(column) for column, kind in kinds.items()}
         self._add_times_to_dates(values, kinds)
+        table = self._with_built_date({self._names[column]: data for column, data in values.items()})
         self._note_unnamed_values()
         if self._markers:
             self._remarks.append(f"{counted(self._markers, 'missing-value marker')} read as blank")
         remarks = [*dict.fromkeys(self._remarks), *self._strays[:NAMED_COLUMNS]]
         if len(self._strays) > NAMED_COLUMNS:
             remarks.append(f"the like in {counted(len(self._strays) - NAMED_COLUMNS, 'more column')}")
-        frame = pd.DataFrame({self._names[column]: data for column, data in values.items()}, copy=False)
         units = {
             self._names[j]: unit for j, unit in self._units.items() if unit and kinds[j] not in (TEXT, DATE)
         }
-        return ReadColumns(frame, units, remarks, self._choices)
+        return ReadColumns(pd.DataFrame(table, copy=False), units, remarks, self._choices)
 
     def _text(self, column: int) -> Cells:
         return self._grid.text(column, self._rows)
@@ -113,12 +114,15 @@ class ColumnReader:
             return ORDINAL if is_ordinal else TIME if kind == TIME else NUMBER
         if chosen:
             return DATE if chosen == "date" else TEXT
-        if kind == NUMBER and self._holds_compact_dates(column):
+        if kind == NUMBER and self._holds_dates(column):
             return DATE
         # Jan, Feb, Mar and Week 1, Week 2 are labels, unless there is nothing else to fit against.
         if kind == TEXT and len(self._layout.shape.value_columns) < 2:
             cells = self._text(column)
-            return DATE if dates.are_months(cells.drop_null()) else ORDINAL if _are_ordinals(cells) else TEXT
+            are_months = not np.isnan(dates.month_numbers(pc.unique(cells.drop_null()))).any()
+            return DATE if are_months else ORDINAL if _are_ordinals(cells) else TEXT
+        if kind == TIME and matches(self._text(column)[:100].drop_null(), times.RATIO).all():
+            return TEXT
         if kind == DATE and dates.are_seasons(self._text(column)[:100].drop_null()):
             return TEXT
         if kind == MEASURE:
@@ -131,12 +135,17 @@ class ColumnReader:
                 return TEXT
         return kind
 
-    def _holds_compact_dates(self, column: int) -> bool:
-        if not dates.is_named_as_date(self._headings[column]):
-            return False
-        values = self._grid.values[column][self._selection][self._kinds(column) == NUMBER]
+    def _holds_dates(self, column: int) -> bool:
+        values, heading = self._grid.values[column][self._selection], self._headings[column]
+        if (kinds := self._kinds(column)).min() != NUMBER:
+            values = values[kinds == NUMBER]
         # The values rule out most columns, and are at hand when their text is not.
-        return bool((values > 100_000).all()) and dates.are_compact(self._text(column).drop_null())
+        compact = dates.is_named_as_date(heading) and (values > 100_000).all()
+        return (
+            dates.are_compact(self._text(column).drop_null())
+            if compact
+            else dates.are_spreadsheet_days(self._names[column], values)
+        )
 
     def _settle_marks(self, columns: list[int]) -> None:
         marks = Marks(self._layout, {column: self._names[column] for column in columns})
@@ -243,8 +252,18 @@ class ColumnReader:
                 whole_days = (np.isnat(days) | (days == days.astype("datetime64[D]"))).all()
                 on_a_clock = self._choices.clock != "m:s" and not (values[column + 1] < 0).any()
                 if whole_days and on_a_clock and (days[1:] == days[:-1]).any():
-                    values[column] = days + np.rint(np.nan_to_num(seconds) * 1e6).astype("timedelta64[us]")
+                    values[column] = dates.after(days, np.nan_to_num(seconds))
                     self._remarks.append(f"{self._names[column + 1]} added to {self._names[column]}")
+
+    def _with_built_date(self, table: dict[str, Any]) -> dict[str, Any]:
+        """The date comes first and its parts last, so that a fit starts with what was measured."""
+        free = {name: data for name, data in table.items() if name not in self._choices.kinds}
+        if any(data.dtype.kind == "M" for data in table.values()) or not (built := built_date(free)):
+            return table
+        moments, parts = built
+        name = unique([*table, "Date"])[-1]
+        self._remarks.append(f"{name} built from {listed(parts)}")
+        return {name: moments} | dict(sorted(table.items(), key=lambda item: item[0] in parts))
 
     def _note_unnamed_values(self) -> None:
         """A few rows that run past the names may have a separator inside a value."""

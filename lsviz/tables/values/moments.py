@@ -1,0 +1,44 @@
+"""A moment that is spread over several columns: a year, a month, a day and so on."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from lsviz.arrays import Vector
+from lsviz.typed import dates
+from lsviz.typed.kernels import Dates
+
+# For each part: its names, the part that it divides, and the range of its values.
+_PARTS = {
+    "year": ("year|yr|yy(?:yy)?|jahr|ann[ée]e|a[nñ]n?o|jaar|år|rok|год|年", "", range(1000, 3000)),
+    "month": ("month|mon?|m[mn]|monat|mois|m[eê]s|mese|maand|mån[ae]d|месяц|月", "year", range(1, 13)),
+    "day": ("day|dy|dd|tag|jour|d[ií]a|giorno|dag|день|日", "month", range(1, 32)),
+    "yday": ("doy|day.?of.?year|julian.?day|jday", "year", range(1, 367)),
+    "hour": ("hour|hr|hh|stunde|heure|h?ora|uur|час|時|时", "day", range(25)),
+    "minute": ("minut[eo]?|minuut|min?|m[mn]|分", "hour", range(60)),
+    "second": ("second[eo]?|sec|ss|sekunde|segundo|秒", "minute", range(61)),
+}
+
+
+def built_date(table: dict[str, Any]) -> tuple[Dates, list[str]] | None:
+    """The dates that columns such as Year, Month and Day give, and the names of those columns."""
+    parts: dict[str, Vector] = {}
+    used: list[str] = []
+    for part, (names, whole, allowed) in _PARTS.items():
+        named = [name for name in table if re.fullmatch(rf"(?i)(?:{names})\.?(?: ?[(\[].*)?", name)]
+        name = next((name for name in named if name not in used), None)
+        if name and (not whole or any(found.endswith(whole) for found in parts)):
+            values = table[name] if table[name].dtype == float else dates.month_numbers(pa.array(table[name]))
+            fitting = np.isin(np.floor(values) if part == "second" else values, allowed)
+            if (fitting | np.isnan(values)).all() and fitting.mean() > 0.9:
+                parts[part] = values
+                used.append(name)
+    if not any(np.nanmin(parts[part]) < np.nanmax(parts[part]) for part in list(parts)[1:]):
+        return None  # The year says it all.
+    ones = np.ones(len(parts["year"]))
+    month, day = (ones if "yday" in parts else parts.get(part, ones) for part in ("month", "day"))
+    hours = 24 * (parts.get("yday", ones) - 1) + parts.get("hour", 0)
+    seconds = 60 * (60 * hours + parts.get("minute", 0)) + parts.get("second", 0)
+    return dates.after(dates.from_parts(parts["year"], month, day), seconds), used
