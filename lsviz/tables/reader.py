@@ -18,9 +18,9 @@ from lsviz.tables.batches import too_large
 from lsviz.tables.chosen import chosen_layout, turned
 from lsviz.tables.encoding import as_utf8
 from lsviz.tables.grid import Grid
-from lsviz.tables.layout.finding import Layout, find_layout
+from lsviz.tables.layout.finding import Layout, find_layout, settle_totals
+from lsviz.tables.layout.formats import known_format
 from lsviz.tables.layout.names import column_names
-from lsviz.tables.layout.ons import ons_layout
 from lsviz.tables.layout.shape import NO_NUMBERS
 from lsviz.tables.layout.sideways import may_lie_sideways, surely_lies_sideways, transposed
 from lsviz.tables.text.delimited import read_text, unpacked
@@ -92,7 +92,7 @@ def open_source(data: bytes | str, options: ReadOptions) -> Source:
     text, encoding = (
         as_utf8(data, options.encoding) if isinstance(data, bytes) else (data.encode(errors="replace"), None)
     )
-    grid, separator = read_text(text, options.separator)
+    grid, separator = read_text(text, options)
     remark = f"encoding {encoding}{'' if options.encoding else ' assumed'}" if encoding else ""
     return Source(
         unpacked(grid), replace(options, sheet=None, encoding=encoding, separator=separator), (), remark
@@ -130,8 +130,10 @@ def _checked(options: dict[str, Any]) -> ReadOptions:
 
 
 def _find_table(grid: Grid, options: ReadOptions) -> Layout:
-    series = ons_layout(grid, options.last_row) if options.header_row in (None, 1) else None
-    return series or find_layout(grid, options.header_row, options.last_row)
+    known = known_format(grid, options.last_row)
+    if known and options.header_row in (None, known[0].row):
+        return find_layout(grid, known[0].start, known[1], known[0])
+    return find_layout(grid, options.header_row, options.last_row)
 
 
 def _best_sheet(book: Workbook, options: ReadOptions) -> tuple[str, Grid]:
@@ -166,10 +168,11 @@ def _read_layout(layout: Layout, source: Source) -> Reading:
         else column_names(layout.shape, layout.header, layout.columns)
     )
     place = Place(names, layout.header.units, layout.rows, dict(zip(layout.columns, labels, strict=True)))
-    skipped = layout.skipped
+    skipped = layout.skipped if options.transpose else []
     if options.transpose:
         layout = turned(layout) if options.cells else transposed(layout)
-        skipped = skipped + layout.skipped
+    layout = settle_totals(layout, options)
+    skipped = skipped + layout.skipped
     if np.count_nonzero(layout.rows) > limits.ROWS:
         raise too_large(limits.ROWS, "rows")
     table = ColumnReader(layout, options).read()

@@ -1,11 +1,12 @@
 """Finding the table among titles, settings, notes, totals and further tables."""
 
+import dataclasses
 import statistics
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 import pyarrow.compute as pc
+from msgspec.structs import replace
 
 from lsviz.arrays import Mask, Rows
 from lsviz.errors import LsvizError
@@ -23,6 +24,7 @@ from lsviz.tables.layout.totals import find_totals, total_label
 from lsviz.tables.strings import as_mask
 from lsviz.typed.kernels import matches
 from lsviz.typed.kinds import BLANK, TEXT
+from lsviz.typed.options import AmbiguousFile, ReadOptions
 from lsviz.wording import counted, numbered, quoted
 
 # A file with more gaps than this has them as a habit, and they divide nothing.
@@ -31,7 +33,7 @@ EXAMINED_CELLS = 20_000  # Gaps × columns, which bounds the time that a wide fi
 GAP_LINES = 20
 
 
-@dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Layout:
     shape: Shape
     header: Header
@@ -39,6 +41,7 @@ class Layout:
     stop: int  # The line after the last row.
     columns: list[int]
     skipped: list[str]  # Phrases for the summary.
+    doubtful: tuple[int, ...] = ()  # Rows that are called totals, but do not add up.
 
     @property
     def past_names(self) -> list[int]:
@@ -49,26 +52,27 @@ class Layout:
         return self.columns[end_of((np.array(lines) != "").any(axis=0)) :]
 
 
-def find_layout(grid: Grid, header_row: int | None, last_row: int | None) -> Layout:
-    """`header_row` and `last_row` are the user's choices, as in `ReadOptions`."""
+def find_layout(
+    grid: Grid, header_row: int | None, last_row: int | None, header: Header | None = None
+) -> Layout:
+    """`header_row` and `last_row` are the user's choices, as in `ReadOptions`; `header` is a known format's."""
     if header_row and header_row >= min(grid.height, last_row or grid.height):
         raise LsvizError(
             f"There are no rows below line {header_row:,}. Choose an earlier line for the names."
         )
     shape = find_shape(grid, slice(header_row or 0, last_row), first_block=bool(header_row))
     first, stop = _extent(shape, header_row or 0)
-    if header_row is None:
-        header = _header(shape, first)
-    else:
+    if header is None and header_row is not None:
         header = header_at(shape, header_row - 1) if header_row else Header(first)
-    stop = min(last_row or stop, grid.height)
+    header = header or _header(shape, first)
+    stop = min(last_row or _before_filler(shape, stop), grid.height)
 
     rows = np.zeros(grid.height, bool)
     rows[header.start : stop] = shape.filled[header.start : stop] > 0
     repeats = _repeats_of_header(shape, header, rows)
     notes = _notes(shape, rows & ~repeats)
     rows &= ~(repeats | notes)
-    totals = find_totals(shape, rows)
+    totals, doubtful = find_totals(shape, rows)
     if last_row:
         totals[end_of(shape.clean & rows & ~totals) :] = False
     else:
@@ -81,7 +85,29 @@ def find_layout(grid: Grid, header_row: int | None, last_row: int | None) -> Lay
     named = grid.kinds[:, header.names] != BLANK if header.names is not None else np.zeros(grid.width, bool)
     columns = [j for j in shape.columns if named[j] or ((grid.kinds[j] != BLANK) & rows).any()]
     skipped = _skipped(shape, header, stop, repeats, notes, totals)
-    return Layout(shape, header, rows, stop, columns, skipped)
+    return Layout(shape, header, rows, stop, columns, skipped, tuple(np.flatnonzero(doubtful & rows)))
+
+
+def settle_totals(layout: Layout, options: ReadOptions) -> Layout:
+    """Such a row may be a point like any other, or the total of more than the table lists."""
+    lines = np.array(layout.doubtful)
+    if options.keep_totals or not lines.size:
+        return layout
+    if options.keep_totals is None:
+        raise AmbiguousFile(
+            f"{quoted(total_label(layout.shape.cells(lines[0])))} on line {lines[0] + 1:,} does not add up "
+            "from the rows around it. Choose whether to fit it with them.",
+            "Set keep_totals to true or false (--keep-totals or --no-keep-totals).",
+            {
+                "Leave it out": replace(options, keep_totals=False),
+                "Fit it": replace(options, keep_totals=True),
+            },
+        )
+    rows = layout.rows.copy()
+    rows[lines] = False
+    return dataclasses.replace(
+        layout, rows=rows, skipped=[*layout.skipped, _totals_phrase(layout.shape, lines)]
+    )
 
 
 def _is_prose(shape: Shape, header: Header, rows: Mask) -> bool:
@@ -144,8 +170,12 @@ def _starts_a_table(shape: Shape, gap: list[int], seen: set[tuple[str, ...]], se
     """New names start a new table, and so do the same names under a new title."""
 
     def is_names(line: int) -> bool:
-        words = [cell for cell in shape.cells(line) if cell]
-        stands_out = set_off or len(gap) > 1 or shape.clashing[line] == len(shape.kinds)
+        words = [cell for cell in words_on(shape, line, list(shape.kinds)) if cell]
+        stands_out = (
+            set_off
+            or len(gap) > 1
+            or len(words) - shape.fitting[line] == len(shape.value_columns) == len(shape.kinds)
+        )
         distinct = len(set(words)) >= min(2, len(shape.kinds)) + (len(shape.kinds) == 1 and not set_off)
         return bool(stands_out and distinct and not (shape.comment[line] and len(gap) == 1 and not set_off))
 
@@ -184,6 +214,17 @@ def _notes(shape: Shape, rows: Mask) -> Mask:
     return notes
 
 
+def _before_filler(shape: Shape, stop: int) -> int:
+    """A run that ends early may be filled out to its planned length with one lone value, such as 0:00:00."""
+    end = end_of(shape.fitting[:stop] > 1)
+    if not end or stop - end < 3 or shape.grid.kinds[shape.value_columns[1:], end:stop].max() > TEXT:
+        return stop
+    tail = np.zeros(shape.grid.height, bool)
+    tail[end:stop] = shape.fitting[end:stop] > 0
+    cells = shape.grid.text(shape.value_columns[0], tail)
+    return end if len(cells) > 2 and len(pc.unique(cells)) == 1 else stop
+
+
 def _before_footer(shape: Shape, rows: Mask, totals: Mask) -> int:
     """Where the rows stop: after the last clean one, a total begins the footer."""
     last_clean = end_of(shape.clean & rows & ~totals)
@@ -199,7 +240,7 @@ def _skipped(shape: Shape, header: Header, stop: int, repeats: Mask, notes: Mask
         phrases.append(other if is_table else counted(above, "title line"))
     others = set(range(header.top, header.start)) - {header.names, header.units, header.groups}
     if spare := [line for line in others if shape.filled[line] and not is_rule(shape, line)]:
-        phrases.append(counted(len(spare), "extra header line"))
+        phrases.append(counted(len(spare), "line") + " under the names")
     if shape.beside:
         phrases.append(f"{counted(shape.beside, 'column')} of settings beside the data")
     if empty := np.count_nonzero(shape.filled[header.start : stop] == 0):
