@@ -142,18 +142,21 @@ def _best_sheet(book: Workbook, options: ReadOptions) -> tuple[str, Grid]:
         raise LsvizError(f"There is no sheet {quoted(options.sheet)}. Choose from: {', '.join(book.sheets)}.")
     if not book.sheets:
         raise LsvizError(NO_NUMBERS)
-    sheets, small = book.sheets if options.sheet is None else [options.sheet], []
+    sheets = book.sheets if options.sheet is None else [options.sheet]
+    small, unreadable = [], []
     for sheet in sheets if len(sheets) > 1 else []:
+        grid = None
         try:
             layout = _find_table(grid := unpacked(book.grid(sheet)), options)
         except UnsavedFormulas:
             raise
         except LsvizError:
+            unreadable += [sheet] * (grid is None)
             continue
         if len(layout.shape.value_columns) > 1 and np.count_nonzero(layout.rows) > 2:
             return sheet, grid
         small.append(sheet)
-    sheet = [*small, *sheets][0]
+    sheet = [*small, *unreadable, *sheets][0]  # What is wrong with a sheet says more than an empty cover.
     return sheet, unpacked(book.grid(sheet))
 
 

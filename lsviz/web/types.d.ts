@@ -111,6 +111,7 @@ interface TableData {
 }
 
 interface PickerData {
+  version: number;
   command: Command;
   columns: { letter: string; name: string; kind: string; afterGap: boolean }[];
   lines: { number: number; cells: string[]; part: string; hidden: string }[];

@@ -1,5 +1,7 @@
 """Opening data and choosing a model."""
 
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -210,6 +212,40 @@ def test_a_file_dropped_on_the_chart_opens_unless_it_is_too_large(app):
     expect(app.page.locator(".lsviz-opening")).to_be_hidden()
 
 
-def test_a_refused_file_can_be_tried_another_way(app):
-    app.upload("notes.txt", "nothing here").click("Try reading notes.txt another way")
-    expect(app.page.get_by_role("dialog")).to_contain_text("Transpose rows and columns")
+def test_a_table_is_chosen_in_the_preview_by_mouse_finger_and_keys(visit):
+    app = visit(has_touch=True)
+    page = app.page
+
+    def cell(address):
+        line = page.get_by_role("row").filter(has=page.get_by_title(re.compile(f"on line {address[1:]}$")))
+        return line.locator("td").nth(ord(address[0]) - ord("A"))
+
+    def fitted():
+        return app.settle().score("n"), app.coefficients()["slope"]
+
+    notes = "".join(f"note {letter},,,,\n" for letter in "abcdefghijklmnopqrstuvwxyz")
+    app.upload("notes.csv", f"t,d,,,\n1,3,,,\n2,6,,,\n{notes}").click("Try reading notes.csv another way")
+    cell("A1").drag_to(cell("B3"))
+    assert fitted() == (2, 3)
+    page.keyboard.press("Escape")
+
+    rows = "".join(f"{i},{2 * i},,{f'{i},{5 * i}' if i < 600 else ','}\n" for i in range(1000))
+    app.settle().upload("two.csv", f"Report,,,,\nt,d,,load,stretch\n{rows}").click("Change how it was read")
+    cell("D2").tap()
+    cell("E602").tap()
+    assert fitted() == (600, 5)
+    expect(cell("E602")).to_have_attribute("aria-selected", "true")
+    expect(cell("B602")).to_have_attribute("aria-selected", "false")
+
+    for key in ("Enter", "Escape", "Home", "ArrowDown", "Control+ArrowLeft", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    for key in ("PageDown", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    assert fitted() == (10, 2)
+    expect(page.get_by_label("Cells", exact=True)).to_have_value("A2:B12")
+
+    page.get_by_title(re.compile("on line 3$")).click()
+    assert fitted() == (9, 2)
+    app.click("Back to automatic")
+    page.get_by_label("t holds").select_option("text")
+    assert app.settle().score("n") == 600

@@ -168,7 +168,7 @@ def test_readings_of_one_file_share_one_entry(app):
     app.upload("run.csv", "t,d\n" + "".join(f"{row},{row % 7}\n" for row in range(30)))
     app.click("Change how it was read")
     for line in range(8, 30):
-        app.type("The data end on line", str(line))
+        app.type("Cells", f"A1:B{line}")
     assert app.score("n") == 28 and earlier_work(app) == ["thesis.csv"]
 
 

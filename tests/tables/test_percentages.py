@@ -59,14 +59,8 @@ def test_a_mass_of_styles_is_refused(monkeypatch):
         read(formatted([0.29, 0.07, 0.5], "0%"))
 
 
-def test_open_document_percentages():
-    reading = read((HERE / "margins.ods").read_bytes())
+@pytest.mark.parametrize("name", ["margins.ods", "margins.xls"])
+def test_other_kinds_of_workbook(name):
+    reading = read((HERE / name).read_bytes())
     assert reading.table.to_numpy().tolist() == [[1, 29, 29, 20], [2, 29, 29, 21], [3, 7, 112.5, 19]]
     assert reading.units == {"plan": "%", "margin": "%", "tax": "%"}
-
-
-def test_fractions_in_an_old_workbook_are_not_called_percent():
-    reading = read((HERE / "margins.xls").read_bytes())
-    assert reading.table["plan"].tolist() == [0.29, 0.29, 0.07]
-    assert reading.units == {"tax": "%"}
-    assert "plan and margin may hold 0.5 for 50%" in reading.summary

@@ -85,7 +85,7 @@ def _preview(upload: Upload) -> None:
     visitor = current().visitor
     with st.container():
         if upload.shown.lines:
-            mount("cells", "cells", picker_data(upload))
+            mount("cells", "cells", picker_data(upload) | {"version": visitor.acknowledged})
     with st.container(horizontal=True, vertical_alignment="center"):
         if upload.question:
             ask(upload.question, "preview")
@@ -138,5 +138,9 @@ def _switches(upload: Upload) -> None:
         ("keep_codes", "Keep codes like −999"),
     ):
         control(st.checkbox, label, ReadAgain(option), bool(_chosen(upload, option)))
+    if upload.options.keep_totals is not None:
+        control(
+            st.checkbox, "Fit totals that do not add up", ReadAgain("keep_totals"), upload.options.keep_totals
+        )
     if upload.options != (unchanged := ReadOptions(sheet=upload.options.sheet)):
         button("Back to automatic", Answer(unchanged), type="tertiary", icon=":material/restart_alt:")

@@ -31,16 +31,21 @@ export class CellPicker {
     this.corner = null;
     this.dragged = false;
     this.table.onpointerdown = (event) => this.press(event);
-    this.table.onpointermove = (event) => this.corner && !event.buttons && this.moveTo(this.spotOf(closest(event, "[data-line]")));
-    this.table.onclick = (event) => this.dragged || this.pick(this.spotOf(closest(event, "[data-line]")));
+    this.table.onpointerover = (event) => this.corner && !event.buttons && this.moveTo(this.spotOf(closest(event, "[data-line]")));
+    this.table.onclick = (event) => this.dragged || event.detail > 1 || this.pick(this.spotOf(closest(event, "[data-line]")));
     this.table.onkeydown = (event) => this.key(event);
     place.append(element("div", { className: "lsviz-picker" }, this.hint, this.box));
   }
 
   /** @param {PickerData} data */
   show(data) {
-    const [isFirst, focused] = [!this.data, /** @type {HTMLElement} */ (document.activeElement)];
-    const [hadFocus, cursorLine] = [this.table.contains(focused), this.data?.lines[this.cursor.line].number ?? 0];
+    const [before, focused] = [this.data, /** @type {HTMLElement} */ (document.activeElement)];
+    const hadFocus = this.table.contains(focused);
+    /** Other lines may be on show now. @param {Spot} spot */
+    const carried = ({ line, column }) => ({
+      line: Math.max(data.lines.findLastIndex(({ number }) => number <= (before?.lines[line].number ?? 0)), 0),
+      column: Math.min(column, data.columns.length),
+    });
     this.data = data;
     const rows = data.lines.map(({ number, cells, part }, line) => {
       const made = cells.map((text, j) => {
@@ -58,10 +63,9 @@ export class CellPicker {
     const head = element("tr", {}, element("td"), ...data.columns.map((column) => this.heading(column, data.kinds)));
     this.table.replaceChildren(element("thead", {}, head), element("tbody", {}, ...body));
     this.cells = rows;
-    const line = data.lines.findIndex(({ number, part }) => (isFirst ? part : number >= cursorLine));
-    this.corner = null;
-    this.moveTo({ line, column: isFirst ? Math.max(data.used.indexOf(true), 0) + 1 : this.cursor.column });
-    if (isFirst) this.box.scrollTop = this.cell.offsetTop - this.box.clientHeight / 2;
+    this.corner &&= carried(this.corner);
+    this.moveTo(before ? carried(this.cursor) : { line: data.lines.findIndex(({ part }) => part), column: Math.max(data.used.indexOf(true), 0) + 1 });
+    if (!before) this.box.scrollTop = this.cell.offsetTop - this.box.clientHeight / 2;
     if (hadFocus) ([...this.table.querySelectorAll("select")].find(({ name }) => name === focused.getAttribute("name")) ?? this.cell).focus({ preventScroll: true });
   }
 
@@ -95,8 +99,9 @@ export class CellPicker {
       const { right, bottom } = this.table.getBoundingClientRect();
       const end = this.spotOf(document.elementFromPoint(Math.min(x, right - 2), Math.min(y, bottom - 2)));
       if (end && (this.dragged ||= !same(start, end))) {
+        const isNew = this.corner !== start || !same(end, this.cursor);
         this.corner = start;
-        this.moveTo(end);
+        if (isNew) this.moveTo(end);
       }
       if (this.dragged) this.box.scrollBy((pointer.clientX - x) / 2, (pointer.clientY - y) / 2);
     };
@@ -119,6 +124,7 @@ export class CellPicker {
   key(event) {
     const step = STEPS[event.key];
     if (closest(event, "select")) return;
+    this.dragged = false;
     if (step) {
       if (event.shiftKey && this.cursor.column) this.corner ??= this.cursor;
       const size = event.ctrlKey || event.metaKey ? FAR : 1;
@@ -138,11 +144,13 @@ export class CellPicker {
     if (!spot || !data) return;
     const address = (/** @type {Spot} */ { line, column }) => `${data.columns[column - 1].letter}${data.lines[line].number}`;
     const isSecond = corner && spot.column && !same(corner, spot);
-    this.corner = corner || !spot.column ? null : spot;
+    if (!isSecond) this.corner = corner || !spot.column ? null : spot;
     this.moveTo(spot);
     this.cell.focus({ preventScroll: true });
     if (!spot.column) this.send("header_row", data.lines[spot.line].number);
-    else if (isSecond) this.send("cells", `${address(corner)}:${address(spot)}`);
+    if (!isSecond) return;
+    this.corner = null; // The rectangle stays lit until the answer comes.
+    this.send("cells", `${address(corner)}:${address(spot)}`);
   }
 
   /** @param {string} option @param {unknown} value */
