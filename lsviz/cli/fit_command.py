@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, get_args
 from lsviz.cli.files import contents
 from lsviz.errors import LsvizError
 from lsviz.spec import Options
-from lsviz.typed.options import ColumnKind
 
 if TYPE_CHECKING:
     from lsviz.documents.study import Study
@@ -71,6 +70,8 @@ def _assignment(text: str) -> tuple[str, float]:
 
 
 def _kind(text: str) -> tuple[str, str]:
+    from lsviz.typed.options import ColumnKind
+
     name, _, kind = text.rpartition("=")
     if not name or kind.strip() not in get_args(ColumnKind):
         raise argparse.ArgumentTypeError("give a column's name, then =number, =date or =text")

@@ -227,7 +227,7 @@ def test_a_table_is_chosen_in_the_preview_by_mouse_finger_and_keys(visit):
     app.upload("notes.csv", f"t,d,,,\n1,3,,,\n2,6,,,\n{notes}").click("Try reading notes.csv another way")
     cell("A1").drag_to(cell("B3"))
     assert fitted() == (2, 3)
-    page.keyboard.press("Escape")
+    app.click("Done")
 
     rows = "".join(f"{i},{2 * i},,{f'{i},{5 * i}' if i < 600 else ','}\n" for i in range(1000))
     app.settle().upload("two.csv", f"Report,,,,\nt,d,,load,stretch\n{rows}").click("Change how it was read")
@@ -237,7 +237,7 @@ def test_a_table_is_chosen_in_the_preview_by_mouse_finger_and_keys(visit):
     expect(cell("E602")).to_have_attribute("aria-selected", "true")
     expect(cell("B602")).to_have_attribute("aria-selected", "false")
 
-    for key in ("Enter", "Escape", "Home", "ArrowDown", "Control+ArrowLeft", "ArrowRight", "Enter"):
+    for key in ("Enter", "Enter", "Home", "ArrowDown", "Control+ArrowLeft", "ArrowRight", "Enter"):
         page.keyboard.press(key)
     for key in ("PageDown", "ArrowRight", "Enter"):
         page.keyboard.press(key)

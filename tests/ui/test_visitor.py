@@ -53,6 +53,21 @@ def test_reading_again_keeps_the_model_and_owns_up_to_dropped_edits():
     assert send(visitor, Undo()).upload is first and visitor.document.edits.left_out == {0}
 
 
+def test_choices_in_the_preview_overrule_only_what_they_must():
+    def columns(*choices):
+        table = send(visitor, *(ReadAgain(*choice) for choice in choices)).document.table
+        return {name: list(cells) for name, cells in table.columns.items()}
+
+    visitor = opening(Visitor(), "two.csv", "7,3\n1,2\n2,5\n3,7\n\nu,v\n1,9\n2,8\n")
+    assert columns(("header_row", 1), ("cells", "B3:A2")) == {"7": [1, 2], "3": [2, 5]}
+    assert columns(("cells", "A7:B8")) == {"u": [1, 2], "v": [9, 8]}
+    assert columns(("cells", "A1:B3"), ("header_row", 6)) == {"u": [1, 2], "v": [9, 8]}
+    columns(("kinds", {"u": "date"}), ("cells", "F1:G3"))
+    assert visitor.upload is visitor.unread and visitor.upload.shown.lines[5] == ["u", "v"]
+    columns(("cells", "A1:B4"), ("kinds", {"v": "number"}))
+    assert visitor.unread is None and visitor.upload.options.kinds == {"u": "date", "v": "number"}
+
+
 def test_a_filter_outlasts_another_reading_but_not_other_data():
     visitor = send(Visitor(), OpenCells(RUN), FilterBy(("t",)), Limit("filter", "t", "low", "3"))
     assert send(visitor, Remodel(Polynomial()), ReadAgain("last_row", "5")).document.shaping.filters

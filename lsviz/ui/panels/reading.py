@@ -45,31 +45,36 @@ _CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
 }
 
 
-def ask(question: AmbiguousFile, key: str = "") -> None:
-    say(question.question, "problem")
-    for label, options in question.answers.items():
-        button(
-            literal(label),
-            Answer(options),
-            key=key and f"{key}/{label}",
-            width="content" if key else "stretch",
-        )
+def ask(question: AmbiguousFile, wide: bool = False) -> None:
+    with st.container(horizontal=wide, vertical_alignment="center"):
+        say(question.question, "problem")
+        for label, options in question.answers.items():
+            button(
+                literal(label), Answer(options), key=f"{wide}/{label}", width="content" if wide else "stretch"
+            )
 
 
 def offer(upload: Upload) -> None:
-    if upload.reading and len(upload.reading.sheets) > 1:
-        control(
-            st.selectbox, "Sheet", ReadAgain("sheet"), _chosen(upload, "sheet"), options=upload.reading.sheets
+    """A pop-up and no dialog, which Streamlit takes down during every run, with its scroll and focus."""
+    with st.container():  # The pop-up keeps its place, with this or without.
+        if upload.reading and len(upload.reading.sheets) > 1:
+            sheet = upload.options.sheet if upload.question else upload.reading.choices.sheet
+            control(st.selectbox, "Sheet", ReadAgain("sheet"), sheet, options=upload.reading.sheets)
+    if not st.session_state.get("preview"):  # A new label would close it.
+        refused = upload is current().visitor.unread and not upload.question
+        st.session_state.preview_label = (
+            f"Try reading {literal(upload.name)} another way" if refused else "Change how it was read"
         )
-    refused = upload is current().visitor.unread and not upload.question
-    if st.button(
-        f"Try reading {literal(upload.name)} another way" if refused else "Change how it was read",
+    popover = st.popover(
+        st.session_state.preview_label,
         type="tertiary",
         icon=":material/tune:",
-    ):
-        st.session_state.previewing = True
-    if st.session_state.get("previewing"):
-        _preview(upload)
+        key="preview",
+        on_change="rerun",
+    )
+    if popover.open:
+        with popover, st.container(key="previewed"):
+            _preview(upload)
 
 
 def _chosen(upload: Upload, option: str) -> Any:
@@ -77,25 +82,22 @@ def _chosen(upload: Upload, option: str) -> Any:
     return getattr(upload.reading.choices, option) if chosen is None and upload.reading else chosen
 
 
-@st.dialog(
-    "How the file was read", width="large", on_dismiss=lambda: st.session_state.pop("previewing", None)
-)
 def _preview(upload: Upload) -> None:
     """The cells come first and keep their place, so that nothing moves under the hand."""
     visitor = current().visitor
     with st.container():
         if upload.shown.lines:
             mount("cells", "cells", picker_data(upload) | {"version": visitor.acknowledged})
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container():
         if upload.question:
-            ask(upload.question, "preview")
-        elif visitor.message.stands and upload is visitor.unread:
+            ask(upload.question, wide=True)
+        elif visitor.message.stands:
             say(visitor.message.text, "problem")
         elif upload.reading and upload is not visitor.unread:
             say(upload.reading.summary, "plain")
     with st.container(horizontal=True):
         _menus(upload)
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         _switches(upload)
 
 
@@ -144,3 +146,5 @@ def _switches(upload: Upload) -> None:
         )
     if upload.options != (unchanged := ReadOptions(sheet=upload.options.sheet)):
         button("Back to automatic", Answer(unchanged), type="tertiary", icon=":material/restart_alt:")
+    st.space("stretch")
+    st.button("Done", on_click=lambda: st.session_state.update(preview=False))

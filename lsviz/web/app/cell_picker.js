@@ -66,7 +66,7 @@ export class CellPicker {
     this.corner &&= carried(this.corner);
     this.moveTo(before ? carried(this.cursor) : { line: data.lines.findIndex(({ part }) => part), column: Math.max(data.used.indexOf(true), 0) + 1 });
     if (!before) this.box.scrollTop = this.cell.offsetTop - this.box.clientHeight / 2;
-    if (hadFocus) ([...this.table.querySelectorAll("select")].find(({ name }) => name === focused.getAttribute("name")) ?? this.cell).focus({ preventScroll: true });
+    if (hadFocus || !before) ([...this.table.querySelectorAll("select")].find(({ name }) => name === focused.getAttribute("name")) ?? this.cell).focus({ preventScroll: true });
   }
 
   /** @param {PickerData["columns"][0]} column @param {string[]} kinds */
@@ -132,7 +132,6 @@ export class CellPicker {
       this.cell.focus({ preventScroll: true });
       this.cell.scrollIntoView({ block: "nearest", inline: "nearest" });
     } else if (event.key === "Enter" || event.key === " ") this.pick(this.cursor);
-    else if (event.key === "Escape" && this.corner) this.pick(this.corner);
     else return;
     event.preventDefault();
     event.stopPropagation();
@@ -170,6 +169,8 @@ export class CellPicker {
     this.cell.tabIndex = 0;
     this.table.classList.toggle("picking", corner !== null);
     const hint = corner && !this.dragged ? this.data.hints.begun : this.data.hints.rest;
-    if (this.hint.textContent !== hint) this.hint.textContent = hint;
+    if (this.hint.textContent === hint) return;
+    this.hint.style.minHeight = corner ? `${this.hint.getBoundingClientRect().height}px` : ""; // The cells must not move.
+    this.hint.textContent = hint;
   }
 }
