@@ -46,9 +46,11 @@ _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _ZONE = r"(?:z|utc|gmt|[a-z]{1,2}[sd]t|cet|uhr)?(?:(?P<east>[+-]\d\d):?(?P<east_minutes>\d\d)?)?"
 _AT = rf"(?:(?:t|,? +|_| at ){CLOCK} ?{_ZONE})?"
 _EITHER_ORDER = rf"{_WEEKDAY}(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)[-/.] ?{_ANY_YEAR}{_AT}"
+_COMPACT = r"(?P<year>(?:1[6-9]|2[01])\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>[0-3]\d)"
 _SPELLINGS = (
     rf"(?P<year>\d{{4}})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?{_AT}",
     _EITHER_ORDER,
+    rf"{_COMPACT}[t:_](?P<hours>[0-2]\d):?(?P<minutes>[0-5]\d):?(?P<seconds>[0-5]\d)?(?P<part>)(?P<half>)z?",
     rf"{_WEEKDAY}{_DAY}[-/ ]?{_NAME}[-/, ]*{_ANY_YEAR}{_AT}",
     rf"{_WEEKDAY}{_NAME}[-/ ]+{_DAY}[-/, ]+{_ANY_YEAR}{_AT}",
     rf"{_WEEKDAY}{_NAME} +{_DAY} {CLOCK} (?:[a-z]{{3,4}} )?{_YEAR}",
@@ -63,7 +65,6 @@ _SPELLINGS = (
     rf"q(?P<quarter>[1-4])[-/ ]?{_YEAR}",
 )
 DATE = unnamed(*_SPELLINGS)
-_COMPACT = r"(?P<year>(?:1[6-9]|2[01])\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>[0-3]\d)?"
 # Counts of days, seconds and milliseconds: their range, the day that they start from, and their step in ms.
 _COUNTS = ((3e3, 1e5, "1899-12-30", 1000 * DAY), (1e8, 1e10, "1970", 1000), (1e11, 1e13, "1970", 1))
 _DATE_NAME = (
@@ -85,7 +86,7 @@ def parse_dates(cells: Cells, day_first: bool | None) -> ParsedDates:
     dates = np.full(len(cells), "NaT", "datetime64[us]")
     zones = np.zeros(len(cells))
     unread = np.arange(len(cells))
-    for spelling in (*_SPELLINGS, _COMPACT, _NAME):
+    for spelling in (*_SPELLINGS, f"{_COMPACT}?", _NAME):
         found = matches(cells.take(unread), f"(?i){spelling}")
         rows, unread = unread[found], unread[~found]
         if rows.size:
@@ -141,7 +142,7 @@ def are_spreadsheet_days(name: str, numbers: Vector) -> bool:
 
 def are_compact(cells: Cells) -> bool:
     """Whether they are all written as 20240131 or 202401."""
-    return bool(matches(cells, _COMPACT).all())
+    return bool(matches(cells, f"{_COMPACT}?").all())
 
 
 def are_seasons(cells: Cells) -> bool:

@@ -15,7 +15,7 @@ Kinds = NDArray[np.int8]
 # Ordered so that everything above TEXT is a value. A NOTED number has a footnote's mark or the like after it,
 # and a MEASURE has a unit, such as 5 kg or 12%.
 BLANK, MISSING, TEXT, NUMBER, NOTED, MONEY, MEASURE, DATE, TIME = range(9)
-_ALSO_FITS = {NUMBER: (NOTED, MONEY), MEASURE: (NUMBER, NOTED), DATE: (), TIME: (MEASURE,)}
+_ALSO_FITS = {NUMBER: (NOTED, MONEY), MEASURE: (NUMBER,), DATE: (), TIME: (MEASURE,)}
 
 NOT_AVAILABLE = (
     r"NA|NaN|nan|NaT|<NA>|(?i:n/a|null)|#(?:N/A|NV|N/D|[A-Z_]+(?:/0)?[!?])|#¡[A-Z/0]+!|Err:\d+|#{3,}"

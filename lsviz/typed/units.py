@@ -22,7 +22,10 @@ _NO_UNIT = (
     r"[-–—]+|(?i:units?|none|n/a|text|sequence|unitless|[ymdhs]{2,4}(?:[-/.: ][ymdhs]{2,4})+)|YYYY|MM|DD"
 )
 # Units on a units row, but too short or too common to be trusted after a number.
-_ROW_ONLY = r"(?i:d|y|mo|dy|mn|au|abs|od|ph|rfu|rlu|people|persons|(?:thousand|million|billion)s?|arb\.?.*)"
+_ROW_ONLY = (
+    r"(?i:d|y|mo|dy|mn|au|abs|od|ph|rfu|rlu|people|persons|(?:thousand|million|billion)s?|arb\.?.*"
+    r"|(?:sekunde|minute|stunde)n|tage|jahre|grad|(?:kilo)?gramm|prozent|mio\.?|mrd\.?)"
+)
 _UNCERTAINTY = r"(?:±|\+/-) ?[\d.,]+ ?"  # As in "± 0.5 cm" under a name.
 _ON_ROW = (
     rf"{UNIT}(?: {UNIT})*|{CURRENCY}|{_NO_UNIT}|{_ROW_ONLY}|[(\[].*[)\]]|\w+/{UNIT}|{UNIT}/\w+|%.*|.* per .*"
@@ -30,9 +33,7 @@ _ON_ROW = (
 )
 _BRACKETED = r"\(((?:[^()]|\([^()]*\)){1,20})\)|\[([^\[\]]{1,20})\]"
 _FUNCTION = r"(?i)(?:^|[^a-z])(?:f|re|im|ln|log\d*|exp|sqrt|sin|cos|tan)$"
-_PER = (
-    r"(?i).*(?:s|price|cost|pay|rate|[$€£])/(?:k?g|k?m|l|h|s|min|kwh|m2|[a-z]{4,})|d\w/d\w|.*/(?:day|hr|yr)"
-)
+_PER = r"(?i).*(?:price|cost|pay|sales|[$€£]).*|.*/(?:yr|year|month|week|day|hour|minute|second)|d\w/d\w"
 LONGEST = 40
 
 
@@ -66,7 +67,7 @@ def unit_in(name: str) -> str:
 def _may_be_unit(inside: str, before: str) -> bool:
     if not before.endswith(" "):  # Time(s) has a unit, but log(s) and Re(Y) are functions.
         return looks_like_unit(inside) and not re.search(_FUNCTION, before) and inside not in ("Y", "y")
-    is_name = inside.istitle() and re.fullmatch(r"(?:[^\W\d]|[ .,'-]){3,}", inside)
+    is_name = inside[:3].istitle() and re.fullmatch(r"(?:[^\W\d]|[ .,'-]){3,}", inside)
     if is_name or inside in ("UK", "US", "USA", "EU"):  # A place, say, unless it is Deg C or Million Tonnes.
         return any(len(word) > 1 and looks_like_unit(word) for word in inside.split())
     return not re.search(r"\d{4}|^\d+$|: ", inside)  # A year, a number, a remark.

@@ -54,7 +54,7 @@ def test_names_become_distinct_text_and_floats_are_not_copied():
         ("x,y\n1,7\n2,7\n3,7", ("x", "y")),
         ("x,y\n7,1\n7,2\n7,4", ("x", "y")),
         ("sales,day\n5,2024-01-01\n7,2024-01-02", ("day", "sales")),
-        ("year,month,rain\n2023,12,5\n2024,1,7", ("year", "rain")),
+        ("year,month,rain\n2023,12,5\n2024,1,7", ("Date", "rain")),
     ],
 )
 def test_default_roles(text, roles):

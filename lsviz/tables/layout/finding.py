@@ -120,11 +120,12 @@ def _is_prose(shape: Shape, header: Header, rows: Mask) -> bool:
 
 
 def _header(shape: Shape, first: int) -> Header:
+    """With no names, a short line at the top is a count of the rows, a date, or a station's position."""
     header = find_header(shape, first)
-    below = slice(first + 1, first + 4)
-    is_sparse = shape.clean[below].any() and 2 * shape.filled[first] <= shape.fitting[below].min()
-    if header.names is None and is_sparse:
-        return find_header(shape, first + 1)  # That was a count of the rows, or a date as a title.
+    if header.names is None:
+        top, below = header.start, slice(header.start + 1, header.start + 4)
+        if shape.clean[below].any() and 2 * shape.filled[top] <= shape.fitting[below].min():
+            return find_header(shape, top + 1) if top == first else Header(top + 1)
     return header
 
 
@@ -170,13 +171,15 @@ def _starts_a_table(shape: Shape, gap: list[int], seen: set[tuple[str, ...]], se
     """New names start a new table, and so do the same names under a new title."""
 
     def is_names(line: int) -> bool:
-        words = [cell for cell in words_on(shape, line, list(shape.kinds)) if cell]
-        stands_out = (
-            set_off
-            or len(gap) > 1
-            or len(words) - shape.fitting[line] == len(shape.value_columns) == len(shape.kinds)
+        words = dict(zip(shape.kinds, words_on(shape, line, list(shape.kinds)), strict=True))
+        over_values = {words[column] for column in shape.value_columns} - {""}
+        names_all = (
+            shape.clashing[line] == len(shape.kinds) or len(over_values) == len(shape.value_columns) > 2
         )
-        distinct = len(set(words)) >= min(2, len(shape.kinds)) + (len(shape.kinds) == 1 and not set_off)
+        stands_out = set_off or len(gap) > 1 or names_all
+        distinct = len({*words.values()} - {""}) >= min(2, len(shape.kinds)) + (
+            len(shape.kinds) == 1 and not set_off
+        )
         return bool(stands_out and distinct and not (shape.comment[line] and len(gap) == 1 and not set_off))
 
     return any(map(is_names, gap)) and any(shape.cells(line) not in seen for line in gap)
@@ -233,9 +236,9 @@ def _before_footer(shape: Shape, rows: Mask, totals: Mask) -> int:
 
 
 def _skipped(shape: Shape, header: Header, stop: int, repeats: Mask, notes: Mask, totals: Mask) -> list[str]:
-    phrases = []
+    phrases, points = [], shape.clean & (shape.fitting > 1) & ~totals
     if above := np.count_nonzero(shape.filled[: header.top]):
-        is_table = np.count_nonzero(shape.clean[: header.top] & (shape.fitting[: header.top] > 1)) > 1
+        is_table = np.count_nonzero(points[: header.top]) > 1
         other = f"{counted(above, 'line')} above (with another table)"
         phrases.append(other if is_table else counted(above, "title line"))
     others = set(range(header.top, header.start)) - {header.names, header.units, header.groups}
@@ -252,8 +255,7 @@ def _skipped(shape: Shape, header: Header, stop: int, repeats: Mask, notes: Mask
     if totals.any():
         phrases.append(_totals_phrase(shape, np.flatnonzero(totals)))
     if below := np.count_nonzero((shape.filled[stop:] > 0) & ~totals[stop:]):
-        is_table = np.count_nonzero(shape.clean[stop:] & ~totals[stop:]) > 1
-        further = f" (a further table, after line {stop:,})" if is_table else ""
+        further = f" (a further table, after line {stop:,})" if np.count_nonzero(points[stop:]) > 1 else ""
         phrases.append(f"{counted(below, 'line')} below{further}")
     return phrases
 

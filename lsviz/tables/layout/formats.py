@@ -7,7 +7,6 @@ import numpy as np
 from lsviz.errors import LsvizError
 from lsviz.tables.grid import Grid
 from lsviz.tables.layout.header_lines import SEARCHED_LINES, Header
-from lsviz.tables.layout.shape import end_of
 from lsviz.typed.kernels import matches
 from lsviz.typed.kinds import NUMBER
 
@@ -39,25 +38,24 @@ def _rdb(grid: Grid, top: list[str], last_row: int | None) -> Known:
 
 def _jcamp(grid: Grid, top: list[str], last_row: int | None) -> Known:
     """Only plain pairs of x and y mean what they seem to."""
-    settings, points = "\n".join(top), grid.kinds[0] == NUMBER
+    settings = " ".join(cell for line in range(len(top)) for cell in grid.line(line, range(grid.width)))
+    if not re.search("JCAMP|XUNITS", settings):
+        return None
+    stop = len(top) + int(np.append(grid.kinds[0, len(top) :] == NUMBER, False).argmin())
     scaled = re.search(r"[XY]FACTOR= *+(?!1(?:\.0*)?(?:[eE][-+]?0+)?(?![\d.eE]))", settings)
-    if (
-        "(XY..XY)" not in settings
-        or scaled
-        or grid.kinds[2:, : end_of(points)][:, points[: end_of(points)]].any()
-    ):
+    if "(XY..XY)" not in settings or scaled or stop == len(top) or grid.kinds[2:, len(top) : stop].any():
         raise LsvizError(
             "This JCAMP-DX file holds packed or scaled values, which lsviz does not read. "
             "Export the spectrum as CSV or text, with one x and one y on each line."
         )
-    return Header(len(top)), last_row
+    return Header(len(top)), last_row or stop
 
 
 # Each is known by how its first column begins.
 FORMATS = (
     (r"Title\nCDID\n", _ons),
     (r"(?:#.*\n)*[^#\n].*\n\d+s\n", _rdb),
-    (r"#+ ?TITLE ?=(?s:.*)JCAMP", _jcamp),
+    (r"#+ ?(?:TITLE|\n)", _jcamp),
 )
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -63,7 +64,7 @@ def header_at(shape: Shape, names: int) -> Header:
         elif shape.record[line] and not is_rule(shape, line):
             break
         start = line + 1
-    return Header(start, names, units)
+    return Header(start, names, units, _groups_above(shape, names))
 
 
 def has_numbers_as_names(shape: Shape, line: int) -> bool:
@@ -153,34 +154,42 @@ def _is_units(shape: Shape, line: int) -> bool:
 
 def _header_among(shape: Shape, above: list[int], start: int) -> Header:
     """Picks the names and units from the lines of words above the data."""
-    for i, line in enumerate(above[:3]):
-        candidates = [n for n in above[i + 1 : i + 3] if _can_have_units(shape, n, line)]
-        if candidates and _is_units(shape, line):
-            names = candidates[0]
-            if names > 0 and _abbreviates(shape, names, names - 1):
-                names -= 1
-            return Header(start, names, line, _groups_above(shape, names))
-        if shape.fitting[line]:
-            break
-    for line in above:
-        if shape.fitting[line] and not (shape.comment[line] and line == above[0] and shape.clashing[line]):
-            break
+    names, units = _names_and_units(shape, above)
+    if names is None:
+        return Header(start)
+    if (
+        names > 0
+        and (units is not None or not shape.filled[names + 1])
+        and _abbreviates(shape, names, names - 1)
+    ):
+        names -= 1
+    return Header(start, names, units, _groups_above(shape, names))
+
+
+def _names_and_units(shape: Shape, above: list[int]) -> tuple[int | None, int | None]:
+    words = list(takewhile(lambda line: not shape.fitting[line], above))
+    for i, line in enumerate(words[:3]):
+        for names in above[i + 1 : i + 3] if _is_units(shape, line) else []:
+            if _can_have_units(shape, names, line):
+                return names, line
+    for line in words or [line for line in above[:1] if shape.comment[line] and shape.clashing[line]]:
         if shape.comment[line] and "=" in shape.cells(line)[0]:  # A setting.
             break
         completes = _groups_above(shape, line) is not None and _is_full(shape, line - 1)
         if (completes or _is_full(shape, line)) and (shape.clashing[line] or shape.comment[line]):
-            if line > 0 and not shape.filled[line + 1] and _abbreviates(shape, line, line - 1):
-                line -= 1
-            return Header(start, line, None, _groups_above(shape, line))
-    return Header(start)
+            return line, None
+    return None, None
 
 
 def _can_have_units(shape: Shape, names: int, units: int) -> bool:
-    adjacent = shape.filled[names:units].all()
+    if shape.clean[names] or shape.fitting[names + 1 : units].any():
+        return False
+    if shape.fitting[names] and _is_named(shape, names, _lines_above(shape, names)):
+        return False  # The values of some settings.
     kinds, groups = shape.grid.kinds, _groups_above(shape, names)
     lines = slice(names if groups is None else groups, names + 1)
     covers = all(kinds[j, lines].any() for j in shape.value_columns[1:] if kinds[j, units])
-    return bool(adjacent and covers and _is_full(shape, names) and not shape.clean[names])
+    return bool(shape.filled[names:units].all() and covers and _is_full(shape, names))
 
 
 def _abbreviates(shape: Shape, short: int, long: int) -> bool:

@@ -55,10 +55,13 @@ def find_totals(shape: Shape, rows: Mask) -> tuple[Mask, Mask]:
     # Under a label that is written once for each group, an ordinary row may equal the mean of those above.
     unlabelled &= 3 * np.count_nonzero(unlabelled) < np.count_nonzero(rows)
     unlabelled[:-1] &= ~shape.clean[1:] | (shape.fitting[:-1] > 1)
-    last = end_of(data) - 1
-    for line in [*np.flatnonzero((summed | averaged | unlabelled) & ~totals)[-EXAMINED_ROWS:], last]:
-        if not totals[line] and _adds_up(shape, data, int(line), labels[:, line]):
+    candidates = np.flatnonzero((summed | averaged | unlabelled) & ~totals)
+    for line in [*candidates[: EXAMINED_ROWS * (len(candidates) <= EXAMINED_ROWS)], end_of(data) - 1]:
+        if not totals[line] and _adds_up(shape, data, int(line), labels):
             totals[line], data[line] = True, False
+    # Among many rows of a firm called Total Oil, one or two will add up by chance.
+    phrases = candidates[~bare[candidates] & ~unlabelled[candidates] & (candidates < end_of(data))]
+    totals[phrases] &= 2 * totals[phrases].sum() + 2 >= len(phrases)
     totals[_unmarked_subtotals(shape, rows & ~totals)] = True
     foot = end_of(data & ~statistic & ~totals)
     closing = foot + np.flatnonzero(rows[foot:] & (statistic | totals | bare)[foot:])
@@ -77,7 +80,7 @@ def total_label(cells: tuple[str, ...]) -> str:
 
 def _adds_up(shape: Shape, data: Mask, line: int, labels: Mask) -> bool:
     """Whether a line holds the sums or means of the section that it closes or opens, or of all the rest."""
-    grid, (summed, averaged, bare, _) = shape.grid, labels
+    grid, (summed, averaged, bare, _) = shape.grid, labels[:, line]
     named, unlabelled = summed or averaged, grid.kinds[shape.corner, line] == BLANK
     columns = [j for j in shape.value_columns if NUMBER <= grid.kinds[j, line] <= MEASURE]
     if not named and shape.corner in columns and shape.filled[line - 1]:
@@ -102,7 +105,8 @@ def _adds_up(shape: Shape, data: Mask, line: int, labels: Mask) -> bool:
     others[line] = False
     top = max(line - LONGEST_SECTION, 0)
     top += end_of(~others[top : max(line - 1, top)])  # An empty line may set the subtotal off.
-    bottom = line + 2 + int(np.append(others[line + 2 : line + LONGEST_SECTION], False).argmin())
+    below = slice(line + 1, line + LONGEST_SECTION)
+    bottom = below.start + int(np.append(others[below] & ~labels[0, below], False).argmin())
     sections = [slice(top, line), slice(line, bottom)][: 1 + named]
     if not others[line:].any() or not others[:line].any():
         sections.append(slice(None))

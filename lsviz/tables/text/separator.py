@@ -22,7 +22,7 @@ SAMPLE_WIDTH = 400
 STAMP = rf"\[?(?P<stamp>{DATE}|{unnamed(CLOCK)})(?:\]:? *| *-?> *|:? +)"
 _DECIMAL = rf"(?m)^ *([-+−]?\d+)(?:,(\d+)(?:[eE][-+]?\d+)?)?(?: ?(?:{UNIT}|{CURRENCY}))? *$"
 _FENCE = r"([\t;|]|  +|,(?!\d)|(?<!\d),)"
-_NUMBER = r"[^\w,]{0,4}\d(?:[\d.,'\s]{0,40}\d)?(?:[eE][-+]?\d+)?[^\w,]{0,4}"
+_NUMBER = r"[^\w,]{0,4}\d(?:[\d.,'\s]{0,40}\d)?(?:[eE][-+]?\d+)?[^\d,]{0,4}"
 
 
 def named_separator(separator: str) -> str:
@@ -53,9 +53,9 @@ def data_lines(text: bytes) -> list[str]:
 
 def find_separator(head: bytes, sample: list[str], options: ReadOptions) -> str:
     separator = detect_separator(sample)
-    if separator == "," and (names := re.match(rb"[^,\r\n]*\w([\t;])\w[^,\r\n]*[\r\n]", head)):
+    if separator == "," and (names := re.match(rb"[^,\r\n]*\w;\w[^,\r\n]*[\r\n]|[^\r\n]*\w(\t)\w", head)):
         # Beside an empty column, 0,5 looks like two values, and only the names show that it is one.
-        between_names = names[1].decode()
+        between_names = "\t" if names[1] else ";"
         return between_names if all(between_names in line for line in sample) else separator
     if all(re.match(_DECIMAL, line) for line in sample) and any("," in line for line in sample):
         return ";" if _is_one_column("\n".join(head.decode(errors="replace").splitlines()), options) else ","
@@ -68,11 +68,11 @@ def _is_one_column(head: str, options: ReadOptions) -> bool:
     if not (pairs := [line for line in lines if line[2]]):
         return False
     above = head[: lines[0].start()].strip().rpartition("\n")[2]
-    if re.search(r",|\S  +\S", above) or above.count('"') == 1:  # Two names.
+    if re.search(r",|\S  +\S|^# *\w+ \w+$", above) or above.count('"') == 1:  # Two names.
         return False
     steps = np.diff([float(pair[1].replace("−", "-")[:20]) for pair in pairs])
     ordered, seconds = (steps > 0).all() or (steps < 0).all(), {pair[2] for pair in pairs}
-    even = ordered and len(set(steps)) == 1 and len(seconds) > 1
+    even = ordered and len(set(steps)) == 1 and len(pairs) > 2 and len(seconds) > 1
     if any(re.match(r"0\d", second) for second in seconds) and not even:  # No whole number is written 02.
         return True
     # Decimals are written to a fixed length, or else without a last 0.

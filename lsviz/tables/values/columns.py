@@ -1,6 +1,7 @@
 """The cells of a table → columns of numbers, dates and text, with a remark for every change."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from lsviz.tables.layout.header_lines import words_on
 from lsviz.tables.layout.names import column_names, unique
 from lsviz.tables.values.codes import find_codes
 from lsviz.tables.values.decimal_mark import Marks
-from lsviz.tables.values.moments import built_date
+from lsviz.tables.values.moments import built_date, with_times
 from lsviz.typed import dates, times
 from lsviz.typed.kernels import (
     Cells,
@@ -86,9 +87,8 @@ class ColumnReader:
         self._settle_marks([column for column, kind in kinds.items() if kind in (NUMBER, MEASURE)])
         self._settle_order([column for column, kind in kinds.items() if kind == DATE])
         readers = {TEXT: self._labels, DATE: self._dates, TIME: self._times, ORDINAL: self._ordinals}
-        values = {column: readers.get(kind, self._numbers)(column) for column, kind in kinds.items()}
-        self._add_times_to_dates(values, kinds)
-        table = self._with_built_date({self._names[column]: data for column, data in values.items()})
+        table = {self._names[j]: readers.get(kind, self._numbers)(j) for j, kind in kinds.items()}
+        table = self._with_whole_moments(table, [self._names[j] for j in kinds if kinds[j] == TIME])
         self._note_unnamed_values()
         if self._markers:
             self._remarks.append(f"{counted(self._markers, 'missing-value marker')} read as blank")
@@ -243,27 +243,20 @@ class ColumnReader:
         self._account_for(column, np.isnan(seconds))
         return seconds + days
 
-    def _add_times_to_dates(self, values: dict[int, Any], kinds: dict[int, int]) -> None:
-        """A logger's column of days, followed by one of times of day, is one moment."""
-        for column, days in values.items():
-            before_times = kinds.get(column + 1) == TIME and "time" in self._names[column + 1].lower()
-            if kinds[column] == DATE and before_times:
-                seconds = values[column + 1] % times.DAY
-                whole_days = (np.isnat(days) | (days == days.astype("datetime64[D]"))).all()
-                on_a_clock = self._choices.clock != "m:s" and not (values[column + 1] < 0).any()
-                if whole_days and on_a_clock and (days[1:] == days[:-1]).any():
-                    values[column] = dates.after(days, np.nan_to_num(seconds))
-                    self._remarks.append(f"{self._names[column + 1]} added to {self._names[column]}")
-
-    def _with_built_date(self, table: dict[str, Any]) -> dict[str, Any]:
-        """The date comes first and its parts last, so that a fit starts with what was measured."""
-        free = {name: data for name, data in table.items() if name not in self._choices.kinds}
-        if any(data.dtype.kind == "M" for data in table.values()) or not (built := built_date(free)):
-            return table
-        moments, parts = built
-        name = unique([*table, "Date"])[-1]
-        self._remarks.append(f"{name} built from {listed(parts)}")
-        return {name: moments} | dict(sorted(table.items(), key=lambda item: item[0] in parts))
+    def _with_whole_moments(self, table: dict[str, Any], clocks: list[str]) -> dict[str, Any]:
+        """The parts of a moment go last, so that a fit starts with what was measured."""
+        parts, dated = [], [name for name, data in table.items() if data.dtype.kind == "M"]
+        for date, clock in pairwise(list(table)):
+            on_a_clock = date in dated and clock in clocks and self._choices.clock != "m:s"
+            if on_a_clock and (moments := with_times(table[date], clock, table[clock])) is not None:
+                table[date] = moments
+                parts.append(clock)
+                self._remarks.append(f"{clock} added to {date}")
+        if not dated and (built := built_date({n: table[n] for n in table if n not in self._choices.kinds})):
+            name, parts = unique([*table, "Date"])[-1], built[1]
+            table = {name: built[0], **table}
+            self._remarks.append(f"{name} built from {listed(parts)}")
+        return dict(sorted(table.items(), key=lambda item: item[0] in parts))
 
     def _note_unnamed_values(self) -> None:
         """A few rows that run past the names may have a separator inside a value."""

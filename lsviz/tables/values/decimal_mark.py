@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 import pyarrow.compute as pc
 from msgspec.structs import replace
 
-from lsviz.arrays import Mask, Rows
+from lsviz.arrays import Rows
 from lsviz.tables.layout.finding import Layout
 from lsviz.typed.kernels import Cells, matches
 from lsviz.typed.kinds import MEASURE, NOTED, NUMBER
@@ -18,16 +17,6 @@ from lsviz.typed.options import AmbiguousFile, DecimalMark, ReadOptions
 
 OTHER = {".": ",", ",": "."}
 _WORD = {".": "point", ",": "comma"}
-
-
-@dataclass(frozen=True)
-class Marked:
-    """Numbers from one column that hold a certain mark."""
-
-    column: int
-    lines: Rows
-    cells: Cells
-    doubtful: Mask
 
 
 class Marks:
@@ -43,14 +32,14 @@ class Marks:
         decimal = options.decimal or self._decide(present, options)
         remarks = {".": [], ",": ["decimal comma"], "both": ["decimal points and commas"]}[decimal]
         if decimal != "both" and OTHER[decimal] in present:
-            for part in self._holding(OTHER[decimal]):
-                lines = part.lines[part.doubtful]
-                self._grid.values[part.column, lines] = np.rint(self._grid.values[part.column, lines] * 1000)
+            for column, lines, cells in self._holding(OTHER[decimal]):
+                place = column, lines[matches(cells, DOUBTFUL)]
+                self._grid.values[place] = np.rint(self._grid.values[place] * 1000)
             remarks.append(f"{_WORD[OTHER[decimal]]}s mark thousands")
         return decimal, ", ".join(remarks)
 
-    def _holding(self, mark: str) -> Iterator[Marked]:
-        """A stretch of the file at a time, so that a search can stop at its first find."""
+    def _holding(self, mark: str) -> Iterator[tuple[int, Rows, Cells]]:
+        """A column's lines and numbers, a stretch at a time, so that a search can stop at its first find."""
         for (lines, batch), column in product(self._grid.batches(), self._names):
             if batch.may_hold(column, mark):
                 chunk = batch.cells(column)
@@ -59,49 +48,39 @@ class Marks:
                 found &= matches(chunk, rf".*\d[{mark}].*|\W*[{mark}]\d.*")
                 if found.any():
                     cells = pc.utf8_trim_whitespace(chunk.filter(found))
-                    if (kinds == NOTED).any():
-                        cells = without_notes(cells)
-                    yield Marked(column, lines.start + np.flatnonzero(found), cells, matches(cells, DOUBTFUL))
+                    bare = without_notes(cells) if (kinds == NOTED).any() else cells
+                    yield column, lines.start + np.flatnonzero(found), bare
 
-    def _is_surely_decimal(self, mark: str) -> bool:
-        last_and_only = rf"[^{mark}]*[{mark}][^.,]*"
-        return any(
-            (matches(part.cells, last_and_only) & ~part.doubtful).any() for part in self._holding(mark)
-        )
-
-    def _comes_twice(self, mark: str) -> bool:
-        return any(matches(part.cells, rf".*[{mark}]\d+[{mark}].*").any() for part in self._holding(mark))
-
-    def _doubt(self, mark: str) -> tuple[int, str] | None:
-        """The column and text of the first number in which this mark could be either."""
-        for part in self._holding(mark):
-            if part.doubtful.any():
-                return part.column, part.cells[part.doubtful.argmax()].as_py()
+    def _first(self, mark: str, pattern: str, doubtful: bool = False) -> tuple[int, str] | None:
+        """The column and text of the first such number, among those with two readings or with one."""
+        for column, _, cells in self._holding(mark):
+            if (found := matches(cells, pattern) & (matches(cells, DOUBTFUL) == doubtful)).any():
+                return column, cells[found.argmax()].as_py()
         return None
 
     def _decide(self, present: list[str], options: ReadOptions) -> DecimalMark:
         if not present or (present == ["."] and options.separator == ","):
             return "."
-        proved = {mark for mark in present if self._is_surely_decimal(mark)}
-        proved |= {OTHER[mark] for mark in present if mark not in proved and self._comes_twice(mark)}
+        proved = {mark for mark in present if self._first(mark, rf"[^{mark}]*[{mark}][^.,]*")}
+        proved |= {
+            OTHER[mark] for mark in {*present} - proved if self._first(mark, rf".*[{mark}]\d+[{mark}].*")
+        }
         point, comma = "." in proved, "," in proved
         if point != comma:
             return "." if point else ","
-        doubts = {mark: doubt for mark in present if (doubt := self._doubt(mark))}
+        doubts = {mark: doubt for mark in present if (doubt := self._first(mark, ".*", doubtful=True))}
         if not doubts:
             return "both"
         if len(present) == 1 and not point:
             column, example = doubts[present[0]]
             # Beside 987, 1,234 is most likely in the thousands.
-            beside_hundreds = self._has_hundreds(column)
+            cells = self._grid.text(column, self._layout.rows)
+            beside_hundreds = matches(cells, r"[^\d.,]*[1-9]\d\d[^\d.,]*").any()
             if present == [","] and (beside_hundreds or re.match(DOLLARS_OR_POUNDS, example)):
                 return "."
             if present == ["."] and not beside_hundreds and options.separator != ";":
                 return "."
         raise self._question(doubts, options)
-
-    def _has_hundreds(self, column: int) -> bool:
-        return bool(matches(self._grid.text(column, self._layout.rows), r"[^\d.,]*[1-9]\d\d[^\d.,]*").any())
 
     def _question(self, doubts: dict[str, tuple[int, str]], options: ReadOptions) -> AmbiguousFile:
         setting = 'Set decimal (--decimal) to the decimal mark, "." or ",".'

@@ -1,4 +1,4 @@
-"""A moment that is spread over several columns: a year, a month, a day and so on."""
+"""A moment that is spread over several columns: a date and a time, or a year, a month and so on."""
 
 import re
 from typing import Any
@@ -9,6 +9,7 @@ import pyarrow as pa
 from lsviz.arrays import Vector
 from lsviz.typed import dates
 from lsviz.typed.kernels import Dates
+from lsviz.typed.times import DAY
 
 # For each part: its names, the part that it divides, and the range of its values.
 _PARTS = {
@@ -20,6 +21,20 @@ _PARTS = {
     "minute": ("minut[eo]?|minuut|min?|m[mn]|分", "hour", range(60)),
     "second": ("second[eo]?|sec|ss|sekunde|segundo|秒", "minute", range(61)),
 }
+_CLOCK_NAME = r"(?i:time|zeit|heure|\bh?ora\b|tijd)|^(?:UTC|GMT|[A-Z][SD]T|Column \d+)$"
+
+
+def with_times(days: Dates, name: str, seconds: Vector) -> Dates | None:
+    """A logger's column of repeated days, with the times of day that follow it."""
+    whole_days = (np.isnat(days) | (days == days.astype("datetime64[D]"))).all()
+    if (
+        re.search(_CLOCK_NAME, name)
+        and whole_days
+        and (days[1:] == days[:-1]).any()
+        and not (seconds < 0).any()
+    ):
+        return dates.after(days, np.nan_to_num(seconds % DAY))
+    return None
 
 
 def built_date(table: dict[str, Any]) -> tuple[Dates, list[str]] | None:
@@ -37,6 +52,9 @@ def built_date(table: dict[str, Any]) -> tuple[Dates, list[str]] | None:
                 used.append(name)
     if not any(np.nanmin(parts[part]) < np.nanmax(parts[part]) for part in list(parts)[1:]):
         return None  # The year says it all.
+    years = [values for name, values in table.items() if name not in used and values.dtype == float]
+    if any((np.floor(values) == parts["year"]).all() and (values % 1).any() for values in years):
+        return None  # So does a decimal year, such as 1958.2027.
     ones = np.ones(len(parts["year"]))
     month, day = (ones if "yday" in parts else parts.get(part, ones) for part in ("month", "day"))
     hours = 24 * (parts.get("yday", ones) - 1) + parts.get("hour", 0)
