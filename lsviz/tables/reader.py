@@ -164,18 +164,19 @@ def _read_layout(layout: Layout, source: Source) -> Reading:
     options, names = source.choices, layout.header.names
     if options.transpose is None:
         options = replace(options, transpose=not options.cells and surely_lies_sideways(layout))
-    options = replace(options, header_row=0 if names is None else names + 1, last_row=layout.stop)
+    options = replace(options, header_row=layout.header.row, last_row=layout.stop)
+    if not options.transpose:
+        layout = settle_totals(layout, options)
     labels = (
         [""] * len(layout.columns)
         if options.transpose
         else column_names(layout.shape, layout.header, layout.columns)
     )
     place = Place(names, layout.header.units, layout.rows, dict(zip(layout.columns, labels, strict=True)))
-    skipped = layout.skipped if options.transpose else []
+    skipped = layout.skipped
     if options.transpose:
-        layout = turned(layout) if options.cells else transposed(layout)
-    layout = settle_totals(layout, options)
-    skipped = skipped + layout.skipped
+        layout = turned(layout) if options.cells else settle_totals(transposed(layout), options)
+        skipped = skipped + layout.skipped
     if np.count_nonzero(layout.rows) > limits.ROWS:
         raise too_large(limits.ROWS, "rows")
     table = ColumnReader(layout, options).read()
