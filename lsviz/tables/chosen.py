@@ -20,7 +20,7 @@ def chosen_layout(grid: Grid, cells: str, header_row: int | None, last_row: int 
         lines[: max((last_row or lines.stop) - lines.start, 0)],
         range(grid.width)[columns.start : columns.stop],
     )
-    filled = grid.kinds[columns.start : columns.stop, lines.start : lines.stop].any(axis=0).nonzero()[0]
+    filled = np.flatnonzero(grid.kinds[columns.start : columns.stop, lines.start : lines.stop].any(axis=0))
     if not filled.size:
         raise LsvizError(f"There is nothing in {cells}. Choose other cells.")
     top, stop = lines.start + int(filled[0]), lines.start + int(filled[-1]) + 1

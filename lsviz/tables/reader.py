@@ -74,9 +74,10 @@ def read(data: bytes | str, options: ReadOptions = UNSETTLED, lenient: bool = Fa
     else:
         layout = _find_table(source.grid, options)
     reading = _read_layout(layout, source)
+    names = list(reading.table.columns)
     for name in [] if lenient else options.kinds:
-        if name not in reading.table:
-            raise LsvizError(f"There is no column {quoted(name)}. Choose from: {', '.join(reading.table)}.")
+        if name not in names:
+            raise LsvizError(f"There is no column {quoted(name)}. Choose from: {', '.join(names)}.")
     return reading
 
 

@@ -18,7 +18,7 @@ _KINDS = {"f": "number", "M": "date"}
 def picker_data(upload: Upload) -> dict[str, Any]:
     shown, place = upload.shown, upload.place
     lines, columns = rectangle(upload.options.cells) if upload.options.cells else (range(0), range(0))
-    types = upload.reading.table.dtypes if upload.reading else {}
+    types: dict[Any, Any] = upload.reading.table.dtypes.to_dict() if upload.reading else {}
 
     def part(line: int) -> str:
         if place is None:

@@ -80,7 +80,7 @@ class Upload:
     @cached_property
     def shown(self) -> Preview:
         """Made only when it is looked at, so that no reading has to keep the file's cells."""
-        return preview(self.data, self.options, self.place and self.place.rows)
+        return preview(self.data, self.options, self.place.rows if self.place else None)
 
     def open(self, before: Document) -> Document | None:
         """None while a question about the file is open."""
