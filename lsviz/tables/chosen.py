@@ -9,17 +9,15 @@ from lsviz.tables.batches import batched, check_size
 from lsviz.tables.grid import Grid
 from lsviz.tables.layout.finding import Layout
 from lsviz.tables.layout.header_lines import Header, has_numbers_as_names
-from lsviz.tables.layout.shape import Shape
+from lsviz.tables.layout.shape import Shape, end_of
 from lsviz.typed.kinds import BLANK, MISSING, TEXT, column_kind, fits
 from lsviz.typed.units import looks_like_unit
 
 
 def chosen_layout(grid: Grid, cells: str, header_row: int | None, last_row: int | None = None) -> Layout:
     lines, columns = rectangle(cells)
-    lines, columns = (
-        lines[: max((last_row or lines.stop) - lines.start, 0)],
-        range(grid.width)[columns.start : columns.stop],
-    )
+    lines = lines[: max((last_row or lines.stop) - lines.start, 0)]
+    columns = range(grid.width)[columns.start : columns.stop]
     filled = np.flatnonzero(grid.kinds[columns.start : columns.stop, lines.start : lines.stop].any(axis=0))
     if not filled.size:
         raise LsvizError(f"There is nothing in {cells}. Choose other cells.")
@@ -71,27 +69,21 @@ def _names_line(shape: Shape, top: int) -> int | None:
     is_words = words.any(axis=0) & (shape.fitting[: top + 1] == 0)
     if shape.value_columns:  # A row of labels and missing values is a row.
         is_words &= (shape.clashing[: top + 1] > 0) | (shape.filled[: top + 1] == words.sum(axis=0))
-    if has_numbers_as_names(shape, top) or (
-        words[0, top] and shape.corner in shape.value_columns and not (top and is_words[top - 1])
-    ):
-        return top
-    if top and not is_words[top] and has_numbers_as_names(shape, top - 1):
-        return top - 1
-    for line in np.flatnonzero(is_words)[-1:].tolist():
-        if (
-            line
-            and is_words[line - 1]
-            and _is_units(shape, line)
-            and shape.filled[line - 1] >= shape.filled[line]
-        ):
-            return int(line - 1)
-        if line == top or 2 * shape.filled[line] > len(shape.columns):
-            return int(line)
-    return None
+    is_heading = is_words & (2 * shape.filled[: top + 1] > len(shape.columns))
+    if not (top and is_heading[top - 1]):  # Under names, a line with any value in it is a row.
+        if has_numbers_as_names(shape, top) or (words[0, top] and shape.corner in shape.value_columns):
+            return top
+        if top and not is_words[top] and has_numbers_as_names(shape, top - 1):
+            return top - 1
+    if not is_words.any():
+        return None
+    line = end_of(is_words) - 1
+    if line and is_heading[line - 1] and _is_units(shape, line):
+        return line - 1
+    return line if line == top or is_heading[line] else None
 
 
 def _is_units(shape: Shape, line: int) -> bool:
     cells = [cell for cell in shape.grid.line(line, shape.value_columns) if cell]
-    return bool(shape.clashing[line] and not shape.fitting[line]) and 2 * sum(
-        map(looks_like_unit, cells)
-    ) > len(cells)
+    is_words = shape.clashing[line] and not shape.fitting[line]
+    return bool(is_words and 2 * sum(map(looks_like_unit, cells)) > len(cells))

@@ -12,7 +12,7 @@ from lsviz.tables.grid import Grid
 from lsviz.tables.reader import open_source
 from lsviz.tables.workbooks.sheets import Workbook, is_workbook
 from lsviz.typed.kinds import MISSING, NUMBER
-from lsviz.typed.options import ReadOptions
+from lsviz.typed.options import AmbiguousFile, ReadOptions
 
 FIRST_LINES, LAST_LINES, MOST_LINES = 40, 5, 300
 FIRST_COLUMNS, LAST_COLUMNS = 40, 3
@@ -32,6 +32,8 @@ def preview(data: bytes | str, options: ReadOptions, rows: Mask | None) -> Previ
     """`rows` are the lines in use. A file that cannot be split into cells gives none."""
     try:
         source = open_source(data, options)
+    except AmbiguousFile as question:  # Until it is answered, the cells of one answer.
+        return preview(data, [*question.answers.values()][-1], rows)
     except LsvizError:
         with suppress(LsvizError):  # Another sheet may do.
             return Preview(

@@ -13,7 +13,7 @@ from openpyxl.utils import get_column_letter, range_boundaries
 
 import lsviz
 from lsviz.errors import LsvizError
-from lsviz.tables import ReadOptions, read
+from lsviz.tables import AmbiguousFile, ReadOptions, read
 from lsviz.tables.preview import MOST_LINES, preview
 from tests.tables.test_sheets import workbook
 
@@ -151,6 +151,12 @@ def test_a_long_file_shows_where_each_table_begins_and_ends():
     lines = preview(text, ReadOptions(), None).lines
     assert len(lines) < MOST_LINES and {0, 700, 3000, 3002, 6002} <= set(lines)
     assert (lines[700], lines[3002][:2]) == (["699", "488601", "", "699", "7"], ["e", "f"])
+
+
+def test_a_file_whose_separator_is_in_question_has_a_preview():
+    with pytest.raises(AmbiguousFile):
+        read("7,3\n1,2\n2,5")
+    assert preview("7,3\n1,2\n2,5", ReadOptions(), None).lines[0] == ["7", "3"]
 
 
 def test_a_wide_file_shows_its_last_columns():

@@ -58,7 +58,7 @@ def test_choices_in_the_preview_overrule_only_what_they_must():
         table = send(visitor, *(ReadAgain(*choice) for choice in choices)).document.table
         return {name: list(cells) for name, cells in table.columns.items()}
 
-    visitor = opening(Visitor(), "two.csv", "7,3\n1,2\n2,5\n3,7\n\nu,v\n1,9\n2,8\n")
+    visitor = opening(Visitor(), "two.csv", "7;3\n1;2\n2;5\n3;7\n\nu;v\n1;9\n2;8\n")
     assert columns(("header_row", 1), ("cells", "B3:A2")) == {"7": [1, 2], "3": [2, 5]}
     assert columns(("cells", "A7:B8")) == {"u": [1, 2], "v": [9, 8]}
     assert columns(("cells", "A1:B3"), ("header_row", 6)) == {"u": [1, 2], "v": [9, 8]}
