@@ -107,7 +107,7 @@ def from_parts(year: Vector, month: Vector, day: Vector) -> Dates:
 
 
 def after(days: Dates, seconds: Vector) -> Dates:
-    return days + np.rint(seconds * 1e6).astype("timedelta64[us]")
+    return np.asarray(days + np.rint(seconds * 1e6).astype("timedelta64[us]"))
 
 
 def month_numbers(cells: Cells) -> Vector:

@@ -23,7 +23,7 @@ from lsviz.typed.units import CURRENCY, UNIT
 PLAIN = r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?"
 DOUBTFUL = r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}(?:[^\d.,eEdD][^\d]*)?"  # 1,234 has two readings.
 DOLLARS_OR_POUNDS = r".*[$£].*"  # Their commas mark thousands.
-FLAGS = " [bcdefprsuz]{1,3}"  # As statistics offices mark a break, an estimate and so on.
+FLAGS = "[ \xa0][bcdefprsuz]{1,3}"  # As statistics offices mark a break, an estimate and so on.
 # After a number: a footnote's mark, a flag for provisional, estimated or revised, or an uncertainty.
 NOTE = rf"{FLAGS}|(?: ?(?:[*†‡#]|\[(?:note )?\w\w?\]|\((?:[per]|est|prov)\.?\)))+| ?(?:±|\+/-) ?[\d.,]+%?"
 ACCOUNTING_ZERO = r"([$£€]) *-|- *(€)"  # How a spreadsheet's accounting format shows 0.

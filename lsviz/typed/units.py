@@ -29,7 +29,8 @@ _ROW_ONLY = (
 _UNCERTAINTY = r"(?:±|\+/-) ?[\d.,]+ ?"  # As in "± 0.5 cm" under a name.
 _ON_ROW = (
     rf"{UNIT}(?: {UNIT})*|{CURRENCY}|{_NO_UNIT}|{_ROW_ONLY}|[(\[].*[)\]]|\w+/{UNIT}|{UNIT}/\w+|%.*|.* per .*"
-    rf"|{_UNCERTAINTY}.*|10\^-?\d+ .*|(?:\S+ )*[a-zµ]{{1,4}}(?:\^-[1-4]|⁻[¹²³])(?: \S+)*|{UNIT}(?: [a-z]+-[1-4])+"
+    rf"|{_UNCERTAINTY}.*|10\^-?\d+ .*"
+    rf"|(?:\S+ )*[a-zµ]{{1,4}}(?:\^-[1-4]|⁻[¹²³])(?: \S+)*|{UNIT}(?: [a-z]+-[1-4])+"
 )
 _BRACKETED = r"\(((?:[^()]|\([^()]*\)){1,20})\)|\[([^\[\]]{1,20})\]"
 _FUNCTION = r"(?i)(?:^|[^a-z])(?:f|re|im|ln|log\d*|exp|sqrt|sin|cos|tan)$"

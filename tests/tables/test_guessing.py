@@ -1,4 +1,4 @@
-"""Each rule of guessing: on a file that needs it, in other forms, and on look-alikes that it must leave alone."""
+"""Each rule of guessing: on a file that needs it, in other forms, and on look-alikes to leave alone."""
 
 import csv
 import io
@@ -104,6 +104,11 @@ def test_words_among_the_rows_start_no_table(words):
     assert read(f"n,a,b,c\nAl,1,2,3\n{words}\n" + "Cy,4,5,7\nDi,5,7,9\n" * 3).table["a"][0] == 1
 
 
+def test_words_in_an_empty_margin_are_no_rows():
+    text = "\tt\tV\n\t0\t1.5\n\t1\t2.5\nRUN2\tTABLE\n\t2\t4.5\nEND\tLEVEL\t0.28\n"
+    assert read(text).table.to_dict("list") == {"t": [0, 1, 2], "V": [1.5, 2.5, 4.5]}
+
+
 PARTS = "a,1.2,50\nb,2.4,70\nc,4.1,65\n"
 
 
@@ -118,6 +123,7 @@ PARTS = "a,1.2,50\nb,2.4,70\nc,4.1,65\n"
         ("Insgesamt,7.7,185\n" + PARTS, 3),
         (f"{PARTS}Subtotal,7.7,185\n{PARTS}Subtotal,7.7,185\nGrand total,15.4,370", 6),
         (f"North total,7.7,185\n{PARTS}South total,7.7,185\n{PARTS}", 6),
+        (f"d,3,9\nSubtotal,3,9\n{PARTS}Subtotal,7.7,185", 4),
         (PARTS + "Fund A total,2.57,61.7", 4),
         (PARTS + "Total Energies,9.5,12", 4),
         (PARTS + "Mean Streets,9.5,12", 4),
@@ -154,7 +160,7 @@ def second_column(*cells, name="v"):
 
 def test_flags_after_numbers():
     assert read("age,sex,unit,geo\tA\tB\nY5,F,NR,AD\t1\t2 p\nY5,M,NR,AD\t3\t5").table["B"].tolist() == [2, 5]
-    np.testing.assert_array_equal(second_column("1,5 p", "2,5 bep", ": c", "4"), [1.5, 2.5, np.nan, 4])
+    np.testing.assert_array_equal(second_column("1,5 p", "2,5\xa0bep", ": c", "4"), [1.5, 2.5, np.nan, 4])
     assert second_column("9a", "9b", "10c").tolist() == ["9a", "9b", "10c"]
     assert np.isnan(second_column("900", "950", "1.2 bn")[2])
     assert np.isnan(second_column("900 m", "950 m", "1.2 b")[2])
@@ -188,7 +194,7 @@ def test_two_columns_of_whole_numbers(text):
     assert checked(text).table.shape[1] == 2
 
 
-@pytest.mark.parametrize("text", ["Länge\n1,5\n2,7\n4,1", "17,5\n16,2\n18,1"])
+@pytest.mark.parametrize("text", ["Länge\n1,5\n2,7\n4,1", "17,5\n16,2\n18,1", "Pendel, 9b\n1,05\n1,25\n1,31"])
 def test_one_column_or_two_gets_a_question(text):
     with pytest.raises(AmbiguousFile, match="one number with a decimal comma, or two") as raised:
         read(text)
@@ -232,6 +238,7 @@ def test_filler_is_one_lone_value_over_and_over(form, tail, rows):
         ("", "[2024-03-21 09:10:{i:02}] {y},7,8", UNNAMED),
         ("", "21.03.2024 09:10:{i:02} {y};7", UNNAMED[:3]),
         ("", "09:10:{i:02}: {y}\t7", UNNAMED[:3]),
+        ("09:09:59.900 -> in,out\n", "09:10:{i:02}.250 -> {y},7", ["Column 1", "in", "out"]),
         ("in,out\n", "2024-03-21T09:10:{i:02} {y},7", ["Column 1", "in", "out"]),
         ("when,in,out\n", "2024-03-21 09:10:{i:02} {y}, 7", ["when", "in", "out"]),
     ],
@@ -247,6 +254,17 @@ def test_a_stamp_before_the_first_value(names, line, expected, rows):
 @pytest.mark.parametrize("label", ["2024-03-2{} second run", "1{}:30 5 km race"])
 def test_a_label_may_begin_with_a_date(label):
     assert read("what,y\n" + "".join(f"{label.format(i)},{i}\n" for i in range(5))).table.shape == (5, 2)
+
+
+def test_a_stamp_before_one_decimal():
+    text = "21.03.2024 09:10:00 20,05\n21.03.2024 09:10:05 20,5\n21.03.2024 09:10:10 21,25"
+    assert checked(text).table["Column 2"].tolist() == [20.05, 20.5, 21.25]
+
+
+@pytest.mark.parametrize("mark", "\t;,")
+def test_times_that_run_on_without_readings(mark):
+    text = "t|a|b\n" + "".join(f"0:{i:02}:00" + f"|{i}.5|2" * (i < 4) + "\n" for i in range(60))
+    assert read(text.replace("|", mark)).table["a"].dropna().tolist() == [0.5, 1.5, 2.5, 3.5]
 
 
 def test_clocks_without_their_zeros():

@@ -55,7 +55,7 @@ class Layout:
 def find_layout(
     grid: Grid, header_row: int | None, last_row: int | None, header: Header | None = None
 ) -> Layout:
-    """`header_row` and `last_row` are the user's choices, as in `ReadOptions`; `header` is a known format's."""
+    """`header_row` and `last_row` are as in `ReadOptions`, and `header` is a known format's."""
     if header_row and header_row >= min(grid.height, last_row or grid.height):
         raise LsvizError(
             f"There are no rows below line {header_row:,}. Choose an earlier line for the names."
@@ -94,20 +94,16 @@ def settle_totals(layout: Layout, options: ReadOptions) -> Layout:
     if options.keep_totals or not lines.size:
         return layout
     if options.keep_totals is None:
+        answers = {"Leave it out": False, "Fit it": True}
         raise AmbiguousFile(
             f"{quoted(total_label(layout.shape.cells(lines[0])))} on line {lines[0] + 1:,} does not add up "
             "from the rows around it. Choose whether to fit it with them.",
             "Set keep_totals to true or false (--keep-totals or --no-keep-totals).",
-            {
-                "Leave it out": replace(options, keep_totals=False),
-                "Fit it": replace(options, keep_totals=True),
-            },
+            {label: replace(options, keep_totals=keep) for label, keep in answers.items()},
         )
-    rows = layout.rows.copy()
+    rows, skipped = layout.rows.copy(), [*layout.skipped, _totals_phrase(layout.shape, lines)]
     rows[lines] = False
-    return dataclasses.replace(
-        layout, rows=rows, skipped=[*layout.skipped, _totals_phrase(layout.shape, lines)]
-    )
+    return dataclasses.replace(layout, rows=rows, skipped=skipped)
 
 
 def _is_prose(shape: Shape, header: Header, rows: Mask) -> bool:
@@ -171,15 +167,11 @@ def _starts_a_table(shape: Shape, gap: list[int], seen: set[tuple[str, ...]], se
     """New names start a new table, and so do the same names under a new title."""
 
     def is_names(line: int) -> bool:
-        words = dict(zip(shape.kinds, words_on(shape, line, list(shape.kinds)), strict=True))
-        over_values = {words[column] for column in shape.value_columns} - {""}
-        names_all = (
-            shape.clashing[line] == len(shape.kinds) or len(over_values) == len(shape.value_columns) > 2
-        )
-        stands_out = set_off or len(gap) > 1 or names_all
-        distinct = len({*words.values()} - {""}) >= min(2, len(shape.kinds)) + (
-            len(shape.kinds) == 1 and not set_off
-        )
+        words = {*words_on(shape, line, list(shape.kinds))} - {""}
+        names = {*words_on(shape, line, shape.value_columns)} - {""}
+        names_all = len(names) == len(shape.value_columns) > min(shape.filled[line], 2)
+        stands_out = set_off or len(gap) > 1 or names_all or shape.clashing[line] == len(shape.kinds)
+        distinct = len(words) >= min(2, len(shape.kinds)) + (len(shape.kinds) == 1 and not set_off)
         return bool(stands_out and distinct and not (shape.comment[line] and len(gap) == 1 and not set_off))
 
     return any(map(is_names, gap)) and any(shape.cells(line) not in seen for line in gap)
@@ -205,10 +197,12 @@ def _repeats_of_header(shape: Shape, header: Header, rows: Mask) -> Mask:
 
 
 def _notes(shape: Shape, rows: Mask) -> Mask:
-    """Comments, rules, and lone remarks where a value belongs."""
+    """Comments, rules, lone remarks where a value belongs, and words that begin in an empty margin."""
     if not (rows & ~shape.clean).any():
         return np.zeros_like(rows)
     lone = (shape.filled == 1) & (shape.clashing == 1) & (len(shape.kinds) > 1)
+    if not (margin := shape.grid.kinds[shape.columns[0]])[rows & shape.clean].any():
+        lone |= (margin == TEXT) & (shape.grid.kinds[shape.value_columns[0]] == TEXT)
     rules = rows & (shape.fitting == 0)
     for column in shape.kinds:
         if rules.any():

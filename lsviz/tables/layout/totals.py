@@ -39,16 +39,16 @@ def find_totals(shape: Shape, rows: Mask) -> tuple[Mask, Mask]:
     """The lines that sum up others, and those that say that they do, but do not add up."""
     labels, totals = np.zeros((len(_LABELS), len(rows)), bool), np.zeros_like(rows)
     for column, kind in shape.kinds.items():
-        if (worded := rows & (shape.grid.kinds[column] == TEXT)).any():
-            words, which = distinct(shape.grid.text(column, worded))
-            found = np.array([matches(words, label) for label in _LABELS])
-            counts = np.bincount(which)
+        if not (worded := rows & (shape.grid.kinds[column] == TEXT)).any():
+            continue
+        words, which = distinct(shape.grid.text(column, worded))
+        if matches(words, f"{_IN_A_PHRASE.format(f'{_TOTAL}|{_AVERAGE}')}|{_LABELS[3]}").any():
+            found, counts = np.array([matches(words, label) for label in _LABELS]), np.bincount(which)
             found[3] &= (counts == 1) | (kind > TEXT)  # Average may be a grade,
             found &= 2 * counts <= rows.sum()  # and Total the name of what was measured.
-            if found.any():
-                labels[:, worded] |= found[:, which]
-                # A line that has such a word in place of its first value is no point, whatever it holds.
-                totals[worded] |= found.any(axis=0)[which] & (column == shape.value_columns[0])
+            labels[:, worded] |= found[:, which]
+            # A line that has such a word in place of its first value is no point, whatever it holds.
+            totals[worded] |= found.max(axis=0)[which] & (column == shape.value_columns[0])
     summed, averaged, bare, statistic = labels
     data = rows & shape.record & ~totals & ~bare
     unlabelled = data & (shape.grid.kinds[shape.corner] == BLANK)
@@ -69,7 +69,7 @@ def find_totals(shape: Shape, rows: Mask) -> tuple[Mask, Mask]:
         among_others = len(closing) > 1 or not shape.filled[closing[0] - 1]
         totals[closing] |= statistic[closing] & among_others
         bare[closing] |= averaged[closing]
-    return totals, bare & ~totals & shape.record
+    return totals, bare & ~totals & (shape.fitting > 0)
 
 
 def total_label(cells: tuple[str, ...]) -> str:
@@ -92,7 +92,9 @@ def _adds_up(shape: Shape, data: Mask, line: int, labels: Mask) -> bool:
         """None for a column that says nothing either way, such as the year that a section is for."""
         kinds, written = grid.kinds[column, section], grid.values[column, line]
         values = grid.values[column, section][others[section] & (kinds >= NUMBER) & (kinds <= MEASURE)]
-        if len(values) < (2 if summed else 3) or values.min() == values.max() == written:
+        if len(values) < (1 if bare else 2 if summed else 3) or (
+            len(values) > 1 and (values == written).all()
+        ):
             return None
         total = values.clip(-1e100, 1e100).sum()
         if _agree(total, written, 5e-3 if named else 1e-4) and (summed or not named):

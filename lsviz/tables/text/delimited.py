@@ -34,7 +34,7 @@ NO_TABLE = (
 )
 EXAMINED_BYTES = 2**20
 
-_GLUED = rf" *{STAMP}(?P<value>[-+−]?[.,]?\d[^ ]*(?: [^ \d]+)?) *"
+_GLUED = rf" *{STAMP}[-+−]?[.,]?\d[^ ]*(?: [^ \d]+)? *"
 _MARKUP = rb"(?i)\s*(?:<[?!]|<(?:html|table|svg)\b|\{\s*[\"\\]|\[\s*[{\[]|%PDF)"
 
 
@@ -76,14 +76,14 @@ def unpacked(grid: Grid) -> Grid:
     stamped = [n for n in middle if grid.kinds[0, n] == TEXT and re.fullmatch(_GLUED, grid.cell(n, 0))]
     if 2 * len(stamped) <= len(middle):
         return grid
-    width = end_of(grid.kinds[:, stamped].any(axis=1))
-    parts = (_unglued(batch, ~grid.kinds[width:, lines].any(axis=0)) for lines, batch in grid.batches())
+    width = end_of(grid.kinds[:, stamped].max(axis=1) > 0)
+    parts = (_unglued(batch, grid.kinds[width:, lines].sum(axis=0) == 0) for lines, batch in grid.batches())
     return Grid(parts, "time stamps set apart from the first value")
 
 
 def _unglued(batch: Batch, short: Mask) -> Batch:
     """Every line moves one column to the right, but for a header that already has a name for the stamps."""
     cells = [batch.cells(column) for column in range(batch.width + 1)]
-    glued, parts = matches(cells[0], _GLUED), extract(cells[0], _GLUED)
-    moved = [blank_to_null(parts["stamp"]), pc.if_else(glued, parts["value"], cells[0]), *cells[1:-1]]
+    glued, parts = matches(cells[0], _GLUED), extract(cells[0], f" *(?:{STAMP})?(?P<rest>(?s:.*))")
+    moved = [pc.if_else(glued, parts["stamp"], None), blank_to_null(parts["rest"]), *cells[1:-1]]
     return Batch([pc.if_else(glued | short, new, old) for new, old in zip(moved, cells, strict=True)])

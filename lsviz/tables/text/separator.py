@@ -20,7 +20,10 @@ SAMPLE_WIDTH = 400
 
 # What a terminal or a logger puts before each line that it receives.
 STAMP = rf"\[?(?P<stamp>{DATE}|{unnamed(CLOCK)})(?:\]:? *| *-?> *|:? +)"
-_DECIMAL = rf"(?m)^ *([-+−]?\d+)(?:,(\d+)(?:[eE][-+]?\d+)?)?(?: ?(?:{UNIT}|{CURRENCY}))? *$"
+_DECIMAL = (
+    rf"(?m)^ *(?:{unnamed(STAMP)})?([-+−]?\d+)(?:,(\d+)(?:[eE][-+]?\d+)?)?(?: ?(?:{UNIT}|{CURRENCY}))? *$"
+)
+_THREE_VALUES = rb"(?m)^[\d:.]+(?:%c[-\d.]+(?:,\d+)?){2}"
 _FENCE = r"([\t;|]|  +|,(?!\d)|(?<!\d),)"
 _NUMBER = r"[^\w,]{0,4}\d(?:[\d.,'\s]{0,40}\d)?(?:[eE][-+]?\d+)?[^\d,]{0,4}"
 
@@ -58,7 +61,12 @@ def find_separator(head: bytes, sample: list[str], options: ReadOptions) -> str:
         between_names = "\t" if names[1] else ";"
         return between_names if all(between_names in line for line in sample) else separator
     if all(re.match(_DECIMAL, line) for line in sample) and any("," in line for line in sample):
-        return ";" if _is_one_column("\n".join(head.decode(errors="replace").splitlines()), options) else ","
+        if not _is_one_column("\n".join(head.decode(errors="replace").splitlines()), options):
+            return ","
+        return " " if re.match(STAMP, sample[0]) else ";"
+    if not any(separator in line for line in sample):  # Lone values may be only the filler below a table.
+        between = (mark for mark in "\t;," if len(re.findall(_THREE_VALUES % ord(mark), head)) > 2)
+        return next(between, separator)
     return " " if separator == "\t" and is_padded_with_tabs(head, sample) else separator
 
 
@@ -68,12 +76,15 @@ def _is_one_column(head: str, options: ReadOptions) -> bool:
     if not (pairs := [line for line in lines if line[2]]):
         return False
     above = head[: lines[0].start()].strip().rpartition("\n")[2]
-    if re.search(r",|\S  +\S|^# *\w+ \w+$", above) or above.count('"') == 1:  # Two names.
+    padded = any(re.match(r"0\d", pair[2]) for pair in pairs)  # No whole number is written 02.
+    two_names = re.search(r",|\S  +\S|^# *\w+ \w+$", above) or above.count('"') == 1
+    if two_names and not (padded and ", " in above):  # That may be a title.
         return False
     steps = np.diff([float(pair[1].replace("−", "-")[:20]) for pair in pairs])
-    ordered, seconds = (steps > 0).all() or (steps < 0).all(), {pair[2] for pair in pairs}
-    even = ordered and len(set(steps)) == 1 and len(pairs) > 2 and len(seconds) > 1
-    if any(re.match(r"0\d", second) for second in seconds) and not even:  # No whole number is written 02.
+    seconds = {pair[2] for pair in pairs}
+    ordered = ((steps > 0).all() or (steps < 0).all()) and len(seconds) >= min(len(pairs), 2)
+    even = ordered and len(pairs) > 2 and len(set(steps)) == 1
+    if padded and not even and not two_names:
         return True
     # Decimals are written to a fixed length, or else without a last 0.
     uneven = len(set(map(len, seconds))) > 1 and any(second.endswith("0") for second in seconds)
