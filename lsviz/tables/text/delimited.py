@@ -27,25 +27,13 @@ from lsviz.typed.kernels import extract, matches
 from lsviz.typed.kinds import TEXT, column_kind
 from lsviz.typed.options import ReadOptions
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 NO_TABLE = (
     "This file is not a table that lsviz can read. Use a CSV, text, Excel or OpenDocument file, "
     "or paste the cells."
 )
-EXAMINED_BYTES = 2**20
 
 _GLUED = rf" *{STAMP}[-+−]?[.,]?\d[^ ]*(?: [^ \d]+)? *"
 _MARKUP = rb"(?i)\s*(?:<[?!]|<(?:html|table|svg)\b|\{\s*[\"\\]|\[\s*[{\[]|%PDF)"
-
-
-def to_utf8(data: bytes) -> bytes:
-    """Arrow reads UTF-8, so a large file that is in it already is never copied."""
-    import chardet
-
-    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=EXAMINED_BYTES)["encoding"]
-    if found is None:
-        raise LsvizError(NO_TABLE)
-    return data if found == "utf-8" else data.decode(found, errors="replace").encode()
 
 
 def read_text(text: bytes, options: ReadOptions) -> tuple[Grid, str]:
