@@ -9,12 +9,12 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-import xlsxwriter
 from openpyxl.utils.datetime import CALENDAR_MAC_1904, CALENDAR_WINDOWS_1900
 
 from lsviz.errors import LsvizError
 from lsviz.tables import read
 from tests.tables.test_refusals import zipped
+from tests.tables.test_workbooks import sheet_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -59,16 +59,7 @@ def test_dates_in_1900_stay_dates():
     assert table["t"].tolist() == [datetime.datetime(1900, 1, day) for day in (1, 2, 3)]
 
 
-def with_zeros(rows):
-    out = io.BytesIO()
-    with xlsxwriter.Workbook(out) as book:
-        sheet = book.add_worksheet()
-        for line, row in enumerate(rows):
-            sheet.write_row(line, 0, row)
-    return out.getvalue()
-
-
-@pytest.mark.parametrize("write", [saved, with_zeros])
+@pytest.mark.parametrize("write", [saved, sheet_of], ids=["no values", "zeros"])
 def test_formulas_that_were_never_calculated(write):
     with pytest.raises(LsvizError, match=r"column B have no stored values\. Open the workbook .* save it"):
         read(write([["x", "y"], *([i, f"=2*A{i + 1}"] for i in range(1, 6))]))
