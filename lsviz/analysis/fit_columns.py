@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from lsviz.analysis.fitting.problem import prepare
+from lsviz.analysis.fitting.sample import Origins
 from lsviz.analysis.notes.convergence import solver_notes
 from lsviz.analysis.notes.diagnostics import diagnose
 from lsviz.analysis.notes.note import Note
@@ -37,6 +38,6 @@ def needs_search(columns: Columns, spec: Spec) -> bool:
     if family.is_straight or family.is_flexible:
         return False
     try:
-        return prepare(columns, spec, None, {}, lenient=True).form is None
+        return prepare(columns, spec, None, Origins(), lenient=True).form is None
     except LsvizError as error:
         return bool(error.rows)  # The user may have left those rows out.

@@ -2,7 +2,8 @@
 
 from markupsafe import Markup
 
-from lsviz.charts.html import findings, readout
+from lsviz.analysis.results.fit import Fit
+from lsviz.charts.html import equations, findings, readout
 from lsviz.charts.html.markup import button, join, tag
 from lsviz.charts.html.what_if import what_if
 from lsviz.charts.parts import Board, Chart, Space
@@ -36,21 +37,32 @@ def _charts(stage: Stage, with_spaces: bool) -> list[Chart | Space]:
 def _regions(stage: Stage, with_text: bool) -> dict[str, Markup]:
     study, fit = stage.study, stage.fit
     regions = {
-        "scores": readout.score_list(readout.scores(fit)) if fit else Markup(),
+        "scores": readout.score_list(readout.scores(fit), stage.view.layers.any_on) if fit else Markup(),
         "derived": readout.derived(fit) if fit else Markup(),
         "meaning": findings.meaning(stage),
         "change": what_if(stage),
         "alterations": _alterations(stage),
     }
     if with_text or fit is None:
-        regions["equation"] = readout.equation(fit) if fit else findings.problem(study)
+        regions["equation"] = _headline(stage, fit) if fit else findings.problem(study)
         remarks = not stage.view.layers.hide_notes
         regions["coefficients"] = (
-            readout.coefficients(fit, stage.view.tests, remarks=remarks) if fit else Markup()
+            readout.coefficients(fit, stage.view.tests, remarks=remarks, in_full=not stage.live)
+            if fit
+            else Markup()
         )
     if not stage.live:
         regions["footnote"] = _footnote(stage)
     return regions
+
+
+def _headline(stage: Stage, fit: Fit) -> Markup:
+    """A room does not see the column beside the chart, so its sentence comes here."""
+    wanted = stage.view.heading if stage.presenting else "equation"
+    sentence = findings.in_words(stage) if wanted != "equation" else None
+    if wanted == "sentence" and sentence:
+        return equations.headline(equations.Equations([], ""), sentence=sentence)
+    return equations.equation(fit, sentence=sentence)
 
 
 def _alterations(stage: Stage) -> Markup:
@@ -67,6 +79,4 @@ def _footnote(stage: Stage) -> Markup:
         lines.append("Each side view cuts the surface at the other column's mean")
     if len(stage.study.axes) > 2 and stage.fit:
         lines.append("Each adjusted plot shows one column's effect, with the others held at their means")
-    if stage.fit:
-        lines.append(stage.fit.kind[0].upper() + stage.fit.kind[1:])
     return join(tag("p", f"{line}.") for line in lines)

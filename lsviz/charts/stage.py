@@ -40,6 +40,7 @@ class Stage:
     without: Fit | None = None  # The fit without the point under the pointer.
     held: int | None = None  # The row in the user's hand.
     scale: float = 1.0  # Enlarges type, points and lines for a room.
+    presenting: bool = False
     sizes: Mapping[str, Size] = field(default_factory=dict)  # Of the charts on the screen, by name.
     layouts: dict[str, Layout] = field(default_factory=dict)  # As last sent. A drag keeps to them.
     version: int = 0  # The number of the last command that this reflects.

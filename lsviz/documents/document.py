@@ -1,6 +1,6 @@
 """The whole of a user's work. Undo, files, links, scenes and lessons all hold this one value."""
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -30,6 +30,7 @@ class View(Record, frozen=True):
     """How the fit is shown. Nothing here changes it."""
 
     residual_bars: bool = True
+    residual_plot: Literal["auto", "bars", "dots"] = "auto"  # "auto" is dots where an x repeats.
     confidence_band: bool = True
     prediction_band: bool = False
     tests: bool = False  # t and p in the coefficient table
@@ -40,6 +41,7 @@ class View(Record, frozen=True):
     title: Label = ""
     x_label: Label = ""
     y_label: Label = ""
+    heading: Literal["both", "sentence", "equation"] = "both"  # What a room reads over the chart.
     layers: Layers = Layers()
 
 

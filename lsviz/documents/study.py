@@ -10,9 +10,11 @@ from msgspec.structs import replace as replace_fields
 
 from lsviz.analysis.fit_columns import DiagnosedFit, fit_columns
 from lsviz.analysis.fitting.problem import resolve
+from lsviz.analysis.fitting.sample import Origins, are_much_alike, take_sample
 from lsviz.arrays import Columns, Mask, Rows
 from lsviz.documents.document import Document
-from lsviz.documents.table import is_text, row_count
+from lsviz.documents.edits import Edits
+from lsviz.documents.table import is_text, positions, row_count
 from lsviz.errors import LsvizError
 from lsviz.spec import Line, Spec
 
@@ -88,6 +90,10 @@ def study(
             held_back = shaping.hold_back.chosen(columns, shown, _drawable(columns, spec)) & wanted
         wanted &= ~held_back
         settings = {"profiled": "previous" not in settings} | settings  # A drag's frames cannot wait for it.
+        if previous := settings.get("previous"):
+            settings["origins"] = (previous.origin or previous).problem.sample.origins
+        elif edits != Edits() and document.table.size:
+            settings["origins"] = _as_opened(document, columns)
         fit = solve(
             columns, spec, use=shown & wanted, units=document.table.units, lenient=lenient, **settings
         )
@@ -105,6 +111,22 @@ def outline(document: Document) -> Study:
         raise LsvizError("Not fitted.")
 
     return study(document, unsolved)
+
+
+def _as_opened(document: Document, columns: Columns) -> Origins:
+    """The origins that the fit had before any point was changed, but not one that a mistyped date set."""
+    opened = outline(replace_fields(document, edits=Edits()))
+    try:
+        dates, ends = take_sample(opened.columns, opened.spec, opened.use, Origins()).origins
+    except LsvizError:
+        return Origins()
+
+    def span(cells: Columns, name: str) -> tuple[float, float]:
+        places = positions(cells[name])
+        return float(np.fmin.reduce(places)), float(np.fmax.reduce(places))
+
+    is_sound = all(are_much_alike(span(opened.columns, name), *span(columns, name)) for name in dates)
+    return Origins(dates, ends) if is_sound else Origins()
 
 
 def _drawable(columns: Columns, spec: Spec) -> Spec:

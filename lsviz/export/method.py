@@ -38,8 +38,8 @@ def _model(fit: Fit) -> Iterator[str]:
         model = f"A {title_on(spec, fit.columns).lower().removeprefix('a ')}"
     against = f" against {listed(spec.x)}" if spec.x else ""
     yield f"{model} was fitted to {counted(fit.n, 'point')} of {spec.y}{against} by {_criterion(fit)}."
-    if fit.where:
-        yield f"Here {'; '.join(fit.where)}."
+    if fit.key:
+        yield f"Here {'; '.join(fit.key)}."
     if not isinstance(fit.outcome.solution, LinearSolution):
         yield (
             "The parameters were found by a search from many starting values, and then refined."

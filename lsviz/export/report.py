@@ -11,7 +11,7 @@ from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.sentences.titles import describe
 from lsviz.charts.board import board
-from lsviz.charts.html import findings, readout
+from lsviz.charts.html import equations, findings, readout
 from lsviz.charts.layout.fonts import PRINT, Type
 from lsviz.charts.parts import Chart, Space
 from lsviz.charts.plotly.figure import CONFIG
@@ -41,7 +41,11 @@ def make(study: Study, fit: DiagnosedFit) -> bytes:
         title=view.title or f"{spec.y} against {listed(spec.x)}",
         subtitle=[describe(spec, columns=fit.columns), table.name, date.today().isoformat()],
         meaning=findings.sentence(fit),
-        equation=readout.equation(fit, folded=False),
+        equation=equations.equation(fit, folded=False),
+        equation_styles=Markup(
+            (files("lsviz") / "web" / "styles" / "equation.css").read_text(encoding="utf-8")
+        ),
+        score_title=readout.score_title,
         scores=readout.scores(fit) | _test_score(study),
         is_altered=bool(altered),
         disclosure=disclosure(study),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.statistics import Estimate
 from lsviz.charts.html import readout
 from lsviz.documents.study import Study
@@ -33,8 +34,8 @@ def as_json(study: Study) -> str:
 def as_text(study: Study) -> str:
     fit = study.fit
     assert fit
-    rows = [readout.HEADER, *map(readout.estimate_cells, (*fit.coefficients, *fit.quantities))]
-    if textbook := readout.textbook_errors(fit):
+    rows = [readout.HEADER, *_lines(fit)]
+    if textbook := [line[2] for line in _lines(fit.textbook) if fit.allowance]:
         rows = [[*row[:3], error, *row[3:]] for row, error in zip(rows, ["textbook", *textbook], strict=True)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     paragraphs = [
@@ -53,6 +54,13 @@ def as_text(study: Study) -> str:
         ],
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
+
+
+def _lines(fit: Fit) -> list[list[str]]:
+    """With no tooltip to hold them, enough digits are printed to check against another program."""
+    return [
+        readout.estimate_cells(row, figures=4, commas=False) for row in (*fit.coefficients, *fit.quantities)
+    ]
 
 
 def _records(estimates: Sequence[Estimate], textbook: Sequence[Estimate]) -> list[dict[str, object]]:

@@ -1,15 +1,26 @@
-"""Numbers as people read them: few digits, a real minus sign, and powers of ten only where they help."""
+"""Numbers as people write them.
+
+A number is rounded first, to so many figures or to the place of its error. Then the numbers that are read
+together are written alike: all in full or all with one power of ten, and all with commas or none.
+"""
 
 import math
+from collections.abc import Iterable
 from decimal import Context, Decimal
 
 from lsviz.formulas.symbols import RAISED, UNRAISED
 
 UNDEFINED = "—"
 FULL_DIGITS = 15  # Any number of this many figures comes back from a double as it was typed.
+WRITTEN_OUT = (1e-4, 1e12)  # Outside these, a number takes a power of ten.
+COMMAS_FROM = 10_000
+
+Rounded = Decimal | str  # Text stands for what has no digits to write, such as ∞ or a date.
 
 _SUPERSCRIPT = str.maketrans(UNRAISED, RAISED)
-_PLAIN_POWERS = range(-4, 6)  # 0.0001 to 999999 are written out.
+_YEARS = (1500, 2200)
+_MOST_ZEROS = 4  # A number more powers of ten below its neighbour may need a notation of its own.
+_MOST_TO_COMPARE = 9  # Figures.
 _EXACT = Context(prec=700)  # Room for every digit between the largest double and the smallest.
 
 
@@ -34,29 +45,72 @@ def shown_between(low: float | None, high: float | None, digits: int) -> tuple[f
     return edge(low, -math.inf), edge(high, math.inf)
 
 
-def significant(value: float | None, digits: int = 4) -> str:
-    """Rounded to `digits` significant figures, without trailing zeros: −17.58, 12350, 6.022×10²³."""
+def rounded(value: float | None, digits: int = 4) -> Rounded:
+    """To so many significant figures, without trailing zeros."""
     if value is None or math.isnan(value):
         return UNDEFINED
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
-    rounded = Decimal(f"{value:.{digits - 1}e}").normalize(_EXACT)
-    power = rounded.adjusted()
-    return _written(rounded, 0 if _PLAIN_POWERS.start <= power < max(_PLAIN_POWERS.stop, digits) else power)
+    return Decimal(f"{value:.{digits - 1}e}").normalize(_EXACT)
 
 
-def with_error(value: float | None, error: float | None) -> tuple[str, str]:
-    """The error to two figures, and the value to the same decimal place and power of ten."""
+def rounded_by(value: float | None, error: float | None, figures: int = 2) -> Rounded:
+    """To the last place of the error, when that has so many figures."""
     if value is None or error is None or not (math.isfinite(value) and 0 < error < math.inf):
-        return significant(value), significant(error)
-    if error < abs(value) * 1e-14:  # The value has no digits that far down.
-        return significant(value, 15), significant(error, 2)
-    rounded_error = Decimal(f"{error:.1e}")
-    rounded = Decimal(float(value)).quantize(rounded_error, context=_EXACT)
-    power = max(rounded.copy_abs(), rounded_error).adjusted()
-    # A large value that is known to the unit is clearer written out.
-    plain = power in _PLAIN_POWERS or (power > 0 and rounded_error < 100)
-    return _written(rounded, 0 if plain else power), _written(rounded_error, 0 if plain else power)
+        return rounded(value)
+    if error < abs(value) * 10.0 ** (figures - 1 - FULL_DIGITS):  # The value has no digits that far down.
+        return rounded(value, FULL_DIGITS)
+    return Decimal(float(value)).quantize(Decimal(f"{error:.{figures - 1}e}"), context=_EXACT)
+
+
+def alike(row: Iterable[Rounded], commas: bool = True) -> list[str]:
+    """The largest sets the notation. A row that begins with what may be a year keeps its years whole."""
+    row = list(row)
+    numbers = [each for each in row if isinstance(each, Decimal)]
+    largest = max((each.copy_abs() for each in numbers), default=Decimal(0))
+    power = _power(largest)
+    grouped = commas and largest >= COMMAS_FROM
+    least_grouped = COMMAS_FROM if grouped and _YEARS[0] <= numbers[0] <= _YEARS[1] else 0
+
+    def written(number: Decimal) -> str:
+        is_apart = number.adjusted() < largest.adjusted() - _MOST_ZEROS
+        own = _power(number) if is_apart and (power or _place(number) < _place(largest)) else power
+        style = "z,f" if grouped and number.copy_abs() >= least_grouped else "zf"
+        mantissa = format(number.scaleb(-own, _EXACT), style).replace("-", "−")
+        return f"{mantissa}×10{superscript(own)}" if own else mantissa
+
+    return [written(each) if isinstance(each, Decimal) else each for each in row]
+
+
+def significant(value: float | None, digits: int = 4, commas: bool = True) -> str:
+    """−17.58, 2024, 2,620,000 or 6.022×10²³."""
+    return alike([rounded(value, digits)], commas)[0]
+
+
+def with_error(value: float | None, error: float | None, figures: int = 2) -> tuple[str, str]:
+    """The error to so many figures, and the value to the same decimal place and power of ten."""
+    written, give_or_take = to_error([value, error], error, figures)
+    return written, give_or_take
+
+
+def to_error(values: Iterable[float | None], error: float | None, figures: int = 2) -> list[str]:
+    """A value and the ends of its interval, say, which all stop where the error does."""
+    return alike(rounded_by(value, error, figures) for value in values)
+
+
+def with_change(old: float | None, new: float | None) -> list[str]:
+    """The two and their difference, to one place at which none of them is lost. The row adds up."""
+    if old is None or new is None or not math.isfinite(new - old):
+        return alike([rounded(old), rounded(new), UNDEFINED])
+    if old == new:
+        return [*alike([rounded(old)] * 2), "0"]
+    powers = [Decimal(f"{each:.3e}").adjusted() for each in (old, new, new - old) if each]
+    place = max(min(max(powers) - 3, min(powers) - 1), max(powers) + 1 - _MOST_TO_COMPARE)
+    first, second = (
+        Decimal(float(each)).quantize(Decimal(f"1e{place}"), context=_EXACT) for each in (old, new)
+    )
+    *pair, change = alike([first, second, _EXACT.subtract(second, first)])
+    return [*pair, "+" * (second > first) + change]
 
 
 def p_value(p: float | None) -> str:
@@ -68,6 +122,12 @@ def p_value(p: float | None) -> str:
     return f"{p:#.3g}" if f"{p:.2g}" == "0.05" else f"{p:#.2g}"
 
 
-def _written(number: Decimal, power: int) -> str:
-    mantissa = format(number.scaleb(-power, _EXACT), "zf").replace("-", "−")
-    return f"{mantissa}×10{superscript(power)}" if power else mantissa
+def _place(number: Decimal) -> int:
+    return int(number.as_tuple().exponent)
+
+
+def _power(number: Decimal) -> int:
+    """A huge number that is known to the unit has no zeros to save."""
+    size = float(number.copy_abs())
+    has_units = size > 1 and _place(number) <= 0
+    return 0 if not size or has_units or WRITTEN_OUT[0] <= size < WRITTEN_OUT[1] else number.adjusted()

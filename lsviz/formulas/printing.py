@@ -13,13 +13,23 @@ from lsviz.formulas.numbers import significant, superscript
 from lsviz.formulas.symbols import WORD
 from lsviz.formulas.tree import Expr, Leaf, Number, Parameter, fold, leaves
 
-__all__ = ["Dialect", "identifiers", "latex_name", "latex_text", "show"]
+__all__ = [
+    "SIGN_IN_NAME",
+    "Bond",
+    "Dialect",
+    "Writer",
+    "Written",
+    "identifiers",
+    "latex_name",
+    "latex_text",
+    "show",
+]
 
 # A sign that is not inside a unit's brackets, in a name such as T^2 or x + 1.
-_SIGN_IN_NAME = re.compile(r"[-+−*·×/^=](?![^(\[]*[)\]])")
+SIGN_IN_NAME = re.compile(r"[-+−*·×/^=](?![^(\[]*[)\]])")
 
 
-class _Bond(IntEnum):
+class Bond(IntEnum):
     """How firmly a piece of text holds together."""
 
     SUM = 1
@@ -28,11 +38,11 @@ class _Bond(IntEnum):
     WHOLE = 4
 
 
-class _Written(NamedTuple):
+class Written(NamedTuple):
     """The sign is kept apart until it is needed, so that a + −3·x can become a − 3·x."""
 
     text: str
-    bond: _Bond = _Bond.WHOLE
+    bond: Bond = Bond.WHOLE
     negative: bool = False
     opens_with_power: bool = False
     opens_with_minus: bool = False
@@ -49,7 +59,7 @@ def show(expr: Expr, dialect: Dialect, names: Mapping[str, str] | None = None) -
             leaf.name for leaf in leaves(expr) if not isinstance(leaf, Number) and leaf.name not in given
         ]
         given |= identifiers(others, reserved=given.values())
-    writer = _Writer(dialect, given)
+    writer = Writer(dialect, given)
     return writer.signed(fold(expr, writer.leaf, writer.call)).text
 
 
@@ -57,24 +67,24 @@ def _decimal(text: str) -> str:
     return re.sub(r"^(\(?-?[0-9]+)(\)?)$", r"\1.0\2", text)
 
 
-class _Writer:
+class Writer:
     def __init__(self, dialect: Dialect, names: Mapping[str, str]) -> None:
         self.dialect = dialect
         self.notation = NOTATIONS[dialect]
         self.names = names
 
-    def leaf(self, leaf: Leaf) -> _Written:
+    def leaf(self, leaf: Leaf) -> Written:
         if isinstance(leaf, Number):
             return self._number(float(leaf.value))
         if leaf.name in self.names:
-            return _Written(self.names[leaf.name])
+            return Written(self.names[leaf.name])
         if self.dialect == "text" and isinstance(leaf, Parameter) and WORD.fullmatch(leaf.name):
             # Quotes would make it a column, and a bare e under a power would be the constant.
-            return _Written(leaf.name, _Bond.POWER if leaf.name == "e" else _Bond.WHOLE)
-        loose = self.notation.typeset and _SIGN_IN_NAME.search(leaf.name)
-        return _Written(self.notation.name(leaf.name), _Bond.SUM if loose else _Bond.WHOLE)
+            return Written(leaf.name, Bond.POWER if leaf.name == "e" else Bond.WHOLE)
+        loose = self.notation.typeset and SIGN_IN_NAME.search(leaf.name)
+        return Written(self.notation.name(leaf.name), Bond.SUM if loose else Bond.WHOLE)
 
-    def call(self, function: str, args: list[_Written]) -> _Written:
+    def call(self, function: str, args: list[Written]) -> Written:
         match function:
             case "add" | "sub":
                 return self._sum(args[0], args[1], subtract=function == "sub")
@@ -85,66 +95,66 @@ class _Writer:
             case "pow":
                 return self._power(self.signed(args[0]), self.signed(args[1]))
         template = FUNCTIONS[function].written[self.dialect]
-        return _Written(template.format(*[self.signed(arg).text for arg in args]))
+        return Written(template.format(*[self.signed(arg).text for arg in args]))
 
-    def signed(self, part: _Written) -> _Written:
+    def signed(self, part: Written) -> Written:
         """The same, with its sign written in."""
         if not part.negative:
             return part
-        text = self._within(part, _Bond.PRODUCT)
+        text = self.within(part, Bond.PRODUCT)
         if self.notation.sign_before_power and part.opens_with_power:
             text = self.notation.brackets.format(part.text)
-        return _Written(self.notation.negative + text, _Bond.SUM, opens_with_minus=True)
+        return Written(self.notation.negative + text, Bond.SUM, opens_with_minus=True)
 
-    def _within(self, part: _Written, bond: _Bond) -> str:
+    def within(self, part: Written, bond: Bond) -> str:
         return part.text if part.bond >= bond else self.notation.brackets.format(part.text)
 
-    def _number(self, value: float) -> _Written:
+    def _number(self, value: float) -> Written:
         size, negative = abs(value), value < 0
         if size == math.pi:
-            return _Written(self.notation.pi, negative=negative)
+            return Written(self.notation.pi, negative=negative)
         if not math.isfinite(size):
             if self.dialect != "display":
                 raise LsvizError("The equation holds an undefined number, so it cannot be written out.")
-            return _Written(significant(size), negative=negative)
+            return Written(significant(size), negative=negative)
         mantissa, _, power = repr(size).removesuffix(".0").partition("e")
         if not power and size >= 1e6 and mantissa.endswith("0000"):
             digits = mantissa.rstrip("0")
             mantissa, power = f"{digits[0]}.{digits[1:]}".rstrip("."), str(len(mantissa) - 1)
         if not power:
-            return _Written(mantissa, negative=negative)
-        bond = _Bond.PRODUCT if self.notation.typeset else _Bond.WHOLE
-        return _Written(self.notation.scientific(mantissa, int(power)), bond, negative)
+            return Written(mantissa, negative=negative)
+        bond = Bond.PRODUCT if self.notation.typeset else Bond.WHOLE
+        return Written(self.notation.scientific(mantissa, int(power)), bond, negative)
 
-    def _sum(self, left: _Written, right: _Written, subtract: bool) -> _Written:
+    def _sum(self, left: Written, right: Written, subtract: bool) -> Written:
         first = self.signed(left)
         if subtract != right.negative:
-            rest = self.notation.minus + self._within(right, _Bond.PRODUCT)
+            rest = self.notation.minus + self.within(right, Bond.PRODUCT)
         elif right.opens_with_minus:
             rest = self.notation.minus + right.text.removeprefix(self.notation.negative)
         else:
             rest = self.notation.plus + right.text
-        return _Written(first.text + rest, _Bond.SUM, opens_with_minus=first.opens_with_minus)
+        return Written(first.text + rest, Bond.SUM, opens_with_minus=first.opens_with_minus)
 
-    def _product(self, left: _Written, right: _Written, divide: bool) -> _Written:
+    def _product(self, left: Written, right: Written, divide: bool) -> Written:
         negative = left.negative != right.negative
         if divide and self.notation.fraction:
-            return _Written(self.notation.fraction.format(left.text, right.text), _Bond.POWER, negative)
+            return Written(self.notation.fraction.format(left.text, right.text), Bond.POWER, negative)
         if divide:
-            tail = "/" + self._within(right, _Bond.POWER)
+            tail = "/" + self.within(right, Bond.POWER)
         else:
-            tail = self.notation.times + self._within(right, _Bond.PRODUCT)
-        opens_with_power = left.opens_with_power and left.bond >= _Bond.PRODUCT
-        return _Written(self._within(left, _Bond.PRODUCT) + tail, _Bond.PRODUCT, negative, opens_with_power)
+            tail = self.notation.times + self.within(right, Bond.PRODUCT)
+        opens_with_power = left.opens_with_power and left.bond >= Bond.PRODUCT
+        return Written(self.within(left, Bond.PRODUCT) + tail, Bond.PRODUCT, negative, opens_with_power)
 
-    def _power(self, base: _Written, exponent: _Written) -> _Written:
-        below = self._within(base, _Bond.WHOLE)
+    def _power(self, base: Written, exponent: Written) -> Written:
+        below = self.within(base, Bond.WHOLE)
         if self.dialect == "display" and re.fullmatch("−?[0-9]{1,3}", exponent.text):
             text = below + superscript(int(exponent.text.replace("−", "-")))
         elif self.dialect == "python" and exponent.text != "2":
             # NumPy's whole numbers overflow in silence, and refuse negative powers.
-            text = self.notation.power.format(_decimal(below), _decimal(self._within(exponent, _Bond.WHOLE)))
+            text = self.notation.power.format(_decimal(below), _decimal(self.within(exponent, Bond.WHOLE)))
         else:
-            above = exponent.text if self.notation.raised_power else self._within(exponent, _Bond.WHOLE)
+            above = exponent.text if self.notation.raised_power else self.within(exponent, Bond.WHOLE)
             text = self.notation.power.format(below, above)
-        return _Written(text, _Bond.POWER, opens_with_power=True)
+        return Written(text, Bond.POWER, opens_with_power=True)

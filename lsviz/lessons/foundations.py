@@ -16,15 +16,15 @@ def guess_the_line() -> tuple[Scene, ...]:
         step(
             "Which line suits these points?",
             "Drag the two purple handles until the dashed line looks right.",
-            "Each stick is a miss, or residual. Square them all and add them up, and you have one score, S. "
-            "Lower is better.",
+            "Each stick is a residual: observed minus fitted. Square them all and add them up, "
+            "and you have one score, S. Lower is better.",
             points,
             hide_fit=True,
             guess=True,
         ),
         step(
             "How low can the score go?",
-            "Here is someone else's try, with each miss drawn as its square. "
+            "Here is someone else's try, with each residual drawn as its square. "
             "Shrink the total area as far as you can, then press Reveal the best fit.",
             "Under 7 is a good try. No line at all can beat the best fit: it has the least squares.",
             points,
@@ -50,9 +50,9 @@ def why_squares() -> tuple[Scene, ...]:
     stray = invented("Ten points, one astray", TEN_X, (*TEN_Y[:8], 1.0, TEN_Y[9]))
     return (
         step(
-            "Why not just add up the misses?",
+            "Why not just add up the residuals?",
             "Compare the sticks above this line with those below it. Then tilt the line, and watch S.",
-            "The line was plainly wrong, yet its misses added up to 0: 13.1 up and 13.1 down. "
+            "The line was plainly wrong, yet its residuals added up to 0: 13.1 up and 13.1 down. "
             "Squares are never negative, so S is not fooled.",
             points,
             hide_fit=True,
@@ -62,13 +62,13 @@ def why_squares() -> tuple[Scene, ...]:
         step(
             "What do squares care about most?",
             "Drag the lowest point up to the others, and back down.",
-            "Twice the miss makes four times the square. So the line leans towards a stray point, "
+            "Twice the residual makes four times the square. So the line leans towards a stray point, "
             "and this one has pulled the slope from 0.635 down to 0.389.",
             stray,
             squares=True,
         ),
         step(
-            "Could we measure misses another way?",
+            "Could we measure residuals another way?",
             "The fit now makes the plain lengths least. Drag the lowest point up and down, "
             "then try Perpendicular.",
             "Lengths hardly mind how far a stray point strays. Each rule has its own best line. "
@@ -113,7 +113,8 @@ def by_hand() -> tuple[Scene, ...]:
             "Can you solve them?",
             "The equations are 3b + 6m = 6.1 and 6b + 20m = 16.6. Take twice the first from the second. "
             "Type your b and m below, then press Reveal the best fit.",
-            "If your answer is right, S falls to 0.0267, and no other line does better.",
+            "If your answer is right, S falls to 0.0267, and no other line does better. "
+            "The residuals' standard deviation is then s = √(S/(n − 2)) = 0.163.",
             points,
             hide_fit=True,
             guess=True,
@@ -142,7 +143,7 @@ def line_to_plane() -> tuple[Scene, ...]:
         step(
             "What if we use height too?",
             "Turn the 3D view until you see the orange sheet edge on.",
-            "With two x columns the line becomes a plane. The misses are still measured straight up, "
+            "With two x columns the line becomes a plane. The residuals are still measured straight up, "
             "and R² rises to 0.948.",
             trees,
         ),

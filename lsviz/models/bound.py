@@ -29,10 +29,17 @@ class Predictor:
     low: float
     high: float
     year: float | None = None  # For dates, the length of a year in the column's unit.
+    former: tuple[float, float] | None = None  # Its ends before it was edited, if they are much the same.
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """Those that the equation's origin comes from, which moving a point must not change."""
+        return self.former or (self.low, self.high)
 
     @cached_property
     def centre(self) -> float:
-        return self.neat(self.low / 2 + self.high / 2, (self.high - self.low) / 10)
+        low, high = self.ends
+        return self.neat(low / 2 + high / 2, (high - low) / 10)
 
     @property
     def centred(self) -> Expr:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, count, product
 
+import numpy as np
 from msgspec.structs import replace
 
 from lsviz.errors import LsvizError
@@ -95,7 +96,7 @@ def bind_curve(spec: Spec, columns: Names, predictors: Sequence[Predictor], leve
     curve = CURVES[model.name]
     if len(predictors) != 1:
         raise LsvizError(f"“{curve.title}” needs exactly one x column. Choose one, or type a formula.")
-    bound = curve.bind(predictors[0].name, predictors[0].values)
+    bound = curve.bind(predictors[0].name, np.array(predictors[0].ends))
     names = algebra.parameters(bound.expression)
     return BoundModel(bound.expression, names, "", constraints=bound.constraints, quantities=bound.quantities)
 

@@ -90,6 +90,7 @@ class Session:
         with self.lock:
             stage = self.fits.stage(self.document)
             stage.framing = Framing(self._axes, self.zoomed, "grow" if self._by_hand else "free")
+            stage.presenting = bool(self.scale)
             stage.scale, stage.version = max(self.scale, 1.0), self.acknowledged
             stage.sizes, stage.layouts = self.sizes, {}
             view = wire.view(stage)

@@ -18,9 +18,12 @@ def table_page(stage: Stage, rows: Rows, names: Sequence[str], is_last: bool) ->
     table, edits = study.document.table, study.document.edits
     digits = {name: FULL_DIGITS if name in study.document.own_names else SHOWN_DIGITS for name in names}
     results = {}
-    if fit:
+    if fit:  # Without commas, like the cells beside them.
         results = {
-            int(fit.rows[i]): [significant(fit.fitted[i], 5), significant(fit.residuals[i], 3)]
+            int(fit.rows[i]): [
+                significant(fit.fitted[i], 5, commas=False),
+                significant(fit.residuals[i], 3, commas=False),
+            ]
             for i in np.flatnonzero(np.isin(fit.rows, rows))
         }
     return {

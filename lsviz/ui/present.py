@@ -21,6 +21,7 @@ from lsviz.ui.run import current
 from lsviz.ui.widgets import Widget, button, control, field
 
 _AHEAD = 0.5  # Of the data's span.
+_HEADINGS = {"Equation": "equation", "Sentence": "sentence", "Both": "both"}
 
 
 def way_in(document: Document) -> None:
@@ -90,6 +91,7 @@ def read_off(widget: Widget, label: str, document: Document, place: float | None
 
 def _look(study: Study) -> None:
     labels.show(study)
+    field(st.pills, "Over the chart", "view.heading", values=_HEADINGS, required=True)
     field(st.checkbox, "Residual bars", "view.residual_bars")
     field(st.checkbox, "95% confidence band", "view.confidence_band")
 

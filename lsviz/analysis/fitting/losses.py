@@ -49,10 +49,10 @@ def median_variance(misses: Vector, rank: int) -> float | None:
 
 # By their names in `Options.loss`.
 LOSSES = {
-    "squares": Loss("Least squares", "Squares", "Sum of squares, S"),
+    "squares": Loss("Least squares", "Squares", "Sum of squared residuals, S"),
     "huber": Loss(
         "Resist outliers (Huber)",
-        caveat="Huber's fit counts large misses for less, so it does not make S least.",
+        caveat="Huber's fit counts large residuals for less, so it does not make S least.",
         tag="robust",
         criterion="robust regression "
         f"(Huber's loss, turning at {robust.HUBER_CORNER} robust standard deviations)",

@@ -7,13 +7,12 @@ import numpy as np
 from msgspec.structs import asdict, replace
 
 from lsviz import limits
-from lsviz.analysis.fitting.date_scales import DateScale
 from lsviz.analysis.fitting.groups import Grouping, grouping
 from lsviz.analysis.fitting.losses import LOSSES, Loss
 from lsviz.analysis.fitting.predictors import Encoding
 from lsviz.analysis.fitting.quantities import Definition, definitions
 from lsviz.analysis.fitting.resting import Sieve
-from lsviz.analysis.fitting.sample import LARGEST, Sample, take_sample
+from lsviz.analysis.fitting.sample import LARGEST, Origins, Sample, take_sample
 from lsviz.arrays import Columns, Mask, Vector
 from lsviz.errors import LsvizError
 from lsviz.formulas.evaluate import evaluate, gradient
@@ -89,7 +88,7 @@ def prepare(
     columns: Columns,
     spec: Spec,
     use: Mask | None,
-    dates: Mapping[str, DateScale],
+    origins: Origins,
     lenient: bool,
     units: Mapping[str, str] = {},
 ) -> Problem:
@@ -98,7 +97,7 @@ def prepare(
     _check_roles(spec)
     if not family.with_named_columns and spec.model != Polynomial(0):
         check_size(len(spec.x))  # Each has a term or more, and building those for thousands would be slow.
-    sample = take_sample(columns, spec, use, dates)
+    sample = take_sample(columns, spec, use, origins)
     levels = sample.encoding.levels
     text = tuple((x, levels[x]) for x in spec.x if x in levels)
     model = bind(spec, tuple(columns), sample.predictors, text, units)

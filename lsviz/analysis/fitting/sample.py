@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,9 +23,21 @@ from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import FULL_DIGITS, shown_between
 from lsviz.models.bound import Predictor
 from lsviz.models.families import family_of
-from lsviz.spec import Spec, Uncertainty
+from lsviz.spec import Polynomial, Spec, Uncertainty
 
 LARGEST = 1e150  # Past this, squares overflow.
+
+
+class Origins(NamedTuple):
+    """What an earlier fit counted each x from, so that the equation keeps its form as points change."""
+
+    dates: Mapping[str, DateScale] = {}
+    ends: Mapping[str, tuple[float, float]] = {}
+
+
+def are_much_alike(former: tuple[float, float], low: float, high: float, degree: int = 1) -> bool:
+    """Whether the old ends' centre still suits. The higher a power, the nearer it must be to the true one."""
+    return abs(former[0] - low) + abs(former[1] - high) <= (high - low) * min(1, 4 / max(degree, 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +57,20 @@ class Sample:
         """Text takes a column for each of its values, so this waits until the model's size is checked."""
         return {x.name: x.values for x in self.predictors} | self.encoding.indicators(self.categories)
 
+    @property
+    def origins(self) -> Origins:
+        return Origins(self.encoding.dates, {x.name: x.ends for x in self.predictors})
+
+    @property
+    def inherited(self) -> Origins:
+        """For a fit of other rows, which finds its own ends unless these were handed down."""
+        return Origins(self.encoding.dates, {x.name: x.former for x in self.predictors if x.former})
+
     def refuse(self, bad: Mask, problem: str, cure: str) -> None:
         refuse(self.rows, bad, problem, cure)
 
 
-def take_sample(columns: Columns, spec: Spec, use: Mask | None, dates: Mapping[str, DateScale]) -> Sample:
-    """`dates` holds scales to keep, so that the origin does not move during a drag."""
+def take_sample(columns: Columns, spec: Spec, use: Mask | None, origins: Origins) -> Sample:
     names = dict.fromkeys([spec.y, *spec.x, *([spec.group] if spec.group else [])])
     whole = {name: column(columns, name) for name in names}
     rows, missing = _choose_rows(whole, spec, use)
@@ -63,7 +83,9 @@ def take_sample(columns: Columns, spec: Spec, use: Mask | None, dates: Mapping[s
     text = [name for name in spec.x if not needs_numbers and holds_categories(cells[name])]
     numeric = tuple(name for name in spec.x if name not in text)
     scales = {
-        name: dates.get(name) or date_scale(whole[name]) for name in numeric if whole[name].dtype.kind == "M"
+        name: origins.dates.get(name) or date_scale(whole[name])
+        for name in numeric
+        if whole[name].dtype.kind == "M"
     }
     for name in (spec.y, *numeric):
         if name not in scales:
@@ -75,15 +97,15 @@ def take_sample(columns: Columns, spec: Spec, use: Mask | None, dates: Mapping[s
 
     observed = cells[spec.y]
     _extent(spec.y, observed, rows)
-    predictors = tuple(
-        Predictor(
-            name,
-            inputs[name],
-            *_extent(name, inputs[name], rows),
-            year=YEAR / scales[name].seconds if name in scales else None,
-        )
-        for name in numeric
-    )
+
+    def predictor(name: str) -> Predictor:
+        low, high = _extent(name, inputs[name], rows)
+        year, former = YEAR / scales[name].seconds if name in scales else None, origins.ends.get(name)
+        degree = spec.model.degree if isinstance(spec.model, Polynomial) else 1
+        kept = former if former and are_much_alike(former, low, high, degree) else None
+        return Predictor(name, inputs[name], low, high, year, kept)
+
+    predictors = tuple(map(predictor, numeric))
 
     def sigma(uncertainty: Uncertainty | None, name: str, values: Vector) -> Vector | None:
         if uncertainty is None:

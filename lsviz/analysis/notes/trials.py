@@ -66,7 +66,7 @@ class Trial:
         options = replace(spec.options, loss="squares", sigma_x=None, absolute_sigma=False, errors="textbook")
         spec = replace(spec, options=options, quantities=())
         try:
-            problem = prepare(self.columns, spec, use, fit.dates, True, fit.units)
+            problem = prepare(self.columns, spec, use, fit.problem.sample.inherited, True, fit.units)
             searches = problem.form is None and problem.groups.names != fit.names
             if searches and (
                 len(fit.groups) > MOST_SEARCHED_GROUPS or len(problem.model.names) > MOST_SEARCHED_PARAMETERS

@@ -19,18 +19,18 @@ from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.numbers import to_figures
 from lsviz.formulas.tree import Call, Expr, Number, Parameter, fold
-from lsviz.models.bound import Combination, weighted_sum
+from lsviz.models.bound import Combination, Predictor, weighted_sum
 from lsviz.models.response import WORKING
 from lsviz.solver.centring import centred
 from lsviz.solver.linear_model import LinearSolution
 from lsviz.solver.separable import factors, product
-from lsviz.solver.solution import stack
+from lsviz.solver.solution import Solution, stack
 
 FEWEST_DIGITS, MOST_DIGITS = 4, 17
 SHARE_OF_HEIGHT = 2e-4  # A fifth of a pixel on a tall chart.
 SHARE_OF_MISS = 0.05
 NEGLIGIBLE = 1e-6  # As a share of the tolerance. A term this small is rounding noise.
-CENTRE_COST = 3  # The digits that writing a term about a centre must save to be worth reading.
+MOST_CANCELLING = 3_000  # Terms this many times larger than their sum are better written about a centre.
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,19 +64,14 @@ class Rounding:
     def _sum(self, solution: LinearSolution, labelled: bool) -> Combination:
         assert self.problem.form is not None
         terms = self.problem.form.terms
+        if centred_columns(self.problem, solution):
+            held = [terms[k] for k in solution.held]
+            numbers = [*solution.coordinates.tolist(), *solution.held.values()]
+            return self._round(solution, _gather([*solution.basis.terms, *held], numbers))
         plain = _gather(terms, solution.coefficients.tolist())
-        if self.problem.model.functions and not labelled:
-            return self._round(solution, self._spell(plain))[0]
-        rounded, digits = self._round(solution, plain)
-        moved = len(set(solution.basis.terms) - set(terms))
-        if digits - FEWEST_DIGITS * len(rounded) <= CENTRE_COST * moved or not moved:
-            return rounded
-        held = [terms[k] for k in solution.held]
-        about_centre = _gather(
-            [*solution.basis.terms, *held], [*solution.coordinates.tolist(), *solution.held.values()]
+        return self._round(
+            solution, self._spell(plain) if self.problem.model.functions and not labelled else plain
         )
-        shorter, fewer = self._round(solution, about_centre)
-        return shorter if fewer + CENTRE_COST * moved < digits else rounded
 
     def _spell(self, combination: Combination) -> Combination:
         spellings = self.problem.model.spellings
@@ -90,13 +85,13 @@ class Rounding:
                 spelled[part] += share
         return spelled
 
-    def _round(self, solution: LinearSolution, combination: Combination) -> tuple[Combination, int]:
+    def _round(self, solution: LinearSolution, combination: Combination) -> Combination:
         terms = tuple(combination)
         influence = solution.design if terms == solution.basis.terms else None
         if influence is None:
             influence = centred(terms).design(self.problem.variables, len(self.problem.target))
-        numbers, digits = shortest(list(combination.values()), self._reach(influence))
-        return {term: number for term, number in zip(terms, numbers, strict=True) if number}, digits
+        numbers = shortest(list(combination.values()), self._reach(influence))
+        return {term: number for term, number in zip(terms, numbers, strict=True) if number}
 
     def _parameters(self) -> dict[str, float]:
         problem, names = self.problem, self.problem.groups.names
@@ -106,7 +101,7 @@ class Rounding:
         )
         reach = self._reach(np.nan_to_num(stack(slopes, len(problem.target))))
         # A parameter can have no slope and still matter, as a step's position does, so none is dropped.
-        rounded = shortest(values, reach, droppable=False)[0]
+        rounded = shortest(values, reach, droppable=False)
         # Slopes mislead at a step or beside a pole, so the rounded curve is checked.
         for digits in range(FEWEST_DIGITS + 1, MOST_DIGITS + 1):
             moved = (
@@ -145,16 +140,29 @@ class Rounding:
         switches = tuple(groups.switch(level) for level in groups.levels)
         own: Combination = defaultdict(float)
         for term, number in combination.items():
-            switch, rest = _split(term, switches)
+            switch, rest = split_switch(term, switches)
             if switch in (None, groups.switch(group)):
                 own[rest] += number
         return own
 
 
-def shortest(
-    values: Sequence[float], reach: Sequence[float], droppable: bool = True
-) -> tuple[list[float], int]:
-    """Round so that Σ |change|·reach ≤ 1. Also gives the number of digits that this took."""
+def centred_columns(problem: Problem, solution: Solution) -> tuple[Predictor, ...]:
+    """The x that the equation counts from a centre. No y has a say, so a drag cannot change its form."""
+    if not isinstance(solution, LinearSolution) or problem.form is None or problem.model.functions:
+        return ()
+    moved = [factors(term)[1] for term in set(solution.basis.terms) - set(problem.form.terms)]
+    shifted = [x for x in problem.sample.predictors if x.centre and any(x.centred in each for each in moved)]
+    # How many of its half spans each x reaches from 0, in powers of ten.
+    reach = {
+        x.centred: math.log10(2 * max(map(abs, x.ends)) / (np.ptp(x.ends) or 2 * abs(x.centre)))
+        for x in shifted
+    }
+    cancelling = (sum(power * reach.get(base, 0) for base, power in each.items()) for each in moved)
+    return tuple(shifted) if max(cancelling, default=0) > math.log10(MOST_CANCELLING) else ()
+
+
+def shortest(values: Sequence[float], reach: Sequence[float], droppable: bool = True) -> list[float]:
+    """Round so that Σ |change|·reach ≤ 1."""
     kept = [k for k, value in enumerate(values) if not (droppable and abs(value) * reach[k] < NEGLIGIBLE)]
     digits = dict.fromkeys(kept, FEWEST_DIGITS - 1)
     rounded, moves = [0.0] * len(values), dict.fromkeys(kept, 0.0)
@@ -170,9 +178,7 @@ def shortest(
             add_digit(k)
     while sum(moves.values()) > 1:
         add_digit(max(moves, key=moves.__getitem__))
-    # Past double precision a number is no longer the answer, however many digits it is given.
-    lost = sum(abs(values[k]) * reach[k] for k in kept) * 2e-16 > 1
-    return rounded, sum(digits.values()) + lost * MOST_DIGITS * len(kept)
+    return rounded
 
 
 def _closer(rounded: float, value: float, digits: int) -> float:
@@ -196,7 +202,7 @@ def _gather(terms: Sequence[Expr], numbers: Sequence[float]) -> Combination:
 
 
 @lru_cache(maxsize=1024)
-def _split(term: Expr, switches: tuple[Expr, ...]) -> tuple[Expr | None, Expr]:
+def split_switch(term: Expr, switches: tuple[Expr, ...]) -> tuple[Expr | None, Expr]:
     scale, powers = factors(term)
     switch = next((base for base in powers if base in switches), None)
     if switch is None:

@@ -114,6 +114,10 @@ class Estimates(Scores):
             errors[gradients[:, stuck].any(axis=1)] = np.nan
         return np.where((errors > 0) & (errors < np.inf), errors, np.nan), dofs
 
+    def coordinate_errors(self) -> tuple[Vector, Vector]:
+        """The same for each of the solver's coordinates, which a far x cannot make cancel."""
+        return self._spread(np.eye(self.outcome.solution.sensitivity.shape[1]))
+
     def _spread(self, slopes: Matrix) -> tuple[Vector, Vector]:
         """The same again for derivatives by the solver's coordinates. Every error comes from here."""
         factor, allowance = self.outcome.solution.factor, self.allowance

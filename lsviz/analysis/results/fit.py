@@ -11,8 +11,8 @@ from lsviz.analysis.fitting.date_scales import DateScale
 from lsviz.analysis.fitting.fitted_weights import sigma_at, solve_with_weights
 from lsviz.analysis.fitting.predictors import column, numbers
 from lsviz.analysis.fitting.problem import check_cells, prepare
-from lsviz.analysis.fitting.sample import standard_deviations
-from lsviz.analysis.results.equation import Rounding
+from lsviz.analysis.fitting.sample import Origins, standard_deviations
+from lsviz.analysis.results.equation import Rounding, centred_columns
 from lsviz.analysis.results.estimates import Estimates
 from lsviz.analysis.results.statistics import multipliers
 from lsviz.analysis.results.sums import additive_parts, linear_curve
@@ -20,10 +20,9 @@ from lsviz.arrays import Columns, Mask, Matrix, Progress, Vector
 from lsviz.errors import LsvizError
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate, gradient
-from lsviz.formulas.origins import counted_from
 from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Column, Expr
-from lsviz.models.bound import weighted_sum
+from lsviz.models.bound import Predictor, weighted_sum
 from lsviz.models.response import WORKING
 from lsviz.solver.solution import Variables, stack
 from lsviz.spec import Spec
@@ -56,6 +55,7 @@ class Fit(Estimates):
         progress: Progress | None = None,
         lenient: bool = False,
         profiled: bool = False,
+        origins: Origins | None = None,
     ) -> Self:
         """Fit the rows for which `use` is true. With `previous`, continue from it and do not search.
 
@@ -63,7 +63,8 @@ class Fit(Estimates):
         A fit that continues another keeps its pattern of noise, so that a drag does not flicker.
         """
         units = units or (previous.units if previous else {})
-        problem = prepare(columns, spec, use, previous.dates if previous else {}, lenient, units)
+        origins = origins or (previous.problem.sample.inherited if previous else Origins())
+        problem = prepare(columns, spec, use, origins, lenient, units)
         start = None
         if previous and previous.names == problem.groups.names:
             start = previous._named(previous.values.tolist())
@@ -158,8 +159,8 @@ class Fit(Estimates):
         return sides[group]
 
     def equations(self, dialect: Any) -> list[str]:
-        """One for each group. On the screen, B-splines and orthogonal polynomials keep their names."""
-        sides = self._labelled if dialect == "display" and self.model.functions else self._rounded
+        """One for each group."""
+        sides = self.right_sides if dialect == "display" else self._rounded
         return [f"{show(Column(self.spec.y), dialect)} = {show(side, dialect)}" for side in sides.values()]
 
     @property
@@ -167,11 +168,25 @@ class Fit(Estimates):
         return f"{show(Column(self.spec.y), 'text')} = {show(self.rounded(), 'text')}"
 
     @property
-    def where(self) -> tuple[str, ...]:
+    def right_sides(self) -> dict[str | None, Expr]:
+        """For the screen, by group: B-splines and orthogonal polynomials keep their names."""
+        return self._labelled if self.model.functions else self._rounded
+
+    @property
+    def key(self) -> tuple[str, ...]:
         """What the equation's names stand for, where that is not plain."""
         dates = (f"{name} is in {scale.description}" for name, scale in self.dates.items())
-        centred = (f"the table's coefficients count {name} from 0" for name in self._centred_columns)
-        return (*dates, *centred, *(functions.description for functions in self.model.functions))
+        return (*dates, *(functions.description for functions in self.model.functions))
+
+    @property
+    def where(self) -> tuple[str, ...]:
+        """The key, for an equation that is printed over `coefficients` alone."""
+        return (*self.key, *(f"the table's coefficients count {x.name} from 0" for x in self.centred_columns))
+
+    @cached_property
+    def centred_columns(self) -> tuple[Predictor, ...]:
+        """Those that the equation counts from a centre, though the model does not."""
+        return centred_columns(self.problem, self.outcome.solution) if self.is_linear else ()
 
     @cached_property
     def _rounded(self) -> dict[str | None, Expr]:
@@ -184,19 +199,6 @@ class Fit(Estimates):
     @np.errstate(all="ignore")
     def _right_sides(self, groups: Sequence[str | None], labelled: bool) -> dict[str | None, Expr]:
         return Rounding(self.problem, self.outcome).right_sides(groups, labelled)
-
-    @cached_property
-    def _centred_columns(self) -> tuple[str, ...]:
-        """Those that the equation counts from a centre, though the model does not."""
-        if not self.is_linear or self.model.functions:
-            return ()
-        side = next(iter(self._rounded.values()))
-        shifts = {x.name: counted_from(x.name, x.centre) for x in self.problem.sample.predictors if x.centre}
-        return tuple(
-            name
-            for name, shift in shifts.items()
-            if algebra.contains(side, shift) and not algebra.contains(self.model.working, shift)
-        )
 
     def _variables(self, columns: Columns) -> tuple[Variables, int]:
         n = len(column(columns, self.spec.x[0]))

@@ -7,7 +7,7 @@ from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.statistics import Estimate
 from lsviz.analysis.sentences.readings import Reading
 from lsviz.analysis.sentences.subjects import TIME_UNITS
-from lsviz.formulas.numbers import significant, to_figures, with_error
+from lsviz.formulas.numbers import Rounded, alike, rounded, rounded_by, significant, to_figures
 from lsviz.models.bound import Predictor
 from lsviz.wording import listed, with_unit
 
@@ -25,11 +25,11 @@ def awaits_intervals(fit: Fit) -> bool:
     return not fit.is_linear and at_rest(fit) is not fit
 
 
-def interval_end(end: float, value: float, error: float) -> str:
+def interval_end(end: float, value: float, error: float, figures: int = 2) -> Rounded:
     """A profile's end can be far nearer to the value than the error suggests, and to 0 as well."""
     is_lopsided = abs(end - value) < 1.5 * error
     scale = min(error, abs(end - value) / 2, abs(end) or error) if is_lopsided else error
-    return with_error(end, scale or error)[0] if math.isfinite(end) else ""
+    return rounded_by(end, scale or error, figures) if math.isfinite(end) else ""
 
 
 class Phrases:
@@ -51,8 +51,8 @@ class Phrases:
     def ends(self, first: float, second: float) -> tuple[str, str]:
         """Two values of y, with enough digits to tell them apart."""
         blur = abs(first - second) / 10
-        one, other = (with_unit(_rounded(value, blur, 3), self.y_unit) for value in (first, second))
-        return one, other
+        one, other = alike(_rounded(value, blur, 3) for value in (first, second))
+        return with_unit(one, self.y_unit), with_unit(other, self.y_unit)
 
     def height(self, y: Reading, scale: float) -> str:
         """A height of the curve, whose range is `scale`."""
@@ -129,7 +129,7 @@ class Phrases:
         estimates: Sequence[Estimate],
         unit: str,
         scale: Callable[[float], float],
-        write: Callable[[float, float], str],
+        write: Callable[[float, float], Rounded],
     ) -> str:
         def reading(estimate: Estimate) -> Reading:
             value, low, high = estimate.value or 0.0, estimate.low, estimate.high
@@ -138,16 +138,16 @@ class Phrases:
             ends = scale(-math.inf if low is None else low), scale(math.inf if high is None else high)
             return Reading(scale(value), min(ends), max(ends))
 
-        def written(estimate: Estimate) -> str:
+        def written(estimate: Estimate) -> Rounded:
             own = reading(estimate)
             return write(own.value, _blur(own))
 
         if len({estimate.value for estimate in estimates}) == 1:
             own, error = reading(estimates[0]), estimates[0].stderr
             if awaits_intervals(self.fit):
-                return f"about {with_unit(written(estimates[0]), unit)}"
+                return f"about {with_unit(alike([written(estimates[0])])[0], unit)}"
 
-            def end(at: float) -> str:
+            def end(at: float) -> Rounded:
                 """A lone limit is the whole finding, so it reads as in the table."""
                 if error and math.isinf(own.high - own.low) and (scale, write) == (float, _rounded):
                     return interval_end(at, own.value, error)
@@ -160,15 +160,18 @@ class Phrases:
             estimates = [ordered[0], ordered[-1]]
         units = [unit, *[_repeated(unit)] * (len(estimates) - 1)]
         parts = [
-            f"{with_unit(written(estimate), own)} for {self.group(estimate.group)}"
-            for estimate, own in zip(estimates, units, strict=True)
+            f"{with_unit(text, own)} for {self.group(estimate.group)}"
+            for estimate, text, own in zip(estimates, alike(map(written, estimates)), units, strict=True)
         ]
         return f"{'between' if many else 'about'} {listed(parts)}"
 
-    def _with_interval(self, value: str, reading: Reading, unit: str, write: Callable[[float], str]) -> str:
-        ends = [with_unit(write(end), _repeated(unit)) for end in reading[1:] if math.isfinite(end)]
+    def _with_interval(
+        self, value: Rounded, reading: Reading, unit: str, write: Callable[[float], Rounded]
+    ) -> str:
+        middle, *limits = alike([value, *(write(end) for end in reading[1:] if math.isfinite(end))])
+        ends = [with_unit(end, _repeated(unit)) for end in limits]
         opening = "" if len(ends) == 2 else "at least " if math.isfinite(reading.low) else "at most "
-        return with_unit(value, unit) + (
+        return with_unit(middle, unit) + (
             f" ({opening}{' to '.join(ends)})" if ends and ends != ends[:1] * 2 else ""
         )
 
@@ -184,18 +187,15 @@ def _repeated(unit: str) -> str:
     return "" if " " in with_unit("1", unit) else unit
 
 
-def _rounded(value: float, blur: float, least: int = 2) -> str:
+def _rounded(value: float, blur: float, least: int = 2) -> Rounded:
     """To the first digit that is in doubt, or the second if the doubt is slight. Three where none is.
 
     However wide the doubt, the `least` figures are right, since 13.5 is not about 10.
     """
     if not 0 < blur < math.inf:
-        return significant(value, max(least, 3))
-    coarse = with_error(value, blur * 10 / 3)[0]
+        return rounded(value, max(least, 3))
     place = math.floor(math.log10(to_figures(blur * 10 / 3, 2))) - 1
     is_finer = abs(value) > blur / 1_000 and math.floor(math.log10(abs(value))) - least + 1 < place
-    return (
-        significant(value, least)
-        if is_finer and ("×" in coarse or to_figures(value, least) != round(value, -place))
-        else coarse
-    )
+    if is_finer and to_figures(value, least) != round(value, -place):
+        return rounded(value, least)
+    return rounded_by(value, blur * 10 / 3)

@@ -8,7 +8,7 @@ from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.notes.diagnostics import MOST_NOTES
 from lsviz.analysis.notes.note import Note
 from lsviz.analysis.results.fit import Fit
-from lsviz.analysis.sentences.meaning import meaning as in_words
+from lsviz.analysis.sentences.meaning import meaning as what_it_says
 from lsviz.analysis.sentences.phrases import at_rest, awaits_intervals
 from lsviz.charts.html.drags import in_place_of, once_per_fit
 from lsviz.charts.html.markup import button, join, tag
@@ -69,15 +69,20 @@ def _marked(rows: tuple[int, ...]) -> str:
 
 
 def meaning(stage: Stage) -> Markup:
+    words = in_words(stage)
+    return tag("p", words) if words else Markup()
+
+
+def in_words(stage: Stage) -> Markup:
     fit = _commented(stage)
     words = sentence(fit) if fit else ""
     if fit and awaits_intervals(fit) and (was := sentence(at_rest(fit))):
-        words = in_place_of(was, words)
-    return tag("p", words) if words else Markup()
+        return in_place_of(was, words)
+    return join([words])
 
 
 @once_per_fit
 def sentence(fit: Fit) -> str:
     """What the fit means, with each number kept on one line with its sign and the word after it."""
-    spaced = re.sub(r"(?<=\d) (?!\()", "\N{NO-BREAK SPACE}", in_words(fit) or "")
+    spaced = re.sub(r"(?<=\d) (?!\()", "\N{NO-BREAK SPACE}", what_it_says(fit) or "")
     return re.sub(r"−(?=\D)", "−\N{WORD JOINER}", spaced)

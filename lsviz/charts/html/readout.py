@@ -1,12 +1,13 @@
-"""The words and numbers beside the chart: the equation, its scores and its coefficients."""
+"""The words and numbers beside the chart: the fit's scores and its coefficients."""
 
 import math
 from collections.abc import Sequence
 
 import numpy as np
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from lsviz.analysis.fitting.fitted_weights import LABELS
+from lsviz.analysis.results.equation_terms import as_in_equation
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.statistics import Estimate
 from lsviz.analysis.sentences.phrases import at_rest, interval_end
@@ -14,35 +15,16 @@ from lsviz.charts.html.drags import in_place_of
 from lsviz.charts.html.markup import button, grid, join, tag
 from lsviz.documents.commands.settings import Set
 from lsviz.documents.study import Study
-from lsviz.formulas.numbers import UNDEFINED, p_value, significant, with_error
+from lsviz.formulas.numbers import UNDEFINED, alike, p_value, rounded_by, significant, with_error
 from lsviz.wording import counted, with_unit
 
 HEADER = ["term", "value", "± error", "95% interval", "t", "p"]
-_MOST_EQUATIONS = 12
 
 
 def equation_lines(fit: Fit) -> list[str]:
-    lines = fit.equations("display")
-    return (
-        [f"{group}: {line}" for group, line in zip(fit.groups, lines, strict=True)] if fit.groups else lines
-    )
-
-
-def equation(fit: Fit, folded: bool = True) -> Markup:
-    lines, solution = equation_lines(fit), fit.outcome.solution
-    return headline(
-        lines if solution.converged else ["Not a result: the fit did not settle.", *lines], fit.where, folded
-    )
-
-
-def headline(lines: Sequence[str], where: Sequence[str], folded: bool = True) -> Markup:
-    """Of very many groups' equations, the later ones are a click away: they would fill the screen."""
-    parts = [tag("p", line) for line in lines]
-    if folded and len(parts) > _MOST_EQUATIONS:
-        shown, others = parts[: _MOST_EQUATIONS // 2], parts[_MOST_EQUATIONS // 2 :]
-        parts = [*shown, tag("details", tag("summary", f"{len(others)} more equations"), *others)]
-    key = tag("span", "where " + "; ".join(where), class_="lsviz-where") if where else None
-    return tag("div", *parts, key, class_="lsviz-equations")
+    """As plain text, with the columns' whole names."""
+    lines = zip(fit.groups or [""], fit.equations("display"), strict=True)
+    return [f"{group}: {line}" if fit.groups else line for group, line in lines]
 
 
 def scores(fit: Fit) -> dict[str, str]:
@@ -63,45 +45,68 @@ def scores(fit: Fit) -> dict[str, str]:
 _MEANINGS = {
     "R²": "The share of the variation in y that the fit explains",
     "r": "The correlation of x and y",
-    "typical miss": "How far a point usually lies from the curve: the residual standard deviation",
-    "χ²": "The sum of the squared misses, each divided by its uncertainty",
-    "reduced χ²": "Near 1 when the misses are as large as the uncertainties lead you to expect",
+    "typical miss": "How far a point usually lies from the curve: the standard deviation of the residuals, s",
+    "χ²": "The sum of the squared residuals, each divided by its uncertainty",
+    "reduced χ²": "Near 1 when the residuals are as large as the uncertainties lead you to expect",
     "n": "The number of points fitted",
 }
 
 
-def score_list(shown: dict[str, str]) -> Markup:
+def score_title(name: str, in_class: bool = False) -> Markup:
+    """A student needs the symbol, and in class its proper name too."""
+    if name != "typical miss":
+        return escape(name)
+    return Markup("{} <var>s</var>").format("residual SD" if in_class else name)
+
+
+def score_list(shown: dict[str, str], in_class: bool = False) -> Markup:
     entry = Markup('<div title="{}" data-score="{}"><dt>{}</dt><dd>{}</dd></div>')
     return tag(
-        "dl", *(entry.format(_MEANINGS.get(name, ""), name, name, text) for name, text in shown.items())
+        "dl",
+        *(
+            entry.format(_MEANINGS.get(name, ""), name, score_title(name, in_class), text)
+            for name, text in shown.items()
+        ),
     )
 
 
-def coefficients(fit: Fit, tests: bool = False, with_button: bool = True, remarks: bool = True) -> Markup:
-    """The textbook's errors and the reduced degrees of freedom go under others, for want of columns."""
+def coefficients(
+    fit: Fit, tests: bool = False, with_button: bool = True, remarks: bool = True, in_full: bool = True
+) -> Markup:
+    """The first table has the equation's numbers. With `in_full`, pointing at one shows all of its digits.
+
+    The textbook's errors and the reduced degrees of freedom go under others, for want of columns.
+    """
     if not fit.outcome.solution.converged:
         return Markup()
-    lines, count = [estimate_cells(row) for row in (*fit.coefficients, *fit.quantities)], len(fit.names)
+    replaced, own = _replaced(fit), (*as_in_equation(fit), fit.quantities)
+    textbook = (*as_in_equation(fit.textbook), fit.textbook.quantities) if fit.allowance else own
     under = Markup("{}<br><small>{}</small>").format
-    for line, error in zip(lines, textbook_errors(fit), strict=False):
-        line[2] = under(line[2], error)
+    dofs: dict[str, float] = {}
     if tests and fit.allowance:
-        for line, error, dof in zip(lines, *fit.errors_and_dofs(np.eye(count)), strict=False):
-            if math.isfinite(error + dof):
-                line[4] = under(line[4], f"{significant(dof, 3)} df")
-    replaced = _replaced(fit)
-    for line in lines:
-        if line[0] in replaced:
-            line[3] = in_place_of(_interval(replaced[line[0]]), "…")
+        dofs = dict(zip(fit.names, fit.errors_and_dofs(np.eye(len(fit.names)))[1].tolist(), strict=True))
 
-    def table(title: str, rows: list[list[str]], width: int) -> Markup | None:
-        return (
-            grid([title, *HEADER[1:width]], (row[:width] for row in rows), "lsviz-estimates")
-            if rows
-            else None
-        )
+    def full(text: str, number: float | None) -> str:
+        return tag("span", text, title=significant(number, 10, commas=False)) if in_full and number else text
 
-    tables = table("term", lines[:count], 6 if tests else 4), table("derived", lines[count:], 4)
+    def line(row: Estimate, plain: Estimate) -> list[str]:
+        cells = estimate_cells(row)
+        cells[1:3] = full(cells[1], row.value), full(cells[2], row.stderr)
+        if fit.allowance:
+            error = with_error(plain.value, plain.stderr)[1] if plain.stderr else UNDEFINED
+            cells[2] = under(cells[2], full(error, plain.stderr))
+        if row.stderr and math.isfinite(dofs.get(row.name, math.nan)):
+            cells[4] = under(cells[4], f"{significant(dofs[row.name], 3)} df")
+        if row.name in replaced:
+            cells[3] = in_place_of(estimate_cells(replaced[row.name])[3], "…")
+        return cells
+
+    def table(title: str, width: int, rows: Sequence[Estimate], plain: Sequence[Estimate]) -> Markup | None:
+        lines = (line(*pair)[:width] for pair in zip(rows, plain, strict=True))
+        return grid([title, *HEADER[1:width]], lines, "lsviz-estimates") if rows else None
+
+    widths = [6 if tests else 4] * 2 + [4]
+    tables = map(table, ("term", "multiplied out", "derived"), widths, own, textbook)
     return join([_choice_of_errors(fit, with_button) if remarks or fit.allowance else None, *tables])
 
 
@@ -138,12 +143,6 @@ def assumptions(fit: Fit) -> list[str]:
     ] * bool(pooled)
 
 
-def textbook_errors(fit: Fit) -> list[str]:
-    """Of the coefficients and then the quantities, if they are not the ones in use."""
-    rows = (*fit.textbook.coefficients, *fit.textbook.quantities) if fit.allowance else ()
-    return [with_error(row.value, row.stderr)[1] if row.stderr else UNDEFINED for row in rows]
-
-
 def interval(start: str, end: str) -> str:
     """An empty end is one that the data put no limit on."""
     if start and end:
@@ -160,7 +159,7 @@ def derived(fit: Fit) -> Markup:
         value, error = with_error(each.value, each.stderr)
         settled = replaced.get(each.name, each)
         if math.isinf((settled.high or 0) - (settled.low or 0)):  # An error would claim a limit on each side.
-            return f"{each.name} = {value} ({_interval(each) if settled is each else '…'})"
+            return f"{each.name} = {value} ({estimate_cells(each)[3] if settled is each else '…'})"
         return f"{each.name} = {value}" + f" ± {error}" * bool(each.stderr)
 
     return join(tag("p", line(each)) for each in asked)
@@ -187,25 +186,21 @@ def resting(study: Study) -> list[str]:
     return [f"Kept, but not used by this model: {'; '.join(study.resting)}"] * bool(study.resting)
 
 
-def estimate_cells(row: Estimate) -> list[str]:
-    if row.value is None:
-        return [row.name, *[UNDEFINED] * 5]
-    if not row.stderr:
-        return [row.name, significant(row.value, 6), *[UNDEFINED] * 4]
-    error = with_error(row.value, row.stderr)[1]
-    # The value gets three digits more than its error warrants, so that it can be checked and reused.
-    value = significant(row.value, max(5, _digits(row.value, row.stderr)))
-    return [row.name, value, error, _interval(row), significant(row.t, 3), p_value(row.p)]
-
-
-def _interval(row: Estimate) -> str:
-    if row.low is None or row.high is None or row.value is None or row.stderr is None:
-        return UNDEFINED
-    return interval(*(interval_end(end, row.value, row.stderr) for end in (row.low, row.high)))
-
-
-def _digits(value: float, error: float) -> int:
-    return min(15, len(str(int(min(abs(value) / error, 1e15)))) + 1)
+def estimate_cells(row: Estimate, figures: int = 2, commas: bool = True) -> list[str]:
+    """The value, its error and its interval all stop at the error's last figure."""
+    if row.value is None or not row.stderr:
+        return [row.name, significant(row.value, 6, commas), *[UNDEFINED] * 4]
+    pair = [rounded_by(each, row.stderr, figures) for each in (row.value, row.stderr)]
+    ends = [
+        interval_end(end, row.value, row.stderr, figures) for end in (row.low, row.high) if end is not None
+    ]
+    # A profile's end can be so far off that the value would be lost in its notation.
+    is_near = all(abs((end or 0) - row.value) < 100 * row.stderr for end in (row.low, row.high))
+    value, error, *limits = (
+        alike([*pair, *ends], commas) if is_near else [*alike(pair, commas), *alike(ends, commas)]
+    )
+    span = interval(*limits) if len(limits) == 2 else UNDEFINED
+    return [row.name, value, error, span, significant(row.t, 3, commas), p_value(row.p)]
 
 
 def _share(value: float) -> str:

@@ -1,16 +1,17 @@
 """What if: the figures of the fit as it was, beside those of the fit as it is now."""
 
+import math
 from collections.abc import Iterator
 
-import numpy as np
 from markupsafe import Markup
 
+from lsviz.analysis.results.equation_terms import as_in_equation
 from lsviz.analysis.results.fit import Fit
+from lsviz.charts.html.equations import LEVEL, paragraphs, set_in
 from lsviz.charts.html.markup import grid, join, tag
-from lsviz.charts.html.readout import equation_lines
 from lsviz.charts.stage import Stage, columns_at
 from lsviz.charts.views.probe import handle_place, place_of
-from lsviz.formulas.numbers import UNDEFINED, significant
+from lsviz.formulas.numbers import with_change
 
 _MOST_COEFFICIENTS = 4
 _MOST_PREDICTIONS = 3
@@ -25,8 +26,10 @@ def what_if(stage: Stage) -> Markup:
         return Markup()
     rows = changes(stage, before, now)
     was = None
-    if not _same_model(before, now):
-        was = tag("div", "Before:", *(tag("p", line) for line in equation_lines(before)))
+    if not (_same_model(before, now) and _same_form(before, now)):
+        equations = set_in(LEVEL, before, before.right_sides)
+        key = equations.key if before.key != now.key else None
+        was = tag("div", "Before:", *paragraphs(equations), key, class_="lsviz-before")
     table = grid(["What if", "before", "now", "change"], rows, "lsviz-change") if rows else None
     document = stage.study.document
     if document.before and document.as_pinned(document.before).fits_like(document):
@@ -44,7 +47,7 @@ def changes(stage: Stage, before: Fit, now: Fit) -> list[list[str]]:
         ("R²", before.r_squared, now.r_squared),
         ("typical miss", before.typical_miss, now.typical_miss),
     ]
-    return [[name, significant(old), significant(new), _change(old, new)] for name, old, new in pairs]
+    return [[name, *with_change(old, _settled(old, new))] for name, old, new in pairs]
 
 
 def _same_model(before: Fit, now: Fit) -> bool:
@@ -52,11 +55,22 @@ def _same_model(before: Fit, now: Fit) -> bool:
     return (old.model, old.x, old.y, before.names) == (new.model, new.x, new.y, now.names)
 
 
+def _same_form(before: Fit, now: Fit) -> bool:
+    """The origins hold unless the points have moved far, or been filtered."""
+    return (before.problem.working, before.key) == (now.problem.working, now.key)
+
+
 def _coefficients(before: Fit, now: Fit) -> list[_Pair]:
     """Under another model a coefficient means something else, even where it keeps its name."""
-    if not _same_model(before, now) or before.where != now.where or len(now.names) > _MOST_COEFFICIENTS:
+    if not _same_model(before, now) or len(now.names) > _MOST_COEFFICIENTS:
         return []
-    pairs = zip(before.coefficients, now.coefficients, strict=True)
+    centres = [[(x.name, x.centre) for x in fit.centred_columns] for fit in (before, now)]
+    rows = (as_in_equation(fit)[0] if centres[0] == centres[1] else fit.coefficients for fit in (before, now))
+    pairs = list(zip(*rows, strict=True))
+    if not _same_form(before, now):  # A slope is the same from any origin.
+        units = [[scale.unit for scale in fit.dates.values()] for fit in (before, now)]
+        has_slopes = now.family.is_straight and units[0] == units[1]
+        pairs = [(old, new) for old, new in pairs if has_slopes and new.parameter in now.model.names[1:]]
     return [(new.name, old.value, new.value) for old, new in pairs]
 
 
@@ -74,9 +88,7 @@ def _predictions(stage: Stage, before: Fit, now: Fit) -> Iterator[_Pair]:
         yield name, float(before.curve(at)[0]), float(now.curve(at)[0])
 
 
-def _change(old: float | None, new: float | None) -> str:
-    if old is None or new is None or not np.isfinite([old, new]).all():
-        return UNDEFINED
-    if abs(new - old) <= _NOISE * abs(old):
-        return "0"
-    return "+" * (new > old) + significant(new - old, 3)
+def _settled(old: float | None, new: float | None) -> float | None:
+    return (
+        old if old is not None and new is not None and abs(new - old) <= _NOISE * abs(old) < math.inf else new
+    )

@@ -11,13 +11,12 @@ from lsviz.charts.layout.dates import date_ticks
 from lsviz.charts.layout.fonts import Type
 from lsviz.charts.layout.wrapping import Block, fitted
 from lsviz.charts.parts import Axis, Range
-from lsviz.formulas.numbers import superscript
+from lsviz.formulas.numbers import COMMAS_FROM, WRITTEN_OUT, superscript
 
 _Labelled = list[tuple[float, str]]  # A label's lines are parted by "\n".
 
 _APART_ACROSS, _APART_UP = 5.0, 2.6  # In ems, the least that ticks are apart on average, given the choice.
 _MOST = 10
-_WRITTEN_OUT = (1e-4, 1e10)
 # The digits that are marked in each decade of a log axis, and the largest ratio of its ends that they suit.
 _IN_A_DECADE = {(1, 3): 1e4, (1, 2, 5): 1e4, (1, 2, 3, 5, 7): 20, tuple(range(1, 10)): 10}
 
@@ -153,12 +152,12 @@ def _log_ticks(low: float, high: float) -> Iterator[list[Decimal]]:
 def _labelled(values: list[Decimal]) -> _Labelled:
     """One notation for the whole axis. Money and counts read better in full, and years without a comma."""
     sizes = [abs(value) for value in values if value] or [Decimal(1)]
-    small, large = _WRITTEN_OUT
+    small, large = WRITTEN_OUT
     in_full = small <= float(min(sizes)) and max(sizes) < large
 
     def label(value: Decimal) -> str:
         if in_full or not value:
-            return format(value.normalize(), ",f" if max(sizes) >= 10_000 else "f")
+            return format(value.normalize(), ",f" if max(sizes) >= COMMAS_FROM else "f")
         power = value.adjusted()
         mantissa = f"{value.scaleb(-power).normalize():f}×"
         return f"{mantissa}10{superscript(power)}".removeprefix("1×" * is_decades)

@@ -3,21 +3,21 @@
 import math
 
 import numpy as np
+from msgspec.structs import replace
 
-from lsviz.charts.html import readout
+from lsviz.charts.html import equations, readout
 from lsviz.charts.html.markup import button, tag
 from lsviz.charts.parts import Mark
 from lsviz.charts.styles import GUESS
-from lsviz.charts.teaching.canvas import Canvas, left_side, one
+from lsviz.charts.teaching.canvas import Canvas, one
 from lsviz.charts.teaching.tally import written
-from lsviz.charts.views.fit_marks import residual_marks
+from lsviz.charts.views.fit_marks import residual_marks, wants_dots
 from lsviz.documents.commands.settings import Set
 from lsviz.documents.table import positions
 from lsviz.documents.teaching.handles import handles
 from lsviz.documents.teaching.teaching import Teaching
 from lsviz.formulas import algebra
 from lsviz.formulas.numbers import to_figures
-from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Expr, Number, Parameter
 
 
@@ -37,16 +37,14 @@ def add(canvas: Canvas) -> None:
             name = f"Handle {i + 1} of your guess"
             panel.marks.append(Mark("handle", "dots", one(x), one(y), text=name, handle=f"curve/{i}"))
     if not teaching.hidden:
-        canvas.words.append(tag("p", "; ".join(_equations(teaching)), class_="lsviz-guess"))
+        canvas.words += equations.paragraphs(_equations(teaching), "lsviz-guess")
 
 
 def _take_the_fits_place(canvas: Canvas) -> None:
     teaching, regions = canvas.teaching, canvas.board.regions
     guessing = teaching.layers.shows_guess
     regions["equation"] = (
-        readout.headline(_equations(teaching), teaching.fit.where)
-        if guessing
-        else tag("p", "The best fit is hidden.")
+        equations.headline(_equations(teaching)) if guessing else tag("p", "The best fit is hidden.")
     )
     scores = {}
     if guessing:
@@ -66,11 +64,12 @@ def _take_the_fits_place(canvas: Canvas) -> None:
         below.y = canvas.stage.framing.axis(f"guess/{view.y.key}", "residual", np.array([-reach, reach]))
         if guessing:
             residuals = np.nan_to_num(fit.observed - fit.curve(canvas.at_rows, teaching.guess))
-            rule, bars = residual_marks(below.x, positions(canvas.at_rows[name]), residuals)
-            below.marks += [rule, Mark("bar", "sticks", bars.x, bars.y, None, bars.y2, GUESS, bars.width)]
+            x, as_dots = positions(canvas.at_rows[name]), wants_dots(canvas.stage, name)
+            rule, marks = residual_marks(below.x, x, residuals, as_dots)
+            below.marks += [rule, replace(marks, colour=GUESS)]
 
 
-def _equations(teaching: Teaching) -> list[str]:
+def _equations(teaching: Teaching) -> equations.Equations:
     fit, guess = teaching.fit, teaching.guess
     model, excess = fit.model, teaching.objective.thinned.cancellation(guess)
     # Terms that nearly cancel, as with years for x, need more digits to give the curve that is drawn.
@@ -79,9 +78,8 @@ def _equations(teaching: Teaching) -> list[str]:
         Parameter(name): Number(to_figures(value, digits))
         for name, value in zip(fit.names, guess.tolist(), strict=True)
     }
-    lines = []
+    sides: dict[str | None, Expr] = {}
     for group in fit.groups or (None,):
         right = algebra.substitute(fit.problem.groups.within(model.plain or model.working, group), numbers)
-        whose = f"Your guess for {group}" if group else "Your guess"
-        lines.append(f"{whose}: {left_side(fit)} = {show(right, 'display')}")
-    return lines
+        sides[f"Your guess for {group}" if group else "Your guess"] = right
+    return equations.in_html(fit, sides, None if model.plain or not model.inverse else model.left)

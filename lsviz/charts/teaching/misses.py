@@ -28,7 +28,7 @@ def add(canvas: Canvas) -> None:
         walking = len(teaching.path) > 1
         _misses(canvas, teaching.path[-1], WALK if walking else GUESS)
     if layers.squares and fit.n > MOST_STICKS:
-        canvas.say(f"All {fit.n:,} misses are counted. That is too many to draw.")
+        canvas.say(f"All {fit.n:,} residuals are counted. That is too many to draw.")
 
 
 def _flat_line(canvas: Canvas) -> None:

@@ -100,9 +100,9 @@ def _caveats(teaching: Teaching) -> list[str]:
     fit = teaching.fit
     options = fit.spec.options
     reasons = {
-        "Each miss is divided by its σ before it is counted.": options.sigma,
-        "Each miss is weighted by the best curve's height there.": options.weighting != "equal",
-        "Misses are drawn in y, but counted in the function of y that is fitted.": fit.model.inverse,
+        "Each residual is divided by its σ before it is counted.": options.sigma,
+        "Each residual is weighted by the best curve's height there.": options.weighting != "equal",
+        "Residuals are drawn in y, but counted in the function of y that is fitted.": fit.model.inverse,
         fit.loss.caveat: fit.loss.caveat,
         "Ridge also keeps the coefficients small, so it does not make S least.": options.ridge,
     }

@@ -35,8 +35,8 @@ def has_misses(fit: Fit) -> bool:
 def evidence(stage: Stage, fit: Fit) -> list[Evidence]:
     """For a fit that has misses. They are shown as they were minimised."""
     panels = {
-        ("Misses against the fit", "Should be a level, even band."): _against_fitted,
-        ("Histogram of the misses", "Should be one hump, roughly like the bell."): _histogram,
+        ("Residuals against the fit", "Should be a level, even band."): _against_fitted,
+        ("Histogram of the residuals", "Should be one hump, roughly like the bell."): _histogram,
         ("Normal quantile plot", "Should follow the line, ends included."): _quantiles,
         ("Influence of each row", "Near 1 or above, one row steers the fit."): _influence,
     }
@@ -47,7 +47,8 @@ def further_scores(fit: Fit) -> Markup:
     rows = [
         ("Adjusted R²", significant(fit.adjusted_r_squared, 4)),
         ("AICc", UNDEFINED if fit.aicc is None else f"{fit.aicc:.2f}".replace("-", "−")),
-        ("Sum of squared misses", significant(fit.rss, 6)),
+        ("Residual standard deviation, s", significant(fit.typical_miss, 6)),
+        ("Sum of squared residuals", significant(fit.rss, 6)),
         ("Degrees of freedom", f"{fit.dof:,}"),
     ]
     return grid(["score", "value"], rows)
@@ -64,11 +65,11 @@ def anova_table(fit: Fit) -> Markup | None:
         ["ANOVA", "sum of squares", "degrees of freedom", "mean square", "F", "p"],
         [
             [
-                *row("Explained", anova.regression_ss, anova.regression_dof),
+                *row("Regression (explained)", anova.regression_ss, anova.regression_dof),
                 significant(anova.f),
                 p_value(anova.p),
             ],
-            [*row("Left over", anova.residual_ss, anova.residual_dof), "", ""],
+            [*row("Residual (left over)", anova.residual_ss, anova.residual_dof), "", ""],
             [*row(f"Total, about {anova.against}", anova.total_ss, anova.total_dof)[:3], "", "", ""],
             *_allowed_test(fit),
         ],
@@ -151,7 +152,7 @@ def _spread(fit: Fit) -> float:
 
 def _miss_title(fit: Fit) -> str:
     if fit.outcome.sigma is not None:
-        return "miss ÷ uncertainty"
+        return "residual ÷ uncertainty"
     if fit.model.inverse is not None:
-        return f"miss in {show(fit.model.left, 'display')}"
-    return titled("miss", fit.units.get(fit.spec.y, ""))
+        return f"residual in {show(fit.model.left, 'display')}"
+    return titled("residual", fit.units.get(fit.spec.y, ""))

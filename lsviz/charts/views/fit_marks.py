@@ -3,6 +3,7 @@
 import numpy as np
 
 from lsviz.analysis.results.fit import Band, Fit
+from lsviz.analysis.sentences.phrases import at_rest
 from lsviz.arrays import Vector
 from lsviz.charts.axes import spread
 from lsviz.charts.parts import Axis, Chart, Mark, Panel
@@ -92,8 +93,32 @@ def stick_marks(stage: Stage, fit: Fit, x: Vector) -> list[Mark]:
     return marks
 
 
-def residual_marks(axis: Axis, x: Vector, residuals: Vector) -> list[Mark]:
+def wants_dots(stage: Stage, name: str) -> bool:
+    """Bars merge where an x repeats. The table as opened decides, so that a drag cannot change the plot."""
+    fit, table, chosen = stage.study.fit, stage.study.document.table, stage.view.residual_plot
+    if chosen != "auto" or fit is None or fit.n > MOST_STICKS:
+        return chosen == "dots"
+    rest = at_rest(fit)
+    opened = rest.rows[rest.rows < table.size] if name in table.columns else rest.rows[:0]
+    x = table.columns[name][opened] if opened.size else rest.columns[name][rest.rows]
+    return np.unique(x, equal_nan=False).size < x.size
+
+
+def residual_marks(axis: Axis, x: Vector, residuals: Vector, as_dots: bool = False) -> list[Mark]:
     zero = Mark("rule", "line", np.array(axis.range), np.zeros(2))
+    if as_dots:
+        if x.size > MOST_STICKS:  # A fair sample, and each strip's furthest two.
+            sample = np.random.default_rng(0).choice(x.size, MOST_STICKS, replace=False)
+            edges, ends = (
+                spread(axis, _STRIPS + 1),
+                np.concatenate(reach_by_strip(axis, x, residuals, _STRIPS)),
+            )
+            middles, is_far = np.tile((edges[:-1] + edges[1:]) / 2, 2), np.abs(ends) > 0
+            x, residuals = np.append(x[sample], middles[is_far]), np.append(residuals[sample], ends[is_far])
+        return [
+            zero,
+            Mark("bar", "dots", x, residuals, width=7 if x.size <= 60 else 5 if x.size <= 300 else 3),
+        ]
     if x.size <= _STRIPS:
         width = 5 if x.size <= 60 else 3 if x.size <= 150 else 1.5
         return [zero, Mark("bar", "sticks", x, np.zeros(x.size), y2=residuals, width=width)]

@@ -16,7 +16,7 @@ from lsviz.documents.commands.cells import rounded_like
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, column_of, is_date, positions
 from lsviz.errors import LsvizError
-from lsviz.formulas.numbers import significant, with_error
+from lsviz.formulas.numbers import significant, to_error
 from lsviz.wording import with_unit
 
 _LEVEL = "95%: "
@@ -92,5 +92,5 @@ def _value(stage: Stage, y: float, low: float, high: float) -> str:
     unit = stage.study.document.table.units.get(stage.study.spec.y, "")
     if not np.isfinite(high - low):
         return with_unit(significant(y), unit)
-    value, start, end = (with_error(each, (high - low) / 2)[0] for each in (y, low, high))
+    value, start, end = to_error([y, low, high], (high - low) / 2)
     return with_unit(value, unit) + f" ({_LEVEL}{start} to {end})"

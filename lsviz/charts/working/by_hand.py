@@ -111,6 +111,14 @@ def school_method(system: System) -> Iterator[Passage]:
         "The correlation, also called r." + (" It has the robust weights in it." if system.corner else ""),
         [rf"r = \frac{{S_{{xy}}}}{{\sqrt{{S_{{xx}} S_{{yy}}}}}} = {number(r)}"],
     )
+    if fit.typical_miss and not (system.is_weighted or fit.model.inverse):
+        yield Passage(
+            "The standard deviation of the residuals. The line has used up two degrees of freedom.",
+            [
+                r"s = \sqrt{\frac{\sum (y - \hat y)^2}{n - 2}}"
+                rf" = \sqrt{{\frac{{{number(fit.rss)}}}{{{fit.n - 2}}}}} = {number(fit.typical_miss)}"
+            ],
+        )
 
 
 def _table_of_sums(system: System, digits: int, sum_digits: int) -> Markup:

@@ -28,7 +28,7 @@ def derivation(system: System, say: Notation) -> Iterator[Passage]:
 def _setting(system: System, say: Notation) -> Iterator[Passage]:
     fit = system.fit
     model = fit.model
-    words = "The model" + "".join(f"; {line}" for line in fit.where) + "."
+    words = "The model" + "".join(f"; {line}" for line in fit.key) + "."
     if model.inverse is not None:
         words += f" From here on, y stands for {show(model.left, 'display')}."
     if fit.groups:
@@ -81,8 +81,8 @@ def _weights(system: System) -> Iterator[Passage]:
     if system.corner is not None:
         miss, over = (r"|r_i|", "") if fit.problem.sigma is None else (r"|r_i| / \sigma_i", f" / {variance}")
         yield Passage(
-            f"The robust (Huber) fit gives less weight to a miss beyond k, which is {HUBER_CORNER} robust "
-            "standard deviations, and repeats until the weights settle. Below is the last round, with "
+            f"The robust (Huber) fit gives less weight to a residual beyond k, which is {HUBER_CORNER} "
+            "robust standard deviations, and repeats until the weights settle. Below is the last round, with "
             "those weights held in the diagonal matrix W.",
             [rf"W_{{ii}} = \min\left(1, \frac{{k}}{{{miss}}}\right){over}", f"k = {number(system.corner)}"],
         )

@@ -10,9 +10,9 @@ from markupsafe import Markup
 
 from lsviz.arrays import Matrix, Rows, Vector
 from lsviz.charts.parts import Space
-from lsviz.formulas.numbers import to_figures
-from lsviz.formulas.printing import latex_name, show
-from lsviz.formulas.tree import Number
+from lsviz.formulas.numbers import significant
+from lsviz.formulas.printing import latex_name
+from lsviz.formulas.symbols import RAISED, UNRAISED
 
 DIGITS = 6
 MOST_ROWS = 6
@@ -79,7 +79,9 @@ class Notation:
 def number(value: float, digits: int = DIGITS) -> str:
     if not math.isfinite(value):
         return r"\text{undefined}"
-    return show(Number(to_figures(value, digits) + 0.0), "latex")
+    mantissa, _, power = significant(value, digits).replace("−", "-").partition("×10")
+    raised = power.translate(str.maketrans(RAISED, UNRAISED))
+    return mantissa.replace(",", "{,}") + rf" \times 10^{{{raised}}}" * bool(power)
 
 
 def kept(count: int, most: int = MOST_ROWS) -> Rows:

@@ -119,7 +119,7 @@ class Teaching:
         if self.hidden:
             return "A walk downhill would give the fit away. Reveal it first."
         if not self.objective.distance.is_plain:
-            return "These methods walk down a sum of squares. Measure the misses by their squares."
+            return "These methods walk down a sum of squares. Measure the residuals by their squares."
         return "" if self.objective.free else "Every parameter is fixed, so there is nowhere to walk."
 
     @np.errstate(all="ignore")

@@ -84,7 +84,7 @@ def in_use(study: Study) -> None:
 
 def _distance() -> None:
     """Shown even while there is no fit, since the choice here may be the reason."""
-    field(st.pills, "Count each miss by", "spec.options.loss", values=_DISTANCES, required=True)
+    field(st.pills, "Count each residual by", "spec.options.loss", values=_DISTANCES, required=True)
 
 
 def _walk(teaching: Teaching) -> None:

@@ -20,6 +20,7 @@ from lsviz.ui.widgets import button, control, field, literal, number_box, say
 _TRUST = {"Trust their size": True, "Trust only their proportions": False}
 _WEIGHTS = {"Equally": "equal"} | {f"By {label}": name for name, label in LABELS.items()}
 _ERRORS = {"Automatic": "auto", "Textbook": "textbook"}
+_RESIDUALS = {"Automatic": "auto", "Bars": "bars", "Dots": "dots"}
 _PARTS = {"fixed": "Fix at", "start": "Start at", "low": "At least", "high": "At most"}
 _PARAMETER = "parameter to fix"
 
@@ -49,6 +50,9 @@ def show(study: Study) -> None:
 
 def _display(study: Study) -> None:
     field(st.checkbox, "Residual bars", "view.residual_bars")
+    with st.container():
+        if study.document.view.residual_bars and len(study.axes) == 1:
+            field(st.pills, "Residual plot", "view.residual_plot", values=_RESIDUALS, required=True)
     field(st.checkbox, "Where the true curve lies (95% confidence band)", "view.confidence_band")
     field(st.checkbox, "Where new points fall (95% prediction band)", "view.prediction_band")
     field(st.checkbox, "t and p for each term", "view.tests")
@@ -69,7 +73,7 @@ def _uncertainties(study: Study) -> None:
     if not options.sigma or options.weighting != "equal":
         help = "For noise that grows with the signal, as in an assay. ŷ is the fitted value."
         field(st.selectbox, "Weight the points", "spec.options.weighting", values=_WEIGHTS, help=help)
-    captions = ["Allow for runs or uneven scatter, if the misses show them.", "As Excel and R give them."]
+    captions = ["Allow for runs or uneven scatter, if the residuals show them.", "As Excel and R give them."]
     field(st.radio, "Errors and intervals", "spec.options.errors", values=_ERRORS, captions=captions)
 
 

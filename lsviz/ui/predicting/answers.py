@@ -18,7 +18,8 @@ from lsviz.charts.stage import Stage
 from lsviz.documents.commands.settings import Ask
 from lsviz.errors import LsvizError
 from lsviz.export.spreadsheets import defused
-from lsviz.formulas.numbers import UNDEFINED, significant, with_error
+from lsviz.formulas import numbers
+from lsviz.formulas.numbers import UNDEFINED, alike, rounded_by
 from lsviz.ui.components import copy_button
 from lsviz.ui.widgets import Widget, control, say
 
@@ -47,13 +48,16 @@ def heading(fit: Fit, name: str) -> str:
     return titled(name, fit.units.get(name, ""))
 
 
-def rounded(value: float, low: float | None, high: float | None) -> tuple[str, str]:
-    """A value and its interval, with the digits that the interval's width leaves meaningful."""
-    if low is None or high is None or math.isnan(high - low):
-        return significant(value, 6), UNDEFINED
-    reach = min(high - value, value - low)
-    middle, start, end = (with_error(each, reach)[0] for each in (value, low, high))
-    return middle, interval(start if math.isfinite(low) else "", end if math.isfinite(high) else "")
+def rounded(value: float, *intervals: tuple[float | None, float | None]) -> list[str]:
+    """A value and its intervals, all with the digits that the narrowest leaves meaningful."""
+    known = [(math.nan, math.nan) if low is None or high is None else (low, high) for low, high in intervals]
+    reaches = (abs(end - value) for ends in known for end in ends)
+    reach = min((each for each in reaches if 0 < each < math.inf), default=None)
+    row = [value, *(end for ends in known for end in ends)]
+    middle, *ends = alike(rounded_by(each, reach) if reach else numbers.rounded(each, 6) for each in row)
+    limits = ["" if "∞" in end else end for end in ends]
+    pairs = zip(limits[::2], limits[1::2], strict=True)
+    return [middle, *(UNDEFINED if UNDEFINED in pair else interval(*pair) for pair in pairs)]
 
 
 def show_table(name: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

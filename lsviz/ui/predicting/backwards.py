@@ -15,7 +15,7 @@ from lsviz.charts.html.readout import interval
 from lsviz.charts.stage import Stage
 from lsviz.documents.questions import every_level, typed_value, unknowns
 from lsviz.documents.table import cell_text
-from lsviz.formulas.numbers import UNDEFINED, significant
+from lsviz.formulas.numbers import FULL_DIGITS, UNDEFINED, significant
 from lsviz.ui.predicting import answers
 from lsviz.ui.widgets import literal, say
 
@@ -89,7 +89,7 @@ def _lines(
         for label, own in curves.items()
     }
     for k, (title, own) in enumerate(samples):
-        measured = "; ".join(significant(reading, 15) for reading in own)
+        measured = "; ".join(significant(reading, FULL_DIGITS, commas=False) for reading in own)
         for label, crossings in found.items():
             asked = [title or str(k + 1), measured, *label]
             yield from ((asked, crossing) for crossing in crossings[k])
@@ -105,11 +105,11 @@ def _remark(crossing: Crossing | None) -> str:
     )
 
 
-def _rounded(fit: Fit, name: str, crossing: Crossing | None) -> tuple[str, str]:
+def _rounded(fit: Fit, name: str, crossing: Crossing | None) -> Sequence[str]:
     if crossing is None:
         return UNDEFINED, UNDEFINED
     if name not in fit.dates:
-        return answers.rounded(*crossing[:3])
+        return answers.rounded(crossing[0], (crossing.low, crossing.high))
     x, start, end = (_date(fit, name, each) for each in crossing[:3])
     return x, UNDEFINED if crossing.low is None else interval(start, end)
 

@@ -68,9 +68,8 @@ def _answer(fit: DiagnosedFit, rows: Columns, rivals: Sequence[Fit]) -> None:
 
     shown = []
     for i, (y, low, high, new_low, new_high) in enumerate(numbers[: answers.MOST_SHOWN].tolist()):
-        value, curve = answers.rounded(y, low, high)
         cells = [cell_text(column, i) for column in rows.values()]
-        cells += [value, answers.rounded(y, new_low, new_high)[1], curve]
+        cells += answers.rounded(y, (new_low, new_high), (low, high))
         shown.append([*cells, *([_fan(curves[:, i])] if rivals else []), remarks[i]])
     y_name = answers.heading(fit, fit.spec.y)
     titles = [y_name, "one new value (95%)", "their average (95%)", *["equally good models"] * bool(rivals)]
@@ -96,4 +95,4 @@ def _fan(values: Vector) -> str:
     if not known.size:
         return UNDEFINED
     low, high = float(known.min()), float(known.max())
-    return answers.rounded((low + high) / 2, low, high)[1] if low < high else significant(low)
+    return answers.rounded((low + high) / 2, (low, high))[1] if low < high else significant(low)

@@ -13,7 +13,7 @@ def show(stage: Stage) -> None:
     fit = stage.fit
     assert fit
     if not checks.has_misses(fit):
-        say("The curve passes through every point, so there are no misses to check.")
+        say("The curve passes through every point, so there are no residuals to check.")
     else:
         places = st.container(key="checks").columns(4)
         for place, (title, reading, chart) in zip(places, checks.evidence(stage, fit), strict=True):

@@ -15,7 +15,7 @@ import { Toolbar } from "./toolbar.js";
 // The share of a drag's time that a 3D view may take, so that it never holds up the rest.
 const SPACE_SHARE = 0.05;
 // Writing and laying out over a dozen coefficients would hold up the curve, so they sit out some frames.
-const LONG_TEXT = 1200; // Characters of HTML.
+const LONG_TEXT = 12; // Rows.
 const LONG_TEXT_MS = 200;
 
 /** Its events: "commit"; "view", once it has caught up; "progress"; "settled"; and "rows", in every frame. */
@@ -254,7 +254,7 @@ export class Board extends EventTarget {
   preview(request) {
     if (this.resizing && !request.action) return; // It could overtake the sizes, and no view would follow it.
     const hasSpace = Boolean(request.action) && [...this.plots.values()].some((plot) => !plot.infos.length);
-    const hasLongText = Boolean(this.editor.held) && this.regions.shown.coefficients?.length > LONG_TEXT;
+    const hasLongText = Boolean(this.editor.held) && find(this.root, '[data-region="coefficients"]').querySelectorAll("tbody tr").length > LONG_TEXT;
     const now = performance.now();
     this.line.ask({ ...request, spaces: hasSpace && now > this.spacesDue, text: !hasLongText || now > this.textDue });
     clearTimeout(this.catchUp);

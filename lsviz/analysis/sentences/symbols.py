@@ -1,0 +1,72 @@
+"""The columns' names as an equation uses them: T for "T (s)", with the units said once, apart."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from lsviz.analysis.results.fit import Fit
+from lsviz.formulas.numbers import superscript
+from lsviz.typed.units import looks_like_unit
+from lsviz.wording import listed
+
+
+class Symbols(NamedTuple):
+    names: dict[str, str]  # Only those that change.
+    key: tuple[str, ...]  # What follows "where".
+
+
+def symbols(fit: Fit, labels: Iterable[str] = ()) -> Symbols:
+    """`labels` are the equation's other names, which may be built on a column's, as B₁(T (s)) is."""
+    units = tuple((name, unit) for name, unit in fit.units.items() if unit and name not in fit.dates)
+    return _symbols(tuple(dict.fromkeys([fit.spec.y, *fit.spec.x, *labels])), units, fit.key)
+
+
+@lru_cache(64)
+def _symbols(names: tuple[str, ...], units: tuple[tuple[str, str], ...], key: tuple[str, ...]) -> Symbols:
+    bare = {name: short for name, unit in units if (short := _bare(name, unit))}
+    inside = {name: [each for each in bare if _holds(name, each)] for name in names}
+    # A column that is named by its formula, as 1/T (K) is, has another's unit in its name.
+    inside = {name: [each for each in found if each != name] or found for name, found in inside.items()}
+    used = dict.fromkeys(each for found in inside.values() for each in found)
+    counts = Counter([*(bare[each] for each in used), *(name for name in names if name not in used)])
+    used = dict.fromkeys(each for each in used if counts[bare[each]] == 1)
+
+    def shortened(text: str) -> str:
+        for each in sorted(used, key=len, reverse=True):
+            text = re.sub(
+                rf"(?<!\w){re.escape(each)}(?:\^(-?\d+)(?![.\d]))?", partial(_power, bare[each]), text
+            )
+        return text
+
+    short = {name: shortened(name) for name in names}
+    if len(set(short.values())) < len(short):
+        return Symbols({}, key)
+    by_unit: dict[str, list[str]] = {}
+    for each in used:
+        by_unit.setdefault(dict(units)[each], []).append(bare[each])
+    said = [
+        f"{listed(own)}{'' if i else ' are' if own[1:] else ' is'} in {unit}"
+        for i, (unit, own) in enumerate(by_unit.items())
+    ]
+    changed = {name: text for name, text in short.items() if text != name}
+    return Symbols(changed, (*[", ".join(said)] * bool(said), *map(shortened, key)))
+
+
+def _power(symbol: str, match: re.Match[str]) -> str:
+    return symbol + (superscript(int(match[1])) if match[1] else "")
+
+
+def _holds(name: str, column: str) -> bool:
+    """Whole, and not as the last word of a longer name: "mean T (s)" is not built on "T (s)"."""
+    return re.search(rf"(?<!\w)(?<!\w ){re.escape(column)}", name) is not None
+
+
+def _bare(name: str, unit: str) -> str:
+    """Empty if it stays whole. A remark, as in "score (final)", is part of the name."""
+    if not any(looks_like_unit(word) for word in (unit, *re.split(r"[\s/\d]+", unit)) if word):
+        return ""
+    endings = (f"({unit})", f"[{unit}]", f"（{unit}）", f" / {unit}", f", {unit}")
+    short = next((name.removesuffix(ending).strip() for ending in endings if name.endswith(ending)), "")
+    return short if any(map(str.isalpha, short)) else ""  # A bare 2020 would pass for a number.

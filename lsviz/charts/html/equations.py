@@ -1,0 +1,76 @@
+"""The equation, typeset. Unseen words and brackets make its text read as it looks, aloud or copied."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from markupsafe import Markup, escape
+
+from lsviz.analysis.results.fit import Fit
+from lsviz.analysis.sentences.symbols import symbols
+from lsviz.charts.html.markup import tag
+from lsviz.formulas.tree import Column, Expr, leaves
+from lsviz.formulas.typeset import Medium, typeset
+
+_MOST_EQUATIONS = 12
+_MOST_STACKED = 2  # Lines. More would take the chart's room.
+
+
+def _unseen(words: str) -> str:
+    return f'<span class="lsviz-said">{words}</span>'
+
+
+def _text(words: str) -> str:
+    return str(escape(words))
+
+
+LEVEL = Medium(_text, f"<sup>{_unseen(' to the power {1}')}{{0}}{_unseen('{2}')}</sup>")
+STACKED = Medium(
+    _text,
+    LEVEL.raised,
+    f'<span class="lsviz-fraction"><span>{_unseen("{1}")}{{0}}{_unseen("{2} over ")}</span>'
+    f"<span>{_unseen('{4}')}{{3}}{_unseen('{5}')}</span></span>",
+    f'<span class="lsviz-root">{_unseen("√(")}{{0}}{_unseen(")")}</span>',
+)
+
+
+class Equations(NamedTuple):
+    lines: list[str]  # In the medium's own markup.
+    key: str  # Plain text.
+
+
+def set_in(medium: Medium, fit: Fit, sides: Mapping[str | None, Expr], left: Expr | None = None) -> Equations:
+    """`sides` holds each right side under its label."""
+    labels = (leaf.name for side in sides.values() for leaf in leaves(side) if isinstance(leaf, Column))
+    names, key = symbols(fit, labels)
+    start = typeset(left or Column(fit.spec.y), medium, names)
+    lines = [
+        f"{medium.escape(f'{label}: ') if label else ''}{start} = {typeset(side, medium, names)}"
+        for label, side in sides.items()
+    ]
+    return Equations(lines, "where " + "; ".join(key) if key else "")
+
+
+def in_html(fit: Fit, sides: Mapping[str | None, Expr], left: Expr | None = None) -> Equations:
+    return set_in(STACKED if len(sides) <= _MOST_STACKED else LEVEL, fit, sides, left)
+
+
+def paragraphs(equations: Equations, class_: str | None = None) -> list[Markup]:
+    return [tag("p", Markup(line), class_=class_) for line in equations.lines]
+
+
+def equation(fit: Fit, folded: bool = True, sentence: Markup | None = None) -> Markup:
+    equations = in_html(fit, fit.right_sides)
+    if not fit.outcome.solution.converged:
+        equations.lines.insert(0, "Not a result: the fit did not settle.")
+    return headline(equations, folded, sentence)
+
+
+def headline(equations: Equations, folded: bool = True, sentence: Markup | None = None) -> Markup:
+    """Of very many groups' equations, the later ones are a click away: they would fill the screen."""
+    parts = paragraphs(equations)
+    if folded and len(parts) > _MOST_EQUATIONS:
+        shown, others = parts[: _MOST_EQUATIONS // 2], parts[_MOST_EQUATIONS // 2 :]
+        parts = [*shown, tag("details", tag("summary", f"{len(others)} more equations"), *others)]
+    key = tag("span", equations.key, class_="lsviz-where") if equations.key else None
+    plain = tag("div", sentence, class_="lsviz-plainly") if sentence else None
+    return tag("div", *parts, key, plain, class_="lsviz-equations")
