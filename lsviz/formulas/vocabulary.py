@@ -53,6 +53,10 @@ class Vocabulary:
     def same_case(self, name: str) -> list[str]:
         return self._same_case.get(squeeze(name), [])
 
+    def unused(self, name: str) -> str:
+        """For a parameter of a formula that lsviz writes, which no column may be taken for."""
+        return self.unused(f"{name}0") if self.matches(name) else name
+
     def hint(self, name: str) -> str:
         """What to type instead of a name that is not known."""
         if close := nearest(name, self.columns):

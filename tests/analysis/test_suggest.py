@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from msgspec.structs import replace
 from scipy import stats
+from scipy.optimize import curve_fit
 from statsmodels.datasets import nile
 
 import lsviz
@@ -200,6 +201,20 @@ def test_a_week_is_found_beside_a_year(dated):
     assert caption(found.fits[0]) == "Straight trend and 2 cycles"
     assert chosen(document, found).values == pytest.approx(found.fits[0].values)
     assert np.abs(found.fits[0].curve({"x": x[800:]}) - truth[800:]).max() < 1
+
+
+def test_a_sum_of_cycles_has_the_errors_of_fitted_periods():
+    def waves(t, a, b, c, d, e, f, slow, fast):
+        angles = 2 * np.pi * (t - 100) / slow, 2 * np.pi * (t - 100) / fast
+        return a + b * t + c * np.sin(angles[0]) + d * np.cos(angles[0]) + e * np.sin(angles[1] + f)
+
+    t, truth = np.arange(200.0), (3, 0.02, 2, 1, 1.5, 1, 31.7, 7.3)
+    table = {"t": t, "y": waves(t, *truth) + noise(shape=200) / 2, "period1": t % 2}
+    best = lsviz.suggest(table, x="t", y="y")[0]
+    values, covariance = curve_fit(waves, t, table["y"], truth)
+    periods = ["period10", "period2"]
+    assert best.params[periods].to_numpy() == pytest.approx(values[-2:], rel=1e-7)
+    assert best.stderr[periods].to_numpy() == pytest.approx(np.sqrt(np.diag(covariance))[-2:], rel=1e-4)
 
 
 def test_the_nile_steps_down_after_1898():

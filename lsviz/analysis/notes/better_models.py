@@ -115,16 +115,17 @@ def _cycles(trial: Trial) -> list[Cure]:
     trend = min(model.degree if isinstance(model, Polynomial) else 1, HIGHEST_DEGREE)
     label = "Add a yearly cycle" if yearly else ""
     found = [cures.switch(fit, Fourier(harmonics=k, trend=trend), label) for k in (1, 2)]
-    return found + _built_on(trial, Line(), shapes.with_cycles)
+    sums = shapes.with_cycles(line, fit) if (line := _plain(trial, Line())) else []
+    return found + [Cure(cures.switch(fit, spec.model).label, spec) for spec in sums]
 
 
 def _steps(trial: Trial) -> list[Cure]:
-    return [cure for base in (Polynomial(0), Line()) for cure in _built_on(trial, base, shapes.with_step)]
+    bases = filter(None, (_plain(trial, base) for base in (Polynomial(0), Line())))
+    return [cures.switch(trial.fit, model) for base in bases for model in shapes.with_step(base)]
 
 
-def _built_on(trial: Trial, base: Model, build: Callable[[Fit], list[Model]]) -> list[Cure]:
-    plain = trial.attempt(replace(trial.fit.request, model=base, constraints=()))
-    return [cures.switch(trial.fit, model) for model in build(plain)] if plain else []
+def _plain(trial: Trial, model: Model) -> Fit | None:
+    return trial.attempt(replace(trial.fit.request, model=model, constraints=()))
 
 
 def _spare_numbers(trial: Trial) -> Iterator[str]:

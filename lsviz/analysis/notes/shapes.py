@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from lsviz.analysis.notes.patterns import BEND_SHARE, Patterns
 from lsviz.analysis.notes.soundness import LEAST_REPEATS, SURE_REPEATS
@@ -11,11 +12,12 @@ from lsviz.analysis.results import residual_tests
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.residual_tests import Finding, Misses
 from lsviz.analysis.sentences.subjects import subject_of_x
-from lsviz.analysis.sentences.titles import STEP, WAVE
+from lsviz.analysis.sentences.titles import STEP
 from lsviz.arrays import Matrix
 from lsviz.formulas.parse import quote
+from lsviz.formulas.vocabulary import Vocabulary
 from lsviz.solver.search.spectrum import most_cycles, strongest
-from lsviz.spec import Curve, Fourier, Model, Term, Terms
+from lsviz.spec import Constraint, Curve, Formula, Fourier, Model, Spec, Term, Terms
 
 FROM_ZERO = ("power", "logarithm")  # These depend on where x is zero, which for dates is arbitrary.
 OF_A_DOSE = ("michaelis-menten", "hill", "dose-response")
@@ -56,8 +58,8 @@ def with_step(fit: Fit) -> list[Model]:
         return []
     before, after = along[gaps[gains[gaps].argmax()] + np.arange(2)].tolist()
     place = x.neat((before + after) / 2, (after - before) / 2)
-    jump = f"{STEP}{quote(x.name)} {'+' if place < 0 else '-'} {abs(place):.15g})"
-    return [_on_trend(x.name, len(fit.model.names) - 1, [jump])]
+    trend = ["1", quote(x.name)][: len(fit.model.names)]
+    return [Terms(tuple(map(Term, [*trend, f"{STEP}{quote(x.name)} {_less(place)})"])))]
 
 
 class Cycle(NamedTuple):
@@ -66,22 +68,38 @@ class Cycle(NamedTuple):
     is_known: bool = False  # From the calendar.
 
 
-def with_cycles(line: Fit) -> list[Model]:
-    """The cycles in a line's misses, such as a week's and a year's, on trends of each low degree."""
-    name, cycles = line.spec.x[0], _Periodogram(line).cycles()
+def with_cycles(line: Fit, asked: Fit) -> list[Spec]:
+    """The cycles in a line's misses, such as a week's and a year's, on trends of each low degree.
+
+    A period that the calendar does not give is a parameter, so that the intervals allow for its error.
+    """
+    request, cycles = asked.request, _Periodogram(line).cycles()
     if len(cycles) < 2:  # For anything but dates, the model finds one period itself.
-        return [Fourier(c.period, c.harmonics, trend) for c in cycles if line.dates for trend in range(3)]
-    waves = [
-        f"{wave}{2 * k}*pi*{quote(name)}/{cycle.period:.7g})"
-        for cycle in sorted(cycles, reverse=True)
-        for k in range(1, cycle.harmonics + 1)
-        for wave in (WAVE, "cos(")
+        models = [Fourier(c.period, c.harmonics, trend) for c in cycles if line.dates for trend in range(3)]
+        return [replace(request, model=model) for model in models]
+    (x,), waves, starts = line.problem.sample.predictors, [], []
+    column, own = quote(x.name), Vocabulary(tuple(asked.columns)).unused
+    for number, cycle in enumerate(sorted(cycles, reverse=True), 1):
+        turns = f"{column}/{cycle.period:.7g}"
+        if not cycle.is_known:  # About the centre, the period hardly disturbs the other parameters.
+            starts.append(Constraint(own(f"period{number}"), start=float(f"{cycle.period:.7g}")))
+            turns = f"({column} {_less(x.centre)})/{starts[-1].parameter}"
+        for k in range(1, cycle.harmonics + 1):
+            tail = f"{number}_{k}" if k > 1 else str(number)
+            waves += [
+                f"{own('a' + tail)}*sin({2 * k}*pi*{turns})",
+                f"{own('b' + tail)}*cos({2 * k}*pi*{turns})",
+            ]
+    trend = [own("intercept"), f"{own('slope')}*{column}", f"{own('bend')}*{column}^2"]
+    started = {each.parameter: each for each in (*request.constraints, *starts)}
+    return [
+        replace(request, model=Formula(" + ".join([*trend[:size], *waves])), constraints=(*started.values(),))
+        for size in (1, 2, 3)
     ]
-    return [_on_trend(name, trend, waves) for trend in range(3)]
 
 
-def _on_trend(x: str, degree: int, bases: list[str]) -> Terms:
-    return Terms(tuple(map(Term, [*["1", quote(x), f"{quote(x)}^2"][: degree + 1], *bases])))
+def _less(place: float) -> str:
+    return f"{'+' if place < 0 else '-'} {abs(place):.15g}"
 
 
 class _Periodogram:

@@ -67,7 +67,8 @@ class Trial:
         spec = replace(spec, options=options, quantities=())
         try:
             problem = prepare(self.columns, spec, use, fit.dates, True, fit.units)
-            searches = problem.form is None and problem.groups.names != fit.names
+            started = any(each.start is not None for each in problem.spec.constraints)
+            searches = problem.form is None and problem.groups.names != fit.names and not started
             if searches and (
                 len(fit.groups) > MOST_SEARCHED_GROUPS or len(problem.model.names) > MOST_SEARCHED_PARAMETERS
             ):

@@ -45,8 +45,10 @@ class Contest:
         self.flat = scored(self._fit(replace(flat, constraints=(), shared=())))
 
     def attempt(self, model: Model, x: tuple[str, ...] = (), previous: Fit | None = None) -> Fit | None:
+        return self.attempt_spec(replace(self.spec, model=model, x=x or self.spec.x), previous)
+
+    def attempt_spec(self, spec: Spec, previous: Fit | None = None) -> Fit | None:
         """None if the model cannot be fitted here, or would pass through every point whatever they were."""
-        spec = replace(self.spec, model=model, x=x or self.spec.x)
         try:
             fit = self._fit(spec, previous)
         except LsvizError:

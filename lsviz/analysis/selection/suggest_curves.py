@@ -12,7 +12,7 @@ from lsviz.analysis.selection.contest import Contest
 from lsviz.analysis.sentences.subjects import subject_of_x
 from lsviz.analysis.sentences.titles import cycles_in
 from lsviz.models.curves import CURVES
-from lsviz.spec import Curve, Fourier, Line, Model, Polynomial, Spline, Terms
+from lsviz.spec import Curve, Fourier, Line, Model, Polynomial, Spline
 
 PEAKS = (
     ("gaussian", "lorentzian"),
@@ -41,8 +41,9 @@ def try_curves(contest: Contest) -> None:
     line = contest.attempt(Line())
     for model in [*shapes.with_step(flat), *(shapes.with_step(line) if line else ())]:
         _enter(contest, contest.attempt(model), places=2)
-    for model in shapes.with_cycles(line) if line and not contest.ranking()[0].fit.outcome.exact else ():
-        _enter(contest, contest.attempt(model), places=4 if isinstance(model, Terms) else 2)
+    if line and not contest.ranking()[0].fit.outcome.exact:
+        for spec in shapes.with_cycles(line, contest.whole):
+            _enter(contest, contest.attempt_spec(spec), places=4 if cycles_in(spec.model) else 2)
     for done, (gaussians, lorentzians) in enumerate(PEAKS[1:]):
         contest.report(0.6 + 0.15 * done)
         leader = contest.ranking()[0].fit

@@ -9,6 +9,7 @@ from lsviz.analysis.selection.contest import Contest
 from lsviz.analysis.selection.term_scores import Choice, Product, TermScores
 from lsviz.formulas.parse import parse_expression, quote
 from lsviz.formulas.printing import show
+from lsviz.formulas.vocabulary import Vocabulary
 from lsviz.spec import Formula, Line, Spec, Term, Terms
 from lsviz.wording import listed
 
@@ -95,6 +96,7 @@ def _try_powers(contest: Contest, x: tuple[str, ...], numeric: list[str]) -> Non
     if not 1 < len(x) <= 4 or contest.flat.fit.dates:
         return
     if all(name in numeric and contest.columns[name].min() > 0 for name in x):
-        powers = "*".join(f"{quote(name)}^power{k}" for k, name in enumerate(x, 1))
-        fit = contest.attempt(Formula(f"{quote(contest.spec.y)} = scale*{powers}"), x)
+        own = Vocabulary(tuple(contest.whole.columns)).unused
+        powers = "*".join(f"{quote(name)}^{own(f'power{k}')}" for k, name in enumerate(x, 1))
+        fit = contest.attempt(Formula(f"{quote(contest.spec.y)} = {own('scale')}*{powers}"), x)
         contest.enter(fit, len(x) * math.log(len(contest.spec.x)))

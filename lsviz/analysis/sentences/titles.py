@@ -4,10 +4,10 @@ from lsviz.analysis.fitting.losses import LOSSES
 from lsviz.analysis.fitting.predictors import holds_categories
 from lsviz.arrays import Columns
 from lsviz.models.families import family_of
-from lsviz.spec import Model, Spec, Terms
+from lsviz.spec import Formula, Model, Spec, Terms
 from lsviz.wording import listed
 
-STEP, WAVE = "step(", "sin("  # How the terms begin that lsviz itself writes for a jump and for a cycle.
+STEP, WAVE = "step(", "*sin(2*pi"  # What lsviz itself writes for a jump and for a cycle.
 
 
 def title(model: Model, x_count: int = 1) -> str:
@@ -19,16 +19,14 @@ def offered_title(model: Model, x_count: int = 1) -> str:
     bases = [term.basis for term in model.terms] if isinstance(model, Terms) and x_count == 1 else []
     if bases and bases[-1].startswith(STEP):
         return "Step" if len(bases) == 2 else "Step on a trend"
-    if bases and (cycles := cycles_in(model)):
-        degree = [basis.startswith(WAVE) for basis in bases].index(True) - 1
+    if isinstance(model, Formula) and (cycles := cycles_in(model)):
+        degree = sum(f" + {name}" in model.text for name in ("slope", "bend"))
         return f"{('Sum of', 'Straight trend and', 'Quadratic trend and')[degree]} {cycles} cycles"
     return title(model, x_count)
 
 
 def cycles_in(model: Model) -> int:
-    return (
-        sum(term.basis.startswith(f"{WAVE}2*pi") for term in model.terms) if isinstance(model, Terms) else 0
-    )
+    return model.text.count(WAVE) if isinstance(model, Formula) else 0
 
 
 def title_on(spec: Spec, columns: Columns) -> str:

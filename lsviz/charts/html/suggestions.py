@@ -31,8 +31,8 @@ def sketch(fit: Fit) -> str:
 
 def caption(fit: Fit) -> str:
     model, x = fit.spec.model, fit.spec.x
-    if isinstance(model, Formula):  # The only formula that is suggested.
-        return "Product of powers"
+    if isinstance(model, Formula):  # Only these two are suggested.
+        return offered_title(model) if len(x) == 1 else "Product of powers"
     if isinstance(model, Terms) and model != CONSTANT:
         short = offered_title(model, len(x))
         return " + ".join(fit.model.names[1:]) if short == title(model, len(x)) else short
