@@ -21,6 +21,7 @@ async def first_page(_: Request) -> Response:
 
 @cache
 def html() -> str:
+    page = (_STREAMLIT / "index.html").read_text(encoding="utf-8")
     own = f"./lsviz/{folder()}"
     modules = [
         *(f"{own}/{path.parent.name}/{path.name}" for path in sorted(STATIC.glob("*/*.js"))),
@@ -28,10 +29,10 @@ def html() -> str:
     ]
     early = (
         f'<link rel="preload" as="script" href="{own}/plotly.min.js">'
-        + "".join(f'<link rel="modulepreload" href="{module}">' for module in modules)
+        + "".join(f'<link rel="modulepreload" href="{module}">' for module in modules if module not in page)
         + f'<script type="module" src="{own}/app/parts.js"></script>'
     )
-    return (_STREAMLIT / "index.html").read_text(encoding="utf-8").replace("</head>", f"{early}</head>")
+    return page.replace("</head>", f"{early}</head>")
 
 
 def _with_imports(place: Path, names: tuple[str, ...]) -> list[str]:
