@@ -8,6 +8,7 @@ import { menuWasOpen } from "./menus.js";
 // At 1280 × 720, type of this many times the usual size can be read from the back of a room.
 const AT_720 = 1.5;
 const RESTS_AFTER = 3000; // Milliseconds.
+const TEXT_BOX = "input:not([type=checkbox], [type=radio], [type=range]), textarea";
 
 function scale() {
   const share = Math.min(innerWidth / 1280, innerHeight / 720);
@@ -35,13 +36,21 @@ export class Present {
       clearTimeout(this.resizing);
       this.resizing = setTimeout(() => this.on && board.commit({ type: "present", scale: scale() }), 150);
     });
-    // In full screen the browser keeps Esc for itself.
-    document.addEventListener("fullscreenchange", () => this.on && !document.fullscreenElement && this.turn(false));
+    document.addEventListener("fullscreenchange", () => this.followScreen());
     addEventListener("keydown", (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || menuWasOpen()) return;
-      if (closest(event, "input:not([type=checkbox]), textarea, [role=listbox]")) return;
-      if (event.key === "p" || event.key === "P" || (this.on && event.key === "Escape")) this.turn(!this.on);
+      if (this.on && event.key === "Escape") this.turn(false);
+      else if (["p", "P"].includes(event.key) && !closest(event, `${TEXT_BOX}, [role=listbox]`)) this.turn(!this.on);
     });
+  }
+
+  /** In full screen the browser keeps Esc for itself, and only tells of the result. */
+  followScreen() {
+    if (document.fullscreenElement) {
+      if (!this.on) document.exitFullscreen(); // Present was left before the screen had filled.
+    } else if (this.on && !document.activeElement?.matches(TEXT_BOX)) {
+      this.turn(false); // An iPad also ends full screen to show its keyboard, and then the window will do.
+    }
   }
 
   /** @param {boolean} on */

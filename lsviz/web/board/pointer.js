@@ -8,9 +8,13 @@ import { allowed, commandFor, handlesOf, isEditable, locate, nearest, pointsOf, 
 
 const SLACK = 3; // Pixels of wobble that are still a click, or still a straight pull.
 
+/** @param {Thing} thing */
+const isMovable = (thing) => Boolean(thing.handle || isEditable(thing.panel));
+
 /** @param {Plot} plot @param {Editor} editor */
 export function listenToPointer(plot, editor) {
   const { root } = plot;
+  let grips = false;
 
   /** @param {PointerEvent} event */
   function under(event) {
@@ -31,7 +35,7 @@ export function listenToPointer(plot, editor) {
     let moved = false;
     const finish = (/** @type {boolean | null} */ result) => {
       listening.abort();
-      editor.busy = false;
+      editor.busy = grips = false;
       end(result);
     };
     editor.busy = true;
@@ -44,21 +48,27 @@ export function listenToPointer(plot, editor) {
     }, options);
     addEventListener("pointerup", (event) => event.pointerId === down.pointerId && finish(moved), options);
     addEventListener("pointercancel", () => finish(null), options);
-    addEventListener("keydown", (event) => event.key === "Escape" && finish(null), options);
+    const callOff = (/** @type {Event} */ event) => {
+      event.stopPropagation(); // This Esc is spent, and must not also end a presentation.
+      finish(null);
+    };
+    addEventListener("keydown", (event) => event.key === "Escape" && callOff(event), options);
+    addEventListener("fullscreenchange", callOff, options); // In full screen, all that the page hears of Esc.
   }
 
   /** @param {PointerEvent} down @param {Thing} thing */
   function drag(down, thing) {
     const adding = thing.row === undefined && !thing.handle;
     let to = thing.at;
+    grips = adding || isMovable(thing);
     if (adding) editor.hold(thing, to, commandFor(thing, to));
     follow(down, (event) => {
       const [dx, dy] = [event.clientX - down.clientX, event.clientY - down.clientY].map((d) => (Math.abs(d) > SLACK ? d : 0));
       to = allowed(thing, { x: thing.at.x + dx, y: thing.at.y + dy });
-      if (thing.handle || isEditable(thing.panel)) editor.hold(thing, to, commandFor(thing, to));
+      if (isMovable(thing)) editor.hold(thing, to, commandFor(thing, to));
     }, (moved) => {
       if (moved === null) return editor.letGo();
-      if (adding || (moved && (thing.handle || isEditable(thing.panel)))) return editor.drop(thing, to, commandFor(thing, to));
+      if (adding || (moved && isMovable(thing))) return editor.drop(thing, to, commandFor(thing, to));
       editor.letGo();
       if (thing.row !== undefined) editor.toggle(thing.row, down.shiftKey || down.pointerType === "touch");
     });
@@ -92,13 +102,13 @@ export function listenToPointer(plot, editor) {
     } else boxSelect(event, panel, at);
   }, true);
 
-  // A finger on a point must not scroll the page; anywhere else it may.
-  root.addEventListener("touchmove", (event) => editor.inHand() && event.preventDefault(), { passive: false });
+  // A finger on a point must not scroll the page; anywhere else it may. Safari decides at the first pixel.
+  root.addEventListener("touchmove", (event) => (grips || editor.inHand()) && event.preventDefault(), { passive: false });
 
   root.addEventListener("pointermove", (event) => {
     if (editor.busy || event.pointerType === "touch") return;
     const thing = under(event)?.thing;
-    root.dataset.over = thing ? (thing.handle || isEditable(thing.panel) ? "movable" : "point") : "";
+    root.dataset.over = thing ? (isMovable(thing) ? "movable" : "point") : "";
     editor.hover(thing?.row);
   });
   root.addEventListener("pointerleave", () => editor.busy || editor.hover(undefined));
