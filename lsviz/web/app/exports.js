@@ -5,6 +5,7 @@ import { element } from "../board/dom.js";
 /** @import {App} from "./app.js" */
 
 const NO_CLIPBOARD = "Browsers copy pictures only over https or on the computer that runs lsviz. Download the PNG instead.";
+const NOT_COPIED = "Nothing was copied: the browser did not allow it. Click again, or let this site use the clipboard.";
 
 /** The 3D view as the user has turned it, from far enough back to fit a narrow frame. @param {Record<string, any>} layout */
 function camera({ scene, width, height, margin }) {
@@ -36,6 +37,12 @@ function save(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** It is handed over unfinished, since Safari allows the write only during the click itself. @param {string} type @param {Promise<Blob>} blob */
+async function copy(type, blob) {
+  blob.catch(() => {}); // The write reports it, if there is one.
+  await navigator.clipboard.write([new ClipboardItem({ [type]: blob })]);
+}
+
 /** @param {App} app @param {{kind: string, name: string}} order */
 export async function download(app, { kind, name }) {
   save(await (await app.export(kind)).blob(), name);
@@ -45,26 +52,33 @@ export async function download(app, { kind, name }) {
 export async function sharePicture(app, { form, name, size: [size] }) {
   if (form !== "copy") return save(await draw(app, size, form), `${name}.${form}`);
   if (!navigator.clipboard) throw new Error(NO_CLIPBOARD);
-  // The item is handed over unfinished, since Safari allows the write only during the click itself.
-  const item = new ClipboardItem({ "image/png": draw(app, size, "png") });
-  await navigator.clipboard.write([item]).catch(fail("This browser would not copy the picture. Download the PNG instead."));
+  await copy("image/png", draw(app, size, "png")).catch(fail("This browser would not copy the picture. Download the PNG instead."));
   app.board.messages.say("Copied. Paste it into a slide or a document.");
 }
 
-/**
- * A class reaches a laptop over plain http, where navigator.clipboard is absent.
- * @param {App} app @param {HTMLButtonElement} button Its value is the text. @param {string} label
- */
-export async function copyText(app, button, label) {
-  if (!app.widgets.isDrawn) await new Promise((go) => app.addEventListener("drawn", go, { once: true }));
-  if (!button.isConnected) return app.board.messages.say("The menu closed before that could be copied. Try again.");
-  /** @param {ClipboardEvent} event */
+/** The older way, and the only one over plain http, as when a class reaches a laptop. @param {string} text */
+function copyByCommand(text) {
+  const listening = new AbortController();
+  /** @param {Event} event */
   const fill = (event) => {
-    event.clipboardData?.setData("text/plain", button.value);
+    /** @type {ClipboardEvent} */ (event).clipboardData?.setData("text/plain", text);
     event.preventDefault();
   };
-  document.addEventListener("copy", fill);
-  button.textContent = document.execCommand("copy") ? "Copied" : "Not copied: click again";
-  document.removeEventListener("copy", fill);
-  setTimeout(() => (button.textContent = label), 1500);
+  // With nothing selected, Safari copies only for a page that has answered the first of these.
+  for (const type of ["beforecopy", "copy"]) document.addEventListener(type, fill, { signal: listening.signal });
+  const copied = document.execCommand("copy");
+  listening.abort();
+  if (!copied) throw new Error(NOT_COPIED);
+}
+
+/** @param {App} app @param {HTMLButtonElement} button Its value is the text, once the page is drawn. */
+export async function copyText(app, button) {
+  const text = (async () => {
+    // Not by an event: Safari counts what follows as part of the click only if timers lead to it, within a second.
+    do await new Promise((go) => setTimeout(go, 30));
+    while (!app.widgets.isDrawn);
+    if (!button.isConnected) throw new Error("The menu closed before that could be copied. Try again.");
+    return button.value;
+  })();
+  await copy("text/plain", text.then((words) => new Blob([words], { type: "text/plain" }))).catch(async () => copyByCommand(await text));
 }

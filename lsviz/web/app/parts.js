@@ -60,7 +60,13 @@ export const opener = part((app, place, /** @type {{label: string, purpose: stri
 
 export const copy = part((app, place, /** @type {{label: string, text: string}} */ { label, text }) => {
   const button = place.querySelector("button") ?? place.appendChild(element("button", { className: "lsviz-copy", type: "button" }, label));
-  Object.assign(button, { value: text, onclick: () => copyText(app, button, label) });
+  const confirm = () => {
+    app.board.messages.say("");
+    button.textContent = "Copied";
+    setTimeout(() => (button.textContent = label), 1500);
+  };
+  button.value = text;
+  button.onclick = () => copyText(app, button).then(confirm, ({ message }) => app.board.messages.say(message));
 });
 
 /**
