@@ -19,12 +19,14 @@ async function open() {
   return done(request);
 }
 
-const database = open();
+let database = open();
 database.catch(() => {}); // Each use reports it.
 
 /** The list is apart from the documents, so that listing reads none of them. @param {IDBTransactionMode} mode */
 async function stores(mode) {
-  const transaction = (await database).transaction(["entries", "documents"], mode);
+  const begin = async () => (await database).transaction(["entries", "documents"], mode);
+  // Safari closes the database of a tab that it has put to sleep, and any browser does when its data are cleared.
+  const transaction = await begin().catch(() => (database = open()).then(begin));
   const finished = new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: reject }));
   return { entries: transaction.objectStore("entries"), documents: transaction.objectStore("documents"), finished };
 }
