@@ -49,6 +49,7 @@ export class Plot {
     const flat = panels.length > 0;
     Object.assign(full.config, { scrollZoom: zooming, doubleClick: false });
     if (flat) Object.assign(full.layout, { dragmode: zooming && "pan" });
+    if (flat && !first) Plotly.Fx.unhover(this.div); // A finger never moves off a point, so its old label would stay.
     Plotly.react(this.div, full).then(() => this.draw());
     if (first && flat) {
       this.div.on("plotly_afterplot", () => this.draw());

@@ -13,8 +13,10 @@ export function dressed({ data, layout }, look, dark) {
 /** Redraws a chart whenever its box changes size. @param {PlotlyDiv} div */
 export function followSize(div) {
   let size = "";
+  const redraw = () => div.clientWidth && div._fullLayout && Plotly.relayout(div, { autosize: true });
   const observer = new ResizeObserver(([{ contentRect: { width, height } }]) => {
-    if (size && size !== `${width} ${height}` && width && div._fullLayout) Plotly.relayout(div, { autosize: true });
+    // Not at once: a redraw can move a scroll bar, and so resize a box whose size has just been reported.
+    if (size && size !== `${width} ${height}`) requestAnimationFrame(redraw);
     size = `${width} ${height}`;
   });
   observer.observe(div);
