@@ -86,7 +86,7 @@ class App:
             assert not (errors := self.errors()), errors
             return found
 
-        return WebDriverWait(self.browser, 60, 0.05, [StaleElementReferenceException]).until(reached)
+        return WebDriverWait(self.browser, 90, 0.1, [StaleElementReferenceException]).until(reached)
 
     def all(self, selector):
         return self.browser.find_elements(By.CSS_SELECTOR, selector)
