@@ -17,19 +17,32 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.browser.driver import MAIN, SETTLED, number
 
-PROGRAMS = {"firefox": ("Xvfb", "firefox-esr", "geckodriver"), "webkit": ("Xvfb", "WebKitWebDriver")}
+PROGRAMS = {
+    "firefox": ("Xvfb", "openbox", "firefox-esr", "geckodriver"),
+    "webkit": ("Xvfb", "openbox", "WebKitWebDriver"),
+}
 _TROUBLE = '[data-testid="stException"], [data-testid="stAlertContentError"]'
 
 
 @contextmanager
-def screen():
-    """Gives the name of a new X display."""
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x1400x24", "-nolisten", "tcp"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as xvfb:
+def _running(*command, **settings):
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, **settings) as process:
         try:
-            yield f":{xvfb.stdout.readline().strip()}"
+            yield process
         finally:
-            xvfb.terminate()
+            process.terminate()
+
+
+@contextmanager
+def screen(home):
+    """Gives the environment of a new X display, whose programs write only under `home`."""
+    env = {key: value for key, value in os.environ.items() if not key.startswith(("XDG_", "WAYLAND_"))}
+    env |= {"HOME": str(home), "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
+    options = ["-displayfd", "1", "-screen", "0", "1600x1400x24", "-nolisten", "tcp", "-noreset"]
+    with _running("Xvfb", *options, stdout=subprocess.PIPE, text=True) as xvfb:
+        env["DISPLAY"] = f":{int(xvfb.stdout.readline())}"
+        with _running("openbox", env=env):  # Without a window manager, no window fills the screen.
+            yield env
 
 
 def _firefox(env):
@@ -49,13 +62,10 @@ def _webkit(env):
 
 
 @contextmanager
-def launch(name, display, home):
-    """All that the browser writes goes under `home`."""
-    env = {key: value for key, value in os.environ.items() if not key.startswith(("XDG_", "WAYLAND_"))}
-    env |= {"DISPLAY": display, "HOME": str(home), "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
+def launch(name, env):
     browser = {"firefox": _firefox, "webkit": _webkit}[name](env)
     try:
-        browser.set_window_rect(0, 0, 1366, 900)
+        browser.set_window_rect(0, 0, 1366, 806)
         yield browser
     finally:
         started = psutil.Process(browser.service.process.pid).children(recursive=True)

@@ -31,8 +31,8 @@ def app(request, tmp_path):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Not installed: {', '.join(missing)}")
     command = ["-m", "tests.browser.watched_app", "--no-browser", "--port", "{port}"]
     with (
-        screen() as display,
-        launch(request.param, display, tmp_path) as browser,
+        screen(tmp_path) as env,
+        launch(request.param, env) as browser,
         Server(command=command, cwd=ROOT) as server,
     ):
         yield App(browser).open(server.url)
@@ -81,7 +81,7 @@ def _copy_in_haste(app):
 
 
 def _present_a_line(app):
-    app.script("delete Element.prototype.requestFullscreen")  # As on an iPhone.
+    app.script("document.documentElement.requestFullscreen = null")  # As on an iPhone.
     before = app.click("Present").coefficients()
     assert not any((cut := app.script(_CUT_SHORT)).values()) and "Model" in cut
     assert app.drag((14, 80), (14, 110), Keys.ESCAPE).coefficients() == before
@@ -91,5 +91,7 @@ def _present_a_line(app):
 
 def _present_a_plane(app):
     app.choose("Example", "Cherry trees").find('[data-chart="surface"] canvas')
-    app.click("Present").click("Leave").click("Check")
-    app.find(_LAST_TO_BE_DRAWN["Check"])
+    app.script("delete document.documentElement.requestFullscreen")
+    app.click("Present").until(lambda: app.script("return document.fullscreenElement && innerWidth > 1500"))
+    app.settle().script("document.exitFullscreen()")  # As Esc does.
+    app.click("Check").find(_LAST_TO_BE_DRAWN["Check"])
