@@ -59,7 +59,8 @@ def find_separator(head: bytes, sample: list[str], options: ReadOptions) -> str:
     if separator == "," and (names := re.match(rb"[^,\r\n]*\w;\w[^,\r\n]*[\r\n]|[^\r\n]*\w(\t)\w", head)):
         # Beside an empty column, 0,5 looks like two values, and only the names show that it is one.
         between_names = "\t" if names[1] else ";"
-        return between_names if all(between_names in line for line in sample) else separator
+        if all(between_names in line for line in sample):
+            return between_names
     if all(re.match(_DECIMAL, line) for line in sample) and any("," in line for line in sample):
         if not _is_one_column("\n".join(head.decode(errors="replace").splitlines()), options):
             return ","
