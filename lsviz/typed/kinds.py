@@ -61,9 +61,8 @@ def _classify_written(cells: Cells) -> tuple[Kinds, Vector]:
     with_digits = matches(cells, f".*[0-9０-９].*|{ACCOUNTING_ZERO}") & (kinds == TEXT)
     if not with_digits.any():
         return kinds, values
-    kinds[with_digits & matches(cells, TIME_PATTERN) & ~matches(cells, r"\d+:\d(?:[.,]\d+)?")] = (
-        TIME  # Not 1:5.
-    )
+    timed = with_digits & matches(cells, TIME_PATTERN)
+    kinds[timed] = np.where(matches(picked(cells, timed), r"\d+:\d(?:[.,]\d+)?"), TEXT, TIME)  # Not 1:5.
     kinds[with_digits & matches(cells, DATE_PATTERN)] = DATE
     numeral = with_digits & (kinds != DATE) & matches(cells, _LIKE_A_NUMBER)
     if numeral.any():
