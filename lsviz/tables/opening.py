@@ -8,6 +8,7 @@ from lsviz.documents.table import Table
 from lsviz.spec import Numbering, Spec
 from lsviz.tables import Reading, ReadOptions, default_roles, to_columns
 from lsviz.tables.first_roles import EXAMINED_ROWS
+from lsviz.tables.values.decimal_mark import GROUPED
 
 
 def table_from(name: str, reading: Reading) -> Table:
@@ -20,7 +21,7 @@ def table_from(name: str, reading: Reading) -> Table:
 def _shows_points(reading: Reading, columns: Columns) -> bool:
     """A workbook, or text of whole numbers, is read with points whichever mark its owner writes."""
     separator = reading.choices.separator
-    if separator == "," or "mark thousands" in reading.summary:
+    if separator == "," or GROUPED in reading.summary:
         return True
     heads = (cells[:EXAMINED_ROWS] for cells in columns.values() if cells.dtype == float)
     return separator is not None and any(np.any(head > np.floor(head)) for head in heads)

@@ -3,6 +3,7 @@
 import asyncio
 import http.client
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from unittest.mock import Mock
 
@@ -34,6 +35,14 @@ sys.addaudithook(refuse)
 net_util.get_external_ip = net_util.get_internal_ip = lambda: note("address lookup")
 runpy.run_module(sys.argv.pop(1), run_name="__main__")
 """
+
+
+def apart(coroutine):
+    """Playwright may have a loop running in this thread."""
+    with ThreadPoolExecutor() as pool:
+        pool.submit(asyncio.run, coroutine).result()
+
+
 HANDSHAKE = {
     "Connection": "Upgrade",
     "Upgrade": "websocket",
@@ -64,7 +73,7 @@ def passes(monkeypatch):
         async def send(message):
             sent.append(message)
 
-        asyncio.run(Guard(PlainTextResponse(""), names)({"type": "http", "headers": headers}, None, send))
+        apart(Guard(PlainTextResponse(""), names)({"type": "http", "headers": headers}, None, send))
         return {200: True, 403: False}[sent[0]["status"]]
 
     return ask

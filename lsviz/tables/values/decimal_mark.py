@@ -17,6 +17,7 @@ from lsviz.typed.options import AmbiguousFile, DecimalMark, ReadOptions
 
 OTHER = {".": ",", ",": "."}
 _WORD = {".": "point", ",": "comma"}
+GROUPED = "mark thousands"
 
 
 class Marks:
@@ -35,7 +36,7 @@ class Marks:
             for column, lines, cells in self._holding(OTHER[decimal]):
                 place = column, lines[matches(cells, DOUBTFUL)]
                 self._grid.values[place] = np.rint(self._grid.values[place] * 1000)
-            remarks.append(f"{_WORD[OTHER[decimal]]}s mark thousands")
+            remarks.append(f"{_WORD[OTHER[decimal]]}s {GROUPED}")
         return decimal, ", ".join(remarks)
 
     def _holding(self, mark: str) -> Iterator[tuple[int, Rows, Cells]]:

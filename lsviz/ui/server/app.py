@@ -3,6 +3,7 @@
 import asyncio
 import ctypes
 import platform
+import threading
 import tomllib
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -91,8 +92,10 @@ def _log_unless_reset(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) 
 async def _sweep() -> None:
     """Streamlit drops a departed visitor's page only when another visitor comes, so lsviz does not wait."""
     loop, runtime = asyncio.get_running_loop(), st.runtime.get_instance()
+    dropped = threading.Event()  # Also by an upload that needs the room.
 
     def close_pages(visit: Visit) -> None:
+        dropped.set()
         for page in visit.pages:
             if not runtime.is_active_session(page):
                 loop.call_soon_threadsafe(runtime.close_session, page)
@@ -100,7 +103,9 @@ async def _sweep() -> None:
     VISITORS.on_drop = close_pages
     while True:
         await asyncio.sleep(1)
-        if VISITORS.drop_departed(st.get_option("server.disconnectedSessionTTL")):
+        VISITORS.drop_departed(st.get_option("server.disconnectedSessionTTL"))
+        if dropped.is_set():
+            dropped.clear()
             await asyncio.sleep(0.1)  # The pages close first.
             _give_back_memory()
 

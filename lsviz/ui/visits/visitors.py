@@ -50,15 +50,14 @@ class Visitors:
         for jobs in (visit.visitor.fits.jobs, visit.visitor.side_jobs):
             jobs.drop_unfinished()
 
-    def drop_departed(self, seconds: float) -> bool:
-        """Those who left at least that long ago. Says whether there were any."""
+    def drop_departed(self, seconds: float) -> None:
+        """Those who left at least that long ago."""
         with self._lock:
             visits, last = list(self._visits.values()), time.monotonic() - seconds
             gone = [visit for visit in visits if visit.line is None and visit.left_at <= last]
             for visit in gone:
                 del self._visits[visit.token]
                 self.on_drop(visit)
-        return bool(gone)
 
     def make_room(self, size: int) -> None:
         """Those who have left go first, but for the few seconds that a reload takes."""

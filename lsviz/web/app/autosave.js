@@ -69,7 +69,7 @@ export class Autosave {
     const listed = await this.write(small, cleared).catch(() => null);
     this.journal.update({ number, place, lost, tooLarge: [...new Set(tooLarge)], shown: lost ? state.shown : shown });
     if (lost || entries.length || cleared) this.warn(lost ? TOO_LARGE : listed ? "" : `This browser could not keep your work. ${NOT_KEPT}`);
-    this.offer(listed ?? []);
+    this.offer((!place.learning && listed) || []);
   }
 
   /** Gives the list as it then stands. @param {KeptEntry[]} entries @param {boolean} cleared */
