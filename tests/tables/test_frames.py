@@ -55,7 +55,7 @@ def test_names_become_distinct_text_and_floats_are_not_copied():
         ("x,y\n1,7\n2,7\n3,7", ("x", "y")),
         ("x,y\n7,1\n7,2\n7,4", ("x", "y")),
         ("sales,day\n5,2024-01-01\n7,2024-01-02", ("day", "sales")),
-        ("year,month,rain\n2023,12,5\n2024,1,7", ("year", "rain")),
+        ("year,month,rain\n2023,12,5\n2024,1,7", ("Date", "rain")),
         ("Pt,load,stretch\n0,5,.1\n1,7,.2\n2,8,.4", ("load", "stretch")),
         ("Messung,Zeit (s),U\n1,0,9\n2,0.5,7\n3,1,6\n4,1.5,2", ("Zeit (s)", "U")),
         ("day,time (s),pulse\n1,62,90\n2,64,97\n3,69,96\n4,70,92", ("day", "time (s)")),

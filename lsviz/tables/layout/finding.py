@@ -1,11 +1,12 @@
 """Finding the table among titles, settings, notes, totals and further tables."""
 
+import dataclasses
 import statistics
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 import pyarrow.compute as pc
+from msgspec.structs import replace
 
 from lsviz.arrays import Mask, Rows
 from lsviz.errors import LsvizError
@@ -23,6 +24,7 @@ from lsviz.tables.layout.totals import find_totals, total_label
 from lsviz.tables.strings import as_mask
 from lsviz.typed.kernels import matches
 from lsviz.typed.kinds import BLANK, TEXT
+from lsviz.typed.options import AmbiguousFile, ReadOptions
 from lsviz.wording import counted, numbered, quoted
 
 # A file with more gaps than this has them as a habit, and they divide nothing.
@@ -31,7 +33,7 @@ EXAMINED_CELLS = 20_000  # Gaps × columns, which bounds the time that a wide fi
 GAP_LINES = 20
 
 
-@dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Layout:
     shape: Shape
     header: Header
@@ -39,6 +41,7 @@ class Layout:
     stop: int  # The line after the last row.
     columns: list[int]
     skipped: list[str]  # Phrases for the summary.
+    doubtful: tuple[int, ...] = ()  # Rows that are called totals, but do not add up.
 
     @property
     def past_names(self) -> list[int]:
@@ -49,26 +52,27 @@ class Layout:
         return self.columns[end_of((np.array(lines) != "").any(axis=0)) :]
 
 
-def find_layout(grid: Grid, header_row: int | None, last_row: int | None) -> Layout:
-    """`header_row` and `last_row` are the user's choices, as in `ReadOptions`."""
+def find_layout(
+    grid: Grid, header_row: int | None, last_row: int | None, header: Header | None = None
+) -> Layout:
+    """`header_row` and `last_row` are as in `ReadOptions`, and `header` is a known format's."""
     if header_row and header_row >= min(grid.height, last_row or grid.height):
         raise LsvizError(
             f"There are no rows below line {header_row:,}. Choose an earlier line for the names."
         )
     shape = find_shape(grid, slice(header_row or 0, last_row), first_block=bool(header_row))
     first, stop = _extent(shape, header_row or 0)
-    if header_row is None:
-        header = _header(shape, first)
-    else:
+    if header is None and header_row is not None:
         header = header_at(shape, header_row - 1) if header_row else Header(first)
-    stop = min(last_row or stop, grid.height)
+    header = header or _header(shape, first)
+    stop = min(last_row or _before_filler(shape, stop), grid.height)
 
     rows = np.zeros(grid.height, bool)
     rows[header.start : stop] = shape.filled[header.start : stop] > 0
     repeats = _repeats_of_header(shape, header, rows)
     notes = _notes(shape, rows & ~repeats)
     rows &= ~(repeats | notes)
-    totals = find_totals(shape, rows)
+    totals, doubtful = find_totals(shape, rows)
     if last_row:
         totals[end_of(shape.clean & rows & ~totals) :] = False
     else:
@@ -81,7 +85,25 @@ def find_layout(grid: Grid, header_row: int | None, last_row: int | None) -> Lay
     named = grid.kinds[:, header.names] != BLANK if header.names is not None else np.zeros(grid.width, bool)
     columns = [j for j in shape.columns if named[j] or ((grid.kinds[j] != BLANK) & rows).any()]
     skipped = _skipped(shape, header, stop, repeats, notes, totals)
-    return Layout(shape, header, rows, stop, columns, skipped)
+    return Layout(shape, header, rows, stop, columns, skipped, tuple(np.flatnonzero(doubtful & rows)))
+
+
+def settle_totals(layout: Layout, options: ReadOptions) -> Layout:
+    """Such a row may be a point like any other, or the total of more than the table lists."""
+    lines = np.array(layout.doubtful)
+    if options.keep_totals or not lines.size:
+        return layout
+    if options.keep_totals is None:
+        answers = {"Leave it out": False, "Fit it": True}
+        raise AmbiguousFile(
+            f"{quoted(total_label(layout.shape.cells(lines[0])))} on line {lines[0] + 1:,} does not add up "
+            "from the rows around it. Choose whether to fit it with them.",
+            "Set keep_totals to true or false (--keep-totals or --no-keep-totals).",
+            {label: replace(options, keep_totals=keep) for label, keep in answers.items()},
+        )
+    rows, skipped = layout.rows.copy(), [*layout.skipped, _totals_phrase(layout.shape, lines)]
+    rows[lines] = False
+    return dataclasses.replace(layout, rows=rows, skipped=skipped)
 
 
 def _is_prose(shape: Shape, header: Header, rows: Mask) -> bool:
@@ -94,11 +116,12 @@ def _is_prose(shape: Shape, header: Header, rows: Mask) -> bool:
 
 
 def _header(shape: Shape, first: int) -> Header:
+    """With no names, a short line at the top is a count of the rows, a date, or a station's position."""
     header = find_header(shape, first)
-    below = slice(first + 1, first + 4)
-    is_sparse = shape.clean[below].any() and 2 * shape.filled[first] <= shape.fitting[below].min()
-    if header.names is None and is_sparse:
-        return find_header(shape, first + 1)  # That was a count of the rows, or a date as a title.
+    if header.names is None:
+        top, below = header.start, slice(header.start + 1, header.start + 4)
+        if shape.clean[below].any() and 2 * shape.filled[top] <= shape.fitting[below].min():
+            return find_header(shape, top + 1) if top == first else Header(top + 1)
     return header
 
 
@@ -144,9 +167,11 @@ def _starts_a_table(shape: Shape, gap: list[int], seen: set[tuple[str, ...]], se
     """New names start a new table, and so do the same names under a new title."""
 
     def is_names(line: int) -> bool:
-        words = [cell for cell in shape.cells(line) if cell]
-        stands_out = set_off or len(gap) > 1 or shape.clashing[line] == len(shape.kinds)
-        distinct = len(set(words)) >= min(2, len(shape.kinds)) + (len(shape.kinds) == 1 and not set_off)
+        words = {*words_on(shape, line, list(shape.kinds))} - {""}
+        names = {*words_on(shape, line, shape.value_columns)} - {""}
+        names_all = len(names) == len(shape.value_columns) > min(shape.filled[line], 2)
+        stands_out = set_off or len(gap) > 1 or names_all or shape.clashing[line] == len(shape.kinds)
+        distinct = len(words) >= min(2, len(shape.kinds)) + (len(shape.kinds) == 1 and not set_off)
         return bool(stands_out and distinct and not (shape.comment[line] and len(gap) == 1 and not set_off))
 
     return any(map(is_names, gap)) and any(shape.cells(line) not in seen for line in gap)
@@ -172,16 +197,29 @@ def _repeats_of_header(shape: Shape, header: Header, rows: Mask) -> Mask:
 
 
 def _notes(shape: Shape, rows: Mask) -> Mask:
-    """Comments, rules, and lone remarks where a value belongs."""
+    """Comments, rules, lone remarks where a value belongs, and words that begin in an empty margin."""
     if not (rows & ~shape.clean).any():
         return np.zeros_like(rows)
     lone = (shape.filled == 1) & (shape.clashing == 1) & (len(shape.kinds) > 1)
+    if not (margin := shape.grid.kinds[shape.columns[0]])[rows & shape.clean].any():
+        lone |= (margin == TEXT) & (shape.grid.kinds[shape.value_columns[0]] == TEXT)
     rules = rows & (shape.fitting == 0)
     for column in shape.kinds:
         if rules.any():
             rules[rules] = matches(shape.grid.text(column, rules), "[-=_:+ ]{3,}")
     notes: Mask = rows & (shape.comment | lone | rules)
     return notes
+
+
+def _before_filler(shape: Shape, stop: int) -> int:
+    """A run that ends early may be filled out to its planned length with one lone value, such as 0:00:00."""
+    end = end_of(shape.fitting[:stop] > 1)
+    if not end or stop - end < 3 or shape.grid.kinds[shape.value_columns[1:], end:stop].max() > TEXT:
+        return stop
+    tail = np.zeros(shape.grid.height, bool)
+    tail[end:stop] = shape.fitting[end:stop] > 0
+    cells = shape.grid.text(shape.value_columns[0], tail)
+    return end if len(cells) > 2 and len(pc.unique(cells)) == 1 else stop
 
 
 def _before_footer(shape: Shape, rows: Mask, totals: Mask) -> int:
@@ -192,14 +230,14 @@ def _before_footer(shape: Shape, rows: Mask, totals: Mask) -> int:
 
 
 def _skipped(shape: Shape, header: Header, stop: int, repeats: Mask, notes: Mask, totals: Mask) -> list[str]:
-    phrases = []
+    phrases, points = [], shape.clean & (shape.fitting > 1) & ~totals
     if above := np.count_nonzero(shape.filled[: header.top]):
-        is_table = np.count_nonzero(shape.clean[: header.top] & (shape.fitting[: header.top] > 1)) > 1
+        is_table = np.count_nonzero(points[: header.top]) > 1
         other = f"{counted(above, 'line')} above (with another table)"
         phrases.append(other if is_table else counted(above, "title line"))
     others = set(range(header.top, header.start)) - {header.names, header.units, header.groups}
     if spare := [line for line in others if shape.filled[line] and not is_rule(shape, line)]:
-        phrases.append(counted(len(spare), "extra header line"))
+        phrases.append(counted(len(spare), "line") + " under the names")
     if shape.beside:
         phrases.append(f"{counted(shape.beside, 'column')} of settings beside the data")
     if empty := np.count_nonzero(shape.filled[header.start : stop] == 0):
@@ -211,8 +249,7 @@ def _skipped(shape: Shape, header: Header, stop: int, repeats: Mask, notes: Mask
     if totals.any():
         phrases.append(_totals_phrase(shape, np.flatnonzero(totals)))
     if below := np.count_nonzero((shape.filled[stop:] > 0) & ~totals[stop:]):
-        is_table = np.count_nonzero(shape.clean[stop:] & ~totals[stop:]) > 1
-        further = f" (a further table, after line {stop:,})" if is_table else ""
+        further = f" (a further table, after line {stop:,})" if np.count_nonzero(points[stop:]) > 1 else ""
         phrases.append(f"{counted(below, 'line')} below{further}")
     return phrases
 

@@ -1,6 +1,7 @@
 """The cells of a table → columns of numbers, dates and text, with a remark for every change."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,10 @@ from msgspec.structs import replace
 from lsviz.arrays import Mask, Vector
 from lsviz.tables.layout.finding import Layout
 from lsviz.tables.layout.header_lines import words_on
-from lsviz.tables.layout.names import column_names
+from lsviz.tables.layout.names import column_names, unique
 from lsviz.tables.values.codes import find_codes
 from lsviz.tables.values.decimal_mark import Marks
+from lsviz.tables.values.moments import built_date, with_times
 from lsviz.typed import dates, times
 from lsviz.typed.kernels import (
     Cells,
@@ -46,7 +48,7 @@ from lsviz.typed.kinds import (
 from lsviz.typed.numerals import parse_numbers
 from lsviz.typed.options import ReadOptions
 from lsviz.typed.units import unit_in, unit_on_row
-from lsviz.wording import counted, numbered, quoted
+from lsviz.wording import counted, listed, numbered, quoted
 
 NAMED_COLUMNS = 5
 ORDINAL = -1  # A kind of column, but not of cell: Week 1, Week 2, Week 3.
@@ -85,19 +87,18 @@ class ColumnReader:
         self._settle_marks([column for column, kind in kinds.items() if kind in (NUMBER, MEASURE)])
         self._settle_order([column for column, kind in kinds.items() if kind == DATE])
         readers = {TEXT: self._labels, DATE: self._dates, TIME: self._times, ORDINAL: self._ordinals}
-        values = {column: readers.get(kind, self._numbers)(column) for column, kind in kinds.items()}
-        self._add_times_to_dates(values, kinds)
+        table = {self._names[j]: readers.get(kind, self._numbers)(j) for j, kind in kinds.items()}
+        table = self._with_whole_moments(table, [self._names[j] for j in kinds if kinds[j] == TIME])
         self._note_unnamed_values()
         if self._markers:
             self._remarks.append(f"{counted(self._markers, 'missing-value marker')} read as blank")
         remarks = [*dict.fromkeys(self._remarks), *self._strays[:NAMED_COLUMNS]]
         if len(self._strays) > NAMED_COLUMNS:
             remarks.append(f"the like in {counted(len(self._strays) - NAMED_COLUMNS, 'more column')}")
-        frame = pd.DataFrame({self._names[column]: data for column, data in values.items()}, copy=False)
         units = {
             self._names[j]: unit for j, unit in self._units.items() if unit and kinds[j] not in (TEXT, DATE)
         }
-        return ReadColumns(frame, units, remarks, self._choices)
+        return ReadColumns(pd.DataFrame(table, copy=False), units, remarks, self._choices)
 
     def _text(self, column: int) -> Cells:
         return self._grid.text(column, self._rows)
@@ -108,12 +109,20 @@ class ColumnReader:
     def _kind(self, column: int) -> int:
         kinds = self._kinds(column)
         kind = column_kind(kinds)
-        if kind == NUMBER and self._holds_compact_dates(column):
+        if (chosen := self._choices.kinds.get(self._names[column])) == "number":
+            is_ordinal = kind == TEXT and _are_ordinals(self._text(column))
+            return ORDINAL if is_ordinal else TIME if kind == TIME else NUMBER
+        if chosen:
+            return DATE if chosen == "date" else TEXT
+        if kind == NUMBER and self._holds_dates(column):
             return DATE
         # Jan, Feb, Mar and Week 1, Week 2 are labels, unless there is nothing else to fit against.
         if kind == TEXT and len(self._layout.shape.value_columns) < 2:
             cells = self._text(column)
-            return DATE if dates.are_months(cells.drop_null()) else ORDINAL if _are_ordinals(cells) else TEXT
+            are_months = not np.isnan(dates.month_numbers(pc.unique(cells.drop_null()))).any()
+            return DATE if are_months else ORDINAL if _are_ordinals(cells) else TEXT
+        if kind == TIME and matches(self._text(column)[:100].drop_null(), times.RATIO).all():
+            return TEXT
         if kind == DATE and dates.are_seasons(self._text(column)[:100].drop_null()):
             return TEXT
         if kind == MEASURE:
@@ -126,12 +135,17 @@ class ColumnReader:
                 return TEXT
         return kind
 
-    def _holds_compact_dates(self, column: int) -> bool:
-        if not dates.is_named_as_date(self._headings[column]):
-            return False
-        values = self._grid.values[column][self._selection][self._kinds(column) == NUMBER]
+    def _holds_dates(self, column: int) -> bool:
+        values, heading = self._grid.values[column][self._selection], self._headings[column]
+        if (kinds := self._kinds(column)).min() != NUMBER:
+            values = values[kinds == NUMBER]
         # The values rule out most columns, and are at hand when their text is not.
-        return bool((values > 100_000).all()) and dates.are_compact(self._text(column).drop_null())
+        compact = dates.is_named_as_date(heading) and (values > 100_000).all()
+        return (
+            dates.are_compact(self._text(column).drop_null())
+            if compact
+            else dates.are_spreadsheet_days(self._names[column], values)
+        )
 
     def _settle_marks(self, columns: list[int]) -> None:
         marks = Marks(self._layout, {column: self._names[column] for column in columns})
@@ -165,7 +179,7 @@ class ColumnReader:
         kinds = self._kinds(column)
         values: Vector = self._grid.values[column][self._selection]
         if not (kinds == NUMBER).all():
-            kind = max(column_kind(kinds), NUMBER)
+            kind = MEASURE if (kinds == MEASURE).sum() > fits(kinds, NUMBER).sum() else NUMBER
             good = fits(kinds, kind)
             good[good] = self._take_unit(column, good, kinds)
             values[~good] = np.nan
@@ -202,6 +216,9 @@ class ColumnReader:
 
     def _dates(self, column: int) -> Dates:
         parsed = dates.parse_dates(self._text(column), self._choices.day_first)
+        if column_kind(self._kinds(column)) == NUMBER:
+            bare = np.isnat(parsed.values) & (self._kinds(column) == NUMBER)
+            parsed.values[bare] = dates.from_numbers(self._grid.values[column][self._selection][bare])
         if parsed.in_utc:
             self._remarks.append(f"{self._names[column]} has several time zones, and is now in UTC")
         known = parsed.values[~np.isnat(parsed.values)].astype("datetime64[D]")
@@ -226,17 +243,20 @@ class ColumnReader:
         self._account_for(column, np.isnan(seconds))
         return seconds + days
 
-    def _add_times_to_dates(self, values: dict[int, Any], kinds: dict[int, int]) -> None:
-        """A logger's column of days, followed by one of times of day, is one moment."""
-        for column, days in values.items():
-            before_times = kinds.get(column + 1) == TIME and "time" in self._names[column + 1].lower()
-            if kinds[column] == DATE and before_times:
-                seconds = values[column + 1] % times.DAY
-                whole_days = (np.isnat(days) | (days == days.astype("datetime64[D]"))).all()
-                on_a_clock = self._choices.clock != "m:s" and not (values[column + 1] < 0).any()
-                if whole_days and on_a_clock and (days[1:] == days[:-1]).any():
-                    values[column] = days + np.rint(np.nan_to_num(seconds) * 1e6).astype("timedelta64[us]")
-                    self._remarks.append(f"{self._names[column + 1]} added to {self._names[column]}")
+    def _with_whole_moments(self, table: dict[str, Any], clocks: list[str]) -> dict[str, Any]:
+        """The parts of a moment go last, so that a fit starts with what was measured."""
+        parts, dated = [], [name for name, data in table.items() if data.dtype.kind == "M"]
+        for date, clock in pairwise(list(table)):
+            on_a_clock = date in dated and clock in clocks and self._choices.clock != "m:s"
+            if on_a_clock and (moments := with_times(table[date], clock, table[clock])) is not None:
+                table[date] = moments
+                parts.append(clock)
+                self._remarks.append(f"{clock} added to {date}")
+        if not dated and (built := built_date({n: table[n] for n in table if n not in self._choices.kinds})):
+            name, parts = unique([*table, "Date"])[-1], built[1]
+            table = {name: built[0], **table}
+            self._remarks.append(f"{name} built from {listed(parts)}")
+        return dict(sorted(table.items(), key=lambda item: item[0] in parts))
 
     def _note_unnamed_values(self) -> None:
         """A few rows that run past the names may have a separator inside a value."""
