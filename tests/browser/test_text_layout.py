@@ -9,8 +9,12 @@ import random
 from importlib.resources import files
 from pathlib import Path
 
+from playwright.sync_api import expect
+
 from lsviz.charts.layout.fonts import PRINT, SCREEN, Type
 from lsviz.documents import storage
+from lsviz.documents.document import changed
+from tests.browser.driver import MAIN
 from tests.charts import awkward
 
 SEEDS = range(*map(int, os.environ.get("LSVIZ_LAYOUTS", "6").split(":")))
@@ -59,10 +63,52 @@ def test_nothing_collides_on_the_page_or_in_a_room(visit):
     assert not {case: found[:5] for case, found in faults.items() if found}
 
 
+def test_a_chart_is_drawn_only_at_its_size_and_holds_still_through_a_drag(app):
+    page, document = app.page, awkward.from_files()["treat"]
+    page.evaluate(
+        """() => {
+            const react = Plotly.react;
+            window.misfits = [];
+            Plotly.react = (div, figure) => {
+                const { width, height } = figure.layout;
+                misfits.push(Math.abs(width - div.clientWidth) + Math.abs(height - div.clientHeight));
+                return react(div, figure);
+            };
+        }"""
+    )
+    show(app, changed(document, "view.layers.parts", True), (1300, 768))
+    show(app, document, (1200, 700))
+    assert set(page.evaluate("misfits")) == {0}
+
+    def places():
+        return [page.locator(part).first.bounding_box() for part in (".lsviz-headline", f"{MAIN} .nsewdrag")]
+
+    before, equation, drawings = (
+        places(),
+        app.region("equation").inner_text(),
+        page.evaluate("misfits.length"),
+    )
+    start = app.pixel(*app.points()[1])
+    app.drag(start, (start[0] + 7, start[1] - 130), release=False)
+    expect(app.region("equation")).not_to_have_text(equation, use_inner_text=True)
+    assert (places(), page.evaluate("misfits.length")) == (before, drawings)
+    assert not collisions(app, ".lsviz-board")
+    page.mouse.up()
+
+    app.settle().click("Zoom")
+    page.mouse.move(*app.pixel(20, 30))
+    marked = page.locator(f"{MAIN} .x2tick text")
+    for _ in range(12):
+        page.mouse.wheel(0, 100)
+    app.until(lambda: "100" in marked.all_text_contents())
+    values = [float(text) for text in app.settle().page.locator(f"{MAIN} .x2tick text").all_text_contents()]
+    assert len(values) > 3 and values == sorted(set(values))
+
+
 def test_no_text_is_wider_than_python_reckons_nor_much_narrower(browser):
     (font,) = (files("streamlit") / "static/static/media").glob("SourceSansVF-Upright*")
     source = f"url(data:font/woff2;base64,{base64.b64encode(font.read_bytes()).decode()})"
-    listed = [character * 10 for character in SCREEN.advances if character != " "]
+    listed = [character for character in SCREEN.advances if character != " "]
     others = [
         "東京都の平均気温",
         "한국어",
@@ -78,14 +124,14 @@ def test_no_text_is_wider_than_python_reckons_nor_much_narrower(browser):
             '<svg style="text-rendering: geometricPrecision; font-variant: tabular-nums"><text/></svg>'
         )
         page.evaluate("document.fonts.load('13px \"Source Sans\"')")
-        for type in (Type(13, font, bold) for font in (SCREEN, PRINT) for bold in (False, True)):
+        for type in (Type(100, font, bold) for font in (SCREEN, PRINT) for bold in (False, True)):
             texts = [*awkward.WORDS, *others, *([] if type.bold else listed)]
             drawn = page.locator("text").evaluate(
                 """(node, [font, texts]) => texts.map(text => {
                     Object.assign(node, { textContent: text }).style.font = font;
                     return node.getComputedTextLength();
                 })""",
-                [f"{600 if type.bold else 400} 13px {type.font.family}", texts],
+                [f"{600 if type.bold else 400} {type.size}px {type.font.family}", texts],
             )
             widths = {text: (width, type.width(text)) for text, width in zip(texts, drawn, strict=True)}
             assert not {text: pair for text, pair in widths.items() if pair[0] > pair[1] + 0.5}
