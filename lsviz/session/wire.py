@@ -10,7 +10,6 @@ from lsviz.charts.board import board as board_of
 from lsviz.charts.html import findings
 from lsviz.charts.layout.fonts import Type
 from lsviz.charts.layout.labels import labels
-from lsviz.charts.layout.legend import legend_names
 from lsviz.charts.layout.panels import lay_out
 from lsviz.charts.parts import Axis, Board, Box, Chart, Panel, Space
 from lsviz.charts.plotly.figure import CONFIG, axis_names, space_figure
@@ -107,10 +106,9 @@ def plot(chart: Chart | Space, stage: Stage) -> dict[str, Any]:
         _panel(panel, *names, drawn.get(names[0], []))
         for panel, names in zip(chart.panels, axis_names(chart), strict=True)
     ]
-    # On a phone the chart is made tall enough for this many lines of text, or their worth in tiled panels.
-    rows = len(legend_names(chart)) / (1 if chart.readings else 2) + 8 * ((len(panels) - 1) // 2) * (
-        not chart.rows
-    )
+    # A phone makes the chart taller by this many lines, for its legend and for each further pair of tiles.
+    entries = len(layout.legend.names) + layout.legend.unlisted
+    rows = entries / (1 if chart.readings else 2) + (0 if chart.rows else 8 * ((len(panels) - 1) // 2))
     return {"name": chart.name, "figure": encode(figure), "panels": panels, "size": size, "rows": rows}
 
 

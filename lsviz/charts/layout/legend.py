@@ -51,10 +51,9 @@ def is_named(mark: Mark) -> bool:
 
 
 def legend_names(chart: Chart) -> list[str]:
-    names: list[str] = []
-    for panel in chart.panels:
-        names += () if panel.x.names else group_names(panel.points)
-        names += (mark.text for mark in panel.marks if is_named(mark))
+    """The groups, which are the same in every panel, and then the marks that have names."""
+    points = next((panel.points for panel in chart.panels if panel.points and not panel.x.names), None)
+    names = [*group_names(points), *(m.text for panel in chart.panels for m in panel.marks if is_named(m))]
     return list(dict.fromkeys(names))
 
 

@@ -61,6 +61,7 @@ def add_probe(stage: Stage, fit: Fit, chart: Chart) -> None:
     wheres = [f"At {place_of(column[[i]])}" for i in range(places.size)]
     beyond = ["" if first <= place <= last else ", beyond the data" for place in places]
     values: dict[str, list[str]] = {}
+    is_listed = bool(group_names(panel.points))
     for series in stage.series():
         band = fit.band(columns_at(fit, {name: places}, series))
         y, unknown = band.fit, np.full(places.size, np.nan)
@@ -70,7 +71,7 @@ def add_probe(stage: Stage, fit: Fit, chart: Chart) -> None:
             panel.marks.append(
                 Mark("probe", "sticks", x, low[:1], y2=high[:1], colour=series.colour, width=2)
             )
-        if series.name and not group_names(panel.points):  # Its reading needs an entry in the legend.
+        if series.name and not is_listed:  # Its reading needs an entry in the legend.
             panel.marks.append(Mark("curve", "line", x[:0], x[:0], colour=series.colour, text=series.name))
         spoken = f"{wheres[0]}{f', {series.name}' * bool(series.name)}{beyond[0]}: {own[0]}"
         # The handle stays within reach where the curve leaves the chart, or has no value.
