@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from lsviz import limits
 from lsviz.documents.derived import Derived, definitions
 from lsviz.documents.edits import Edits
+from lsviz.documents.figure_settings import FigureSettings
 from lsviz.documents.shaping import Shaping
 from lsviz.documents.table import Table
 from lsviz.documents.teaching.layers import Layers
@@ -39,6 +40,7 @@ class View(Record, frozen=True):
     x_label: Label = ""
     y_label: Label = ""
     layers: Layers = Layers()
+    figure: FigureSettings = FigureSettings()
 
 
 class Pin(Record, frozen=True):

@@ -23,8 +23,8 @@ def following(before: Document, opened: Document) -> Document:
 def set_up_like(before: Document, opened: Document, same_rows: bool) -> Document:
     """The same columns keep their model and view. Edits go, since their rows may now be other ones.
 
-    So do the filters and the range of x, unless the same rows are being read again: they would leave out
-    rows that nobody has seen.
+    So do the filters, the range of x and the figure's limits and labels, unless the same rows are being read
+    again: they would leave out or name rows that nobody has seen.
     """
     old, new = (
         {name: cells.dtype for name, cells in each.table.columns.items()} for each in (before, opened)
@@ -34,4 +34,5 @@ def set_up_like(before: Document, opened: Document, same_rows: bool) -> Document
     if not same_rows:
         options = replace(before.spec.options, x_min=None, x_max=None)
         before = changed(changed(before, "shaping.filters", ()), "spec.options", options)
+        before = changed(changed(before, "view.figure.labels", ()), "view.figure.axes", ())
     return replace(before, table=opened.table, edits=Edits(), pins=(), before=None)

@@ -7,6 +7,7 @@ from lsviz.charts.parts import Range
 from lsviz.documents.commands import (
     cells,
     column_roles,
+    figure_edits,
     filtering,
     grips,
     naming,
@@ -55,6 +56,8 @@ COMMANDS: tuple[type[Command], ...] = (
     *(remodelling.Constrain, remodelling.Derive, remodelling.ShareParameters),
     *(reshaping.Define, reshaping.SetUncertainty),
     *(filtering.FilterBy, filtering.KeepValues, filtering.Limit, filtering.HoldOut, filtering.DrawAgain),
+    *(figure_edits.SizeFigure, figure_edits.LimitAxis, figure_edits.LabelRows, figure_edits.LabelPoint),
+    *(figure_edits.ListResults, figure_edits.RenameResult),
     *(pins.AddPin, pins.UsePin, pins.RemovePin, pins.RefreshPin, pins.WhatIf),
     *(scenes.Step, scenes.ShowScene, scenes.KeepScene, scenes.ReviseScene),
     *(scenes.MoveScene, scenes.DeleteScene, scenes.ReturnToView),
