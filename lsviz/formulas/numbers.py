@@ -45,13 +45,13 @@ def significant(value: float | None, digits: int = 4) -> str:
     return _written(rounded, 0 if _PLAIN_POWERS.start <= power < max(_PLAIN_POWERS.stop, digits) else power)
 
 
-def with_error(value: float | None, error: float | None) -> tuple[str, str]:
-    """The error to two figures, and the value to the same decimal place and power of ten."""
+def with_error(value: float | None, error: float | None, figures: int = 2) -> tuple[str, str]:
+    """The error to so many figures, and the value to the same decimal place and power of ten."""
     if value is None or error is None or not (math.isfinite(value) and 0 < error < math.inf):
         return significant(value), significant(error)
     if error < abs(value) * 1e-14:  # The value has no digits that far down.
         return significant(value, 15), significant(error, 2)
-    rounded_error = Decimal(f"{error:.1e}")
+    rounded_error = Decimal(f"{error:.{figures - 1}e}")
     rounded = Decimal(float(value)).quantize(rounded_error, context=_EXACT)
     power = max(rounded.copy_abs(), rounded_error).adjusted()
     # A large value that is known to the unit is clearer written out.

@@ -1,0 +1,1 @@
+"""What a saved picture has that the board has not."""

@@ -1,0 +1,129 @@
+"""The results that the picture's box lists, written as a lab report has them: g = 9.81 ± 0.05 m/s²."""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+from lsviz.analysis.results.fit import Fit
+from lsviz.analysis.results.statistics import Estimate
+from lsviz.analysis.sentences.phrases import interval_end
+from lsviz.charts.axes import titled
+from lsviz.charts.html.readout import interval
+from lsviz.documents.study import Study
+from lsviz.documents.table import is_date, is_text
+from lsviz.formulas import algebra
+from lsviz.formulas.dimensions import Unit, Units, read_unit, written_unit
+from lsviz.formulas.known_units import converted, known_units
+from lsviz.formulas.numbers import significant, with_error
+from lsviz.formulas.parse import split_definition
+from lsviz.formulas.tree import Column, Parameter
+from lsviz.typed.units import unit_in
+from lsviz.wording import with_unit
+
+
+class Result(NamedTuple):
+    """A parameter or a derived quantity, with an estimate for each group."""
+
+    name: str
+    unit: str
+    estimates: list[Estimate]
+    is_listed: bool
+
+    @property
+    def title(self) -> str:
+        """A quantity that the user named with its unit keeps that one."""
+        return self.name if unit_in(self.name) else titled(self.name, self.unit)
+
+
+def results(study: Study) -> list[Result]:
+    """All that the box could list. There is none while the fit is hidden, or has not settled."""
+    fit, figure = study.visible_fit, study.document.view.figure
+    if fit is None or not fit.outcome.solution.converged:
+        return []
+    own = (split_definition(text)[0] for text in fit.spec.quantities)
+    listed, units = {*own, *figure.listed} - {*figure.unlisted}, units_of(study, fit)
+    found: dict[str, list[Estimate]] = {}
+    for estimate in (*fit.coefficients, *fit.quantities):
+        found.setdefault(estimate.parameter, []).append(estimate)
+    return [Result(name, units[name], estimates, name in listed) for name, estimates in found.items()]
+
+
+def box_lines(study: Study) -> list[str]:
+    figure, lines = study.document.view.figure, []
+    names = figure.names_for(study.document.spec)
+    for result in filter(lambda each: each.is_listed, results(study)):
+        name, unit = result.name, result.unit
+        if title := names.get(name, name if unit_in(name) else ""):
+            name, unit = _apart(title, unit)
+        for each in result.estimates:
+            group = f" ({each.group})" if each.group else ""
+            lines.append(f"{name}{group} = {stated(each, unit, figure.two_figures)}")
+    return lines
+
+
+def stated(estimate: Estimate, unit: str, two_figures: bool = False) -> str:
+    """The error has one figure, unless that would be a 1, which could be out by half."""
+    value, error = estimate.value, estimate.stderr
+    if value is None:
+        return "undefined"
+    if not error:
+        return with_unit(significant(value), unit)
+    figures = 2 if two_figures or f"{error:.1e}".startswith("1") else 1
+    written, give_or_take = with_error(value, error, figures)
+    ends = estimate.low or 0.0, estimate.high or 0.0
+    if math.isinf(ends[1] - ends[0]):  # An error would claim a limit on each side.
+        return f"{with_unit(written, unit)} (95%: {interval(*(interval_end(e, value, error) for e in ends))})"
+    (written, times, power), (give_or_take, _, own) = written.partition("×"), give_or_take.partition("×")
+    if power != own:
+        return with_unit(f"{written}{times}{power} ± {give_or_take}{'×' * bool(own)}{own}", unit)
+    amount = f"{written} ± {give_or_take}"
+    return with_unit(f"({amount})×{power}" if power else amount, unit)
+
+
+def units_of(study: Study, fit: Fit) -> dict[str, str]:
+    """Of each parameter and derived quantity, by its name without a group."""
+    model, columns = fit.model, _column_units(study)
+    columns |= {name: {scale.unit.removesuffix("s"): Fraction(1)} for name, scale in fit.dates.items()}
+    # The others are splines, and the 0 or 1 that stands for a word.
+    columns |= {name: {} for name in algebra.columns(model.working) if name not in study.columns}
+    units = Units(columns)
+    units.learn(model.left if model.plain is None else Column(fit.spec.y), model.plain or model.working)
+    ungrouped = {Parameter(copy.name): Parameter(copy.parameter) for copy in fit.problem.groups.copies}
+    formulas = {each.quantity: algebra.substitute(each.expr, ungrouped) for each in fit.problem.definitions}
+    found = {
+        name: units.of(expr) for name, expr in ({n: Parameter(n) for n in model.names} | formulas).items()
+    }
+    # Where it is a column's unit, it is spelled as the user spelled that.
+    spelled = [(read_unit(text), text) for text in fit.units.values() if text]
+    spelled += [(columns[name], scale.unit) for name, scale in fit.dates.items()]
+    return {
+        name: next((text for known, text in spelled if known and known == unit), written_unit(unit))
+        for name, unit in found.items()
+    }
+
+
+def _column_units(study: Study) -> dict[str, Unit]:
+    table = study.document.table
+    known = {name: read_unit(text) for name, text in table.units.items() if text}
+    known = {name: unit for name, unit in known.items() if name in table.columns}
+    measured = Units(known)
+    for name, formula in study.document.new_columns():
+        sources = algebra.columns(formula)
+        if any(is_date(table.columns[each]) or is_text(table.columns[each]) for each in sources):
+            continue
+        unit = measured.of(converted(formula, known_units(sources, table.units)))
+        # A column that is named by its formula, as T (s)^2 is, has another's unit in its name.
+        if (own := unit_in(name)) and not any(each in name for each in sources if unit_in(each)):
+            unit = read_unit(own)
+        if unit is not None:
+            known[name] = unit
+    return known
+
+
+def _apart(title: str, usual: str) -> tuple[str, str]:
+    """A name and its unit, from "k (N/m)". With empty brackets it has none, and with none the usual."""
+    unit = "" if title.endswith("()") else unit_in(title)
+    for ending in (f"({unit})", f"[{unit}]", f" / {unit}", f", {unit}"):
+        if title.endswith(ending):
+            return title.removesuffix(ending).strip(), unit
+    return title, "" if unit else usual
