@@ -28,6 +28,7 @@ from lsviz.export.live import LiveModel, live_model
 from lsviz.export.method import paragraph
 from lsviz.export.rows import Listing, changes, disclosure, listing
 from lsviz.export.spreadsheets import LONGEST_FORMULA
+from lsviz.export.workbook_chart import ROWS_COVERED, WorkbookChart
 from lsviz.formulas import algebra
 from lsviz.formulas.printing import show
 from lsviz.models.bound import indicator, weighted_sum
@@ -49,15 +50,19 @@ def make(study: Study, fit: DiagnosedFit) -> bytes:
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         model = live_model(fit)
-        cells = _fit_sheet(book, study, fit, model)
-        sheets = {"Data": list(_data(listing(study, fit), fit, model, cells))}
+        cells, room = _fit_sheet(book, study, fit, model)
+        chart = WorkbookChart(study, fit, listing(study, fit))
+        sheets = {"Data": list(_data(chart.listed, fit, model, cells))}
         if altered := changes(study):
             numbers, whats, details = zip(*altered, strict=True)
             numbered = _SheetColumn("row", [row + 1 for row in numbers])
             sheets["Changes"] = [numbered, _SheetColumn("change", whats), _SheetColumn("values", details)]
+        if curve := chart.curve():
+            sheets["Curve"] = list(_data(curve, fit, model, cells))
         _check_memory([column for columns in sheets.values() for column in columns])
         for name, columns in sheets.items():
             _table_sheet(book, name, columns)
+        chart.insert(book, book.get_worksheet_by_name("Fit"), room, curve)
     return file.getvalue()
 
 
@@ -76,8 +81,8 @@ def _check_memory(columns: list[_SheetColumn]) -> None:
         )
 
 
-def _fit_sheet(book: Any, study: Study, fit: DiagnosedFit, model: LiveModel) -> dict[str, str]:
-    """Returns the address of each coefficient that the formulas use."""
+def _fit_sheet(book: Any, study: Study, fit: DiagnosedFit, model: LiveModel) -> tuple[dict[str, str], int]:
+    """Returns the address of each coefficient that the formulas use, and the row left for the chart."""
     sheet = book.add_worksheet("Fit")
     sheet.set_column(0, 0, 26)
     sheet.set_column(1, 5, 20)
@@ -137,16 +142,20 @@ def _fit_sheet(book: Any, study: Study, fit: DiagnosedFit, model: LiveModel) -> 
         if score is not None:
             line(name, score)
     line()
-    prose("Change a shaded cell, and the Data sheet follows. Changing the data does not redo the fit.")
+    prose(
+        "Change a shaded cell, and the chart and the Data sheet follow. Changing the data does not redo the fit."
+    )
+    room, row = row, row + ROWS_COVERED
     for text in (*(note.text for note in fit.notes), paragraph(study, fit)):
         prose(text)
-    return addresses
+    return addresses, room
 
 
 def _data(
     listed: Listing, fit: Fit, model: LiveModel, coefficients: dict[str, str]
 ) -> Iterator[_SheetColumn]:
-    """The table's columns and the results, and then the steps on the way to them."""
+    """The table's columns and the results, and then the steps on the way to them. A curve's rows have no y."""
+    has_y = fit.spec.y in listed.columns
     numeric = (*fit.problem.sample.encoding.numeric, fit.spec.y)
     for name, cells in listed.columns.items():
         title = name if is_text(cells) else titled(name, fit.units.get(name, ""))
@@ -154,20 +163,19 @@ def _data(
 
     cells_of = {name: f"{xl_col_to_name(k)}{_ROW}" for k, name in enumerate(listed.columns)}
     first = len(cells_of)
-    steps = _steps(listed, fit, cells_of, first + _RESULTS)
+    steps = _steps(listed, fit, cells_of, first + (_RESULTS if has_y else 1))
     curves = {group: model.formula(group, cells_of, coefficients) for group in fit.groups or [None]}
     last_row = str(listed.rows.size + 1)
     if any(len(curve.replace(_ROW, last_row)) > LONGEST_FORMULA for curve in curves.values()):
         raise LsvizError("This model is too long for a spreadsheet's cell. Export it as CSV or as a script.")
     groups = labels(listed.columns[fit.spec.group]) if fit.spec.group else [None] * listed.rows.size
 
-    residual = f"{cells_of[fit.spec.y]}-{xl_col_to_name(first)}{_ROW}"
     yield _SheetColumn("fitted", listed.band.fit.tolist(), [curves.get(group, "") for group in groups])
-    yield _SheetColumn(
-        "residual", (listed.observed - listed.band.fit).tolist(), [residual] * listed.rows.size
-    )
-    yield _SheetColumn("row", (listed.rows + 1).tolist())
-    yield _SheetColumn("status", listed.status.tolist())
+    if has_y:
+        residuals = [f"{cells_of[fit.spec.y]}-{xl_col_to_name(first)}{_ROW}"] * listed.rows.size
+        yield _SheetColumn("residual", (listed.observed - listed.band.fit).tolist(), residuals)
+        yield _SheetColumn("row", (listed.rows + 1).tolist())
+        yield _SheetColumn("status", listed.status.tolist())
     yield from steps
 
 
