@@ -1,0 +1,116 @@
+"""The picture's SVG as a PDF of the same size, with its lines as lines and its words as text.
+
+The SVG comes from a browser, so nothing that it names is read: no file, no address and no entity.
+"""
+
+import re
+import unicodedata
+from itertools import groupby
+from pathlib import Path
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from fpdf import FPDF
+from fpdf.enums import ResourceAccessPolicy
+from fpdf.errors import FPDFException
+from fpdf.fonts import TTFFont
+
+from lsviz.errors import LsvizError
+
+_SVG = "{http://www.w3.org/2000/svg}"
+_DRAWN = {_SVG + name for name in "svg g defs clipPath path rect circle line image text tspan".split()}  # noqa: SIM905
+_FONTS = Path(__file__).with_name("fonts")
+# The first has Arial's widths, in which the picture was laid out. The second has the signs that it lacks.
+_FACES = (("main", "", "LiberationSans-Regular"), ("main", "B", "LiberationSans-Bold"))
+_SPARE = (("spare", "", "DejaVuSans"), ("spare", "B", "DejaVuSans"))
+_INSTEAD = "Download the SVG or the PNG instead."
+
+
+def from_svg(svg: bytes) -> bytes:
+    try:
+        root = _read(svg)
+        size = tuple(float(root.attrib[side].removesuffix("cm")) for side in ("width", "height"))
+        pdf = FPDF(unit="cm", format=(size[0], size[1]))
+        pdf.resource_access_policy = ResourceAccessPolicy.NONE
+        pdf.add_page()
+        _separate_lines(root)
+        _set_in_fonts(root, pdf)
+        pdf.image(ElementTree.tostring(root), 0, 0, *size)
+        return bytes(pdf.output())
+    except LsvizError:
+        raise
+    except (ElementTree.ParseError, FPDFException, ArithmeticError, LookupError, OSError, ValueError):
+        raise LsvizError(f"This picture could not be made into a PDF. {_INSTEAD}") from None
+
+
+def _read(svg: bytes) -> Element:
+    text = svg.decode()
+    if "<!" in text:
+        raise ValueError("it declares entities")
+    root = ElementTree.fromstring(text)
+    for parent in list(root.iter()):
+        parent[:] = [child for child in parent if child.tag in _DRAWN]
+        links = (value for name, value in parent.items() if name.endswith("href"))
+        if not all(link.startswith("data:image/png;base64,iVBORw0KGgo") for link in links):
+            raise ValueError("it holds a link that is not a PNG's own bytes")
+    return root
+
+
+def _separate_lines(root: Element) -> None:
+    """fpdf2 centres a text only if no part of it has a place of its own, as each of Plotly's lines has."""
+    for parent in list(root.iter()):
+        parent[:] = [line for child in parent for line in _lines(child)]
+
+
+def _lines(text: Element) -> list[Element]:
+    if text.tag != f"{_SVG}text" or not len(text) or any(span.get("class") != "line" for span in text):
+        return [text]
+    lines = []
+    for span in text:
+        line = Element(text.tag, text.attrib | {"dy": span.attrib.pop("dy", "0")})
+        line.text, line[:] = span.text, list(span)
+        lines.append(line)
+    return lines
+
+
+def _set_in_fonts(root: Element, pdf: FPDF) -> None:
+    """Each run of letters goes in a tspan that names a font which has them."""
+    texts = list(root.iter(f"{_SVG}text"))
+    letters = {letter for text in texts for part in text.itertext() for letter in _printed(part)}
+    spare = letters - _add_fonts(pdf, _FACES)
+    missing = spare - _add_fonts(pdf, _SPARE) if spare else set()
+    missing |= {letter for letter in letters if unicodedata.bidirectional(letter) in ("R", "AL")}
+    if missing:
+        raise LsvizError(
+            f"A PDF can hold Latin, Greek and Cyrillic letters, but not {min(missing)}. {_INSTEAD}"
+        )
+
+    def runs(words: str | None) -> list[Element]:
+        spans = []
+        for is_spare, run in groupby(_printed(words or ""), spare.__contains__):
+            spans.append(Element(f"{_SVG}tspan", style=f"font-family: {'spare' if is_spare else 'main'}"))
+            spans[-1].text = "".join(run)
+        return spans
+
+    for node in [each for text in texts for each in text.iter()]:
+        node.set("style", re.sub(r"font-family:[^;]*", "font-family: main", node.get("style", "")))
+        children = runs(node.text)
+        for child in node:
+            children += [child, *runs(child.tail)]
+            child.tail = None
+        node.text, node[:] = None, children
+
+
+def _add_fonts(pdf: FPDF, faces: tuple[tuple[str, str, str], ...]) -> set[str]:
+    """Returns the letters that they have."""
+    for family, style, name in faces:
+        pdf.add_font(family, style, _FONTS / f"{name}.ttf")
+    font = pdf.fonts[faces[0][0]]
+    assert isinstance(font, TTFFont)
+    return set(map(chr, font.cmap))
+
+
+def _printed(words: str) -> str:
+    """With each accent joined to its letter, and without the marks that take no room."""
+    spaced = re.sub(r"[\t\n\r]", " ", unicodedata.normalize("NFC", words))
+    return "".join(letter for letter in spaced if unicodedata.category(letter) not in ("Cf", "Cc"))
