@@ -78,6 +78,7 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     width: float | None = None
     text: str = ""  # A label's words, a handle's spoken name, or another mark's entry in the legend.
     handle: str = ""
+    dash: str | None = None  # In a picture, in place of its style's.
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +92,8 @@ class Points:
     altered: set[int] = field(default_factory=set)
     groups: NDArray[Any] | None = None
     labels: NDArray[Any] | None = None
+    size: float | None = None  # In pixels, where the user has chosen one.
+    in_greys: bool = False
 
 
 @dataclass(eq=False)

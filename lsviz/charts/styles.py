@@ -35,7 +35,7 @@ STYLES = {
     "residual": Style(RESIDUAL, 1.5, opacity=0.9),
     "bar": Style(RESIDUAL, 5, opacity=0.8),
     "fitted": Style(FIT, 4),
-    "error": Style(DATA, 1.25, opacity=0.8),
+    "error": Style(DATA, 1.25, front=True),
     "dot": Style(DATA, 7, opacity=0.8),
     "rule": Style(QUIET, 1),
     "shade": Style(QUIET, 0, fill=0.1),

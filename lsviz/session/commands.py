@@ -57,7 +57,7 @@ COMMANDS: tuple[type[Command], ...] = (
     *(reshaping.Define, reshaping.SetUncertainty),
     *(filtering.FilterBy, filtering.KeepValues, filtering.Limit, filtering.HoldOut, filtering.DrawAgain),
     *(figure_edits.SizeFigure, figure_edits.LimitAxis, figure_edits.LabelRows, figure_edits.LabelPoint),
-    *(figure_edits.ListResults, figure_edits.RenameResult),
+    *(figure_edits.ListResults, figure_edits.RenameResult, figure_edits.MoveBox),
     *(pins.AddPin, pins.UsePin, pins.RemovePin, pins.RefreshPin, pins.WhatIf),
     *(scenes.Step, scenes.ShowScene, scenes.KeepScene, scenes.ReviseScene),
     *(scenes.MoveScene, scenes.DeleteScene, scenes.ReturnToView),

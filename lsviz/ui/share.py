@@ -5,13 +5,12 @@ from pathlib import PurePath
 import segno
 import streamlit as st
 
-from lsviz.charts.plotly.picture import SIZES
 from lsviz.charts.stage import Stage
 from lsviz.documents import sharing, storage
 from lsviz.documents.study import Study
 from lsviz.errors import LsvizError
 from lsviz.export.files import FORMATS
-from lsviz.ui import copy_equation
+from lsviz.ui import adjust, copy_equation
 from lsviz.ui.components import copy_button
 from lsviz.ui.links import shared_address
 from lsviz.ui.panels import labels
@@ -19,15 +18,15 @@ from lsviz.ui.visits.requests import StartOver
 from lsviz.ui.widgets import button, say
 
 _MOST_IN_A_QR_CODE = 1_800  # Characters. Denser codes do not scan from across a room.
-_SIZE = "picture size"
 
 
 def show(stage: Stage) -> None:
     menu = st.popover("Share", key="share", on_change="rerun")
-    if not menu.open:
-        return
     study = stage.study
     name = PurePath(study.document.table.name).stem or "fit"
+    adjust.dialog(study, name)
+    if not menu.open:
+        return
     with menu, st.container(key="sharing", width=340, gap="xsmall"):
         _picture(study, name)
         _files(study, name)
@@ -43,19 +42,12 @@ def _download(name: str, ending: str) -> dict[str, str]:
 
 
 def _picture(study: Study, name: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         say("A picture", "heading")
-        st.segmented_control(
-            "Size of the picture",
-            SIZES,
-            default="Slide",
-            required=True,
-            key=_SIZE,
-            label_visibility="collapsed",
-        )
-    with st.container(horizontal=True, gap="xsmall", wrap=False):
-        for label, form in (("PNG", "png"), ("SVG", "svg"), ("Copy picture", "copy")):
-            button(label, {"type": "picture", "form": form, "name": name}, {"size": _SIZE}, width="stretch")
+        adjust.presets(study, "Size of the picture")
+        adjust.opener()
+    adjust.preview("small")
+    adjust.downloads(name, "menu")
     with st.expander("Title and labels", type="compact"):
         labels.show(study)
 

@@ -135,6 +135,21 @@ interface PlotlyDiv extends HTMLDivElement {
   on(event: string, handler: (details: object) => void): void;
 }
 
+type Box = [left: number, top: number, width: number, height: number];
+
+interface Picture {
+  figure: { data: object[]; layout: Record<string, any> };
+  centimetres: [number, number];
+  dots: [number, number];
+  dots_in_a_metre: number;
+  about: string;
+  remarks: string[];
+  box: [Box, Box] | null; // The box of results, and the room in which it can move.
+  points: [row: number, x: number, y: number, labelled: boolean][];
+}
+
+type Drawn = Picture & { svg: Blob };
+
 declare const Plotly: {
   react(div: HTMLElement, figure: { data: object[]; layout: object; config?: object }): Promise<PlotlyDiv>;
   relayout(div: HTMLElement, update: object): Promise<PlotlyDiv>;

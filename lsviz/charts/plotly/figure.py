@@ -10,8 +10,7 @@ from lsviz.arrays import Vector
 from lsviz.charts.layout.labels import Label
 from lsviz.charts.layout.panels import STANDOFF, Layout, Side
 from lsviz.charts.layout.wrapping import Block
-from lsviz.charts.parts import Axis, Box, Chart, Mark, Space
-from lsviz.charts.styles import STYLES
+from lsviz.charts.parts import Axis, Box, Chart, Space
 from lsviz.formulas.symbols import RAISED, UNRAISED
 
 Figure = dict[str, Any]
@@ -87,23 +86,14 @@ def annotation(label: Label, paper: Box) -> dict[str, Any]:
         "text": plain(label.text),
         "font": {"size": label.size, "weight": 600},
         "showarrow": False,
-        "xref": "paper", "x": _across(label.x, paper), "xanchor": "left",
-        "yref": "paper", "y": _up(label.y, paper), "yanchor": "middle",
-        "borderpad": 0, "borderwidth": 0,
-    }
-
-
-def legend_entry(mark: Mark) -> dict[str, Any]:
-    style = STYLES[mark.role]
-    colour = mark.colour or style.colour
-    return {
-        "type": "scatter",
-        "x": [None],
-        "y": [None],
-        "showlegend": True,
-        "mode": "markers" if mark.shape == "dots" else "lines",
-        "marker": {"color": colour},
-        "line": {"color": colour, "dash": "dash" if style.dash else "solid"},
+        "xref": "paper",
+        "x": _across(label.x, paper),
+        "xanchor": "left",
+        "yref": "paper",
+        "y": _up(label.y, paper),
+        "yanchor": "middle",
+        "borderpad": 0,
+        "borderwidth": 0,
     }
 
 

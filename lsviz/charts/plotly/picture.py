@@ -1,115 +1,125 @@
 """The chart as a picture that stands alone: under its title and equation, over what was done to the data."""
 
-import textwrap
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
-from lsviz.charts.board import board
 from lsviz.charts.html import readout
 from lsviz.charts.html.what_if import changes
 from lsviz.charts.layout.fonts import PRINT, Type
 from lsviz.charts.layout.panels import lay_out
+from lsviz.charts.layout.wrapping import Block, fitted, wrapped
 from lsviz.charts.parts import Box, Chart, Mark, Panel, Space
-from lsviz.charts.plotly.figure import Figure, plain, space_figure
+from lsviz.charts.pictures.finishing import (
+    PIXELS_IN_A_POINT,
+    Finished,
+    annotated,
+    cropped,
+    finished_charts,
+    with_room_for_results,
+)
+from lsviz.charts.pictures.limited_axes import LimitedFraming, figure_stage
+from lsviz.charts.pictures.obstacles import point_pixels, visible_rows
+from lsviz.charts.pictures.results import box_lines
+from lsviz.charts.plotly.figure import Figure, lines, space_figure
 from lsviz.charts.plotly.still import still_figure
 from lsviz.charts.stage import Stage
-from lsviz.charts.styles import template
+from lsviz.charts.styles import TYPE_SIZE, template
+from lsviz.documents.figure_settings import FigureSettings
 
-_LETTER = 0.52  # A generous mean width of its letters, as a share of their height.
-_LEADING = 1.3  # Plotly's.
+_INCH = 2.54
+_DOTS_FOR_PRINT, _DOTS_FOR_A_SLIDE = 300, 144  # In an inch.
+_MOST_DOTS = 16_000_000  # Safari draws no more on one canvas.
 _EQUATION_ROOM = 6  # In ems.
+_MOST_FOR_WORDS = 0.5  # Of the height.
 _SPACE_SHARE = 0.52  # Of the width, for a surface beside its side views.
+_MOST_TO_PICK = 5_000
 
 
 @dataclass(frozen=True)
-class Size:
-    width: int  # In CSS pixels, 96 to the inch.
-    height: int
-    density: float  # A PNG's pixels for each of those.
-    scale: float  # Of the type, lines and points.
+class Picture:
+    """Places are in the figure's own pixels, of which there are 96 in an inch."""
+
+    figure: Figure
+    centimetres: tuple[float, float]
+    dots: tuple[int, int]  # A PNG's.
+    dots_in_a_metre: int
     about: str
+    remarks: list[str]  # On settings that could not be met.
+    box: tuple[Box, Box] | None  # The box of results, and the room in which it can move.
+    points: list[tuple[int, float, float, bool]]  # Each row, its place, and whether it has a label.
 
 
-SIZES = {
-    "Slide": Size(1280, 720, 1.5, 1.5, "1920 × 1080 pixels"),
-    "Paper": Size(624, 432, 3.125, 0.85, "6.5 × 4.5 inches at 300 dots an inch"),
-}
-
-
-@dataclass(frozen=True)
-class _Text:
-    lines: list[str]
-    size: float
-    weight: int = 400
-
-    @property
-    def height(self) -> float:
-        return (len(self.lines) * _LEADING + 0.3) * self.size
-
-
-def picture(stage: Stage, size: Size) -> Figure:
+def picture(stage: Stage) -> Picture:
     """A finished figure on white. While the fit is hidden it shows no more than the board does."""
-    em = 13 * size.scale
-    edge = 1.5 * em
-    above, below = (words(stage, size.width - 2 * edge, em) for words in (_heading, _footing))
-    charts = board(replace(stage, scale=0.8 * size.scale)).charts
-    margin = {
-        "l": edge,
-        "r": edge,
-        "t": edge + sum(text.height for text in above),
-        "b": edge + sum(text.height for text in below),
-    }
-    area = Box(0, 0, size.width - 2 * edge, size.height - margin["t"] - margin["b"])
-    figure = _figure(charts, size.scale, area)
+    settings = stage.view.figure
+    width, height = (round(side / _INCH * 96) for side in (settings.width, settings.height))
+    asked = (settings.type_size or usual_type_size(settings)) * PIXELS_IN_A_POINT
+    stage = replace(figure_stage(stage), scale=0.8 * asked / TYPE_SIZE)
+    charts = finished_charts(stage)
+    equations, facts, stamp = _equations(stage), _facts(stage), _stamp(stage, charts)
 
-    left, top, foot = edge - margin["l"], margin["t"] - edge, -0.6 * em
-    notes = [*_stacked(above, 1, left, top), *_stacked(below, 0, left, foot)]
+    # The stamp is never cut or covered, so it is the type that gives way.
+    type = Type(asked, PRINT)
+    while True:
+        edge = type.size
+        above = _heading(stage, equations, type, width - 2 * edge)
+        below = [fitted(text, _sized(type, 0.9), width - 2 * edge, 3) for text in facts]
+        below += [wrapped(stamp, _sized(type, 0.9), width - 2 * edge)] * bool(stamp)
+        top, bottom = (edge + sum(map(_height, blocks)) for blocks in (above, below))
+        if top + bottom <= _MOST_FOR_WORDS * height and 20 * type.size <= width:
+            break
+        type = _sized(type, 0.95)
+
+    area = Box(0, 0, width - 2 * round(edge), height - round(top) - round(bottom))
+    figure, drawn = _figure(stage, charts, type, area)
+    notes = [*_stacked(above, 1, top - 0.7 * edge), *_stacked(below, 0, -0.4 * edge)]
+    margin = {"l": round(edge), "r": round(edge), "t": round(top), "b": round(bottom), "autoexpand": False}
     layout = figure["layout"] | {
-        "width": size.width,
-        "height": size.height,
-        "margin": margin | {"autoexpand": False},
-        "annotations": [*notes, *figure["layout"].get("annotations", [])],
-        "template": template(False, round(em)),
+        "width": width,
+        "height": height,
+        "margin": margin,
+        "annotations": [*figure["layout"]["annotations"], *drawn.annotations, *notes],
+        "template": print_template(settings, round(type.size)),
         "paper_bgcolor": "white",
     }
     # WebGL points would come out of an SVG as a bitmap.
     data = [
         trace | {"type": "scatter"} if trace["type"] == "scattergl" else trace for trace in figure["data"]
     ]
-    return {"data": data, "layout": layout}
+
+    assert isinstance(stage.framing, LimitedFraming)
+    remarks = list(stage.framing.unused.values())
+    if settings.type_size and (used := drawn.layout.type.size) < 0.99 * asked:
+        remarks.append(f"The type is down to {used / PIXELS_IN_A_POINT:.2g} pt, so that the words fit.")
+    return _measured({"data": data, "layout": layout}, settings, drawn, remarks)
 
 
-def _heading(stage: Stage, width: float, em: float) -> list[_Text]:
-    texts = [_set([stage.view.title], width, 1.6 * em, weight=700, most=2)]
-    if fit := stage.fit:
-        lines = [*readout.equation_lines(fit), *(f"where {line}" for line in fit.where)]
-        # An equation cut short would be a wrong one, so one that is too long gives way to the fit's name.
-        settings = (_set(lines, width, share * em) for share in (1.25, 1.05, 0.85))
-        named = _set([f"{fit.spec.y}: {fit.kind}"], width, 1.25 * em, most=2)
-        texts.append(next((text for text in settings if text.height <= _EQUATION_ROOM * em), named))
-    return [text for text in texts if text.lines]
+def usual_type_size(settings: FigureSettings) -> float:
+    """In points: 8 for one column of a journal, 9 for a page and 15 for a slide."""
+    width = min(settings.width, 1.8 * settings.height)
+    return float(round(np.interp(width, [8.5, 16.5, 34, 60], [8, 9, 15, 26])))
 
 
-def _footing(stage: Stage, width: float, em: float) -> list[_Text]:
-    fit, facts, moves = stage.fit, [], []
-    if fit:
-        facts.append(", ".join(f"{name} = {value}" for name, value in readout.scores(fit).items()))
-    if altered := stage.study.alterations:
-        facts.append(f"Points: {altered}")
-    if fit and stage.before:
-        rows = changes(stage, stage.before, fit)
-        moves = [f"{name}: {old} → {new}" for name, old, new, change in rows if change != "0"]
-    lines = [f"Before → now. {'; '.join(moves)}" if moves else "", ". ".join([*facts, *caveats(stage)])]
-    return [_set(lines, width, 0.9 * em, most=3)]
-
-
-def _set(lines: list[str], width: float, size: float, weight: int = 400, most: int | None = None) -> _Text:
-    """Each line wrapped to the width, into at most so many."""
-    letters = int(width / (_LETTER * size))
-    parts = (textwrap.wrap(line, letters, max_lines=most, placeholder=" …") for line in lines)
-    return _Text([part for each in parts for part in each], size, weight)
+def print_template(settings: FigureSettings, size: int = TYPE_SIZE) -> dict[str, Any]:
+    """Axes with ticks, dark enough to outlast a photocopy."""
+    look = template(False, size)["layout"]
+    ink = "#000000" if settings.black_and_white else look["font"]["color"]
+    axis = {
+        "linecolor": ink,
+        "tickcolor": ink,
+        "ticks": "inside",
+        "ticklen": size / 3,
+        "gridcolor": "#ededed",
+    }
+    look |= {name: look[name] | axis | {"layer": "below traces"} for name in ("xaxis", "yaxis")}
+    if settings.black_and_white:
+        greys = {"gridcolor": "#c0c0c0", "linecolor": "#c0c0c0"}
+        look["scene"] = {name: each | greys for name, each in look["scene"].items()}
+    return {"layout": look | {"font": look["font"] | {"color": ink}}}
 
 
 def caveats(stage: Stage) -> list[str]:
@@ -118,36 +128,99 @@ def caveats(stage: Stage) -> list[str]:
     return [*readout.omissions(stage.study), *(note.text for note in notes if note.code == "no-convergence")]
 
 
-def _stacked(texts: list[_Text], y: int, left: float, top: float) -> list[dict[str, Any]]:
+def _measured(figure: Figure, settings: FigureSettings, drawn: Finished, remarks: list[str]) -> Picture:
+    sides = settings.width, settings.height
+    most = int(_INCH * math.sqrt(_MOST_DOTS / math.prod(sides)))
+    density = _DOTS_FOR_A_SLIDE if settings.preset == "Slide" else min(_DOTS_FOR_PRINT, most)
+    across, up = (round(side / _INCH * density) for side in sides)
+    about = f"{sides[0]:g} × {sides[1]:g} cm. The PNG is {across} × {up}, at {density} dots an inch."
+
+    def on_page(box: Box) -> Box:
+        margin = figure["layout"]["margin"]
+        return box._replace(left=box.left + margin["l"], top=box.top + margin["t"])
+
+    panel, labelled = drawn.chart.panels[0], dict(settings.labels)
+    rows = visible_rows(panel)
+    rows = rows if rows.size <= _MOST_TO_PICK else rows[:0]
+    places = point_pixels(panel, on_page(drawn.layout.panels[0].box), rows).round(1).T.tolist()
+    points = [(row, x, y, row in labelled) for row, (x, y) in zip(rows.tolist(), places, strict=True)]
+    box = (on_page(drawn.box.box), on_page(drawn.box.room)) if drawn.box else None
+    return Picture(figure, sides, (across, up), round(100 * density / _INCH), about, remarks, box, points)
+
+
+def _equations(stage: Stage) -> list[str]:
+    fit = stage.fit if stage.view.figure.equation else None
+    return [*readout.equation_lines(fit), *(f"where {line}" for line in fit.where)] if fit else []
+
+
+def _heading(stage: Stage, equations: list[str], type: Type, width: float) -> list[Block]:
+    blocks = [fitted(stage.view.title, replace(_sized(type, 1.5), bold=True), width, 2)]
+    if equations and stage.fit:
+        # An equation cut short would be a wrong one, so one that is too long gives way to the fit's name.
+        tries = (
+            [wrapped(line, _sized(type, share), width) for line in equations] for share in (1.2, 1, 0.85)
+        )
+        joined = (Block(tuple(line for each in one for line in each.lines), one[0].type) for one in tries)
+        named = fitted(f"{stage.fit.spec.y}: {stage.fit.kind}", _sized(type, 1.2), width, 2)
+        blocks.append(next((each for each in joined if _height(each) <= _EQUATION_ROOM * type.size), named))
+    return [block for block in blocks if block.lines]
+
+
+def _facts(stage: Stage) -> list[str]:
+    fit, moves, facts = stage.fit, [], []
+    if fit and stage.before:
+        rows = changes(stage, stage.before, fit)
+        moves = [f"{name}: {old} → {new}" for name, old, new, change in rows if change != "0"]
+    if fit and stage.view.figure.scores:
+        facts.append(", ".join(f"{name} = {value}" for name, value in readout.scores(fit).items()))
+    if any("±" in line for line in box_lines(stage.study)):
+        facts.append("Results are ± one standard error")
+    return [*[f"Before → now. {'; '.join(moves)}"] * bool(moves), *[". ".join(facts)] * bool(facts)]
+
+
+def _stamp(stage: Stage, charts: list[Chart | Space]) -> str:
+    altered = stage.study.alterations
+    return ". ".join([*[f"Points: {altered}"] * bool(altered), *cropped(charts), *caveats(stage)])
+
+
+def _sized(type: Type, share: float) -> Type:
+    return replace(type, size=share * type.size)
+
+
+def _height(block: Block) -> float:
+    return block.height + 0.3 * block.type.size
+
+
+def _stacked(blocks: list[Block], y: int, top: float) -> list[dict[str, Any]]:
     """Annotations, one under another from `top` pixels above the plot's upper (1) or lower (0) edge."""
     notes = []
-    for text in texts:
-        place = {"x": 0, "y": y, "xref": "paper", "yref": "paper", "xshift": left, "yshift": top}
+    for block in blocks:
+        place = {"x": 0, "y": y, "xref": "paper", "yref": "paper", "yshift": top, "borderpad": 0}
         look = {"xanchor": "left", "yanchor": "top", "align": "left", "showarrow": False}
-        font = {"size": text.size, "weight": text.weight}
-        notes.append(place | look | {"text": "<br>".join(map(plain, text.lines)), "font": font})
-        top -= text.height
+        font = {"size": block.type.size, "weight": 700 if block.type.bold else 400}
+        notes.append(place | look | {"text": lines(block), "font": font})
+        top -= _height(block)
     return notes
 
 
-def _figure(charts: list[Chart | Space], scale: float, area: Box) -> Figure:
-    """The board's large chart. A surface comes with the side views, from which values can be read."""
-    first, *others = charts
-    type = Type(round(13 * scale), PRINT)
-    if isinstance(first, Chart):
-        layout = lay_out(first, area, type)
-        panels = [
-            with_squares(*pair) for pair in zip(first.panels, (p.box for p in layout.panels), strict=True)
-        ]
-        return still_figure(replace(first, panels=panels), layout, scale)
-    space = space_figure(first)
-    sides = next((chart for chart in others if isinstance(chart, Chart) and chart.name == "main"), None)
-    if sides is None:
-        return space
-    flat = still_figure(sides, lay_out(sides, area, type, _SPACE_SHARE * area.width), 0.8 * scale)
-    scene = space["layout"]["scene"] | {"domain": {"x": [0, _SPACE_SHARE]}}
-    data = [*(trace | {"showlegend": False} for trace in space["data"]), *flat["data"]]
-    return {"data": data, "layout": flat["layout"] | {"scene": scene}}
+def _figure(stage: Stage, charts: list[Chart | Space], type: Type, area: Box) -> tuple[Figure, Finished]:
+    """A surface comes with the side views, from which values can be read."""
+    space, chart = charts[0] if isinstance(charts[0], Space) else None, charts[-1]
+    assert isinstance(chart, Chart)
+    chart, inset = with_room_for_results(stage, chart, area, type), _SPACE_SHARE * area.width * bool(space)
+    layout = lay_out(chart, area, type, inset)
+    panels = [
+        with_squares(panel, placed.box) for panel, placed in zip(chart.panels, layout.panels, strict=True)
+    ]
+    scale = type.size / TYPE_SIZE * (0.8 if space else 1)
+    drawn = annotated(stage, replace(chart, panels=panels), layout, scale, inset)
+    flat = still_figure(drawn.chart, layout, scale)
+    if space is None:
+        return flat, drawn
+    deep = space_figure(space)
+    scene = deep["layout"]["scene"] | {"domain": {"x": [0, _SPACE_SHARE]}}
+    data = [*(trace | {"showlegend": False} for trace in deep["data"]), *flat["data"]]
+    return {"data": data, "layout": flat["layout"] | {"scene": scene}}, drawn
 
 
 def with_squares(panel: Panel, box: Box) -> Panel:
@@ -166,4 +239,4 @@ def _outlines(squares: Mark, x_per_y: float) -> Mark:
     across, up, gap = (y - y2) * x_per_y, (x2 - x) / x_per_y, np.full(x.size, np.nan)
     xs = np.column_stack([x, x2, x2 + across, x + across, x, gap]).ravel()
     ys = np.column_stack([y, y2, y2 + up, y + up, y, gap]).ravel()
-    return Mark(squares.role, "area", xs, ys, colour=squares.colour, width=squares.width, text=squares.text)
+    return structs.replace(squares, shape="area", x=xs, y=ys, x2=None, y2=None)

@@ -17,7 +17,7 @@ from lsviz.charts.plotly.figure import (
     plotly_layout,
     space_figure,
 )
-from lsviz.charts.plotly.point_traces import base_figure, legend_traces
+from lsviz.charts.plotly.point_traces import base_figure, cap_size, dashes, legend_traces
 from lsviz.charts.styles import STYLES
 
 _WIDTHS = (130, 170, 220, 280, 350, 450, 600, 800)
@@ -69,8 +69,11 @@ def _trace(panel: Panel, mark: Mark, scale: float) -> dict[str, Any]:
         return trace | {"mode": "markers", "marker": {"color": colour, "size": width}}
     trace |= {
         "mode": "lines",
-        "line": {"color": colour, "width": width, "dash": "dash" if style.dash else "solid"},
+        "line": {"color": colour, "width": width, "dash": dashes(mark, scale)},
     }
+    if mark.shape == "whiskers":
+        cap = {"symbol": "line-ew" if mark.x2 is None else "line-ns", "size": cap_size(panel, scale)}
+        trace |= {"mode": "lines+markers", "marker": cap | {"line": {"color": colour, "width": width}}}
     if mark.shape == "area":
         trace |= {"fill": "toself", "fillcolor": f"rgba{(*bytes.fromhex(colour[1:]), style.fill)}"}
     return trace

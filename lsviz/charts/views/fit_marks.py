@@ -85,11 +85,24 @@ def stick_marks(stage: Stage, fit: Fit, x: Vector) -> list[Mark]:
     marks = []
     if stage.view.residual_bars:
         marks.append(Mark("residual", "sticks", x, fit.observed, y2=fit.fitted))
-    if fit.sigma is not None:
-        marks.append(Mark("error", "whiskers", x, fit.observed - fit.sigma, y2=fit.observed + fit.sigma))
-    if fit.sigma_x is not None and not is_date(fit.columns[fit.spec.x[0]]):
-        marks.append(Mark("error", "whiskers", x - fit.sigma_x, fit.observed, x + fit.sigma_x, fit.observed))
+    if fit.sigma is None:
+        return marks
+    for series in stage.series():
+        own = np.ones(fit.n, dtype=bool)
+        for name, value in series.fixed.items():
+            own &= stage.study.columns[name][fit.rows] == value
+        across, up = x[own], fit.observed[own]
+        low, high = _ends(up, fit.sigma[own], stage.view.log_y)
+        marks.append(Mark("error", "whiskers", across, low, y2=high, colour=series.colour))
+        if fit.sigma_x is not None and not is_date(fit.columns[fit.spec.x[0]]):
+            low, high = _ends(across, fit.sigma_x[own], stage.view.log_x)
+            marks.append(Mark("error", "whiskers", low, up, high, up, series.colour))
     return marks
+
+
+def _ends(middle: Vector, sigma: Vector, log: bool) -> tuple[Vector, Vector]:
+    """On a log axis, a bar that reaches 0 runs off the chart."""
+    return np.maximum(middle - sigma, 1e-30 * middle) if log else middle - sigma, middle + sigma
 
 
 def residual_marks(axis: Axis, x: Vector, residuals: Vector) -> list[Mark]:

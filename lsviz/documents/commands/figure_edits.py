@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from lsviz import limits
 from lsviz.documents.commands.command import Edit, ListEdit
 from lsviz.documents.document import Document, changed
-from lsviz.documents.figure_settings import LONGEST_WORDS, MOST_LABELS, PRESETS, Renaming
+from lsviz.documents.figure_settings import LONGEST_WORDS, MOST_LABELS, PRESETS, Renaming, Share
 from lsviz.documents.table import is_text, positions
 from lsviz.errors import LsvizError
 from lsviz.typed import Entry, read_entries
@@ -51,6 +51,13 @@ class ListResults(ListEdit, frozen=True):
         figure, most = document.view.figure, 2 * limits.PARAMETERS
         unlisted = ListEdit(self.removed, self.added).of(figure.unlisted)
         return _with(document, listed=self.of(figure.listed)[-most:], unlisted=unlisted[-most:])
+
+
+class MoveBox(Edit, frozen=True):
+    value: tuple[Share, Share] | None = None  # None lets it find a corner again.
+
+    def apply(self, document: Document) -> Document:
+        return _with(document, box=self.value)
 
 
 class RenameResult(Edit, frozen=True):

@@ -3,6 +3,7 @@
 import asyncio
 import io
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import wraps
 
 from starlette.concurrency import run_in_threadpool
@@ -10,7 +11,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 
 from lsviz import limits
-from lsviz.charts.plotly.picture import SIZES, picture
+from lsviz.charts.plotly.picture import picture
 from lsviz.charts.stage import Stage
 from lsviz.documents import storage
 from lsviz.documents.sharing import shareable
@@ -85,12 +86,35 @@ async def export(request: Request, visit: Visit) -> bytes | str:
         return await run_in_threadpool(_exported, stage, kind)
 
 
-ROUTES = (room, file, kept, export)
+@_route
+async def pdf(request: Request, visit: Visit) -> bytes:
+    """Of the picture's SVG, which only a browser can draw."""
+    svg = io.BytesIO()
+    with suppress(ClientDisconnect):
+        async for piece in request.stream():
+            if svg.tell() <= limits.SVG_BYTES:  # The rest is read, or the browser would not show the answer.
+                svg.write(piece)
+    if svg.tell() > limits.SVG_BYTES:
+        raise LsvizError(
+            f"This picture is over {limits.SVG_BYTES // 2**20} MB, which is too much for a PDF. "
+            "Download the SVG or the PNG instead."
+        )
+    async with _few_exports:
+        return await run_in_threadpool(_as_pdf, svg.getvalue())
+
+
+ROUTES = (room, file, kept, export, pdf)
+
+
+def _as_pdf(svg: bytes) -> bytes:
+    from lsviz.export.pdf import from_svg  # Its library is slow to load, and most visitors never need it.
+
+    return from_svg(svg)
 
 
 def _exported(stage: Stage | None, kind: str) -> bytes | str:
-    if stage and kind in SIZES:
-        return wire.encode({"figure": picture(stage, SIZES[kind]), "density": SIZES[kind].density})
+    if stage and kind == "picture":
+        return wire.encode(picture(stage))
     if stage and stage.fit and kind in FORMATS:
         return FORMATS[kind].make(stage.study)
     raise LsvizError("There is no fit on show to export. Fit a model, or reveal the fit.")

@@ -1,28 +1,11 @@
 // What leaves the page: files, pictures and copied text. Each waits for all that the user has done before it.
 
 import { element } from "../board/dom.js";
+import { asPng, drawPicture } from "./picture.js";
 
 /** @import {App} from "./app.js" */
 
 const NO_CLIPBOARD = "Browsers copy pictures only over https or on the computer that runs lsviz. Download the PNG instead.";
-
-/** The 3D view as the user has turned it, from far enough back to fit a narrow frame. @param {Record<string, any>} layout */
-function camera({ scene, width, height, margin }) {
-  const onShow = /** @type {any} */ (document.querySelector(".lsviz-hero .lsviz-plotly"))?._fullLayout?.scene;
-  const { eye, ...rest } = (onShow ?? scene).camera;
-  const shape = ((width - margin.l - margin.r) * (scene.domain?.x[1] ?? 1)) / (height - margin.t - margin.b);
-  const back = Math.max(1, 1.3 / shape);
-  return { ...rest, eye: { x: back * eye.x, y: back * eye.y, z: back * eye.z } };
-}
-
-/** @param {App} app @param {string} size @param {string} format */
-async function draw(app, size, format) {
-  const { figure: { data, layout }, density } = await (await app.export(size)).json();
-  const turned = layout.scene ? { scene: { ...layout.scene, camera: camera(layout) } } : {};
-  const options = { format, width: layout.width, height: layout.height, scale: format === "png" ? density : 1 };
-  const url = await Plotly.toImage({ data, layout: { ...layout, ...turned } }, options).catch(fail("This browser could not draw the picture."));
-  return (await fetch(url)).blob();
-}
 
 /** @param {string} words @returns {() => never} */
 const fail = (words) => () => {
@@ -41,12 +24,16 @@ export async function download(app, { kind, name }) {
   save(await (await app.export(kind)).blob(), name);
 }
 
-/** @param {App} app @param {{form: "png" | "svg" | "copy", name: string, size: string[]}} order */
-export async function sharePicture(app, { form, name, size: [size] }) {
-  if (form !== "copy") return save(await draw(app, size, form), `${name}.${form}`);
-  if (!navigator.clipboard) throw new Error(NO_CLIPBOARD);
+/** @param {App} app @param {{form: "png" | "svg" | "pdf" | "copy", name: string}} order */
+export async function sharePicture(app, { form, name }) {
+  if (form === "copy" && !navigator.clipboard) throw new Error(NO_CLIPBOARD);
+  const made = drawPicture(app).then(async (picture) => {
+    if (form === "pdf") return (await app.socket.fetch("pdf", {}, picture.svg)).blob();
+    return form === "svg" ? picture.svg : asPng(picture);
+  });
+  if (form !== "copy") return save(await made, `${name}.${form}`);
   // The item is handed over unfinished, since Safari allows the write only during the click itself.
-  const item = new ClipboardItem({ "image/png": draw(app, size, "png") });
+  const item = new ClipboardItem({ "image/png": made });
   await navigator.clipboard.write([item]).catch(fail("This browser would not copy the picture. Download the PNG instead."));
   app.board.messages.say("Copied. Paste it into a slide or a document.");
 }

@@ -6,6 +6,7 @@ import { dressed, followSize, isDark } from "../board/plotly.js";
 import { Sliders } from "../board/sliders.js";
 import { start } from "./app.js";
 import { copyText } from "./exports.js";
+import { Preview } from "./picture_preview.js";
 import { plotlyLoaded } from "./plotly_loader.js";
 
 /** @import {App} from "./app.js" */
@@ -48,6 +49,14 @@ export const sliders = part((app, place, /** @type {SliderData} */ data) => {
   const shown = slidersIn.get(place) ?? new Sliders(place, app.board);
   slidersIn.set(place, shown);
   shown.show(data);
+});
+
+/** @type {WeakMap<HTMLElement, Preview>} */
+const previewIn = new WeakMap();
+
+export const preview = part((app, place, /** @type {{size: string}} */ { size }) => {
+  if (!previewIn.has(place)) previewIn.set(place, new Preview(place, app, size === "large"));
+  previewIn.get(place)?.refresh();
 });
 
 export const choices = part((app, place, /** @type {ChoiceData} */ data) => showChoices(place, app.board, data));

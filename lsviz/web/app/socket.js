@@ -76,9 +76,9 @@ export class Socket {
     if (this.welcomed) this.socket.send(JSON.stringify(message));
   }
 
-  /** One of the server's routes. A refusal is thrown, in words for the user. @param {string} route @param {Record<string, string>} query */
-  async fetch(route, query) {
-    const response = await fetch(this.address(route, query), { method: "POST", headers: this.headers() }).catch(() => null);
+  /** One of the server's routes. A refusal is thrown, in words for the user. @param {string} route @param {Record<string, string>} query @param {Blob} [body] */
+  async fetch(route, query, body) {
+    const response = await fetch(this.address(route, query), { method: "POST", headers: this.headers(), body }).catch(() => null);
     if (response?.ok) return response;
     throw new Error(response && [403, 422].includes(response.status) ? await response.text() : "The server did not answer. Try again.");
   }

@@ -32,8 +32,8 @@ export class Scale {
 
 const tenths = (/** @type {number} */ pixels) => Math.round(10 * pixels) / 10;
 
-/** @param {Mark} mark @param {Scale} across @param {Scale} up */
-function path({ shape, x, y, x2 = x, y2 = y }, across, up) {
+/** @param {Mark} mark @param {Scale} across @param {Scale} up @param {number} reach Half a whisker's cap. */
+function path({ shape, x, y, x2 = x, y2 = y }, across, up, reach) {
   let d = "";
   let joined = false;
   for (let i = 0; i < x.length; i++) {
@@ -54,7 +54,7 @@ function path({ shape, x, y, x2 = x, y2 = y }, across, up) {
       if (Number.isNaN(dx + dy)) continue;
       d += `M${tenths(px)} ${tenths(py)}l${dx} ${dy}`;
       if (shape === "whiskers") {
-        const cap = Math.abs(dx) > Math.abs(dy) ? "m0 -4v8" : "m-4 0h8";
+        const cap = Math.abs(dx) > Math.abs(dy) ? `m0 ${-reach}v${2 * reach}` : `m${-reach} 0h${2 * reach}`;
         d += `${cap}M${px} ${py}${cap}`;
       }
       if (shape === "squares") d += `l${dy} ${-dx}l${-dx} ${-dy}z`;
@@ -89,7 +89,7 @@ export function drawMarks(layer, marks, styles, across, up, scale) {
     setAttributes(node, {
       "data-lsviz": mark.role,
       "data-handle": mark.handle ?? "",
-      d: path(mark, across, up),
+      d: path(mark, across, up, 5 * scale),
       stroke: colour,
       "stroke-width": width,
       "stroke-opacity": style.opacity,
