@@ -3,7 +3,7 @@
 FILE_BYTES = 200 * 2**20
 UNPACKED_BYTES = 500 * 2**20
 STYLE_BYTES = 32 * 2**20  # A workbook's styles are parsed whole, into many times their size.
-SVG_BYTES = 4 * 2**20  # Of a picture that is to be made into a PDF.
+SVG_BYTES = 6 * 2**20  # Of a picture that is to be made into a PDF.
 ROWS = 5_000_000
 COLUMNS = 2_000
 CELLS = 50_000_000

@@ -23,6 +23,7 @@ _FONTS = Path(__file__).with_name("fonts")
 # The first has Arial's widths, in which the picture was laid out. The second has the signs that it lacks.
 _FACES = (("main", "", "LiberationSans-Regular"), ("main", "B", "LiberationSans-Bold"))
 _SPARE = (("spare", "", "DejaVuSans"), ("spare", "B", "DejaVuSans"))
+_FAULTS = (SyntaxError, FPDFException, ArithmeticError, LookupError, OSError, RecursionError, ValueError)
 _INSTEAD = "Download the SVG or the PNG instead."
 
 
@@ -33,13 +34,14 @@ def from_svg(svg: bytes) -> bytes:
         pdf = FPDF(unit="cm", format=(size[0], size[1]))
         pdf.resource_access_policy = ResourceAccessPolicy.NONE
         pdf.add_page()
+        _restyle(root, 1)
         _separate_lines(root)
         _set_in_fonts(root, pdf)
-        pdf.image(ElementTree.tostring(root), 0, 0, *size)
+        pdf.image(ElementTree.tostring(root, xml_declaration=True), 0, 0, *size)
         return bytes(pdf.output())
     except LsvizError:
         raise
-    except (ElementTree.ParseError, FPDFException, ArithmeticError, LookupError, OSError, ValueError):
+    except _FAULTS:
         raise LsvizError(f"This picture could not be made into a PDF. {_INSTEAD}") from None
 
 
@@ -54,6 +56,20 @@ def _read(svg: bytes) -> Element:
         if not all(link.startswith("data:image/png;base64,iVBORw0KGgo") for link in links):
             raise ValueError("it holds a link that is not a PNG's own bytes")
     return root
+
+
+def _restyle(node: Element, opacity: float) -> None:
+    """fpdf2 takes a px for ¾ of the drawing's own unit, and lets an `opacity` overrule that of the fill."""
+    pairs = (rule.partition(":") for rule in re.sub(r"(?<=\d)px", "", node.get("style", "")).split(";"))
+    style = {name.strip(): value.strip() for name, _, value in pairs if value}
+    opacity *= float(style.pop("opacity", 1))
+    if not len(node):
+        style |= {
+            name: str(opacity * float(style.get(name, 1))) for name in ("fill-opacity", "stroke-opacity")
+        }
+    node.set("style", "; ".join(f"{name}: {value}" for name, value in style.items()))
+    for child in node:
+        _restyle(child, opacity)
 
 
 def _separate_lines(root: Element) -> None:

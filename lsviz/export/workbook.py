@@ -142,9 +142,7 @@ def _fit_sheet(book: Any, study: Study, fit: DiagnosedFit, model: LiveModel) -> 
         if score is not None:
             line(name, score)
     line()
-    prose(
-        "Change a shaded cell, and the chart and the Data sheet follow. Changing the data does not redo the fit."
-    )
+    prose("Change a shaded cell, and the chart and the Data sheet follow. New data do not redo the fit.")
     room, row = row, row + ROWS_COVERED
     for text in (*(note.text for note in fit.notes), paragraph(study, fit)):
         prose(text)
@@ -154,7 +152,7 @@ def _fit_sheet(book: Any, study: Study, fit: DiagnosedFit, model: LiveModel) -> 
 def _data(
     listed: Listing, fit: Fit, model: LiveModel, coefficients: dict[str, str]
 ) -> Iterator[_SheetColumn]:
-    """The table's columns and the results, and then the steps on the way to them. A curve's rows have no y."""
+    """The table's columns and the results, then the steps on the way to them. A curve has no y."""
     has_y = fit.spec.y in listed.columns
     numeric = (*fit.problem.sample.encoding.numeric, fit.spec.y)
     for name, cells in listed.columns.items():

@@ -1,4 +1,4 @@
-"""The board's charts as a reader sees them who cannot ask: every mark named, and the figure's settings met."""
+"""The board's charts for a reader who cannot ask: every mark named, and the figure's settings met."""
 
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -8,6 +8,7 @@ from msgspec import structs
 
 from lsviz.charts.board import board
 from lsviz.charts.layout.fonts import Type
+from lsviz.charts.layout.legend import is_named
 from lsviz.charts.layout.panels import Layout, lay_out
 from lsviz.charts.parts import Box, Chart, Mark, Panel, Space
 from lsviz.charts.pictures.greys import in_greys
@@ -21,6 +22,8 @@ from lsviz.charts.styles import FIT, GUESS, QUIET, RESIDUAL, WALK
 from lsviz.wording import counted
 
 PIXELS_IN_A_POINT = 96 / 72
+_CURVE_WIDTH = 1.9
+_OVER_RESIDUALS = (3, 1)
 _NAMES = {
     "confidence": "95% confidence band",
     "prediction": "95% prediction band",
@@ -81,43 +84,43 @@ def cropped(charts: list[Chart | Space]) -> list[str]:
 def _for_print(stage: Stage, chart: Chart) -> Chart:
     size, panels = stage.view.figure.marker_size, []
     has_errors = any(mark.role == "error" for mark in chart.panels[0].marks)
+    # Nobody can drag a handle here, and a stick to the curve would pass for an error bar.
+    gone = ("handle", "residual") if has_errors else ("handle",)
     for panel in chart.panels:
-        # Nobody can drag a handle here, and a stick to the curve would pass for an error bar.
-        gone = ("handle", "residual") if has_errors else ("handle",)
         marks = [_named(mark) for mark in panel.marks if mark.role not in gone]
+        marks = [_curve(m, any(map(is_named, marks))) if m.role == "curve" else m for m in marks]
+        marks.sort(key=lambda mark: mark.role == "error")
         points = panel.points and replace(panel.points, size=size and size * PIXELS_IN_A_POINT)
-        panels.append(replace(panel, marks=marks, points=points))
-        if has_errors and not points:
-            panels[-1] = _residuals_with_errors(stage, panels[-1])
-    if stage.view.layers.any_on and not stage.study.colour_by:
-        marks = panels[0].marks
-        marks[:] = [structs.replace(m, text="best fit") if m.role == "curve" else m for m in marks]
-    return replace(chart, panels=panels)
+        own = replace(panel, marks=marks, points=points)
+        panels.append(_residuals(stage, own) if any(mark.role == "bar" for mark in marks) else own)
+    return replace(chart, panels=panels, rows=_OVER_RESIDUALS if len(chart.rows) == 2 else chart.rows)
 
 
 def _named(mark: Mark) -> Mark:
-    name = _NAMES.get(mark.role, "")
+    name = mark.text or _NAMES.get(mark.role, "")
     if mark.role in ("squares", "miss"):
         name = f"{'squared ' * (mark.role == 'squares')}misses of {_WHOSE.get(mark.colour or FIT, 'the fit')}"
-    return structs.replace(mark, text=name) if name and not mark.text else mark
+    return structs.replace(mark, text=name)
 
 
-def _residuals_with_errors(stage: Stage, panel: Panel) -> Panel:
-    """As dots with their error bars, which show whether the misses are as large as they should be."""
-    fit, bars = stage.fit, next((mark for mark in panel.marks if mark.role == "bar"), None)
-    if fit is None or fit.sigma is None or bars is None or not np.array_equal(bars.y2, fit.residuals):
-        return panel
-    reach = 1.15 * float((np.abs(fit.residuals) + fit.sigma).max())
-    marks = [
-        *(mark for mark in panel.marks if mark is not bars),
-        Mark(
-            "error",
-            "whiskers",
-            bars.x,
-            fit.residuals - fit.sigma,
-            y2=fit.residuals + fit.sigma,
-            colour=RESIDUAL,
-        ),
-        Mark("dot", "dots", bars.x, fit.residuals, colour=RESIDUAL, width=5),
-    ]
+def _curve(mark: Mark, has_legend: bool) -> Mark:
+    """Alone it needs no legend, and a group's is named with its points."""
+    return structs.replace(mark, text="best fit" * (has_legend and not mark.colour), width=_CURVE_WIDTH)
+
+
+def _residuals(stage: Stage, panel: Panel) -> Panel:
+    """With uncertainties they are dots with error bars, which show whether they are as large as expected."""
+    fit, marks, reach = stage.fit, panel.marks, panel.y.range[1]
+    bars = next(mark for mark in marks if mark.role == "bar")
+    if fit and fit.sigma is not None and np.array_equal(bars.y2, fit.residuals):
+        low, high = fit.residuals - fit.sigma, fit.residuals + fit.sigma
+        reach = 1.1 * float(max(-low.min(), high.max()))
+        marks = [
+            *(mark for mark in marks if mark is not bars),
+            Mark("error", "whiskers", bars.x, low, y2=high, colour=RESIDUAL),
+            Mark("dot", "dots", bars.x, fit.residuals, colour=RESIDUAL, width=5),
+        ]
+    # A round number must lie well out along so short an axis, or only its 0 has room for a label.
+    rounds = 10.0 ** np.floor(np.log10(reach)) * np.array([1, 2, 5, 10])
+    reach = max(reach, 1.1 * float(rounds[rounds >= 0.6 * reach][0]))
     return replace(panel, marks=marks, y=replace(panel.y, range=(-reach, reach)))

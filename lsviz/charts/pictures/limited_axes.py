@@ -1,4 +1,4 @@
-"""The axes of a picture: fitted afresh to the data, zoomed as on the screen, and then held to typed limits."""
+"""The axes of a picture: fitted afresh to the data, zoomed as on the screen, then held to typed limits."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace

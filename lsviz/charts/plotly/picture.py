@@ -36,6 +36,7 @@ _MOST_DOTS = 16_000_000  # Safari draws no more on one canvas.
 _EQUATION_ROOM = 6  # In ems.
 _MOST_FOR_WORDS = 0.5  # Of the height.
 _SPACE_SHARE = 0.52  # Of the width, for a surface beside its side views.
+_MOST_MOVES = 8
 _MOST_TO_PICK = 5_000
 
 
@@ -60,15 +61,14 @@ def picture(stage: Stage) -> Picture:
     asked = (settings.type_size or usual_type_size(settings)) * PIXELS_IN_A_POINT
     stage = replace(figure_stage(stage), scale=0.8 * asked / TYPE_SIZE)
     charts = finished_charts(stage)
-    equations, facts, stamp = _equations(stage), _facts(stage), _stamp(stage, charts)
+    equations, footing = _equations(stage), [_moves(stage), _facts(stage), _stamp(stage, charts)]
 
     # The stamp is never cut or covered, so it is the type that gives way.
     type = Type(asked, PRINT)
     while True:
         edge = type.size
         above = _heading(stage, equations, type, width - 2 * edge)
-        below = [fitted(text, _sized(type, 0.9), width - 2 * edge, 3) for text in facts]
-        below += [wrapped(stamp, _sized(type, 0.9), width - 2 * edge)] * bool(stamp)
+        below = [_packed(phrases, _sized(type, 0.9), width - 2 * edge) for phrases in footing if phrases]
         top, bottom = (edge + sum(map(_height, blocks)) for blocks in (above, below))
         if top + bottom <= _MOST_FOR_WORDS * height and 20 * type.size <= width:
             break
@@ -166,21 +166,37 @@ def _heading(stage: Stage, equations: list[str], type: Type, width: float) -> li
     return [block for block in blocks if block.lines]
 
 
+def _moves(stage: Stage) -> list[str]:
+    rows = changes(stage, stage.before, stage.fit) if stage.fit and stage.before else []
+    moves = [f"{name}: {old} → {new}" for name, old, new, change in rows if change != "0"]
+    moves[_MOST_MOVES:] = ["…"] * (len(moves) > _MOST_MOVES)
+    return ["Before → now.", *_parted(moves, ";")] if moves else []
+
+
 def _facts(stage: Stage) -> list[str]:
-    fit, moves, facts = stage.fit, [], []
-    if fit and stage.before:
-        rows = changes(stage, stage.before, fit)
-        moves = [f"{name}: {old} → {new}" for name, old, new, change in rows if change != "0"]
-    if fit and stage.view.figure.scores:
-        facts.append(", ".join(f"{name} = {value}" for name, value in readout.scores(fit).items()))
-    if any("±" in line for line in box_lines(stage.study)):
-        facts.append("Results are ± one standard error")
-    return [*[f"Before → now. {'; '.join(moves)}"] * bool(moves), *[". ".join(facts)] * bool(facts)]
+    scores = readout.scores(stage.fit) if stage.fit and stage.view.figure.scores else {}
+    has_errors = any("±" in line for line in box_lines(stage.study))
+    said = _parted([f"{name} = {value}" for name, value in scores.items()], ",")
+    return [*said, *["Results are ± one standard error."] * has_errors]
 
 
-def _stamp(stage: Stage, charts: list[Chart | Space]) -> str:
+def _stamp(stage: Stage, charts: list[Chart | Space]) -> list[str]:
     altered = stage.study.alterations
-    return ". ".join([*[f"Points: {altered}"] * bool(altered), *cropped(charts), *caveats(stage)])
+    parts = (*[f"Points: {altered}"] * bool(altered), *cropped(charts), *caveats(stage))
+    return [f"{part.removesuffix('.')}." for part in parts]
+
+
+def _parted(phrases: list[str], mark: str) -> list[str]:
+    return [phrase + (mark if i < len(phrases) else ".") for i, phrase in enumerate(phrases, 1)]
+
+
+def _packed(phrases: list[str], type: Type, width: float) -> Block:
+    """A line ends between two phrases, unless one is longer than a line."""
+    rows = [phrases[0]]
+    for phrase in phrases[1:]:
+        joined = f"{rows[-1]} {phrase}"
+        rows[-1:] = [joined] if type.width(joined) <= width else [rows[-1], phrase]
+    return Block(tuple(line for row in rows for line in wrapped(row, type, width).lines), type)
 
 
 def _sized(type: Type, share: float) -> Type:
