@@ -8,16 +8,22 @@ import msgspec
 from markupsafe import Markup
 
 from lsviz.analysis.fit_columns import DiagnosedFit
-from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.sentences.titles import describe
-from lsviz.charts.board import board
 from lsviz.charts.html import findings, readout
 from lsviz.charts.layout.fonts import PRINT, Type
 from lsviz.charts.parts import Chart, Space
+from lsviz.charts.pictures.finishing import (
+    cropped,
+    finished,
+    finished_charts,
+    marker_key,
+)
+from lsviz.charts.pictures.limited_axes import figure_stage
 from lsviz.charts.plotly.figure import CONFIG
+from lsviz.charts.plotly.picture import print_template
 from lsviz.charts.plotly.still import at_any_width
 from lsviz.charts.stage import Stage
-from lsviz.charts.styles import TYPE_SIZE, template
+from lsviz.charts.styles import TYPE_SIZE
 from lsviz.documents.document import changed
 from lsviz.documents.holdout import unseen_miss
 from lsviz.documents.study import Study
@@ -35,7 +41,7 @@ _MOST_DETAILED = 2_000  # More altered rows than this are listed by their number
 def make(study: Study, fit: DiagnosedFit) -> bytes:
     spec, table, view = fit.spec, study.document.table, study.document.view
     plain_view = msgspec.structs.replace(view, layers=Layers(), probe=None)
-    charts = board(Stage(study.showing(changed(study.document, "view", plain_view)))).charts
+    stage = figure_stage(Stage(study.showing(changed(study.document, "view", plain_view))))
     altered = changes(study)
     page = TEMPLATES.get_template("report.html").render(
         title=view.title or f"{spec.y} against {listed(spec.x)}",
@@ -45,7 +51,7 @@ def make(study: Study, fit: DiagnosedFit) -> bytes:
         scores=readout.scores(fit) | _test_score(study),
         is_altered=bool(altered),
         disclosure=disclosure(study),
-        charts=[_figure(chart, study, fit) for chart in charts],
+        charts=[_figure(chart, stage) for chart in finished_charts(stage)],
         coefficients=readout.coefficients(fit, tests=True, with_button=False),
         notes=[note.text for note in fit.notes],
         method=paragraph(study, fit),
@@ -65,14 +71,17 @@ def _test_score(study: Study) -> dict[str, str]:
     return {"miss on the test set": f"±{significant(miss.test, 3)}"} if miss else {}
 
 
-def _figure(chart: Chart | Space, study: Study, fit: Fit) -> dict[str, object]:
+def _figure(chart: Chart | Space, stage: Stage) -> dict[str, object]:
+    study, type = stage.study, Type(TYPE_SIZE, PRINT)
     height = 460 if isinstance(chart, Space) or len(study.axes) != 2 else 360
     height += (
         120 * (len(chart.panels) // 5) if isinstance(chart, Chart) else 0
     )  # For each further row of panels.
-    look = {"template": template(dark=False)} | ({"dragmode": "zoom"} if isinstance(chart, Chart) else {})
+    look = {"template": print_template(stage.view.figure)} | (
+        {"dragmode": "zoom"} if isinstance(chart, Chart) else {}
+    )
     config = CONFIG | {"doubleClick": "reset", "scrollZoom": False}
-    plot = at_any_width(chart, height, Type(TYPE_SIZE, PRINT))
+    plot = at_any_width(chart, height, type, lambda *given: finished(stage, *given)[:3])
     plot |= {
         "named": ["xaxis"] if isinstance(chart, Chart) and chart.panels[0].x.names else [],
         "look": look,
@@ -80,12 +89,12 @@ def _figure(chart: Chart | Space, study: Study, fit: Fit) -> dict[str, object]:
     }
     return {
         "plot": msgspec.json.encode(plot, enc_hook=lambda array: array.tolist()).decode(),
-        "caption": _caption(chart, study, fit),
+        "caption": _caption(chart, study),
         "height": height,
     }
 
 
-def _caption(chart: Chart | Space, study: Study, fit: Fit) -> str:
+def _caption(chart: Chart | Space, study: Study) -> str:
     if isinstance(chart, Space):
         return "The points and the fitted surface."
     document = study.document
@@ -101,8 +110,7 @@ def _caption(chart: Chart | Space, study: Study, fit: Fit) -> str:
     roles = {mark.role for panel in chart.panels for mark in panel.marks}
     parts += ["The shaded band is the 95% interval for the curve."] * ("confidence" in roles)
     parts += ["The dashed band should hold 95% of new points."] * ("prediction" in roles)
-    parts += ["Hollow points were not fitted."] * (int(study.shown.sum()) > fit.n + fit.missing.size)
-    parts += ["Diamonds were edited or added."] * bool(document.edits.altered_rows(document.table))
+    parts += [*marker_key(study), *(f"{words}." for words in cropped([chart]))]
     return " ".join(parts)
 
 

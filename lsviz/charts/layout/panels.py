@@ -18,6 +18,7 @@ _SHRINKING = (1, 0.9, 0.8, 0.7, 0.6, 0.5)
 # In ems: from the ticks' labels to the title, the chart's own edge, and the least between two panels.
 STANDOFF, _EDGE, _BETWEEN = 0.45, 0.75, 1.5
 _TICK = 0.25  # In ems, from an axis to its labels.
+_ZERO = 0.29  # In ems, half a digit: the 0 at the start of an axis always has room.
 _USUAL_LEFT = 4.45  # In ems. A chart that is given this much need not shift when a label gains a digit.
 _LEAST_WIDTH, _LEAST_HEIGHT = 7, 5  # In ems, of a panel that is worth looking at.
 
@@ -163,7 +164,7 @@ class _Grid:
         y = self._y_side(panel, box, left)
         # The lowest label of y hangs below its panel, where the first of x would meet it.
         corner = y.labelled and any(share_along(panel.y, v) * box.height < 0.7 * em for v in y.ticks.values)
-        overhang = 0 if corner else max(y.tick_depth, (_EDGE - 0.2) * em), (_EDGE - 0.2) * em
+        overhang = _ZERO * em if corner else max(y.tick_depth, (_EDGE - 0.2) * em), (_EDGE - 0.2) * em
         if panel.x.names:
             marked = named_ticks(panel.x, box.width, self.type, 0.3 * self.room.height)
         else:

@@ -14,11 +14,12 @@ from lsviz.charts.parts import Box, Chart, Mark, Panel, Space
 from lsviz.charts.pictures.greys import in_greys
 from lsviz.charts.pictures.obstacles import visible_rows
 from lsviz.charts.pictures.point_labels import point_labels
-from lsviz.charts.pictures.result_box import ResultBox, result_box, with_headroom
+from lsviz.charts.pictures.result_box import ResultBox, over_space, with_box
 from lsviz.charts.pictures.results import box_lines
 from lsviz.charts.plotly.point_traces import marker_size, placeable
 from lsviz.charts.stage import Stage
 from lsviz.charts.styles import FIT, GUESS, QUIET, RESIDUAL, WALK
+from lsviz.documents.study import Study
 from lsviz.wording import counted
 
 PIXELS_IN_A_POINT = 96 / 72
@@ -52,22 +53,22 @@ def finished_charts(stage: Stage) -> list[Chart | Space]:
     return list(map(in_greys, charts)) if stage.view.figure.black_and_white else charts
 
 
-def with_room_for_results(stage: Stage, chart: Chart, area: Box, type: Type) -> Chart:
-    """Wherever the box has been dragged, so that the axes hold still under it. A chosen top stays."""
-    texts, study = box_lines(stage.study), stage.study
-    is_held = stage.view.figure.limits_of(study.spec.y).high is not None or stage.framing.zoomed
-    if not texts or is_held or len(study.axes) > 1:
-        return chart
-    return with_headroom(texts, chart, lay_out(chart, area, type))
-
-
-def annotated(stage: Stage, chart: Chart, layout: Layout, scale: float = 1, inset: float = 0) -> Finished:
-    """With the box of results and the labels of points."""
-    texts, main = box_lines(stage.study), chart.panels[0]
-    box = result_box(texts, chart, layout, stage.view.figure.box, inset) if texts else None
-    radius = marker_size(main, scale) / 2
-    notes = point_labels(stage.study, chart, layout, radius, [box.box] if box else [])
-    return Finished(chart, layout, [*notes, *([box.annotation(layout.box)] if box else [])], box)
+def finished(
+    stage: Stage, chart: Chart, area: Box, type: Type, scale: float = 1, inset: float = 0
+) -> Finished:
+    """Laid out, with the box of results and the labels of points. An `inset` at the left is for a 3D view."""
+    study, figure, box = stage.study, stage.view.figure, None
+    if (texts := box_lines(study)) and not inset:
+        # Room is made wherever the box has been dragged, so that the axes hold still under it.
+        is_held = figure.limits_of(study.spec.y).high is not None or stage.framing.zoomed
+        chart, layout, box = with_box(texts, chart, area, type, len(study.axes) < 2 and not is_held)
+    else:
+        layout = lay_out(chart, area, type, inset)
+        box = over_space(texts, layout) if texts else None
+    box = box.moved(figure.box) if box and figure.box else box
+    radius = marker_size(chart.panels[0], scale) / 2
+    notes = point_labels(study, chart, layout, radius, [box.box] if box else [])
+    return Finished(chart, layout, [*notes, *([box.annotation(area)] if box else [])], box)
 
 
 def cropped(charts: list[Chart | Space]) -> list[str]:
@@ -79,6 +80,13 @@ def cropped(charts: list[Chart | Space]) -> list[str]:
             outside[visible_rows(panel)] = False
             hidden.update(np.flatnonzero(outside).tolist())
     return [f"{counted(len(hidden), 'point')} outside the axes"] * bool(hidden)
+
+
+def marker_key(study: Study) -> list[str]:
+    fit, document = study.fit, study.document
+    are_hollow = fit is not None and int(study.shown.sum()) > fit.n + fit.missing.size
+    are_diamonds = bool(document.edits.altered_rows(document.table))
+    return ["Hollow points were not fitted."] * are_hollow + ["Diamonds were edited or added."] * are_diamonds
 
 
 def _for_print(stage: Stage, chart: Chart) -> Chart:

@@ -68,7 +68,7 @@ def stated(estimate: Estimate, unit: str, two_figures: bool = False) -> str:
         return "undefined"
     if not error:
         return with_unit(significant(value), unit)
-    figures = 2 if two_figures or f"{error:.1e}".startswith("1") else 1
+    figures = 2 if two_figures or "1" in (f"{error:.0e}"[0], f"{error:.1e}"[0]) else 1
     written, give_or_take = with_error(value, error, figures)
     ends = estimate.low or 0.0, estimate.high or 0.0
     if math.isinf(ends[1] - ends[0]):  # An error would claim a limit on each side.

@@ -10,16 +10,15 @@ from msgspec import structs
 from lsviz.charts.html import readout
 from lsviz.charts.html.what_if import changes
 from lsviz.charts.layout.fonts import PRINT, Type
-from lsviz.charts.layout.panels import lay_out
 from lsviz.charts.layout.wrapping import Block, fitted, wrapped
 from lsviz.charts.parts import Box, Chart, Mark, Panel, Space
 from lsviz.charts.pictures.finishing import (
     PIXELS_IN_A_POINT,
     Finished,
-    annotated,
     cropped,
+    finished,
     finished_charts,
-    with_room_for_results,
+    marker_key,
 )
 from lsviz.charts.pictures.limited_axes import LimitedFraming, figure_stage
 from lsviz.charts.pictures.obstacles import point_pixels, visible_rows
@@ -95,6 +94,8 @@ def picture(stage: Stage) -> Picture:
     remarks = list(stage.framing.unused.values())
     if settings.type_size and (used := drawn.layout.type.size) < 0.99 * asked:
         remarks.append(f"The type is down to {used / PIXELS_IN_A_POINT:.2g} pt, so that the words fit.")
+    if drawn.box and drawn.box.left_out:
+        remarks.append("The box has no room for every result. Choose fewer, or a larger size.")
     return _measured({"data": data, "layout": layout}, settings, drawn, remarks)
 
 
@@ -183,7 +184,7 @@ def _facts(stage: Stage) -> list[str]:
 def _stamp(stage: Stage, charts: list[Chart | Space]) -> list[str]:
     altered = stage.study.alterations
     parts = (*[f"Points: {altered}"] * bool(altered), *cropped(charts), *caveats(stage))
-    return [f"{part.removesuffix('.')}." for part in parts]
+    return [*(f"{part.removesuffix('.')}." for part in parts), *marker_key(stage.study)]
 
 
 def _parted(phrases: list[str], mark: str) -> list[str]:
@@ -223,14 +224,10 @@ def _figure(stage: Stage, charts: list[Chart | Space], type: Type, area: Box) ->
     """A surface comes with the side views, from which values can be read."""
     space, chart = charts[0] if isinstance(charts[0], Space) else None, charts[-1]
     assert isinstance(chart, Chart)
-    chart, inset = with_room_for_results(stage, chart, area, type), _SPACE_SHARE * area.width * bool(space)
-    layout = lay_out(chart, area, type, inset)
-    panels = [
-        with_squares(panel, placed.box) for panel, placed in zip(chart.panels, layout.panels, strict=True)
-    ]
     scale = type.size / TYPE_SIZE * (0.8 if space else 1)
-    drawn = annotated(stage, replace(chart, panels=panels), layout, scale, inset)
-    flat = still_figure(drawn.chart, layout, scale)
+    drawn = finished(stage, chart, area, type, scale, _SPACE_SHARE * area.width * bool(space))
+    panels = list(map(with_squares, drawn.chart.panels, (each.box for each in drawn.layout.panels)))
+    flat = still_figure(replace(drawn.chart, panels=panels), drawn.layout, scale)
     if space is None:
         return flat, drawn
     deep = space_figure(space)

@@ -45,7 +45,7 @@ def legend_traces(chart: Chart, layout: Layout, scale: float = 1.0) -> list[dict
         looks |= _group_entries(panel.points, scale)
         looks |= {mark.text: _mark_entry(mark, panel, scale) for mark in panel.marks if is_named(mark)}
     entries = [looks[name] | {"name": lines(block) or " "} for name, block in layout.legend.names.items()]
-    return entries + [_ENTRY | {"name": layout.legend.more, "marker": {"opacity": 0}}] * bool(
+    return entries + [_ENTRY | {"name": layout.legend.more, "marker": {"color": "rgba(0,0,0,0)"}}] * bool(
         layout.legend.more
     )
 
@@ -85,7 +85,10 @@ def _point_traces(panel: Panel, points: Points, scale: float) -> list[dict[str, 
     counts, extreme = crowd(panel, points, shown)
     touched = np.array(sorted(points.altered), dtype=np.intp)
     rows = np.union1d(extreme[:: 1 + extreme.size // _MOST_EXTREMES], touched[shown[touched]])
-    return [_density(panel, counts, BLACK if points.in_greys else DATA), _markers(panel, points, rows, scale)]
+    return [
+        _density(panel, counts, group_shade(2) if points.in_greys else DATA),
+        _markers(panel, points, rows, scale),
+    ]
 
 
 def marker_style(

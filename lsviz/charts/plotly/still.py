@@ -1,5 +1,6 @@
 """A chart as one finished Plotly figure, marks and all, for tabs, reports and pictures."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from lsviz.charts.plotly.figure import (
 from lsviz.charts.plotly.point_traces import base_figure, cap_size, dashes, legend_traces
 from lsviz.charts.styles import STYLES
 
+_Finished = tuple[Chart, Layout, list[dict[str, Any]]]  # The last are annotations.
 _WIDTHS = (170, 220, 280, 350, 450, 600, 800)
 
 
@@ -37,16 +39,23 @@ def still_figure(chart: Chart, layout: Layout, scale: float = 1.0) -> Figure:
     return figure | {"data": [*under, *figure["data"], *over]}
 
 
-def at_any_width(chart: Chart | Space, height: float, type: Type) -> dict[str, Any]:
+def _bare(chart: Chart, box: Box, type: Type) -> _Finished:
+    return chart, lay_out(chart, box, type), []
+
+
+def at_any_width(
+    chart: Chart | Space, height: float, type: Type, finish: Callable[[Chart, Box, Type], _Finished] = _bare
+) -> dict[str, Any]:
     """For a page that cannot ask Python: it stretches the widest of the `settings` that it has room for."""
     if isinstance(chart, Space):
         figure = space_figure(chart)
         return {"data": figure["data"], "settings": [{"width": 0, "legend": [], "layout": figure["layout"]}]}
-    layouts = [lay_out(chart, Box(0, 0, width, height), type) for width in _WIDTHS]
-    data = [trace for trace in still_figure(chart, layouts[0])["data"] if not trace["showlegend"]]
+    sizes = [finish(chart, Box(0, 0, width, height), type) for width in _WIDTHS]
+    data = [trace for trace in still_figure(chart, sizes[0][1])["data"] if not trace["showlegend"]]
     settings = [
-        {"width": each.box.width, "legend": legend_traces(chart, each), "layout": plotly_layout(chart, each)}
-        for each in layouts
+        {"width": layout.box.width, "legend": legend_traces(own, layout)}
+        | {"layout": plotly_layout(own, layout) | {"annotations": notes}}
+        for own, layout, notes in sizes
     ]
     return {"data": data, "settings": settings}
 

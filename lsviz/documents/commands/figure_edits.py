@@ -39,7 +39,7 @@ class LimitAxis(Edit, frozen=True):
     def apply(self, document: Document) -> Document:
         figure, cells = document.view.figure, document.table.columns.get(self.column)
         like = cells if cells is not None and not is_text(cells) else np.empty(0)
-        place = float(positions(read_entries([Entry("", self.value or "")], like))[0])
+        place = float(positions(read_entries([Entry("", self.value or "")], like, document.table.style))[0])
         own = replace(figure.limits_of(self.column), **{self.end: None if np.isnan(place) else place})
         others = [each for each in figure.axes if each.column != self.column]
         kept = (each for each in (*others, own) if (each.low, each.high) != (None, None))

@@ -60,7 +60,7 @@ def stacked(study: Study, names: Sequence[str]) -> Document:
         spec,
         _moved(document.edits, table.size, names, group, y),
         shaping,
-        replace(document.view, y_label=""),
+        replace(document.view, y_label="", figure=replace(document.view.figure, labels=())),
         scenes=document.scenes,
         set_aside=document.set_aside,
     )
