@@ -7,28 +7,35 @@ import streamlit as st
 
 from lsviz.charts.stage import Stage
 from lsviz.documents import sharing, storage
+from lsviz.documents.commands.figure_edits import SizeFigure
+from lsviz.documents.figure_settings import PRESETS
 from lsviz.documents.study import Study
 from lsviz.errors import LsvizError
 from lsviz.export.files import FORMATS
-from lsviz.ui import adjust, copy_equation
-from lsviz.ui.components import copy_button
+from lsviz.ui import copy_equation
+from lsviz.ui.components import copy_button, mount
 from lsviz.ui.links import shared_address
-from lsviz.ui.panels import labels
+from lsviz.ui.panels import labels, picture_settings
 from lsviz.ui.visits.requests import StartOver
-from lsviz.ui.widgets import button, say
+from lsviz.ui.widgets import button, control, say
 
 _MOST_IN_A_QR_CODE = 1_800  # Characters. Denser codes do not scan from across a room.
+_ADJUSTING = "adjusting the picture"
+_FORMS = {"PNG": "png", "SVG": "svg", "PDF": "pdf", "Copy picture": "copy"}
 
 
 def show(stage: Stage) -> None:
     menu = st.popover("Share", key="share", on_change="rerun")
-    study = stage.study
-    name = PurePath(study.document.table.name).stem or "fit"
-    adjust.dialog(study, name)
+    adjusting = st.session_state[_ADJUSTING] = bool(menu.open and st.session_state.get(_ADJUSTING))
     if not menu.open:
         return
-    with menu, st.container(key="sharing", width=340, gap="xsmall"):
-        _picture(study, name)
+    study = stage.study
+    name = PurePath(study.document.table.name).stem or "fit"
+    # It widens to adjust the picture. Streamlit would take a dialog off the page during every run.
+    with menu, st.container(key="sharing", width="stretch" if adjusting else 340, gap="xsmall"):
+        _picture(study, name, adjusting)
+        if adjusting:
+            return
         _files(study, name)
         say("Your work, to open again", "heading")
         say(sharing.contents(study))
@@ -41,13 +48,31 @@ def _download(name: str, ending: str) -> dict[str, str]:
     return {"type": "download", "kind": ending, "name": name + ending}
 
 
-def _picture(study: Study, name: str) -> None:
+def _picture(study: Study, name: str, adjusting: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         say("A picture", "heading")
-        adjust.presets(study, "Size of the picture")
-        adjust.opener()
-    adjust.preview("small")
-    adjust.downloads(name, "menu")
+        preset, label = study.document.view.figure.preset, "Size of the picture"
+        control(
+            st.segmented_control, label, SizeFigure(), preset, options=PRESETS, label_visibility="collapsed"
+        )
+        st.button(
+            "Done" if adjusting else "Adjust",
+            key="adjust",
+            on_click=lambda: st.session_state.update({_ADJUSTING: not adjusting}),
+        )
+    shown, settings = (
+        st.container(key="adjusting").columns([2, 1]) if adjusting else (st.container(gap="xsmall"), None)
+    )
+    with shown:
+        mount("preview", f"preview/{adjusting}", adjusting)
+        with st.container(horizontal=True, gap="xsmall", wrap=False):
+            for label, form in _FORMS.items():
+                order = {"type": "picture", "form": form, "name": name}
+                button(label, order, width="content" if form == "copy" else "stretch")
+    if settings:
+        with settings:
+            picture_settings.show(study)
+        return
     with st.expander("Title and labels", type="compact"):
         labels.show(study)
 

@@ -120,7 +120,7 @@ def print_template(settings: FigureSettings, size: int = TYPE_SIZE) -> dict[str,
     if settings.black_and_white:
         greys = {"gridcolor": "#c0c0c0", "linecolor": "#c0c0c0"}
         look["scene"] = {name: each | greys for name, each in look["scene"].items()}
-    return {"layout": look | {"font": look["font"] | {"color": ink}}}
+    return {"layout": look | {"font": look["font"] | {"color": ink}, "legend": {"bgcolor": "rgba(0,0,0,0)"}}}
 
 
 def caveats(stage: Stage) -> list[str]:
@@ -134,7 +134,7 @@ def _measured(figure: Figure, settings: FigureSettings, drawn: Finished, remarks
     most = int(_INCH * math.sqrt(_MOST_DOTS / math.prod(sides)))
     density = _DOTS_FOR_A_SLIDE if settings.preset == "Slide" else min(_DOTS_FOR_PRINT, most)
     across, up = (round(side / _INCH * density) for side in sides)
-    about = f"{sides[0]:g} × {sides[1]:g} cm. The PNG is {across} × {up}, at {density} dots an inch."
+    about = f"{sides[0]:g} × {sides[1]:g} cm. PNG: {across} × {up} pixels, {density} dpi."
 
     def on_page(box: Box) -> Box:
         margin = figure["layout"]["margin"]

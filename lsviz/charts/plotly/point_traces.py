@@ -17,8 +17,8 @@ from lsviz.documents.levels import levels
 MOST_POINTS = 20_000
 _MOST_IN_SVG = 2_000
 # In the colour, since each marker with an opacity of its own slows every frame.
-_SEE_THROUGH, _PALE = "d9", "73"
-_OVER_ERRORS = 7  # A marker's size.
+_SEE_THROUGH, _PALE = "d9", "8c"
+_OVER_ERRORS = 7.5  # A marker's size.
 BLACK = "#000000"
 _SHADES = (BLACK, "#b4b4b4", "#646464", "#dcdcdc")
 _DASHES = ("", "9,5", "2.5,4", "12,4,2.5,4", "5,3", "18,5", "10,3,2.5,3,2.5,3", "2.5,9")

@@ -15,7 +15,7 @@ export const menuWasOpen = () => wasOpen;
 addEventListener("keydown", (event) => {
   const menu = document.querySelector(MENU);
   wasOpen = Boolean(menu);
-  if (event.key === "Escape") closest(event, `:is(${MENU}, [role="dialog"]) :is(input:not([aria-expanded="true"]), textarea)`)?.blur();
+  if (event.key === "Escape") closest(event, `${MENU} :is(input:not([aria-expanded="true"]), textarea)`)?.blur();
   const first = /** @type {HTMLElement | null | undefined} */ (menu?.querySelector(CONTROL));
   if (first && event.key === "Tab" && !event.shiftKey && closest(event, '[data-testid="stPopoverButton"][aria-expanded="true"]')) {
     event.preventDefault();

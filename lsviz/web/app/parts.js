@@ -51,12 +51,8 @@ export const sliders = part((app, place, /** @type {SliderData} */ data) => {
   shown.show(data);
 });
 
-/** @type {WeakMap<HTMLElement, Preview>} */
-const previewIn = new WeakMap();
-
-export const preview = part((app, place, /** @type {{size: string}} */ { size }) => {
-  if (!previewIn.has(place)) previewIn.set(place, new Preview(place, app, size === "large"));
-  previewIn.get(place)?.refresh();
+export const preview = part((app, place, /** @type {boolean} */ isLarge) => {
+  if (!place.querySelector(".lsviz-preview")) new Preview(place, app, isLarge);
 });
 
 export const choices = part((app, place, /** @type {ChoiceData} */ data) => showChoices(place, app.board, data));

@@ -27,6 +27,38 @@ export class Preview {
     this.root = element("div", { className: `lsviz-preview${isLarge ? " lsviz-large" : ""}` }, element("div", {}, this.sheet), this.words);
     place.append(this.root);
     if (isLarge) this.listen();
+    const release = isLarge ? this.takeMessages() : () => {};
+    const onView = () => this.refresh();
+    const onDrawn = () => {
+      if (this.root.isConnected) return;
+      app.removeEventListener("drawn", onDrawn);
+      app.board.removeEventListener("view", onView);
+      release();
+      URL.revokeObjectURL(this.image.src);
+    };
+    app.addEventListener("drawn", onDrawn);
+    app.board.addEventListener("view", onView);
+    this.refresh();
+  }
+
+  /** The wide menu covers the board's messages, so they are shown here. Returns the way to stop. */
+  takeMessages() {
+    const { board } = this.app;
+    const shown = element("p", { className: "lsviz-problem", role: "alert", hidden: true });
+    const clear = () => (shown.hidden = true);
+    const observer = new MutationObserver(() => {
+      const { textContent } = board.messages.place;
+      if (!textContent || !this.root.isConnected) return;
+      Object.assign(shown, { textContent, hidden: false });
+      board.messages.say("");
+    });
+    observer.observe(board.messages.place, { childList: true });
+    board.addEventListener("commit", (shown.onclick = clear));
+    this.root.append(shown);
+    return () => {
+      observer.disconnect();
+      board.removeEventListener("commit", clear);
+    };
   }
 
   /** One drawing at a time, and only the last is shown. */

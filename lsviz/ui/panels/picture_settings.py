@@ -1,4 +1,6 @@
-"""The picture's preview and downloads, and the dialog that adjusts it."""
+"""The controls that adjust the picture."""
+
+from typing import Literal
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -9,59 +11,21 @@ from lsviz.charts.plotly.picture import usual_type_size
 from lsviz.documents.commands import figure_edits as edits
 from lsviz.documents.commands.remodelling import Derive
 from lsviz.documents.commands.settings import Set
-from lsviz.documents.figure_settings import LONGEST_WORDS, PRESETS
+from lsviz.documents.figure_settings import LONGEST_WORDS
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, column_of
-from lsviz.ui.components import mount
 from lsviz.ui.panels import labels
-from lsviz.ui.run import drawn
 from lsviz.ui.widgets import button, control, field, literal, number_box, say
 
-_OPEN = "adjusting the picture"
-_FORMS = {"PNG": "png", "SVG": "svg", "PDF": "pdf", "Copy picture": "copy"}
+_MOST_AXES = 11  # As many as the chart shows.
+_ENDS: dict[Literal["low", "high"], str] = {"low": "from", "high": "to"}
 
 
-def preview(size: str) -> None:
-    """The browser fetches the picture again for each version."""
-    mount("preview", f"preview/{size}", {"size": size, "version": drawn().version})
-
-
-def presets(study: Study, label: str) -> None:
-    preset = study.document.view.figure.preset
-    control(
-        st.segmented_control, label, edits.SizeFigure(), preset, options=PRESETS, label_visibility="collapsed"
-    )
-
-
-def downloads(name: str, place: str) -> None:
-    with st.container(horizontal=True, gap="xsmall", wrap=False):
-        for label, form in _FORMS.items():
-            order = {"type": "picture", "form": form, "name": name}
-            button(label, order, key=f"{place}/{form}", width="content" if form == "copy" else "stretch")
-
-
-def opener() -> None:
-    st.button("Adjust", key="adjust", on_click=lambda: st.session_state.update({_OPEN: True, "share": False}))
-
-
-def dialog(study: Study, name: str) -> None:
-    @st.dialog(
-        "Adjust the picture", width="large", on_dismiss=lambda: st.session_state.update({_OPEN: False})
-    )
-    def fill() -> None:
-        shown, settings = st.container(key="adjusting").columns([2, 1], gap="medium")
-        with shown:
-            preview("large")
-            downloads(name, "dialog")
-        sections = {"Axes": _axes, "Results": _results, "Points": _points, "Size and style": _style}
-        for tab, section in zip(
-            settings.tabs(list(sections), key="adjust/tab"), sections.values(), strict=True
-        ):
-            with tab:
-                section(study)
-
-    if st.session_state.get(_OPEN):
-        fill()
+def show(study: Study) -> None:
+    sections = {"Axes": _axes, "Results": _results, "Points": _points, "Size and style": _style}
+    for tab, section in zip(st.tabs(list(sections), key="adjust/tab"), sections.values(), strict=True):
+        with tab:
+            section(study)
 
 
 def _row() -> DeltaGenerator:
@@ -70,14 +34,16 @@ def _row() -> DeltaGenerator:
 
 def _axes(study: Study) -> None:
     labels.show(study)
-    for name in dict.fromkeys((*study.axes, study.spec.y)):
+    across = {name: "x" if len(study.axes) == 1 else literal(name) for name in study.axes[:_MOST_AXES]}
+    for name, axis in (across | {study.spec.y: "y"}).items():
         typed, cells = study.document.view.figure.limits_of(name), study.columns[name]
         with _row():
-            for end, word, place in (("low", "from", typed.low), ("high", "to", typed.high)):
+            for end, word in _ENDS.items():
+                place = getattr(typed, end)
                 shown = "" if place is None else cell_text(column_of([place], cells), 0)
-                command = edits.LimitAxis(name, "low" if end == "low" else "high")
                 with st.container(gap="xsmall"):
-                    control(st.text_input, f"{literal(name)} {word}", command, shown, placeholder="automatic")
+                    command = edits.LimitAxis(name, end)
+                    control(st.text_input, f"{axis} {word}", command, shown, placeholder="automatic")
 
 
 def _results(study: Study) -> None:
@@ -153,7 +119,6 @@ def _points(study: Study) -> None:
 
 def _style(study: Study) -> None:
     figure = study.document.view.figure
-    presets(study, "Usual sizes")
     rows = (
         (("Width (cm)", "width", ""), ("Height (cm)", "height", "")),
         (
