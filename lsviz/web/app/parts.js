@@ -5,6 +5,7 @@ import { element } from "../board/dom.js";
 import { dressed, followSize, isDark } from "../board/plotly.js";
 import { Sliders } from "../board/sliders.js";
 import { start } from "./app.js";
+import { CellPicker } from "./cell_picker.js";
 import { copyText } from "./exports.js";
 import { Preview } from "./picture_preview.js";
 import { plotlyLoaded } from "./plotly_loader.js";
@@ -53,6 +54,15 @@ export const sliders = part((app, place, /** @type {SliderData} */ data) => {
 
 export const preview = part((app, place, /** @type {boolean} */ isLarge) => {
   if (!place.querySelector(".lsviz-preview")) new Preview(place, app, isLarge);
+});
+
+/** @type {WeakMap<HTMLElement, CellPicker>} */
+const pickersIn = new WeakMap();
+
+export const cells = part((app, place, /** @type {PickerData} */ data) => {
+  const shown = pickersIn.get(place) ?? new CellPicker(place, (command) => app.commit(command));
+  pickersIn.set(place, shown);
+  shown.show(data);
 });
 
 export const choices = part((app, place, /** @type {ChoiceData} */ data) => showChoices(place, app.board, data));
