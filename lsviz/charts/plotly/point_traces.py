@@ -45,9 +45,9 @@ def legend_traces(chart: Chart, layout: Layout, scale: float = 1.0) -> list[dict
         looks |= _group_entries(panel.points, scale)
         looks |= {mark.text: _mark_entry(mark, panel, scale) for mark in panel.marks if is_named(mark)}
     entries = [looks[name] | {"name": lines(block) or " "} for name, block in layout.legend.names.items()]
-    return entries + [_ENTRY | {"name": layout.legend.more, "marker": {"color": "rgba(0,0,0,0)"}}] * bool(
-        layout.legend.more
-    )
+    if unlisted := layout.legend.unlisted:
+        entries.append(_ENTRY | {"name": f"and {unlisted} more", "marker": {"color": "rgba(0,0,0,0)"}})
+    return entries
 
 
 def group_shade(index: int) -> str:
