@@ -19,6 +19,7 @@ from lsviz.errors import LsvizError
 
 _SVG = "{http://www.w3.org/2000/svg}"
 _DRAWN = {_SVG + name for name in "svg g defs clipPath path rect circle line image text tspan".split()}  # noqa: SIM905
+_POINTS = 72 / 2.54  # In a centimetre.
 _FONTS = Path(__file__).with_name("fonts")
 # The first has Arial's widths, in which the picture was laid out. The second has the signs that it lacks.
 _FACES = (("main", "", "LiberationSans-Regular"), ("main", "B", "LiberationSans-Bold"))
@@ -30,8 +31,8 @@ _INSTEAD = "Download the SVG or the PNG instead."
 def from_svg(svg: bytes) -> bytes:
     try:
         root = _read(svg)
-        size = tuple(float(root.attrib[side].removesuffix("cm")) for side in ("width", "height"))
-        pdf = FPDF(unit="cm", format=(size[0], size[1]))
+        size = tuple(_POINTS * float(root.attrib[side].removesuffix("cm")) for side in ("width", "height"))
+        pdf = FPDF(unit="pt", format=(size[0], size[1]))
         pdf.resource_access_policy = ResourceAccessPolicy.NONE
         pdf.add_page()
         _restyle(root, 1)

@@ -38,6 +38,9 @@ def every_part(app):
     for menu in ("Share", "Scenes"):
         app.click(menu)
         yield menu
+        if menu == "Share":
+            app.click("Adjust").click("Results")
+            yield "Adjust"
         close_menu(app)
     app.click("Present")
     yield "Present"

@@ -12,10 +12,15 @@ from PIL import Image
 from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
 
+from lsviz.charts.plotly.picture import picture
+from lsviz.charts.stage import Stage
 from lsviz.documents import storage
+from lsviz.documents.commands.figure_edits import SizeFigure
 from lsviz.documents.document import changed
+from lsviz.documents.study import study
 from lsviz.examples import FIRST, example
 from tests.browser.driver import MAIN, close_menu, download, svg_words
+from tests.export.office import poppler
 
 
 def keep_scene(app, name):
@@ -115,7 +120,8 @@ def test_every_download_holds_the_fit_and_its_alterations(visit):
     words = svg_words(download(app, "SVG"))
     assert {"Brakes", equation, "speed (mph)"} <= set(words)
     assert any("1 left out" in line for line in words)
-    assert Image.open(download(app.click("Paper"), "PNG")).size == (1950, 1350)
+    paper = Image.open(download(app.click("Paper"), "PNG"))
+    assert (paper.size, paper.info["dpi"]) == ((1950, 1350), pytest.approx((300, 300), abs=0.01))
 
     app.click("Copy picture")
     expect(app.page.get_by_text("Copied. Paste it")).to_be_visible()
@@ -144,6 +150,42 @@ def test_every_download_holds_the_fit_and_its_alterations(visit):
     with redirect_stdout(printed):
         runpy.run_path(str(script), run_name="__main__")
     assert f"{slope:.4f}"[:-1] in printed.getvalue()
+
+
+def test_the_picture_is_adjusted_in_its_preview_and_saved_as_it_is_shown(app):
+    page = app.click("Share").click("Adjust").click("Paper").click("Results").page
+    app.type("Work out more, one on each line", "Δτ = 2*slope")
+    box, image = page.locator(".lsviz-sheet button"), page.locator(".lsviz-large img")
+
+    def place():
+        app.settle().page.wait_for_selector('.lsviz-large[aria-busy="false"]')
+        return np.array([box.bounding_box()[side] for side in "xy"])
+
+    start = place()
+    app.drag(start + 5, start + np.array([105, 45]))
+    assert place() - start == pytest.approx([100, 40], abs=1)
+    page.keyboard.press("ArrowDown")
+    assert place()[1] > start[1] + 45
+    expect(box).to_be_focused()
+    page.keyboard.press("ControlOrMeta+z")
+    assert place() - start == pytest.approx([100, 40], abs=1)
+
+    _, x, y, _ = picture(Stage(study(SizeFigure("Paper").apply(example(FIRST))))).points[0]
+    scale = image.bounding_box()["width"] / 624
+    image.click(position={"x": x * scale, "y": (y - 2) * scale})
+    expect(app.settle().click("Points").page.get_by_label("Rows with a label")).to_have_value("1")
+
+    app.click("Size and style").page.get_by_label("Width (cm)").fill("12,7")  # And at once:
+    saved = download(app, "SVG").read_text(encoding="utf-8")
+    assert 'width="12.7cm"' in saved and "Δτ = 7.9 ± 0.8 ft/mph" in saved and "row 1" in saved
+    place()
+    shown = image.evaluate("image => fetch(image.src).then(answer => answer.text())")
+    assert re.findall(r'(?:\bd|transform)="[^"]*"', shown) == re.findall(r'(?:\bd|transform)="[^"]*"', saved)
+
+    png = Image.open(download(app, "PNG")).convert("L").reduce(10)
+    pdf = poppler("pdftoppm", download(app, "PDF").read_bytes(), "-gray", "-r", "300")
+    printed = Image.open(io.BytesIO(pdf)).crop((0, 0, 1500, 1350)).reduce(10)
+    assert np.mean(np.abs(np.asarray(png, float) - np.asarray(printed)) > 40) < 0.003
 
 
 def test_no_export_gives_a_hidden_fit_away(visit, server):

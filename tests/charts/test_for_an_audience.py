@@ -2,6 +2,7 @@
 
 import html
 import re
+from dataclasses import replace as replace_fields
 
 import numpy as np
 import pytest
@@ -12,12 +13,14 @@ from lsviz.charts.board import board
 from lsviz.charts.html.what_if import changes, what_if
 from lsviz.charts.layout.fonts import Type
 from lsviz.charts.parts import Axis, Box, Chart, Mark, Panel
-from lsviz.charts.plotly.picture import SIZES, picture, with_squares
+from lsviz.charts.plotly.picture import picture, with_squares
 from lsviz.charts.plotly.still import at_any_width
 from lsviz.charts.stage import Stage
 from lsviz.charts.views.probe import first_place
 from lsviz.documents.commands.cells import LeaveOut
+from lsviz.documents.commands.figure_edits import SizeFigure
 from lsviz.documents.document import Document, changed
+from lsviz.documents.figure_settings import PRESETS
 from lsviz.documents.study import study
 from lsviz.documents.table import Table
 from lsviz.examples import EXAMPLES, example
@@ -39,6 +42,12 @@ def marks(document, probe, role):
 
 def reading(document, probe):
     return board(staged(changed(document, "view.probe", probe))).charts[0].readings[0]
+
+
+def sized(stage, preset):
+    return picture(
+        replace_fields(stage, study=stage.study.showing(SizeFigure(preset).apply(stage.study.document)))
+    ).figure
 
 
 def words(figure):
@@ -109,14 +118,14 @@ def test_what_if_names_the_group_of_each_earlier_equation():
 
 def test_a_picture_carries_the_title_the_equation_and_the_alterations():
     document = changed(LeaveOut(frozenset([1, 2])).apply(CARS), "view.title", "Brakes")
-    text = words(picture(staged(document), SIZES["Paper"]))
+    text = words(sized(staged(document), "Paper"))
     assert re.search(r"Brakes distance = .*speed .*n = 48. Points: 2 left out", text)
 
 
 def test_a_hidden_fit_is_in_no_picture_and_no_figure():
     document = changed(changed(CARS, "view.layers.hide_fit", True), "view.probe", 20.0)
     stage = staged(document, before=CARS)
-    figure = picture(stage, SIZES["Slide"])
+    figure = sized(stage, "Slide")
     assert (words(figure), what_if(stage), first_place(stage.study)) == ("", "", None)
     assert [trace.get("uid") for trace in figure["data"] if trace["x"]] == ["points"]
 
@@ -124,10 +133,10 @@ def test_a_hidden_fit_is_in_no_picture_and_no_figure():
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_the_words_of_every_example_leave_the_chart_half_the_picture(name):
     stage = staged(changed(example(name), "view.title", name))
-    for size in SIZES.values():
-        figure = picture(stage, size)
+    for size in PRESETS:
+        figure = sized(stage, size)
         margin = figure["layout"]["margin"]
-        assert margin["t"] + margin["b"] < 0.5 * size.height
+        assert margin["t"] + margin["b"] < 0.5 * figure["layout"]["height"]
         assert "scattergl" not in encode(figure)
 
 
@@ -135,9 +144,7 @@ def test_an_equation_too_long_to_show_is_named_and_never_cut():
     name = "a long name for the column " * 3
     x = np.linspace(1, 2, 40)
     table = Table("t", {name: x, "y": np.sin(9 * x)}, {})
-    text = words(
-        picture(staged(Document(table, Spec(x=(name,), y="y", model=Polynomial(12)))), SIZES["Paper"])
-    )
+    text = words(sized(staged(Document(table, Spec(x=(name,), y="y", model=Polynomial(12)))), "Paper"))
     assert text.startswith("y: univariate linear polynomial fit")
 
 

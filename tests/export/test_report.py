@@ -4,11 +4,14 @@ import re
 import numpy as np
 import pytest
 
+from lsviz.documents.commands.figure_edits import LabelPoint, LimitAxis, ListResults
 from lsviz.documents.document import changed
 from lsviz.documents.edits import Cell, Edits
 from lsviz.documents.shaping import Filter, HoldBack, Shaping
 from lsviz.documents.study import study
+from lsviz.documents.study import study as studied_document
 from lsviz.documents.table import Table
+from lsviz.examples import example
 from lsviz.export.files import FORMATS
 from lsviz.export.method import paragraph
 from tests.export.cases import CASES, TABLE, case, studied
@@ -87,3 +90,13 @@ def test_a_large_table_makes_a_small_report():
 def test_the_caption_speaks_of_residuals_only_where_they_are_drawn(bars):
     solved = study(changed(case("line").document, "view.residual_bars", bars))
     assert ("with the residuals below" in words(solved)) == bars
+
+
+def test_the_chart_has_the_figures_limits_box_and_labels():
+    document = example("Stopping distance")
+    for command in (LimitAxis("speed", "high", "24.5"), ListResults(("slope",)), LabelPoint(48, "skid")):
+        document = command.apply(document)
+    page = html.unescape(FORMATS[".html"].make(studied_document(document)).decode().partition("</main>")[0])
+    assert all(
+        part in page for part in (",24.5]", "slope = 3.9 ± 0.4 ft/mph", "skid", "1 point outside the axes.")
+    )

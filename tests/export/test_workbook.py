@@ -5,9 +5,13 @@ import openpyxl
 import pytest
 from numpy.testing import assert_allclose
 
+from lsviz.documents.document import changed
 from lsviz.documents.edits import Cell, Edits
+from lsviz.documents.figure_settings import AxisLimits
+from lsviz.documents.study import study as studied_document
 from lsviz.documents.table import Table
 from lsviz.errors import LsvizError
+from lsviz.examples import example
 from lsviz.export.files import FORMATS
 from lsviz.spec import Polynomial, Spline
 from tests.export.cases import CASES, ODD_LEVELS, TABLE, case, odd_names, studied
@@ -41,11 +45,13 @@ def recalculated(tmp_path_factory):
     folder = tmp_path_factory.mktemp("workbooks")
     for name in (*CASES, *OTHERS):
         workbook(named(name)).save(folder / f"{name}.xlsx")
-    changed = workbook(case("formula"))
-    next(row for row in changed["Fit"] if row[0].value == "V")[1].value = 20
-    changed.save(folder / "changed.xlsx")
+    edited = workbook(case("formula"))
+    next(row for row in edited["Fit"] if row[0].value == "V")[1].value = 20
+    edited.save(folder / "changed.xlsx")
     out = recalculate(folder)
-    return lambda name: columns(openpyxl.load_workbook(out / f"{name}.xlsx", data_only=True)["Data"])
+    return lambda name, sheet="Data": columns(
+        openpyxl.load_workbook(out / f"{name}.xlsx", data_only=True)[sheet]
+    )
 
 
 @pytest.mark.parametrize("name", [*CASES, *OTHERS])
@@ -58,6 +64,49 @@ def test_recalculated_it_gives_the_fitted_values(recalculated, name):
 def test_the_fitted_values_follow_a_coefficient_cell(recalculated):
     params, x = case("formula").fit.params, TABLE.columns["x"]
     assert_allclose(recalculated("changed")["fitted"], params["c"] + 20 * x / (params["K"] + x))
+
+
+def test_the_charts_curve_follows_a_coefficient_cell(recalculated):
+    params, curve = case("formula").fit.params, recalculated("changed", "Curve")
+    x, fitted = (np.array(cells) for cells in curve.values())
+    assert_allclose(fitted, params["c"] + 20 * x / (params["K"] + x))
+
+
+@pytest.mark.parametrize("name", ["dates", "grouped quintic", "many pieces", "numbered categories"])
+def test_recalculated_the_chart_has_the_same_points_and_curve(recalculated, name):
+    stored = workbook(named(name), data_only=True)
+    assert_allclose(recalculated(name, "Curve")["fitted"], columns(stored["Curve"])["fitted"], rtol=1e-8)
+    heights = [cell for cell in list(recalculated(name, "Points").values())[1] if cell is not None]
+    assert_allclose(sorted(heights), sorted(named(name).fit.observed))
+
+
+def test_the_chart_has_a_series_for_each_group_and_holds_words_as_words():
+    document = example("Puromycin")
+    for path, value in {
+        "title": "=Data!A1",
+        "log_x": True,
+        "figure.axes": (AxisLimits("rate", 0, 333),),
+    }.items():
+        document = changed(document, f"view.{path}", value)
+    book = workbook(studied_document(changed(document, "edits.left_out", frozenset({0}))))
+    (chart,) = book["Fit"]._charts
+
+    def cells(reference):
+        sheet, area = reference.replace("$", "").split("!")
+        found = book[sheet][area]
+        return [cell for (cell,) in found] if ":" in area else found
+
+    assert [cells(each.tx.strRef.f).value for each in chart.series] == [
+        "treated",
+        "untreated",
+        "not fitted",
+        "fit",
+        "fit",
+    ]
+    assert [len(cells(each.yVal.numRef.f)) for each in chart.series[:2]] == [11, 11]
+    title = cells(chart.title.tx.strRef.f)
+    assert (title.value, title.data_type) == ("=Data!A1\nPoints: 1 left out.", "s")
+    assert (chart.x_axis.scaling.logBase, chart.y_axis.scaling.min, chart.y_axis.scaling.max) == (10, 0, 333)
 
 
 def test_results_are_stored_for_viewers_that_do_not_calculate():

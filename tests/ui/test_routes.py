@@ -79,7 +79,7 @@ def test_a_token_takes_up_its_own_session_and_no_other(tab, address):
     with new_tab(address, "guess") as stranger, new_tab(address, "guess", tab.token) as reloaded:
         assert stranger.token != tab.token and not stranger.visitor.document.edits.cells
         assert (reloaded.visitor, reloaded.count) == (tab.visitor, 1)
-    for route in ("kept", "export?kind=.lsviz", "file", "room"):
+    for route in ("kept", "export?kind=.lsviz", "file", "room", "pdf"):
         with pytest.raises(urllib.error.HTTPError, match="403"):
             tab.post(route, token="guess")
 
@@ -155,3 +155,11 @@ def test_a_visitor_who_leaves_gives_up_their_search(address, monkeypatch):
         progress = tab.commit({"type": "remodel", "value": {"type": "curve", "name": "power"}}, "progress")
         assert "behind other searches" in progress["words"]
     assert cancelled.wait(30)
+
+
+def test_a_pdf_is_made_of_an_svg_up_to_a_stated_size(tab):
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg" width="5cm" height="5cm" viewBox="0 0 9 9"/>'
+    assert tab.post("pdf", svg).startswith(b"%PDF")
+    with pytest.raises(urllib.error.HTTPError) as refusal:
+        tab.post("pdf", svg + b" " * limits.SVG_BYTES)
+    assert b"over 6 MB" in refusal.value.read()
