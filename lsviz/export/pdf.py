@@ -3,6 +3,7 @@
 The SVG comes from a browser, so nothing that it names is read: no file, no address and no entity.
 """
 
+import base64
 import re
 import unicodedata
 from itertools import groupby
@@ -20,6 +21,9 @@ from lsviz.errors import LsvizError
 _SVG = "{http://www.w3.org/2000/svg}"
 _DRAWN = {_SVG + name for name in "svg g defs clipPath path rect circle line image text tspan".split()}  # noqa: SIM905
 _POINTS = 72 / 2.54  # In a centimetre.
+_SIDES = ("width", "height")
+_PNG = "data:image/png;base64,"
+_MOST_PIXELS = 32_000_000  # In all of its bitmaps, which are unpacked here.
 _FONTS = Path(__file__).with_name("fonts")
 # The first has Arial's widths, in which the picture was laid out. The second has the signs that it lacks.
 _FACES = (("main", "", "LiberationSans-Regular"), ("main", "B", "LiberationSans-Bold"))
@@ -31,14 +35,14 @@ _INSTEAD = "Download the SVG or the PNG instead."
 def from_svg(svg: bytes) -> bytes:
     try:
         root = _read(svg)
-        size = tuple(_POINTS * float(root.attrib[side].removesuffix("cm")) for side in ("width", "height"))
-        pdf = FPDF(unit="pt", format=(size[0], size[1]))
+        width, height = (_POINTS * float(root.attrib[side].removesuffix("cm")) for side in _SIDES)
+        pdf = FPDF(unit="pt", format=(width, height))
         pdf.resource_access_policy = ResourceAccessPolicy.NONE
         pdf.add_page()
         _restyle(root, 1)
         _separate_lines(root)
         _set_in_fonts(root, pdf)
-        pdf.image(ElementTree.tostring(root, xml_declaration=True), 0, 0, *size)
+        pdf.image(ElementTree.tostring(root, xml_declaration=True), 0, 0, width, height)
         return bytes(pdf.output())
     except LsvizError:
         raise
@@ -53,10 +57,17 @@ def _read(svg: bytes) -> Element:
     root = ElementTree.fromstring(text)
     for parent in list(root.iter()):
         parent[:] = [child for child in parent if child.tag in _DRAWN]
-        links = (value for name, value in parent.items() if name.endswith("href"))
-        if not all(link.startswith("data:image/png;base64,iVBORw0KGgo") for link in links):
-            raise ValueError("it holds a link that is not a PNG's own bytes")
+    links = (value for node in root.iter() for name, value in node.items() if name.endswith("href"))
+    if sum(map(_pixels, links)) > _MOST_PIXELS:
+        raise ValueError("its bitmaps are too large")
     return root
+
+
+def _pixels(link: str) -> int:
+    header = base64.b64decode(link[len(_PNG) :][:32]) if link.startswith(_PNG) else b""
+    if not header.startswith(b"\x89PNG"):
+        raise ValueError("it holds a link that is not a PNG's own bytes")
+    return int.from_bytes(header[16:20]) * int.from_bytes(header[20:24])
 
 
 def _restyle(node: Element, opacity: float) -> None:

@@ -155,6 +155,7 @@ interface Picture {
   dots_in_a_metre: number;
   about: string;
   remarks: string[];
+  is_slow: boolean; // To draw.
   box: [Box, Box] | null; // The box of results, and the room in which it can move.
   points: [row: number, x: number, y: number, labelled: boolean][];
 }

@@ -120,7 +120,7 @@ def _residuals(stage: Stage, panel: Panel) -> Panel:
     """With uncertainties they are dots with error bars, which show whether they are as large as expected."""
     fit, marks, reach = stage.fit, panel.marks, panel.y.range[1]
     bars = next(mark for mark in marks if mark.role == "bar")
-    if fit and fit.sigma is not None and np.array_equal(bars.y2, fit.residuals):
+    if fit and fit.sigma is not None and bars.y2 is not None and np.array_equal(bars.y2, fit.residuals):
         low, high = fit.residuals - fit.sigma, fit.residuals + fit.sigma
         reach = 1.1 * float(max(-low.min(), high.max()))
         marks = [

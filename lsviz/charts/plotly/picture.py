@@ -36,7 +36,7 @@ _EQUATION_ROOM = 6  # In ems.
 _MOST_FOR_WORDS = 0.5  # Of the height.
 _SPACE_SHARE = 0.52  # Of the width, for a surface beside its side views.
 _MOST_MOVES = 8
-_MOST_TO_PICK = 5_000
+_FEW_MARKERS = 5_000
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class Picture:
     dots_in_a_metre: int
     about: str
     remarks: list[str]  # On settings that could not be met.
+    is_slow: bool  # To draw.
     box: tuple[Box, Box] | None  # The box of results, and the room in which it can move.
     points: list[tuple[int, float, float, bool]]  # Each row, its place, and whether it has a label.
 
@@ -142,11 +143,14 @@ def _measured(figure: Figure, settings: FigureSettings, drawn: Finished, remarks
 
     panel, labelled = drawn.chart.panels[0], dict(settings.labels)
     rows = visible_rows(panel)
-    rows = rows if rows.size <= _MOST_TO_PICK else rows[:0]
+    rows = rows if rows.size <= _FEW_MARKERS else rows[:0]
     places = point_pixels(panel, on_page(drawn.layout.panels[0].box), rows).round(1).T.tolist()
     points = [(row, x, y, row in labelled) for row, (x, y) in zip(rows.tolist(), places, strict=True)]
     box = (on_page(drawn.box.box), on_page(drawn.box.room)) if drawn.box else None
-    return Picture(figure, sides, (across, up), round(100 * density / _INCH), about, remarks, box, points)
+    is_slow = sum(len(trace.get("customdata", ())) for trace in figure["data"]) > _FEW_MARKERS
+    return Picture(
+        figure, sides, (across, up), round(100 * density / _INCH), about, remarks, is_slow, box, points
+    )
 
 
 def _equations(stage: Stage) -> list[str]:

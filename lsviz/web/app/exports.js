@@ -1,7 +1,7 @@
 // What leaves the page: files, pictures and copied text. Each waits for all that the user has done before it.
 
 import { element } from "../board/dom.js";
-import { asPng, drawPicture } from "./picture.js";
+import { asPng, drawPicture, fetchPicture } from "./picture.js";
 
 /** @import {App} from "./app.js" */
 
@@ -27,7 +27,7 @@ export async function download(app, { kind, name }) {
 /** @param {App} app @param {{form: "png" | "svg" | "pdf" | "copy", name: string}} order */
 export async function sharePicture(app, { form, name }) {
   if (form === "copy" && !navigator.clipboard) throw new Error(NO_CLIPBOARD);
-  const made = drawPicture(app).then(async (picture) => {
+  const made = fetchPicture(app).then(drawPicture).then(async (picture) => {
     if (form === "pdf") return (await app.socket.fetch("pdf", {}, picture.svg)).blob();
     return form === "svg" ? picture.svg : asPng(picture);
   });

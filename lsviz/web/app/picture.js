@@ -16,10 +16,11 @@ function camera({ scene, width, height, margin }) {
   return { ...rest, eye: { x: back * eye.x, y: back * eye.y, z: back * eye.z } };
 }
 
-/** @param {App} app @returns {Promise<Drawn>} */
-export async function drawPicture(app) {
-  /** @type {Picture} */
-  const picture = await (await app.export("picture")).json();
+/** @param {App} app @returns {Promise<Picture>} */
+export const fetchPicture = async (app) => (await app.export("picture")).json();
+
+/** @param {Picture} picture @returns {Promise<Drawn>} */
+export async function drawPicture(picture) {
   const { data, layout } = picture.figure;
   const { width, height } = layout;
   const turned = layout.scene ? { scene: { ...layout.scene, camera: camera(layout) } } : {};

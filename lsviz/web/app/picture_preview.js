@@ -1,7 +1,7 @@
 // Shows the picture as it will be saved. In the large preview its box can be moved, and a click labels a point.
 
 import { element } from "../board/dom.js";
-import { drawPicture } from "./picture.js";
+import { drawPicture, fetchPicture } from "./picture.js";
 
 /** @import {App} from "./app.js" */
 
@@ -23,8 +23,14 @@ export class Preview {
     this.image = element("img", { alt: "The picture as it will be saved", draggable: false });
     this.handle = element("button", { type: "button", hidden: true, ariaLabel: "The box of results. Drag it, or use the arrow keys" });
     this.sheet = element("div", { className: "lsviz-sheet", hidden: true }, this.image, this.handle);
+    this.isWanted = isLarge;
+    this.offer = element("button", { className: "lsviz-copy", type: "button", hidden: true }, "Show the picture");
+    this.offer.onclick = () => {
+      this.isWanted = true;
+      this.refresh();
+    };
     this.words = element("p", { className: "lsviz-quiet", role: "status" });
-    this.root = element("div", { className: `lsviz-preview${isLarge ? " lsviz-large" : ""}` }, element("div", {}, this.sheet), this.words);
+    this.root = element("div", { className: `lsviz-preview${isLarge ? " lsviz-large" : ""}` }, element("div", {}, this.sheet, this.offer), this.words);
     place.append(this.root);
     if (isLarge) this.listen();
     const release = isLarge ? this.takeMessages() : () => {};
@@ -69,13 +75,19 @@ export class Preview {
     this.root.ariaBusy = "true";
     while (this.stale && this.root.isConnected) {
       this.stale = false;
-      await drawPicture(this.app).then(
-        (picture) => this.stale || this.show(picture),
-        ({ message }) => (this.words.textContent = message),
-      );
+      await this.draw().catch(({ message }) => (this.words.textContent = message));
     }
     this.drawing = false;
     this.root.ariaBusy = "false";
+  }
+
+  /** The page stands still while many markers are drawn, and the menu may have been opened for something else. */
+  async draw() {
+    const picture = await fetchPicture(this.app);
+    this.offer.hidden = this.isWanted || !picture.is_slow;
+    if (this.stale || !this.offer.hidden) return;
+    const drawn = await drawPicture(picture);
+    if (!this.stale) this.show(drawn);
   }
 
   /** @param {Drawn} picture */
