@@ -6,6 +6,7 @@ import { asPng, drawPicture, fetchPicture } from "./picture.js";
 /** @import {App} from "./app.js" */
 
 const NO_CLIPBOARD = "Browsers copy pictures only over https or on the computer that runs lsviz. Download the PNG instead.";
+const NOT_COPIED = "Nothing was copied: the browser did not allow it. Click again, or let this site use the clipboard.";
 
 /** @param {string} words @returns {() => never} */
 const fail = (words) => () => {
@@ -17,6 +18,12 @@ function save(blob, name) {
   const href = URL.createObjectURL(blob);
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** It is handed over unfinished, since Safari allows the write only during the click itself. @param {string} type @param {Promise<Blob>} blob */
+async function copy(type, blob) {
+  blob.catch(() => {}); // The write reports it, if there is one.
+  await navigator.clipboard.write([new ClipboardItem({ [type]: blob })]);
 }
 
 /** @param {App} app @param {{kind: string, name: string}} order */
@@ -32,26 +39,33 @@ export async function sharePicture(app, { form, name }) {
     return form === "svg" ? picture.svg : asPng(picture);
   });
   if (form !== "copy") return save(await made, `${name}.${form}`);
-  // The item is handed over unfinished, since Safari allows the write only during the click itself.
-  const item = new ClipboardItem({ "image/png": made });
-  await navigator.clipboard.write([item]).catch(fail("This browser would not copy the picture. Download the PNG instead."));
+  await copy("image/png", made).catch(fail("This browser would not copy the picture. Download the PNG instead."));
   app.board.messages.say("Copied. Paste it into a slide or a document.");
 }
 
-/**
- * A class reaches a laptop over plain http, where navigator.clipboard is absent.
- * @param {App} app @param {HTMLButtonElement} button Its value is the text. @param {string} label
- */
-export async function copyText(app, button, label) {
-  if (!app.widgets.isDrawn) await new Promise((go) => app.addEventListener("drawn", go, { once: true }));
-  if (!button.isConnected) return app.board.messages.say("The menu closed before that could be copied. Try again.");
-  /** @param {ClipboardEvent} event */
+/** The older way, and the only one over plain http, as when a class reaches a laptop. @param {string} text */
+function copyByCommand(text) {
+  const listening = new AbortController();
+  /** @param {Event} event */
   const fill = (event) => {
-    event.clipboardData?.setData("text/plain", button.value);
+    /** @type {ClipboardEvent} */ (event).clipboardData?.setData("text/plain", text);
     event.preventDefault();
   };
-  document.addEventListener("copy", fill);
-  button.textContent = document.execCommand("copy") ? "Copied" : "Not copied: click again";
-  document.removeEventListener("copy", fill);
-  setTimeout(() => (button.textContent = label), 1500);
+  // With nothing selected, Safari copies only for a page that has answered the first of these.
+  for (const type of ["beforecopy", "copy"]) document.addEventListener(type, fill, { signal: listening.signal });
+  const copied = document.execCommand("copy");
+  listening.abort();
+  if (!copied) throw new Error(NOT_COPIED);
+}
+
+/** @param {App} app @param {HTMLButtonElement} button Its value is the text, once the page is drawn. */
+export async function copyText(app, button) {
+  const text = (async () => {
+    // Not by an event: Safari counts what follows as part of the click only if timers lead to it, within a second.
+    do await new Promise((go) => setTimeout(go, 30));
+    while (!app.widgets.isDrawn);
+    if (!button.isConnected) throw new Error("The menu closed before that could be copied. Try again.");
+    return button.value;
+  })();
+  await copy("text/plain", text.then((words) => new Blob([words], { type: "text/plain" }))).catch(async () => copyByCommand(await text));
 }
