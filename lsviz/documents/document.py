@@ -9,6 +9,7 @@ from lsviz import limits
 from lsviz.arrays import Columns
 from lsviz.documents.derived import Derived, definitions
 from lsviz.documents.edits import Edits
+from lsviz.documents.figure_settings import FigureSettings
 from lsviz.documents.numbering import with_row_numbers
 from lsviz.documents.shaping import Shaping
 from lsviz.documents.table import Table
@@ -43,6 +44,7 @@ class View(Record, frozen=True):
     y_label: Label = ""
     heading: Literal["both", "sentence", "equation"] = "both"  # What a room reads over the chart.
     layers: Layers = Layers()
+    figure: FigureSettings = FigureSettings()
 
 
 class Pin(Record, frozen=True):
