@@ -118,7 +118,9 @@ def test_a_currency_sign_goes_with_every_amount():
 
 
 def figures(text):
-    return [float(number.replace("−", "-")) for number in re.findall(r"−?\d+(?:\.\d+)?", text)]
+    return [
+        float(number.replace("−", "-")) for number in re.findall(r"−?\d+(?:\.\d+)?", text.replace(",", ""))
+    ]
 
 
 def test_a_peak_has_its_own_place_and_height_and_fiellers_interval():

@@ -172,11 +172,9 @@ class App:
         return number(self.page.locator(f'[data-score="{name}"] dd').inner_text())
 
     def coefficients(self):
-        rows = (
-            self.region("coefficients")
-            .locator("tbody tr")
-            .evaluate_all("rows => rows.map(r => [...r.cells].map(c => c.textContent))")
-        )
+        """With the digits that pointing at them shows."""
+        cells = "r => [...r.cells].map(c => c.querySelector('[title]')?.title ?? c.textContent)"
+        rows = self.region("coefficients").locator("tbody tr").evaluate_all(f"rows => rows.map({cells})")
         return {name: number(value) for name, value, *_ in rows}
 
     def points(self):

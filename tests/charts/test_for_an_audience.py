@@ -145,7 +145,7 @@ def test_an_equation_too_long_to_show_is_named_and_never_cut():
     x = np.linspace(1, 2, 40)
     table = Table("t", {name: x, "y": np.sin(9 * x)}, {})
     text = words(sized(staged(Document(table, Spec(x=(name,), y="y", model=Polynomial(12)))), "Paper"))
-    assert text.startswith("y: univariate linear polynomial fit")
+    assert text.startswith("y: Polynomial")
 
 
 def test_squares_are_square_in_the_picture():

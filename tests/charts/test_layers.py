@@ -153,7 +153,7 @@ def test_the_landscape_and_the_guess_move_each_other():
     shown = drawn(document)
     (line,) = marks(shown, "guess")
     assert_allclose(line.y, -10 + 3 * line.x, atol=0.02)
-    assert f"{np.sum((DISTANCE + 10 - 3 * SPEED) ** 2):.0f}" in words(shown)
+    assert f"{np.sum((DISTANCE + 10 - 3 * SPEED) ** 2):,.0f}" in words(shown)
     (dot,) = marks(drawn(gripped(document, Grip("parameter/slope", 2))), "handle", "landscape")
     assert (dot.x[0], dot.y[0]) == (-10, 2)
 

@@ -40,7 +40,7 @@ def drawn(seed):
 @mpmath.workdps(80)
 def test_the_printed_steps_give_the_printed_answer(seed):
     fit = lsviz.fit({"x": [2020, 2021, 2023], "y": [12, 15, 22]}) if seed is None else drawn(seed)
-    text = written(fit)
+    text = written(fit).replace("{,}", "")
     a, y, w, r = (after(text, label) for label in ("^A", "^y", r"^w = \[.*\]", r"^r = y - \\hat y"))
     same(y - a * w, r, atol=2e-4 * float(max(map(abs, r))))
     if "No number of digits" in text:
@@ -55,6 +55,9 @@ def test_the_printed_steps_give_the_printed_answer(seed):
         mean_x, mean_y = map(exact, re.search(rf"= \(({NUMBER}),\\ ({NUMBER})\)", text).groups())
         slope = exact(re.search(rf"S_\{{xx\}}\}} = ({NUMBER})", text)[1])
         same([mean_y - slope * mean_x, sums[1] / sums[0]], w)
+        if fit.sigma is None:
+            s = exact(re.search(rf"s = .* = ({NUMBER})", text)[1])
+            same([mpmath.sqrt(sum(each**2 for each in r) / (fit.n - 2))], [s], atol=1e-3 * float(s))
 
 
 def test_it_says_when_no_digits_would_do():

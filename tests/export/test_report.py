@@ -4,6 +4,7 @@ import re
 import numpy as np
 import pytest
 
+from lsviz.charts.html.equations import equation
 from lsviz.documents.commands.figure_edits import LabelPoint, LimitAxis, ListResults
 from lsviz.documents.document import changed
 from lsviz.documents.edits import Cell, Edits
@@ -25,7 +26,9 @@ def words(solved):
 @pytest.mark.parametrize("name", CASES)
 def test_every_kind_of_fit_has_a_report(name):
     text = words(case(name))
-    assert all(equation in text for equation in case(name).fit.equations("display"))
+    shown = " ".join(html.unescape(re.sub("<[^>]*>", " ", equation(case(name).fit, folded=False))).split())
+    assert "y = " in shown and shown in text
+    assert "variate" not in text and "from 0" not in text
     assert "Points: none edited or left out." in text
 
 

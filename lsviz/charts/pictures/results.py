@@ -14,7 +14,7 @@ from lsviz.documents.table import is_date, is_text
 from lsviz.formulas import algebra
 from lsviz.formulas.dimensions import Unit, Units, read_unit, written_unit
 from lsviz.formulas.known_units import converted, known_units
-from lsviz.formulas.numbers import significant, with_error
+from lsviz.formulas.numbers import alike, significant, with_error
 from lsviz.formulas.parse import split_definition
 from lsviz.formulas.tree import Column, Parameter
 from lsviz.typed.units import unit_in
@@ -72,7 +72,8 @@ def stated(estimate: Estimate, unit: str, two_figures: bool = False) -> str:
     written, give_or_take = with_error(value, error, figures)
     ends = estimate.low or 0.0, estimate.high or 0.0
     if math.isinf(ends[1] - ends[0]):  # An error would claim a limit on each side.
-        return f"{with_unit(written, unit)} (95%: {interval(*(interval_end(e, value, error) for e in ends))})"
+        limits = alike(interval_end(end, value, error) for end in ends)
+        return f"{with_unit(written, unit)} (95%: {interval(*limits)})"
     (written, times, power), (give_or_take, _, own) = written.partition("×"), give_or_take.partition("×")
     if power != own:
         return with_unit(f"{written}{times}{power} ± {give_or_take}{'×' * bool(own)}{own}", unit)

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 from msgspec import structs
 
+from lsviz.analysis.sentences.titles import describe
 from lsviz.charts.html import readout
+from lsviz.charts.html.equations import set_in
 from lsviz.charts.html.what_if import changes
 from lsviz.charts.layout.fonts import PRINT, Type
 from lsviz.charts.layout.wrapping import Block, fitted, wrapped
@@ -24,6 +26,7 @@ from lsviz.charts.pictures.limited_axes import LimitedFraming, figure_stage
 from lsviz.charts.pictures.obstacles import point_pixels, visible_rows
 from lsviz.charts.pictures.results import box_lines
 from lsviz.charts.plotly.figure import Figure, lines, space_figure
+from lsviz.charts.plotly.raised_text import MARKED, with_exponents
 from lsviz.charts.plotly.still import still_figure
 from lsviz.charts.stage import Stage
 from lsviz.charts.styles import TYPE_SIZE, template
@@ -155,7 +158,8 @@ def _measured(figure: Figure, settings: FigureSettings, drawn: Finished, remarks
 
 def _equations(stage: Stage) -> list[str]:
     fit = stage.fit if stage.view.figure.equation else None
-    return [*readout.equation_lines(fit), *(f"where {line}" for line in fit.where)] if fit else []
+    lines, key = set_in(MARKED, fit, fit.right_sides) if fit else ([], "")
+    return [*lines, *[key] * bool(key)]
 
 
 def _heading(stage: Stage, equations: list[str], type: Type, width: float) -> list[Block]:
@@ -166,7 +170,12 @@ def _heading(stage: Stage, equations: list[str], type: Type, width: float) -> li
             [wrapped(line, _sized(type, share), width) for line in equations] for share in (1.2, 1, 0.85)
         )
         joined = (Block(tuple(line for each in one for line in each.lines), one[0].type) for one in tries)
-        named = fitted(f"{stage.fit.spec.y}: {stage.fit.kind}", _sized(type, 1.2), width, 2)
+        named = fitted(
+            f"{stage.fit.spec.y}: {describe(stage.fit.spec, columns=stage.fit.columns)}",
+            _sized(type, 1.2),
+            width,
+            2,
+        )
         blocks.append(next((each for each in joined if _height(each) <= _EQUATION_ROOM * type.size), named))
     return [block for block in blocks if block.lines]
 
@@ -219,7 +228,7 @@ def _stacked(blocks: list[Block], y: int, top: float) -> list[dict[str, Any]]:
         place = {"x": 0, "y": y, "xref": "paper", "yref": "paper", "yshift": top, "borderpad": 0}
         look = {"xanchor": "left", "yanchor": "top", "align": "left", "showarrow": False}
         font = {"size": block.type.size, "weight": 700 if block.type.bold else 400}
-        notes.append(place | look | {"text": lines(block), "font": font})
+        notes.append(place | look | {"text": with_exponents(lines(block)), "font": font})
         top -= _height(block)
     return notes
 

@@ -120,18 +120,7 @@ def wants_dots(stage: Stage, name: str) -> bool:
 def residual_marks(axis: Axis, x: Vector, residuals: Vector, as_dots: bool = False) -> list[Mark]:
     zero = Mark("rule", "line", np.array(axis.range), np.zeros(2))
     if as_dots:
-        if x.size > MOST_STICKS:  # A fair sample, and each strip's furthest two.
-            sample = np.random.default_rng(0).choice(x.size, MOST_STICKS, replace=False)
-            edges, ends = (
-                spread(axis, _STRIPS + 1),
-                np.concatenate(reach_by_strip(axis, x, residuals, _STRIPS)),
-            )
-            middles, is_far = np.tile((edges[:-1] + edges[1:]) / 2, 2), np.abs(ends) > 0
-            x, residuals = np.append(x[sample], middles[is_far]), np.append(residuals[sample], ends[is_far])
-        return [
-            zero,
-            Mark("bar", "dots", x, residuals, width=7 if x.size <= 60 else 5 if x.size <= 300 else 3),
-        ]
+        return [zero, _dots(axis, x, residuals)]
     if x.size <= _STRIPS:
         width = 5 if x.size <= 60 else 3 if x.size <= 150 else 1.5
         return [zero, Mark("bar", "sticks", x, np.zeros(x.size), y2=residuals, width=width)]
@@ -140,6 +129,16 @@ def residual_marks(axis: Axis, x: Vector, residuals: Vector, as_dots: bool = Fal
     bottom, top = reach_by_strip(axis, x, residuals, _STRIPS)
     middles = (edges[:-1] + edges[1:]) / 2
     return [zero, Mark("bar", "sticks", middles, bottom, y2=top, width=1.75)]
+
+
+def _dots(axis: Axis, x: Vector, residuals: Vector) -> Mark:
+    """Of very many, a fair sample and the furthest two in each strip."""
+    if x.size > MOST_STICKS:
+        sample, edges = np.random.default_rng(0).choice(x.size, MOST_STICKS), spread(axis, _STRIPS + 1)
+        furthest = np.concatenate(reach_by_strip(axis, x, residuals, _STRIPS))
+        middles, found = np.tile((edges[:-1] + edges[1:]) / 2, 2), np.abs(furthest) > 0
+        x, residuals = np.append(x[sample], middles[found]), np.append(residuals[sample], furthest[found])
+    return Mark("bar", "dots", x, residuals, width=7 if x.size <= 60 else 5 if x.size <= 300 else 3)
 
 
 def residual_axis(stage: Stage, residuals: Vector, y: Axis) -> Axis:
