@@ -63,6 +63,13 @@ def rounded_by(value: float | None, error: float | None, figures: int = 2) -> Ro
     return Decimal(float(value)).quantize(Decimal(f"{error:.{figures - 1}e}"), context=_EXACT)
 
 
+def as_fine_as(other: Rounded, value: float, own: Rounded) -> Rounded:
+    """`own` is the value rounded. It takes more digits if the number that it is read beside has them."""
+    if isinstance(other, Decimal) and isinstance(own, Decimal) and _place(other) < _place(own):
+        return Decimal(float(value)).quantize(other, context=_EXACT)
+    return own
+
+
 def alike(row: Iterable[Rounded], commas: bool = True) -> list[str]:
     """The largest sets the notation. A row that begins with what may be a year keeps its years whole."""
     row = list(row)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lsviz.formulas.numbers import significant
+from lsviz.formulas.numbers import COMMAS_FROM, WRITTEN_OUT, alike, rounded
 from lsviz.formulas.printing import SIGN_IN_NAME, Bond, Writer, Written
 from lsviz.formulas.tree import Expr, Leaf, Number, fold, leaves
 
@@ -35,16 +35,20 @@ class _Part(NamedTuple):
 
 
 def typeset(expr: Expr, medium: Medium, names: Mapping[str, str] = {}) -> str:
-    setter = _Setter(
-        medium, names, any(getattr(leaf, "name", "") == "e" for leaf in leaves(expr)) or "e" in names.values()
-    )
+    setter = _Setter(medium, names, leaves(expr))
     return setter.line.signed(fold(expr, setter.leaf, setter.call).stacked).text
 
 
 class _Setter:
-    def __init__(self, medium: Medium, names: Mapping[str, str], e_is_taken: bool) -> None:
-        self.medium, self.names, self.e_is_taken = medium, names, e_is_taken
-        self.line = Writer("display", {})
+    def __init__(self, medium: Medium, names: Mapping[str, str], parts: list[Leaf]) -> None:
+        self.medium, self.names, self.line = medium, names, Writer("display", {})
+        self.e_is_taken = "e" in (
+            *names.values(),
+            *(each.name for each in parts if not isinstance(each, Number)),
+        )
+        self.has_commas = any(
+            isinstance(each, Number) and COMMAS_FROM <= abs(each.value) < WRITTEN_OUT[1] for each in parts
+        )
 
     def leaf(self, leaf: Leaf) -> _Part:
         if not isinstance(leaf, Number):
@@ -60,7 +64,10 @@ class _Setter:
         elif abs(leaf.value) == math.pi:
             written = self.line.leaf(leaf)
         else:
-            text = significant(abs(leaf.value), _digits(leaf.value))
+            size = abs(leaf.value)
+            # Beside 79,580 it is 4,054, as in a row of a table.
+            neighbour = [rounded(COMMAS_FROM)] * (self.has_commas and 1 <= size < COMMAS_FROM)
+            text = alike([rounded(size, _digits(size)), *neighbour])[0]
             written = Written(text, Bond.PRODUCT if "×" in text else Bond.WHOLE, leaf.value < 0)
         return _Part(written, written, 1)
 
@@ -77,7 +84,12 @@ class _Setter:
             "[0-9]{1,3}", parts[1].text
         ):  # Those have their own glyphs.
             return self._raised(self.line.within(self.line.signed(parts[0]), Bond.WHOLE), parts[1])
-        return self.line.call(function, parts)
+        written = self.line.call(function, parts)
+        if function in ("add", "sub") and args[0].size + args[1].size == 2:  # No line ends in (Year − 2005).
+            return written._replace(
+                text=re.sub(" ([+−]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", written.text)
+            )
+        return written
 
     def _raised(self, base: str, exponent: Written) -> Written:
         above = self.medium.raised.format(*_bracketed(self.line.signed(exponent), Bond.WHOLE))
@@ -110,4 +122,4 @@ def _bracketed(part: Written, bond: Bond) -> tuple[str, str, str]:
 
 def _digits(value: float) -> int:
     """All that it has: the equation's numbers are rounded already."""
-    return max(len(repr(float(abs(value))).partition("e")[0].replace(".", "").strip("0")), 1)
+    return max(len(repr(float(value)).partition("e")[0].replace(".", "").strip("0")), 1)

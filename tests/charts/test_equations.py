@@ -40,7 +40,11 @@ def document(columns, model=None):
 
 
 def spoken(markup):
-    return html.unescape(re.sub("<[^>]*>", "", str(markup).replace("</p>", " | "))).strip(" |")
+    return (
+        html.unescape(re.sub("<[^>]*>", "", str(markup).replace("</p>", " | ")))
+        .strip(" |")
+        .replace("\xa0", " ")
+    )
 
 
 def heading(work, **settings):
@@ -87,6 +91,7 @@ def test_what_is_typeset_reads_back_as_the_same_formula(tree):
         ("a*(1 + x/b)", 0, "a·(1 + x/b)"),
         ("a/(1 + exp(-x/b))", 1, "a over (1 + e to the power (−x/b))"),
         ("exp(-(x - a)^2/b)", 0, "exp(−(x − a)²/b)"),
+        ("79580 + 4054*(x - 2005)", 0, "79,580 + 4,054·(x − 2005)"),
         ("2620000 + 0.000012*x", 0, "2,620,000 + 1.2×10⁻⁵·x"),
     ],
 )
@@ -124,8 +129,8 @@ def test_a_column_that_is_named_by_its_formula_loses_the_unit_inside():
 
 
 def test_an_exponent_that_is_wrapped_stays_raised():
-    text = typeset(parse_expression("2^(a + b)", []), MARKED).replace("+ ", "+<br>")
-    assert with_exponents(text) == "2<sup>a +</sup><br><sup>b</sup>"
+    text = typeset(parse_expression("2^(a*c + b)", []), MARKED).replace("+ ", "+<br>")
+    assert with_exponents(text) == "2<sup>a·c +</sup><br><sup>b</sup>"
 
 
 DAYS = np.datetime64("2024-03-01", "ms") + np.arange(YEARS.size) * np.timedelta64(1, "D")
@@ -176,7 +181,7 @@ def test_the_table_has_the_numbers_of_a_centred_equation():
         for name, *numbers in zip(shown, truth.params, truth.bse, strict=False):
             full = [float(re.search('title="(.*?)"', cell)[1].replace("−", "-")) for cell in table[name][:2]]
             assert full == pytest.approx(numbers, rel=1e-5)
-    assert "(Year − 2005)²" in regions["equation"]
+    assert "(Year − 2005)²" in spoken(regions["equation"])
     assert not re.search("from 0|variate", "".join(regions.values()))
 
 

@@ -7,7 +7,7 @@ from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.statistics import Estimate
 from lsviz.analysis.sentences.readings import Reading
 from lsviz.analysis.sentences.subjects import TIME_UNITS
-from lsviz.formulas.numbers import Rounded, alike, rounded, rounded_by, significant, to_figures
+from lsviz.formulas.numbers import Rounded, alike, as_fine_as, rounded, rounded_by, significant, to_figures
 from lsviz.models.bound import Predictor
 from lsviz.wording import listed, with_unit
 
@@ -51,7 +51,8 @@ class Phrases:
     def ends(self, first: float, second: float) -> tuple[str, str]:
         """Two values of y, with enough digits to tell them apart."""
         blur = abs(first - second) / 10
-        one, other = alike(_rounded(value, blur, 3) for value in (first, second))
+        start, end = (_rounded(value, blur, 3) for value in (first, second))
+        one, other = alike([as_fine_as(end, first, start), as_fine_as(start, second, end)])
         return with_unit(one, self.y_unit), with_unit(other, self.y_unit)
 
     def height(self, y: Reading, scale: float) -> str:
@@ -168,7 +169,8 @@ class Phrases:
     def _with_interval(
         self, value: Rounded, reading: Reading, unit: str, write: Callable[[float], Rounded]
     ) -> str:
-        middle, *limits = alike([value, *(write(end) for end in reading[1:] if math.isfinite(end))])
+        finite = (as_fine_as(value, end, write(end)) for end in reading[1:] if math.isfinite(end))
+        middle, *limits = alike([value, *finite])
         ends = [with_unit(end, _repeated(unit)) for end in limits]
         opening = "" if len(ends) == 2 else "at least " if math.isfinite(reading.low) else "at most "
         return with_unit(middle, unit) + (

@@ -190,7 +190,9 @@ def _moves(stage: Stage) -> list[str]:
 def _facts(stage: Stage) -> list[str]:
     scores = readout.scores(stage.fit) if stage.fit and stage.view.figure.scores else {}
     has_errors = any("±" in line for line in box_lines(stage.study))
-    said = _parted([f"{name} = {value}" for name, value in scores.items()], ",")
+    said = _parted(
+        [f"{readout.score_title(name).striptags()} = {value}" for name, value in scores.items()], ","
+    )
     return [*said, *["Results are ± one standard error."] * has_errors]
 
 
