@@ -81,7 +81,7 @@ interface Sender {
 
 interface AppData { token: string; resume: boolean }
 interface KeptEntry { id: string; number: number; title: string; spare: string; parent: string; name: string; text: string | null }
-interface Kept { number: number; cleared: boolean; shown: string; place: object; entries: KeptEntry[] }
+interface Kept { number: number; cleared: boolean; shown: string; place: { learning: boolean }; entries: KeptEntry[] }
 interface JournalState {
   tab: string;
   token: string;

@@ -130,7 +130,9 @@ def test_a_departed_visitors_data_go_on_time_and_a_present_ones_stay():
     opening(gone.visitor, "run.csv", RUN).view()
     table = weakref.ref(gone.visitor.document.table)
     visitors.leave(gone)
-    assert not visitors.drop_departed(120) and visitors.drop_departed(0)
+    visitors.drop_departed(120)
+    assert visitors.get(token) is gone
+    visitors.drop_departed(0)
     del gone
     gc.collect()
     assert table() is None and visitors.get(token) is None and visitors.get(here.token)
