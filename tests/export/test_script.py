@@ -82,7 +82,7 @@ def test_no_column_takes_a_name_that_any_script_uses():
     parameters = {
         word for name in CASES for each in case(name).fit.names for word in re.findall(r"\w+", each)
     }
-    for word in words - parameters - TABLE.columns.keys():
+    for word in words - parameters - {*TABLE.columns, "row_number"}:
         table = Table("t", {word: TABLE.columns["x"], "y": TABLE.columns["y"]}, {})
         assert f"\n# {word}\n" in script(studied(table))
 
