@@ -34,15 +34,12 @@ export class Preview {
     place.append(this.root);
     if (isLarge) this.listen();
     const release = isLarge ? this.takeMessages() : () => {};
-    const onView = () => this.refresh();
-    const onDrawn = () => {
-      if (this.root.isConnected) return;
-      app.removeEventListener("drawn", onDrawn);
-      app.board.removeEventListener("view", onView);
+    const onView = () => {
+      if (this.root.isConnected) return this.refresh();
+      app.board.removeEventListener("view", onView); // The menu has closed.
       release();
       URL.revokeObjectURL(this.image.src);
     };
-    app.addEventListener("drawn", onDrawn);
     app.board.addEventListener("view", onView);
     this.refresh();
   }
