@@ -1,7 +1,7 @@
 // What leaves the page: files, pictures and copied text. Each waits for all that the user has done before it.
 
 import { element } from "../board/dom.js";
-import { asPng, drawPicture, fetchPicture } from "./picture.js";
+import { asPng, drawPicture, fetchPicture } from "./picture_drawing.js";
 
 /** @import {App} from "./app.js" */
 
