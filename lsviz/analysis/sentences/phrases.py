@@ -51,8 +51,7 @@ class Phrases:
     def ends(self, first: float, second: float) -> tuple[str, str]:
         """Two values of y, with enough digits to tell them apart."""
         blur = abs(first - second) / 10
-        start, end = (_rounded(value, blur, 3) for value in (first, second))
-        one, other = alike([as_fine_as(end, first, start), as_fine_as(start, second, end)])
+        one, other = alike(_rounded(value, blur, 3) for value in (first, second))
         return with_unit(one, self.y_unit), with_unit(other, self.y_unit)
 
     def height(self, y: Reading, scale: float) -> str:
