@@ -25,7 +25,7 @@ def symbols(fit: Fit, labels: Iterable[str] = ()) -> Symbols:
 
 @lru_cache(64)
 def _symbols(names: tuple[str, ...], units: tuple[tuple[str, str], ...], key: tuple[str, ...]) -> Symbols:
-    bare = {name: short for name, unit in units if (short := _bare(name, unit))}
+    bare = {name: symbol for name, unit in units if (symbol := _bare(name, unit))}
     inside = {name: [each for each in bare if _holds(name, each)] for name in names}
     # A column that is named by its formula, as 1/T (K) is, has another's unit in its name.
     inside = {name: [each for each in found if each != name] or found for name, found in inside.items()}
