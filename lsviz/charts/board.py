@@ -47,9 +47,7 @@ def _regions(stage: Stage, with_text: bool) -> dict[str, Markup]:
         regions["equation"] = _headline(stage, fit) if fit else findings.problem(study)
         remarks = not stage.view.layers.hide_notes
         regions["coefficients"] = (
-            readout.coefficients(fit, stage.view.tests, remarks=remarks, in_full=not stage.live)
-            if fit
-            else Markup()
+            readout.coefficients(fit, stage.view.tests, remarks=remarks) if fit else Markup()
         )
     if not stage.live:
         regions["footnote"] = _footnote(stage)

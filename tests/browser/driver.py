@@ -172,10 +172,15 @@ class App:
         return number(self.page.locator(f'[data-score="{name}"] dd').inner_text())
 
     def coefficients(self):
-        """With the digits that pointing at them shows."""
-        cells = "r => [...r.cells].map(c => c.querySelector('[title]')?.title ?? c.textContent)"
+        """To five figures or as many as are shown, with the help of their tooltips."""
+        cells = "r => [r.cells[0].textContent, r.cells[1].textContent, r.cells[1].firstElementChild?.title]"
         rows = self.region("coefficients").locator("tbody tr").evaluate_all(f"rows => rows.map({cells})")
-        return {name: number(value) for name, value, *_ in rows}
+        return {
+            name: float(f"{float(full):.{max(5, sum(map(str.isdigit, shown.lstrip('−0.'))))}g}")
+            if full
+            else number(shown)
+            for name, shown, full in rows
+        }
 
     def points(self):
         """The plotted points by row, counted from 1."""

@@ -91,7 +91,7 @@ def test_guessing_a_hidden_line(app):
     for tab in ("Predict", "Compare", "Check", "Working", "Table"):
         app.click(tab)
         page = app.page.locator("body").text_content()
-        assert not re.search(r"3\.93|17\.5[78]|0\.651|0\.80[67]|15\.4|1135[34]", page)
+        assert not re.search(r"3\.93|17\.5[78]|0\.651|0\.80[67]|15\.4|11,?35[34]", page)
     expect(app.page.locator('[data-lsviz="curve"], [data-lsviz="lowest"]')).to_have_count(0)
 
     before = total(app, "your guess").inner_text()
@@ -106,7 +106,7 @@ def test_guessing_a_hidden_line(app):
     assert number(total(app, "your guess").inner_text()) == pytest.approx(mine, rel=1e-4)
 
     press(app, "Reveal the best fit")
-    expect(total(app, "best fit")).to_have_text(f"{best:.0f}")
+    expect(total(app, "best fit")).to_have_text(f"{best:,.0f}")
     app.settle()
     app.drag(
         centre(app.page.locator('[data-handle="landscape"]')),

@@ -179,7 +179,7 @@ def test_the_table_has_the_numbers_of_a_centred_equation():
     assert list(table) == ["term", *names, "multiplied out", "intercept", "Year"]
     for shown, truth in ((names, centred), (["intercept", "Year"], plain)):
         for name, *numbers in zip(shown, truth.params, truth.bse, strict=False):
-            full = [float(re.search('title="(.*?)"', cell)[1].replace("−", "-")) for cell in table[name][:2]]
+            full = [float(re.search('title="(.*?)"', cell)[1]) for cell in table[name][:2]]
             assert full == pytest.approx(numbers, rel=1e-5)
     assert "(Year − 2005)²" in spoken(regions["equation"])
     assert not re.search("from 0|variate", "".join(regions.values()))

@@ -70,10 +70,8 @@ def score_list(shown: dict[str, str], in_class: bool = False) -> Markup:
     )
 
 
-def coefficients(
-    fit: Fit, tests: bool = False, with_button: bool = True, remarks: bool = True, in_full: bool = True
-) -> Markup:
-    """The first table has the equation's numbers. With `in_full`, pointing at one shows all of its digits.
+def coefficients(fit: Fit, tests: bool = False, with_button: bool = True, remarks: bool = True) -> Markup:
+    """The first table has the equation's numbers. Pointing at one shows more of its digits.
 
     The textbook's errors and the reduced degrees of freedom go under others, for want of columns.
     """
@@ -86,15 +84,12 @@ def coefficients(
     if tests and fit.allowance:
         dofs = dict(zip(fit.names, fit.errors_and_dofs(np.eye(len(fit.names)))[1].tolist(), strict=True))
 
-    def full(text: str, number: float | None) -> str:
-        return tag("span", text, title=significant(number, 10, commas=False)) if in_full and number else text
-
     def line(row: Estimate, plain: Estimate) -> list[str]:
         cells = estimate_cells(row)
-        cells[1:3] = full(cells[1], row.value), full(cells[2], row.stderr)
+        cells[1:3] = _in_full(cells[1], row.value), _in_full(cells[2], row.stderr)
         if fit.allowance:
             error = with_error(plain.value, plain.stderr)[1] if plain.stderr else UNDEFINED
-            cells[2] = under(cells[2], full(error, plain.stderr))
+            cells[2] = under(cells[2], _in_full(error, plain.stderr))
         if row.stderr and math.isfinite(dofs.get(row.name, math.nan)):
             cells[4] = under(cells[4], f"{significant(dofs[row.name], 3)} df")
         if row.name in replaced:
@@ -108,6 +103,10 @@ def coefficients(
     widths = [6 if tests else 4] * 2 + [4]
     tables = map(table, ("term", "multiplied out", "derived"), widths, own, textbook)
     return join([_choice_of_errors(fit, with_button) if remarks or fit.allowance else None, *tables])
+
+
+def _in_full(text: str, number: float | None) -> str:
+    return Markup(f'<span title="{number:.10g}">{escape(text)}</span>') if number else text
 
 
 def _replaced(fit: Fit) -> dict[str, Estimate]:

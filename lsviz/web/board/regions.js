@@ -33,6 +33,8 @@ function update(shown, wanted) {
   const [old, fresh] = [[...shown.childNodes], [...wanted.childNodes]];
   fresh.forEach((node, i) => {
     const was = old[i];
+    // A number's tooltip changes with it.
+    if (was instanceof HTMLElement && node instanceof HTMLElement && was.title && node.title) was.title = node.title;
     if (!was) shown.appendChild(node);
     else if (was.isEqualNode(node)) return;
     else if (was instanceof Text && node instanceof Text) was.data = node.data;
