@@ -27,9 +27,9 @@ def building_blocks() -> tuple[Scene, ...]:
         ),
         step(
             "Can the blocks keep out of each other's way?",
-            "Raise the degree one step at a time, and watch the table of values.",
+            "Raise the degree one step at a time, and watch the equation.",
             "These blocks are orthogonal on the data. Each degree gives the same curve as powers did, "
-            "but 42.98 and 20.584 stay put whatever is added.",
+            "but 42.98 and 20.58 stay put whatever is added.",
             fitted_with(cars, Polynomial(1, "data")),
             parts=True,
         ),
