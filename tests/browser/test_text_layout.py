@@ -7,13 +7,19 @@ import base64
 import os
 import random
 from importlib.resources import files
+from itertools import product
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 from lsviz.charts.layout.fonts import PRINT, SCREEN, Type
+from lsviz.charts.plotly.picture import picture
+from lsviz.charts.stage import Stage
 from lsviz.documents import storage
 from lsviz.documents.document import changed
+from lsviz.documents.figure_settings import PRESETS
+from lsviz.documents.study import study
+from lsviz.session.wire import encode
 from tests.browser.driver import MAIN
 from tests.charts import awkward
 
@@ -60,6 +66,21 @@ def test_nothing_collides_on_the_page_or_in_a_room(visit):
     app.click("Present")
     for name, document, _, room in cases():
         faults[name, room, "Present"] = collisions(show(app, document, room), ".lsviz-board")
+    assert not {case: found[:5] for case, found in faults.items() if found}
+
+
+def test_nothing_collides_in_a_picture(browser):
+    faults = {}
+    with browser.new_page() as page:
+        page.set_content('<div id="picture" style="width: fit-content"></div>')
+        page.add_script_tag(path=files("plotly") / "package_data/plotly.min.js")
+        for (name, document, *_), (width, height) in product(cases(), PRESETS.values()):
+            sized = changed(changed(document, "view.figure.width", width), "view.figure.height", height)
+            figure = picture(Stage(study(changed(sized, "view.title", document.spec.y)))).figure
+            # A 3D view is slow to draw, and its words are pixels.
+            figure["data"] = [trace for trace in figure["data"] if "z" not in trace]
+            page.evaluate("text => Plotly.newPlot('picture', JSON.parse(text)).then(() => 0)", encode(figure))
+            faults[name, width] = page.locator("#picture").evaluate(COLLISIONS)
     assert not {case: found[:5] for case, found in faults.items() if found}
 
 
