@@ -57,6 +57,11 @@ def collisions(app, selector):
     return [fault for each in app.page.locator(selector).all() for fault in each.evaluate(COLLISIONS)]
 
 
+def assert_none(faults):
+    listed = [f"{case}: {found[:5]}" for case, found in faults.items() if found]
+    assert not listed, "\n".join(listed)
+
+
 def test_nothing_collides_on_the_page_or_in_a_room(visit):
     app, faults = visit(reduced_motion="reduce").click("Check"), {}
     for name, document, desk, _ in cases():
@@ -66,22 +71,23 @@ def test_nothing_collides_on_the_page_or_in_a_room(visit):
     app.click("Present")
     for name, document, _, room in cases():
         faults[name, room, "Present"] = collisions(show(app, document, room), ".lsviz-board")
-    assert not {case: found[:5] for case, found in faults.items() if found}
+    assert_none(faults)
 
 
 def test_nothing_collides_in_a_picture(browser):
     faults = {}
     with browser.new_page() as page:
-        page.set_content('<div id="picture" style="width: fit-content"></div>')
+        page.set_content('<body style="margin: 0"><div id="picture" style="height: 100vh"></div>')
         page.add_script_tag(path=files("plotly") / "package_data/plotly.min.js")
         for (name, document, *_), (width, height) in product(cases(), PRESETS.values()):
             sized = changed(changed(document, "view.figure.width", width), "view.figure.height", height)
             figure = picture(Stage(study(changed(sized, "view.title", document.spec.y)))).figure
             # A 3D view is slow to draw, and its words are pixels.
             figure["data"] = [trace for trace in figure["data"] if "z" not in trace]
+            page.set_viewport_size({side: figure["layout"][side] for side in ("width", "height")})
             page.evaluate("text => Plotly.newPlot('picture', JSON.parse(text)).then(() => 0)", encode(figure))
             faults[name, width] = page.locator("#picture").evaluate(COLLISIONS)
-    assert not {case: found[:5] for case, found in faults.items() if found}
+    assert_none(faults)
 
 
 def test_a_chart_is_drawn_only_at_its_size_and_holds_still_through_a_drag(app):
