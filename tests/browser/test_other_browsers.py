@@ -68,6 +68,7 @@ def _open_every_tab(app):
 def _copy_in_haste(app):
     """The link must have the title that was typed just before, which the click has to wait for."""
     app.click("Share").click("Title and labels")
+    app.until(lambda: app.script("return document.querySelector('.lsviz-sheet img')?.naturalWidth"))
     title = app.find('input[aria-label="Title"]')
     app.script("addEventListener('paste', event => (window.pasted = event.clipboardData.getData('text')))")
     app.script("arguments[0].select()", title)
