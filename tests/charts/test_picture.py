@@ -101,6 +101,15 @@ def test_a_result_takes_the_name_and_unit_that_it_is_given_for_this_model_only()
     )
 
 
+def test_a_bracket_in_a_term_or_a_formula_is_not_taken_for_the_results_unit():
+    columns = {"area (m²)": LENGTH, "g": LENGTH**2, "price": PERIOD}
+    table = Table("t", columns, {"area (m²)": "m²", "price": "EUR"})
+    document = Document(table, Spec(("area (m²)", "g"), "price", quantities=("abs(g)",)))
+    coefficient, unnamed = box_of(drawn(document, edits.ListResults(("area (m²)",))))
+    assert re.fullmatch(r"coefficient of area \(m²\) = \S+ ± \S+ EUR/m²", coefficient)
+    assert re.fullmatch(r"abs\(g\) = \S+ ± \S+", unnamed)
+
+
 def test_a_hidden_fit_has_no_box():
     made = drawn(PENDULUM, edits.ListResults(("slope",)), Set("view.layers.hide_fit", True))
     assert (texts(made), made.box, legend(made)) == ([], None, [])

@@ -1,6 +1,8 @@
 """The results that the picture's box lists, written as a lab report has them: g = 9.81 ± 0.05 m/s²."""
 
 import math
+import re
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -25,14 +27,14 @@ class Result(NamedTuple):
     """A parameter or a derived quantity, with an estimate for each group."""
 
     name: str
+    label: str  # As the box writes it.
     unit: str
     estimates: list[Estimate]
     is_listed: bool
 
     @property
     def title(self) -> str:
-        """A quantity that the user named with its unit keeps that one."""
-        return self.name if unit_in(self.name) else titled(self.name, self.unit)
+        return titled(self.label, self.unit)
 
 
 def results(study: Study) -> list[Result]:
@@ -45,19 +47,25 @@ def results(study: Study) -> list[Result]:
     found: dict[str, list[Estimate]] = {}
     for estimate in (*fit.coefficients, *fit.quantities):
         found.setdefault(estimate.parameter, []).append(estimate)
-    return [Result(name, units[name], estimates, name in listed) for name, estimates in found.items()]
+    named = {name: _apart(name, units[name]) for name in _given_names(fit.spec.quantities) if name in found}
+    # A term's coefficient is named after its column, but has neither its meaning nor its unit.
+    column = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, fit.spec.x))})(?![A-Za-z])")
+    terms = filter(column.search, () if fit.family.is_formula else fit.model.names)
+    named |= {name: (f"coefficient of {name}", units[name]) for name in terms}
+    return [
+        Result(name, *named.get(name, (name, units[name])), estimates, name in listed)
+        for name, estimates in found.items()
+    ]
 
 
 def box_lines(study: Study) -> list[str]:
     figure, lines = study.document.view.figure, []
     names = figure.names_for(study.document.spec)
-    for result in filter(lambda each: each.is_listed, results(study)):
-        name, unit = result.name, result.unit
-        if title := names.get(name, name if unit_in(name) else ""):
-            name, unit = _apart(title, unit)
-        for each in result.estimates:
+    for name, label, unit, estimates, is_listed in results(study):
+        label, unit = _apart(names[name], unit) if name in names else (label, unit)
+        for each in estimates if is_listed else ():
             group = f" ({each.group})" if each.group else ""
-            lines.append(f"{name}{group} = {stated(each, unit, figure.two_figures)}")
+            lines.append(f"{label}{group} = {stated(each, unit, figure.two_figures)}")
     return lines
 
 
@@ -112,12 +120,16 @@ def _column_units(study: Study) -> dict[str, Unit]:
         if any(is_date(table.columns[each]) or is_text(table.columns[each]) for each in sources):
             continue
         unit = measured.of(converted(formula, known_units(sources, table.units)))
-        # A column that is named by its formula, as T (s)^2 is, has another's unit in its name.
-        if (own := unit_in(name)) and not any(each in name for each in sources if unit_in(each)):
+        if name in _given_names(study.document.shaping.formulas) and (own := unit_in(name)):
             unit = read_unit(own)
         if unit is not None:
             known[name] = unit
     return known
+
+
+def _given_names(definitions: Sequence[str]) -> list[str]:
+    """Without those that are named by their formulas, in which a bracket such as sqrt(g)'s holds no unit."""
+    return [name for name, start in map(split_definition, definitions) if start]
 
 
 def _apart(title: str, usual: str) -> tuple[str, str]:
