@@ -20,18 +20,19 @@ def following(before: Document, opened: Document) -> Document:
     return replace(opened, scenes=before.scenes, set_aside=before.set_aside)
 
 
-def set_up_like(before: Document, opened: Document, same_rows: bool) -> Document:
-    """The same columns keep their model and view. Edits go, since their rows may now be other ones.
+def set_up_like(before: Document, opened: Document, same_sheet: bool, same_rows: bool) -> Document:
+    """The same columns keep their model and view. Edits go if their rows may now be other ones.
 
-    So do the filters and the range of x, unless the same rows are being read again: they would leave out
-    rows that nobody has seen.
+    The filters and the range of x go with the sheet: they would leave out rows that nobody has seen.
     """
     old, new = (
         {name: cells.dtype for name, cells in each.table.columns.items()} for each in (before, opened)
     )
     if old != new:
         return opened
-    if not same_rows:
+    if same_rows:
+        return replace(before, table=opened.table)
+    if not same_sheet:
         options = replace(before.spec.options, x_min=None, x_max=None)
         before = changed(changed(before, "shaping.filters", ()), "spec.options", options)
     return replace(before, table=opened.table, edits=Edits(), pins=(), before=None)

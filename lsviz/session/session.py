@@ -16,7 +16,7 @@ from lsviz.charts.stage import Stage
 from lsviz.documents.commands.cells import Add, Move
 from lsviz.documents.commands.command import Command, Edit
 from lsviz.documents.commands.grips import Grip
-from lsviz.documents.commands.naming import NameColumns
+from lsviz.documents.commands.naming import NameColumns, renaming
 from lsviz.documents.document import Document
 from lsviz.documents.history import History
 from lsviz.documents.table import Table
@@ -154,7 +154,7 @@ class Session:
     def _read(self, entry: Numbered) -> Command:
         seen, now, sent = entry.aim or self.aim, self.aim, entry.command
         if seen.table == now.table and seen != now:
-            sent = renamed(sent, dict(zip(seen.columns, now.columns, strict=False)))
+            sent = renamed(sent, renaming(seen.columns, now.columns))
         command: Command = msgspec.convert(sent, _union(self.commands))
         misplaced = isinstance(command, Edit | Grip) and seen.apart != now.apart
         if misplaced or (command.aimed and seen.table != now.table):

@@ -115,6 +115,23 @@ def test_a_blank_table_takes_names_and_more_columns():
         with_column_names(typed, "a, a")
 
 
+@pytest.mark.parametrize(
+    ("names", "first_row"),
+    [
+        ("id, age, height, span", {"id": 1, "height": 150, "span": 148}),
+        ("height, span", {"height": 150, "span": 148}),
+        ("height, reach, mass", {"height": 150, "reach": 148}),
+        ("pupil, height, reach", {"pupil": 1, "height": 150, "reach": 148}),
+        ("id, span, height", {"id": 1, "span": 150, "height": 148}),
+    ],
+)
+def test_typed_values_stay_with_their_name_when_a_column_comes_or_goes(names, first_row):
+    start = with_column_names(blank(), "id, height, span")
+    typed = Paste(0, ("id", "height", "span"), "1\t150\t148\n2\t160\t163").apply(start)
+    columns = study(with_column_names(typed, names)).columns
+    assert {name: cells[0] for name, cells in columns.items() if not np.isnan(cells[0])} == first_row
+
+
 def test_new_columns_outlast_another_column_and_stop_a_renaming_that_would_break_them():
     squared = changed(changed(blank(), "shaping.formulas", ("area = y^2",)), "spec.y", "area")
     assert with_column_names(squared, "x, y, z").spec == squared.spec

@@ -151,3 +151,12 @@ def test_a_full_server_refuses_politely_and_lets_the_departed_go_first():
         visitors.make_room(2 * 10**6)
     first.line, first.left_at = None, first.left_at - 60
     assert opening(second.visitor, "large.csv", large).document.table.size == 100_000
+
+
+def test_edits_outlast_another_reading_of_the_same_rows_and_no_other():
+    visitor = opening(Visitor(), "run.csv", "x,y\n1,2\n2,4\n3,7\n4,9\n")
+    edits = send(visitor, typing((0, "y", "3"))).document.edits
+    assert send(visitor, ReadAgain("keep_codes", True)).document.edits == edits
+    assert not visitor.message.text
+    assert not send(visitor, ReadAgain("cells", "A1:B4")).document.edits.cells
+    assert "Undo brings them back" in visitor.message.text

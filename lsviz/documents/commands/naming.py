@@ -1,5 +1,8 @@
 """Naming the columns of a blank start, adding more, and starting again."""
 
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -31,14 +34,29 @@ class StartAfresh(Edit, frozen=True):
         return following(document, blank())
 
 
+def renaming(old: Sequence[str], new: Sequence[str]) -> dict[str, str]:
+    """A name that stays keeps its column, and a new one takes over from the one that stood there.
+
+    The same names in another order are headings that were the wrong way round.
+    """
+    if set(old) == set(new[: len(old)]):
+        return dict(zip(old, new, strict=False))
+    names = {name: name for name in old if name in new}
+    for _, start, stop, new_start, new_stop in SequenceMatcher(a=old, b=new).get_opcodes():
+        gone = (name for name in old[start:stop] if name not in new)
+        come = (name for name in new[new_start:new_stop] if name not in old)
+        names |= zip(gone, come, strict=False)
+    return names
+
+
 def with_column_names(document: Document, text: str) -> Document:
-    """`text` lists the names with commas between. Each column keeps what was typed in its place."""
+    """`text` lists the names with commas between."""
     names = [" ".join(name.split()) for name in text.split(",") if name.strip()]
     if not 1 <= len(set(names)) == len(names) <= _MOST_COLUMNS:
         raise LsvizError(f"Give from 1 to {_MOST_COLUMNS} different names, with commas between them.")
     units = {name: unit for name in names if (unit := unit_in(name))}
     table = Table(document.table.name, {name: np.empty(0) for name in names}, units)
-    renamed = dict(zip(document.table.columns, names, strict=False))
+    renamed = renaming([*document.table.columns], names)
     cells = (
         replace(cell, column=renamed[cell.column]) for cell in document.edits.cells if cell.column in renamed
     )

@@ -22,7 +22,7 @@ from lsviz.ui.panels import reading
 from lsviz.ui.run import current
 from lsviz.ui.visits.requests import OpenBlank, OpenCells, OpenExample
 from lsviz.ui.visits.visitor import PASTED
-from lsviz.ui.widgets import button, control, key_for, number_box
+from lsviz.ui.widgets import button, control, key_for, number_box, say
 
 
 def show(study: Study) -> None:
@@ -79,6 +79,7 @@ def _example(table: Table) -> None:
 def _about(table: Table) -> None:
     upload = current().visitor.upload
     if upload and upload.question:
+        say(upload.name, "heading")
         reading.ask(upload.question)
     elif table.credit:
         st.html(tag("p", table.about, " ", tag("cite", f"Data: {table.credit}."), class_="lsviz-quiet"))

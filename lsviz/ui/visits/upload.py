@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from msgspec.structs import replace as replace_fields
 
 from lsviz import limits
@@ -95,9 +96,11 @@ class Upload:
         document = opening.following(before, from_reading(self.name, reading))
         if self.name != before.table.name:
             return document
-        return opening.set_up_like(
-            before, document, bool(last and last.choices.sheet == reading.choices.sheet)
-        )
+        if last is None or last.choices.sheet != reading.choices.sheet:
+            return opening.set_up_like(before, document, same_sheet=False, same_rows=False)
+        was, now = last.place, reading.place
+        same_rows = was.columns == now.columns and np.array_equal(was.rows, now.rows)
+        return opening.set_up_like(before, document, same_sheet=True, same_rows=same_rows)
 
     def as_test(self, document: Document, first: "Upload | None") -> Document:
         """With this file as the rows to test the fit on. If in doubt, it is written as the `first` was."""

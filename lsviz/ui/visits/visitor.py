@@ -131,7 +131,8 @@ class Visitor(Session):
         self.uploads = WeakKeyDictionary(
             {t: each for t, each in self.uploads.items() if each.source in newest}
         )
-        if upload.name == before.table.name and before.edits.summary(before.table):
+        dropped = document.edits != before.edits and before.edits.summary(before.table)
+        if dropped and upload.name == before.table.name:
             self.tell("The data were read afresh, without your edits. Undo brings them back.")
 
     def start_like(self, first: "Visitor") -> None:
