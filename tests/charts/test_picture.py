@@ -162,7 +162,7 @@ def test_the_settings_are_saved_and_outlast_new_rows_where_they_still_mean_somet
     work = after(CARS, edits.LabelPoint(3), edits.LimitAxis("speed", "low", "0"), edits.MoveBox((0.5, 1)))
     work = after(work, edits.RenameResult("slope", "k"), Set("view.figure.width", "8,5"))
     assert storage.from_fragment(storage.to_fragment(work)).view == work.view
-    kept = set_up_like(work, CARS, same_rows=False).view.figure
+    kept = set_up_like(work, CARS, same_sheet=False, same_rows=False).view.figure
     assert kept == replace(work.view.figure, labels=(), axes=()) and kept.width == 8.5
 
 
