@@ -1,17 +1,16 @@
 """The table in a rectangle that the user has chosen. Each of its lines is the names, the units or a row."""
 
 import numpy as np
-import pyarrow.compute as pc
 
 from lsviz.errors import LsvizError
 from lsviz.tables.addresses import address, rectangle
-from lsviz.tables.batches import batched, check_size
+from lsviz.tables.batches import batched
 from lsviz.tables.grid import Grid
 from lsviz.tables.layout.finding import Layout
-from lsviz.tables.layout.header_lines import Header, has_numbers_as_names
-from lsviz.tables.layout.shape import Shape, end_of
-from lsviz.typed.kinds import BLANK, MISSING, TEXT, column_kind, fits
-from lsviz.typed.units import looks_like_unit
+from lsviz.tables.layout.header_lines import Header, has_numbers_as_names, is_units
+from lsviz.tables.layout.shape import Shape, count_cells, end_of
+from lsviz.tables.layout.sideways import columns_as_lines
+from lsviz.typed.kinds import TEXT, column_kind
 
 
 def chosen_layout(grid: Grid, cells: str, header_row: int | None, last_row: int | None = None) -> Layout:
@@ -28,7 +27,7 @@ def chosen_layout(grid: Grid, cells: str, header_row: int | None, last_row: int 
         )
     shape = _shape(grid, slice(max(top, header_row or 0), stop), columns)
     names = _names_line(shape, top) if header_row is None else header_row - 1 if header_row else None
-    units = names + 1 if names is not None and names + 1 < stop and _is_units(shape, names + 1) else None
+    units = names + 1 if names is not None and names + 1 < stop and is_units(shape, names + 1) else None
     start = max(top, *(-1 if line is None else line + 1 for line in (names, units)))
     if start == stop:
         raise LsvizError(f"{cells} holds only names. Choose the rows below them too.")
@@ -42,24 +41,14 @@ def chosen_layout(grid: Grid, cells: str, header_row: int | None, last_row: int 
 
 def turned(layout: Layout) -> Layout:
     """The chosen table on its side."""
-    grid, lines = layout.shape.grid, layout.rows.copy()
-    if layout.header.names is not None:
-        lines[layout.header.names] = True
-    check_size(len(layout.columns), int(lines.sum()))
-    grid = Grid(batched(pc.fill_null(grid.text(column, lines), "").to_pylist() for column in layout.columns))
+    grid = Grid(batched(columns_as_lines(layout)))
     return chosen_layout(grid, address(range(grid.height), range(grid.width)), None)
 
 
 def _shape(grid: Grid, core: slice, columns: range) -> Shape:
     """The first line has no say in what a column holds, since it may be the names."""
     kinds = {j: column_kind(grid.kinds[j, core][1:]) or column_kind(grid.kinds[j, core]) for j in columns}
-    filled, fitting, clashing = np.zeros((3, grid.height), np.int16)
-    for column, kind in kinds.items():
-        cells = grid.kinds[column]
-        filled += cells != BLANK
-        if kind > TEXT:
-            fitting += (good := fits(cells, kind))
-            clashing += ~good & (cells > MISSING)
+    filled, fitting, clashing = count_cells(grid, columns, kinds)
     return Shape(grid, core, list(columns), 0, kinds, filled, fitting, clashing, np.zeros(grid.height, bool))
 
 
@@ -78,12 +67,6 @@ def _names_line(shape: Shape, top: int) -> int | None:
     if not is_words.any():
         return None
     line = end_of(is_words) - 1
-    if line and is_heading[line - 1] and _is_units(shape, line):
+    if line and is_heading[line - 1] and is_units(shape, line):
         return line - 1
     return line if line == top or is_heading[line] else None
-
-
-def _is_units(shape: Shape, line: int) -> bool:
-    cells = [cell for cell in shape.grid.line(line, shape.value_columns) if cell]
-    is_words = shape.clashing[line] and not shape.fitting[line]
-    return bool(is_words and 2 * sum(map(looks_like_unit, cells)) > len(cells))

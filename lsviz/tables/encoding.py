@@ -8,18 +8,18 @@ from lsviz.wording import quoted
 GUESSED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
-def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str | None]:
+def as_utf8(data: bytes | str, encoding: str | None) -> tuple[bytes, str | None]:
     """The text, and the encoding that was chosen or guessed. There is none if the file is plainly UTF-8."""
+    if isinstance(data, str):
+        return data.encode(errors="replace"), None
     if encoding is not None:
         return _decoded(data, encoding).encode(errors="replace"), encoding
     if _is_utf8(data):
         return data, None
     import chardet
 
-    found = chardet.detect(data, include_encodings=GUESSED, max_bytes=len(data), compat_names=False)[
-        "encoding"
-    ]
-    if found is None:
+    guess = chardet.detect(data, include_encodings=GUESSED, max_bytes=len(data), compat_names=False)
+    if (found := guess["encoding"]) is None:
         raise LsvizError(NO_TABLE)
     return data.decode(found, errors="replace").encode(), found
 

@@ -35,10 +35,9 @@ def preview(data: bytes | str, options: ReadOptions, rows: Mask | None) -> Previ
     except AmbiguousFile as question:  # Until it is answered, the cells of one answer.
         return preview(data, [*question.answers.values()][-1], rows)
     except LsvizError:
-        with suppress(LsvizError):  # Another sheet may do.
-            return Preview(
-                options, Workbook(data).sheets if isinstance(data, bytes) and is_workbook(data) else ()
-            )
+        if isinstance(data, bytes) and is_workbook(data):
+            with suppress(LsvizError):  # Another sheet may do.
+                return Preview(options, Workbook(data).sheets)
         return Preview(options)
     grid, every = source.grid, range(source.grid.width)
     columns = sorted({*every[:FIRST_COLUMNS], *every[-LAST_COLUMNS:]})

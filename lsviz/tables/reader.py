@@ -90,14 +90,11 @@ def open_source(data: bytes | str, options: ReadOptions) -> Source:
         sheet, grid = _best_sheet(book, options)
         remark = f"sheet {quoted(sheet)} of {len(book.sheets)}" if len(book.sheets) > 1 else ""
         return Source(grid, replace(options, sheet=sheet, encoding=None, separator=None), book.sheets, remark)
-    text, encoding = (
-        as_utf8(data, options.encoding) if isinstance(data, bytes) else (data.encode(errors="replace"), None)
-    )
+    text, encoding = as_utf8(data, options.encoding)
     grid, separator = read_text(text, options)
     remark = f"encoding {encoding}{'' if options.encoding else ' assumed'}" if encoding else ""
-    return Source(
-        unpacked(grid), replace(options, sheet=None, encoding=encoding, separator=separator), (), remark
-    )
+    choices = replace(options, sheet=None, encoding=encoding, separator=separator)
+    return Source(unpacked(grid), choices, (), remark)
 
 
 def read_table(path_or_file: str | os.PathLike[str] | IO[bytes] | IO[str], **options: Any) -> pd.DataFrame:
@@ -166,13 +163,10 @@ def _read_layout(layout: Layout, source: Source) -> Reading:
     if options.transpose is None:
         options = replace(options, transpose=not options.cells and surely_lies_sideways(layout))
     options = replace(options, header_row=layout.header.row, last_row=layout.stop)
+    labels = [""] * len(layout.columns)
     if not options.transpose:
         layout = settle_totals(layout, options)
-    labels = (
-        [""] * len(layout.columns)
-        if options.transpose
-        else column_names(layout.shape, layout.header, layout.columns)
-    )
+        labels = column_names(layout.shape, layout.header, layout.columns)
     place = Place(names, layout.header.units, layout.rows, dict(zip(layout.columns, labels, strict=True)))
     skipped = layout.skipped
     if options.transpose:

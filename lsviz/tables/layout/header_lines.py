@@ -50,7 +50,7 @@ def find_header(shape: Shape, first: int) -> Header:
             return header_at(shape, line) if is_names else Header(start)
         start = line if shape.fitting[line] or _is_full(shape, line) else start
     header = _header_among(shape, above[:HEADER_LINES], start)
-    if header.names == start - 1 and start < first and _is_units(shape, start):  # A row of dashes: no units.
+    if header.names == start - 1 and start < first and is_units(shape, start):  # A row of dashes: no units.
         return Header(start + 1, header.names, start, header.groups)
     return header
 
@@ -59,7 +59,7 @@ def header_at(shape: Shape, names: int) -> Header:
     """The header whose names are on this line, with any lines of words below it."""
     start, units = names + 1, None
     for line in range(start, min(start + HEADER_LINES, shape.grid.height)):
-        if units is None and _is_units(shape, line):
+        if units is None and is_units(shape, line):
             units = line
         elif shape.record[line] and not is_rule(shape, line):
             break
@@ -143,7 +143,7 @@ def _is_named(shape: Shape, line: int, above: list[int]) -> bool:
     return not one_of_a_list
 
 
-def _is_units(shape: Shape, line: int) -> bool:
+def is_units(shape: Shape, line: int) -> bool:
     if shape.fitting[line] or not shape.filled[line]:
         return False
     if not shape.clashing[line]:
@@ -169,7 +169,7 @@ def _header_among(shape: Shape, above: list[int], start: int) -> Header:
 def _names_and_units(shape: Shape, above: list[int]) -> tuple[int | None, int | None]:
     words = list(takewhile(lambda line: not shape.fitting[line], above))
     for i, line in enumerate(words[:3]):
-        for names in above[i + 1 : i + 3] if _is_units(shape, line) else []:
+        for names in above[i + 1 : i + 3] if is_units(shape, line) else []:
             if _can_have_units(shape, names, line):
                 return names, line
     for line in words or [line for line in above[:1] if shape.comment[line] and shape.clashing[line]]:

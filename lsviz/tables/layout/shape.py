@@ -1,5 +1,6 @@
 """The columns of a file's main block of values, and how well each line of the file agrees with them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile
@@ -65,6 +66,12 @@ def find_shape(grid: Grid, lines: slice, first_block: bool) -> Shape:
     kinds = {column: _kind(grid.kinds[column, core]) for column in columns if grid.kinds[column, core].any()}
     if max(kinds.values(), default=BLANK) <= TEXT:
         raise LsvizError(NO_NUMBERS)
+    filled, fitting, clashing = count_cells(grid, columns, kinds)
+    comment = _comments(grid, columns[0], core)
+    return Shape(grid, core, columns, len(beside), kinds, filled, fitting, clashing, comment)
+
+
+def count_cells(grid: Grid, columns: Iterable[int], kinds: dict[int, int]) -> tuple[Counts, Counts, Counts]:
     filled, fitting, clashing = np.zeros((3, grid.height), np.int16)
     for column in columns:
         cells = grid.kinds[column]
@@ -73,8 +80,7 @@ def find_shape(grid: Grid, lines: slice, first_block: bool) -> Shape:
             good = fits(cells, kinds[column])
             fitting += good
             clashing += ~good & (cells > MISSING)
-    comment = _comments(grid, columns[0], core)
-    return Shape(grid, core, columns, len(beside), kinds, filled, fitting, clashing, comment)
+    return filled, fitting, clashing
 
 
 def _kind(cells: Kinds) -> int:

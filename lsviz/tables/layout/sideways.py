@@ -48,14 +48,19 @@ def _has_values_as_names(layout: Layout) -> bool:
     return bool(headings >= SHORTEST_SERIES)
 
 
-def transposed(layout: Layout) -> Layout:
-    """The table on its side, without what was around it. A column of labels becomes the names."""
-    grid, lines = layout.shape.grid, layout.rows.copy()
+def columns_as_lines(layout: Layout) -> list[list[str]]:
+    """Each column's name and cells."""
+    lines = layout.rows.copy()
     if layout.header.names is not None:
         lines[layout.header.names] = True
-    labels = list(takewhile(lambda column: layout.shape.kinds.get(column) == TEXT, layout.columns))
     check_size(len(layout.columns), int(lines.sum()))
-    turned = [pc.fill_null(grid.text(column, lines), "").to_pylist() for column in layout.columns]
+    return [pc.fill_null(layout.shape.grid.text(column, lines), "").to_pylist() for column in layout.columns]
+
+
+def transposed(layout: Layout) -> Layout:
+    """The table on its side, without what was around it. A column of labels becomes the names."""
+    labels = list(takewhile(lambda column: layout.shape.kinds.get(column) == TEXT, layout.columns))
+    turned = columns_as_lines(layout)
     if labels:
         # In one country's file, it is not the country that tells the rows apart, but the indicator.
         best = max(range(len(labels)), key=lambda column: len(set(turned[column])))

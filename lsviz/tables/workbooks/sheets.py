@@ -67,9 +67,8 @@ def _blank_unsaved(rows: list[list[Any]], formulas: list[Corner]) -> str:
     for line, column in formulas:
         if line < len(rows) and column < len(rows[line]):
             rows[line][column] = None
-    return f"no stored value for {counted(len(formulas), 'formula')} (open and save the workbook)" * bool(
-        formulas
-    )
+    remark = f"no stored value for {counted(len(formulas), 'formula')} (open and save the workbook)"
+    return remark if formulas else ""
 
 
 def _fill_down(rows: list[list[Any]], first: int, last: int, column: int) -> int:
