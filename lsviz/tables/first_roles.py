@@ -8,6 +8,7 @@ import pandas as pd
 from lsviz.arrays import Columns
 from lsviz.documents.numbering import new_numbering
 from lsviz.errors import LsvizError
+from lsviz.tables.values.moments import is_decimal_year
 from lsviz.wording import quoted
 
 _COUNTER = (
@@ -39,7 +40,9 @@ def default_roles(columns: Columns) -> tuple[str, str]:
     ranked = sorted(usable, key=flaws.__getitem__)
     if _lacks_x(flaws, numbers):
         return new_numbering(columns).name, ranked[0]
-    if decimal_year := _decimal_year([name for name in usable if name in numbers][:-1], columns):
+    heads = {name: columns[name][:EXAMINED_ROWS] for name in numbers[1:-1]}
+    years = columns[numbers[0]][:EXAMINED_ROWS]
+    if decimal_year := next((name for name in heads if is_decimal_year(heads[name], years)), None):
         later = usable[usable.index(decimal_year) :]
         ranked = [decimal_year, *sorted(later[1:], key=flaws.__getitem__)]
     x, *others = ranked
@@ -74,15 +77,6 @@ def _lacks_x(flaws: dict[str, int], numbers: list[str]) -> bool:
     return flaws[first] == _EMPTY and bool(re.fullmatch(_MEANT_AS_X, first)) and not has_stand_in
 
 
-def _decimal_year(names: list[str], columns: Columns) -> str | None:
-    """A column such as 1958.2027 after one of 1958: it stands for the year, month and day before it."""
-    for name in names[1:]:
-        years, moments = columns[names[0]][:EXAMINED_ROWS], columns[name][:EXAMINED_ROWS]
-        if ((years > 1000) & (years < 3000) & (np.floor(moments) == years)).all() and (moments > years).any():
-            return name
-    return None
-
-
 def _flaw(name: str, columns: Columns) -> int:
     """3 for an empty column, 2 for a constant one, 1 for row numbers, and otherwise 0."""
     values = columns[name]
@@ -99,7 +93,7 @@ def _flaw(name: str, columns: Columns) -> int:
 
 
 def _is_before_clock(name: str, columns: Columns) -> bool:
-    """The next column is a time in even steps, which nobody measures against a count."""
+    """The next column is a time in steps too even to have been measured against this count."""
     names = list(columns)
     following = names[min(names.index(name) + 1, len(names) - 1)]
     if (
@@ -109,4 +103,4 @@ def _is_before_clock(name: str, columns: Columns) -> bool:
     ):
         return False
     steps = np.diff(columns[following][:EXAMINED_ROWS])
-    return steps.size > 2 and bool(0 < steps.max() <= 1.1 * steps.min())
+    return steps.size > 2 and bool(0 < steps.max() <= 1.01 * steps.min())

@@ -1,6 +1,7 @@
 """Recognising units: in a name, on a row of their own, or after a number."""
 
 import re
+from collections.abc import Container
 
 _SCALABLE = "m|g|s|A|K|mol|Hz|N|Pa|J|W|Wh|Ah|C|V|F|Ω|Ω|[oO]hms?|S|T|H|L|l|M|eV|bar|cal|rad|lx|Bq|Gy|Sv|B"
 _WORDS = (
@@ -33,8 +34,9 @@ _ON_ROW = (
     rf"|(?:\S+ )*[a-zµ]{{1,4}}(?:\^-[1-4]|⁻[¹²³])(?: \S+)*|{UNIT}(?: [a-z]+-[1-4])+"
 )
 _BRACKETED = r"\(((?:[^()]|\([^()]*\)){1,20})\)|\[([^\[\]]{1,20})\]"
-_FUNCTION = r"(?i)(?:^|[^a-z])(?:f|re|im|ln|log\d*|exp|sqrt|sin|cos|tan)$"
+_FUNCTION = r"(?i)(?:^|[^a-z])(?:re|im|ln|log\d*|exp|sqrt|sin|cos|tan)$"
 _PER = r"(?i).*(?:price|cost|pay|sales|[$€£]).*|.*/(?:yr|year|month|week|day|hour|minute|second)|d\w/d\w"
+_PLURAL = r".*[a-zA-Z]{3}[^\Waisu]s"  # Cells and Beats, but not Stress or Radius.
 LONGEST = 40
 
 
@@ -48,26 +50,28 @@ def unit_on_row(cell: str) -> str:
     return "" if re.fullmatch(_NO_UNIT, bare) else bare
 
 
-def unit_in(name: str) -> str:
-    """The "s" of "time (s)", "time [s]", "time / s", "time/s" or "Time (s) Run #1"."""
+def unit_in(name: str, others: Container[str] = ()) -> str:
+    """The "s" of "time (s)", "time [s]", "time / s" or "time/s". Beside a column h, G(h) is a function."""
     name = name.replace("（", " (").replace("）", ")")
     found = [
         inside
         for match in re.finditer(_BRACKETED, name)
-        if _may_be_unit(inside := (match[1] or match[2]).strip(), name[: match.start()])
+        if _may_be_unit(inside := (match[1] or match[2]).strip(), name[: match.start()], others)
     ]
     if (after := re.search(r"(?: /|,) ([^(,]+)", name)) and looks_like_unit(after[1].strip()):
         found.append(after[1].strip())
     # As in freq/Hz; but m/s is no quantity, and price/kg is not in kilograms.
     quantity, _, unit = name.partition("/")
-    if re.fullmatch(UNIT, unit) and not re.fullmatch(_PER, name) and not re.fullmatch(UNIT, quantity):
+    is_rate = re.fullmatch(_PER, name) or re.fullmatch(f"{UNIT}|{_PLURAL}", quantity)
+    if re.fullmatch(UNIT, unit) and not is_rate:
         found.append(unit)
     return unit_on_row(max(reversed(found), key=looks_like_unit, default=""))
 
 
-def _may_be_unit(inside: str, before: str) -> bool:
+def _may_be_unit(inside: str, before: str, others: Container[str]) -> bool:
     if not before.endswith(" "):  # Time(s) has a unit, but log(s) and Re(Y) are functions.
-        return looks_like_unit(inside) and not re.search(_FUNCTION, before) and inside not in ("Y", "y")
+        is_variable = inside in others or inside in ("Y", "y")
+        return looks_like_unit(inside) and not re.search(_FUNCTION, before) and not is_variable
     is_name = inside[:3].istitle() and re.fullmatch(r"(?:[^\W\d]|[ .,'-]){3,}", inside)
     if is_name or inside in ("UK", "US", "USA", "EU"):  # A place, say, unless it is Deg C or Million Tonnes.
         return any(len(word) > 1 and looks_like_unit(word) for word in inside.split())

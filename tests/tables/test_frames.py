@@ -58,6 +58,7 @@ def test_names_become_distinct_text_and_floats_are_not_copied():
         ("year,month,rain\n2023,12,5\n2024,1,7", ("Date", "rain")),
         ("Pt,load,stretch\n0,5,.1\n1,7,.2\n2,8,.4", ("load", "stretch")),
         ("Messung,Zeit (s),U\n1,0,9\n2,0.5,7\n3,1,6\n4,1.5,2", ("Zeit (s)", "U")),
+        ("Swings,Time (s),Error\n1,2,.1\n2,4.1,.2\n3,6.1,.1\n4,8.1,.3", ("Swings", "Time (s)")),
         ("day,time (s),pulse\n1,62,90\n2,64,97\n3,69,96\n4,70,92", ("day", "time (s)")),
         ("day,dose,effect\n1,10,9\n2,20,7\n3,30,6\n4,40,2", ("day", "dose")),
         ("dose,time\n1,10\n2,20\n3,30\n4,40", ("dose", "time")),

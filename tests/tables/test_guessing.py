@@ -85,6 +85,7 @@ def test_files_that_were_misread(form, name, names, rows, slope, units):
         ("Site,Gain,Depth\nA7,2,5\nYear,Hour,Load", ["Year", "Hour", "Load"]),
         ("##NAME=Dye film 2\n##DATA=(XY..XY)", UNNAMED[:3]),
         ("# gain=4, offset=2, mode=fast", UNNAMED[:3]),
+        ("# V (p=1 atm),x,F", ["V (p=1 atm)", "x", "F"]),
         ("# gain=4\n# t x F", ["t", "x", "F"]),
         ("Tiefe,,Masse\n[m],Probe,", ["Tiefe [m]", "Probe", "Masse"]),
     ],
@@ -144,8 +145,14 @@ def test_totals_beside_their_year():
     assert set(checked(f"year,sex,count\n{rows}").table["sex"]) == {"Men", "Women"}
 
 
-@pytest.mark.parametrize("rows", [PARTS + "Total,9.5,300", "Total,9.5,300\n" + PARTS, PARTS + "Average,9,1"])
-def test_a_bare_total_that_does_not_add_up_gets_a_question(rows):
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Total,9.5,300\n" + PARTS,
+        *(PARTS + last for last in ("Total,9.5,300", "Average,9,1", "World total,90,300", "UK total,7.7,64")),
+    ],
+)
+def test_a_likely_total_that_does_not_add_up_gets_a_question(rows):
     with pytest.raises(AmbiguousFile, match=r"on line \d does not add up.*--keep-totals") as raised:
         read(text := f"item,x,y\n{rows}")
     without, whole = (read(text, answer) for answer in raised.value.answers.values())
@@ -306,6 +313,9 @@ def test_dates_from_parts_and_from_numbers(form, text, dates):
         "year,month,y\n2023,14,1.5\n2024,26,2",
         "year,month,y\n2023,6,1.5\n2024,6,2",
         "year,month,decimal,y\n2023,6,2023.46,1.5\n2023,7,2023.54,2",
+        "Year,DOY,Temp\n2001,105,8.1\n2002,101,8.5\n2003,99,8.8",
+        "Year,mm\n2001,5\n2001,7\n2002,9",
+        "Year,Month,Day\n2001,4,15\n2002,4,11\n2003,3,29",
         "year,day,y\n2023,6,1.5\n2024,7,2",
         *(f"{name},y\n45306,1.5\n45337,2" for name in ("sales to date", "candidates", "Julian date", "day")),
         "date,y\n1850,1.5\n1900,2",
@@ -321,12 +331,17 @@ def test_numbers_that_are_no_dates(text):
         *[("Ewe/V", "V"), ("time/s", "s"), ("t/s", "s"), ("speed/m/s", "m/s"), ("Z'/ohm", "ohm")],
         *[("mass/g", "g"), ("Force (Newtons)", "Newtons"), ("T (Deg C)", "Deg C"), ("Haze (NTU)", "NTU")],
         *[("Rain (Paris) (mm)", "mm"), ("Time(s)", "s"), ("B (Tesla)", "Tesla"), ("E (Pa)", "Pa")],
+        *[("F(N)", "N"), ("f(Hz)", "Hz"), ("Radius/mm", "mm"), ("Stress/MPa", "MPa"), ("Cells/mL", None)],
         *[(name, None) for name in ("Re(Y)", "ln(V)", "mg/L", "price/kg", "Births/year", "dV/dT")],
         *[(name, None) for name in ("Rain (Paris)", "Rain (São Paulo)", "GDP (UK)", "Rain (Leeds, UK)")],
     ],
 )
 def test_the_unit_in_a_name(name, unit):
     assert read(f"x\t{name}\n1\t2\n2\t5").units.get(name) == unit
+
+
+def test_a_function_of_another_column_has_no_unit():
+    assert read("h,G(h),wait (h)\n1,2,4\n2,5,3").units == {"wait (h)": "h"}
 
 
 @in_each_form

@@ -173,7 +173,7 @@ def _names_and_units(shape: Shape, above: list[int]) -> tuple[int | None, int | 
             if _can_have_units(shape, names, line):
                 return names, line
     for line in words or [line for line in above[:1] if shape.comment[line] and shape.clashing[line]]:
-        if shape.comment[line] and "=" in shape.cells(line)[0]:  # A setting.
+        if shape.comment[line] and re.match(r"[^(\[]*=", shape.cells(line)[0]):  # A setting.
             break
         completes = _groups_above(shape, line) is not None and _is_full(shape, line - 1)
         if (completes or _is_full(shape, line)) and (shape.clashing[line] or shape.comment[line]):

@@ -65,6 +65,8 @@ def find_totals(shape: Shape, rows: Mask) -> tuple[Mask, Mask]:
     totals[_unmarked_subtotals(shape, rows & ~totals)] = True
     foot = end_of(data & ~statistic & ~totals)
     closing = foot + np.flatnonzero(rows[foot:] & (statistic | totals | bare)[foot:])
+    if foot and summed[foot - 1] and _may_be_total(shape, data, foot - 1):
+        bare[foot - 1] = True
     if foot and closing.size:
         among_others = len(closing) > 1 or not shape.filled[closing[0] - 1]
         totals[closing] |= statistic[closing] & among_others
@@ -118,6 +120,18 @@ def _adds_up(shape: Shape, data: Mask, line: int, labels: Mask) -> bool:
         if sum(verdicts) > (0 if bare else len(verdicts) / 2 if named else len(columns) - 1):
             return True
     return False
+
+
+def _may_be_total(shape: Shape, data: Mask, line: int) -> bool:
+    """A last row such as "World total" may add up in one column only, or count more than the table lists."""
+    verdicts = []
+    for column in shape.value_columns:
+        numbers = (shape.grid.kinds[column] >= NUMBER) & (shape.grid.kinds[column] <= MEASURE)
+        values = shape.grid.values[column, :line][(data & numbers)[:line]]
+        if numbers[line] and len(values) > 1:
+            total, written = values.clip(-1e100, 1e100).sum(), shape.grid.values[column, line]
+            verdicts.append((_agree(total, written, 5e-3), written > total))
+    return bool(verdicts) and (any(same for same, _ in verdicts) or all(more for _, more in verdicts))
 
 
 def _unmarked_subtotals(shape: Shape, rows: Mask) -> list[int]:

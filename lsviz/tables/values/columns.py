@@ -74,7 +74,8 @@ class ColumnReader:
         self._names = dict(zip(columns, column_names(shape, layout.header, columns), strict=True))
         on_row = dict(zip(columns, words_on(shape, layout.header.units, columns), strict=True))
         self._headings = {j: f"{self._names[j]} {unit}" for j, unit in on_row.items()}
-        self._units = {j: unit_on_row(unit) or unit_in(self._names[j]) for j, unit in on_row.items()}
+        names = set(self._names.values())
+        self._units = {j: unit_on_row(unit) or unit_in(self._names[j], names) for j, unit in on_row.items()}
         self._remarks: list[str] = []
         self._strays: list[str] = []
         self._markers = 0

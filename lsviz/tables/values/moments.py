@@ -37,6 +37,12 @@ def with_times(days: Dates, name: str, seconds: Vector) -> Dates | None:
     return None
 
 
+def is_decimal_year(moments: Vector, years: Vector) -> bool:
+    """Whether it is 1958.2027 beside 1958, and so stands for the year and all its parts."""
+    within = (years >= 1000) & (years < 3000) & (np.floor(moments) == years)
+    return bool(within.all() and (moments > years).any())
+
+
 def built_date(table: dict[str, Any]) -> tuple[Dates, list[str]] | None:
     """The dates that columns such as Year, Month and Day give, and the names of those columns."""
     parts: dict[str, Vector] = {}
@@ -52,11 +58,15 @@ def built_date(table: dict[str, Any]) -> tuple[Dates, list[str]] | None:
                 used.append(name)
     if not any(np.nanmin(parts[part]) < np.nanmax(parts[part]) for part in list(parts)[1:]):
         return None  # The year says it all.
-    years = [values for name, values in table.items() if name not in used and values.dtype == float]
-    if any((np.floor(values) == parts["year"]).all() and (values % 1).any() for values in years):
-        return None  # So does a decimal year, such as 1958.2027.
-    ones = np.ones(len(parts["year"]))
+    years = parts["year"]
+    others = [values for name, values in table.items() if name not in used and values.dtype == float]
+    # With one row a year, or nothing else to fit, a part is what was measured: the day of the first blossom.
+    if not others or (len(parts) == 2 and len(np.unique(years)) == len(years) > 2):
+        return None
+    if any(is_decimal_year(values, years) for values in others):
+        return None
+    ones = np.ones(len(years))
     month, day = (ones if "yday" in parts else parts.get(part, ones) for part in ("month", "day"))
     hours = 24 * (parts.get("yday", ones) - 1) + parts.get("hour", 0)
     seconds = 60 * (60 * hours + parts.get("minute", 0)) + parts.get("second", 0)
-    return dates.after(dates.from_parts(parts["year"], month, day), seconds), used
+    return dates.after(dates.from_parts(years, month, day), seconds), used
