@@ -48,8 +48,9 @@ def saved(rows, code="General", epoch=CALENDAR_WINDOWS_1900):
 
 
 @pytest.mark.parametrize("epoch", [CALENDAR_WINDOWS_1900, CALENDAR_MAC_1904], ids=["1900", "1904"])
-def test_times_that_pass_midnight_are_durations(epoch):
-    hours = [22, 23.5, 24, 25.25, 47, 48, 50, 2000]
+@pytest.mark.parametrize("first_day", [[22, 23.5], []], ids=["from the first day", "from the second"])
+def test_times_that_pass_midnight_are_durations(epoch, first_day):
+    hours = [*first_day, 24, 25.25, 47, 48, 50, 2000]
     table = read(saved([["t", "y"], *([hour / 24, 1] for hour in hours)], "h:mm", epoch)).table
     assert (table["t"] / 3600).tolist() == hours
 

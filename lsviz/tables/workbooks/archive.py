@@ -16,7 +16,7 @@ from lsviz.errors import LsvizError
 from lsviz.tables.addresses import column_number
 from lsviz.tables.batches import check_size, too_large
 from lsviz.tables.workbooks.contents import Corner, Sheet
-from lsviz.tables.workbooks.percentages import awaits_calculation, file_name, percent_styles, sheet_names
+from lsviz.tables.workbooks.percentages import awaits_calculation, file_name, sheet_names, telling_styles
 from lsviz.tables.workbooks.plain_rows import ROW_END, as_plain_rows
 
 FREE_CELLS = 2_000_000  # A sheet may span this many cells however few are filled.
@@ -27,7 +27,7 @@ _FORMULA = re.compile(rb'<c r="([A-Z]+\d+)"([^<>]*)><f\b[^<>]*>(?:[^<]*</f>)?(?:
 
 
 def check_archive(data: bytes) -> dict[str, Sheet]:
-    """Refuses what is too large, and returns the percentages and unsaved formulas of each sheet."""
+    """Refuses what is too large, and returns the percentages, times and unsaved formulas of each sheet."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
         check_unpacked(sum(part.file_size for part in parts))
@@ -41,7 +41,7 @@ def check_archive(data: bytes) -> dict[str, Sheet]:
         shared_lengths: list[int] = []
         noted: dict[str, Sheet] = defaultdict(Sheet)
         no_values = (b"", b"0") if awaits_calculation(archive) else (b"",)
-        styles, sheets = percent_styles(archive), sheet_names(archive)
+        styles, sheets = telling_styles(archive), sheet_names(archive)
         for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
             if _is_xml(archive, part):
                 with archive.open(part) as file:
@@ -84,13 +84,13 @@ class _Measure:
     """Follows the rows and cells of one XML part, in Excel's form or OpenDocument's."""
 
     def __init__(
-        self, shared_lengths: list[int], styles: set[str], noted: dict[str, Sheet], sheet: str
+        self, shared_lengths: list[int], styles: dict[str, str], noted: dict[str, Sheet], sheet: str
     ) -> None:
         self._parser = expat.ParserCreate()
         self._parser.buffer_text = True
         self._parser.StartElementHandler = self._start
         self._shared_lengths = shared_lengths
-        self._percent_styles, self._noted, self._sheet = styles, noted, sheet
+        self._styles, self._noted, self._sheet = styles, noted, sheet
         self._characters = 0
         self._begin_sheet()
 
@@ -112,9 +112,7 @@ class _Measure:
 
     def _whole_rows(self, xml: bytes) -> None:
         """Of ordinary rows that cannot take the sheet past a limit, only the last needs parsing."""
-        rows = (
-            as_plain_rows(xml, self._width, self._percent_styles) if self._width <= limits.COLUMNS else None
-        )
+        rows = as_plain_rows(xml, self._width, self._styles) if self._width <= limits.COLUMNS else None
         if rows is None or _is_sparse(rows.height, self._width, self._filled):
             self._parser.Parse(xml)
             return
@@ -123,7 +121,8 @@ class _Measure:
         self._parser.Parse(rows.last)
         if self._filled > before:  # Otherwise the rows lie inside a comment, and fill nothing.
             self._filled += rows.filled
-            self._noted[self._sheet].percentages += [(line, column, 1, 1) for line, column in rows.styled]
+            for line, column, style in rows.styled:
+                self._note_style(line, column, style)
 
     def _begin_sheet(self) -> None:
         self._row = self._column = self._height = self._width = self._filled = 0
@@ -157,8 +156,8 @@ class _Measure:
             line, column = _corner(address)
             self._row, self._column = line + 1, column + 1
         self._parser.CharacterDataHandler = self._shared_index if attributes.get("t") == "s" else None
-        if attributes.get("s", "0") in self._percent_styles:
-            self._note_percentages(1)
+        if (style := attributes.get("s", "0")) in self._styles:
+            self._note_style(self._row - 1, self._column - 1, style)
 
     def _open_document_cell(self, attributes: dict[str, str]) -> None:
         repeats = int(attributes.get("table:number-columns-repeated", 1))
@@ -169,11 +168,14 @@ class _Measure:
             self._own_text(attributes.get("office:string-value", ""))
         self._parser.CharacterDataHandler = self._own_text
         if attributes.get("office:value-type") == "percentage":
-            self._note_percentages(repeats)
+            block = self._row - self._row_copies, self._column - repeats, self._row_copies, repeats
+            self._noted[self._sheet].percentages.append(block)
 
-    def _note_percentages(self, width: int) -> None:
-        height = self._row_copies
-        self._noted[self._sheet].percentages.append((self._row - height, self._column - width, height, width))
+    def _note_style(self, line: int, column: int, style: str) -> None:
+        if "%" in self._styles[style]:
+            self._noted[self._sheet].percentages.append((line, column, 1, 1))
+        else:
+            self._noted[self._sheet].time_columns.add(column)
 
     def _fill(self, cells: int) -> None:
         self._filled += cells

@@ -14,4 +14,5 @@ class Sheet:
     rows: list[list[Any]] = field(default_factory=list)  # All of one length, with None for a blank.
     merged: list[tuple[Corner, Corner]] = field(default_factory=list)
     percentages: list[Block] = field(default_factory=list)
+    time_columns: set[int] = field(default_factory=set)  # With a format that shows only the time.
     unsaved: list[Corner] = field(default_factory=list)  # Formulas whose values were never worked out.

@@ -1,4 +1,4 @@
-"""A cell that shows 29% holds 0.29. Calamine gives only the latter, so formats are read from the XML."""
+"""What calamine does not tell, read from the XML: a cell that holds 0.29 may show 29%, or a time."""
 
 import re
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ from lsviz.formulas.numbers import to_figures
 from lsviz.tables.batches import too_large
 from lsviz.tables.workbooks.contents import Block
 
-_BUILT_IN = {"9": "0%", "10": "0.00%"}
+_BUILT_IN = {"9": "0%", "10": "0.00%"} | dict.fromkeys(["18", "19", "20", "21", "45", "47"], "h:mm")
 _LITERAL = r'"[^"]*"|[\\_*].|\[(?![hH]+\])[^\]]*\]'
 
 
@@ -24,14 +24,17 @@ def format_codes(code: str) -> str:
     return re.sub(_LITERAL, "", code[:255])
 
 
-def percent_styles(archive: ZipFile) -> set[str]:
-    """The numbers of an .xlsx workbook's styles that show a percentage."""
+def shows_only_time(code: str) -> bool:
+    return bool(re.search("(?i)[hs]", code)) and not re.search("(?i)[dy]", code)
+
+
+def telling_styles(archive: ZipFile) -> dict[str, str]:
+    """The formats of an .xlsx workbook's styles that show a percentage or a time, by the style's number."""
     styles = _part(archive, "xl/styles.xml")
     own = styles.iterfind("{*}numFmts/{*}numFmt")
-    codes = _BUILT_IN | {code.get("numFmtId", ""): code.get("formatCode", "") for code in own}
-    percent = {key for key, code in codes.items() if "%" in format_codes(code)}
-    used = styles.iterfind("{*}cellXfs/{*}xf")
-    return {str(number) for number, style in enumerate(used) if style.get("numFmtId") in percent}
+    codes = _BUILT_IN | {code.get("numFmtId", ""): format_codes(code.get("formatCode", "")) for code in own}
+    used = [codes.get(style.get("numFmtId", ""), "") for style in styles.iterfind("{*}cellXfs/{*}xf")]
+    return {str(number): code for number, code in enumerate(used) if "%" in code or shows_only_time(code)}
 
 
 def sheet_names(archive: ZipFile) -> dict[str, str]:

@@ -33,7 +33,7 @@ class PlainRows:
     height: int  # Its number.
     filled: int  # How many cells above it have values.
     shared: list[int]  # Which shared texts those cells use.
-    styled: list[tuple[int, int]]  # The line and column of those in the styles asked for, from 0.
+    styled: list[tuple[int, int, str]]  # The line, column and style of those in the styles asked for.
 
 
 def as_plain_rows(xml: bytes, width: int, styles: Collection[str] = ()) -> PlainRows | None:
@@ -49,9 +49,9 @@ def as_plain_rows(xml: bytes, width: int, styles: Collection[str] = ()) -> Plain
         return None
     filled = above.count(b"</c>") - above.count(b'"></c>')
     shared = re.findall(rb't="s"><v>(\d+)', above)
-    in_style = rf'<c r="([A-Z]+)(\d+)" s="(?:{"|".join(styles)})"'
+    in_style = rf'<c r="([A-Z]+)(\d+)" s="({"|".join(styles)})"'
     found = re.findall(in_style, above.decode()) if styles else []
-    styled = [(int(number) - 1, columns[name]) for name, number in found if name in columns]
+    styled = [(int(number) - 1, columns[name], style) for name, number, style in found if name in columns]
     return PlainRows(start + rest, int(last_cell[1]), filled, list(map(int, shared)), styled)
 
 

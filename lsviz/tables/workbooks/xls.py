@@ -6,7 +6,6 @@ checked here first.
 
 import datetime
 import io
-import re
 import struct
 from typing import Any
 
@@ -17,7 +16,7 @@ from xlrd.compdoc import CompDoc
 from lsviz.errors import LsvizError
 from lsviz.tables.workbooks.archive import check_span, check_unpacked
 from lsviz.tables.workbooks.contents import PASSWORD, Sheet
-from lsviz.tables.workbooks.percentages import format_codes
+from lsviz.tables.workbooks.percentages import format_codes, shows_only_time
 
 _BEGINNING, _SHEET, _ENCRYPTION = 0x809, 0x85, 0x2F
 _NOTHING = bytes([xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK])
@@ -65,9 +64,8 @@ class XlsBook:
             case xlrd.XL_CELL_ERROR:
                 return xlrd.error_text_from_code.get(cell.value, "#N/A")
             case xlrd.XL_CELL_DATE if abs(cell.value) < 2_900_000:  # The calendar ends in 9999.
-                code = self._codes[cell.xf_index].lower()
                 # A time in the thousands of days is a moment whose day is not shown.
-                is_time = re.search("[hs]", code) and not re.search("[dy]", code) and cell.value < 10_000
+                is_time = shows_only_time(self._codes[cell.xf_index]) and cell.value < 10_000
                 if is_time or cell.value < 1:
                     return datetime.timedelta(milliseconds=round(cell.value * 86_400_000))
                 moment = xlrd.xldate_as_datetime(cell.value, self._book.datemode)
