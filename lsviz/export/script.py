@@ -50,6 +50,7 @@ def make(study: Study, fit: Fit) -> bytes:
         variance=(variance := _variance(fit)),
         reweighting=list(_reweighting(model)),
         allowance=list(allowance_lines(model)) if variance else [],
+        is_ascii="".join([*model.names, *(name for name, _, _ in model.held)]).isascii(),
         huber=(HUBER_CORNER, MAD_PER_SIGMA),
     )
     outline = text(about=[], data=[], modules=[], sources=[])  # To see what it calls.

@@ -1,4 +1,5 @@
 import ast
+import os
 import re
 import subprocess
 import sys
@@ -60,6 +61,14 @@ def test_it_runs_as_a_file_and_says_what_was_altered(tmp_path):
     printed = subprocess.run([sys.executable, "fit.py"], cwd=tmp_path, capture_output=True, text=True).stdout
     assert f"slope = {study.fit.params['slope']:.10g} +/- " in printed
     assert "1 edited, 2 left out" in script(study).replace("\n#", "")
+
+
+def test_it_prints_any_name_to_a_file_on_windows(tmp_path):
+    study = studied(TABLE, "α*x + b", x="x", y="y")
+    (tmp_path / "fit.py").write_text(script(study), encoding="utf-8")
+    code_page = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.run([sys.executable, "fit.py"], cwd=tmp_path, capture_output=True, env=code_page)
+    assert printed.stdout.decode().startswith("α = ")
 
 
 def test_names_stay_text():
