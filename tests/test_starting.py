@@ -17,7 +17,7 @@ import psutil
 import pytest
 from websockets.sync.client import connect
 
-from lsviz.cli import main, ports
+from lsviz.cli import app_command, main, ports
 from lsviz.errors import LsvizError
 from lsviz.ui.visits import handed_files
 from lsviz.ui.visits.upload import Upload
@@ -25,7 +25,7 @@ from tests.browser.driver import ROOT, free_port
 
 COMMAND = """
 import sys, webbrowser
-from lsviz.cli import main, ports
+from lsviz.cli import app_command, main, ports
 
 ports.USUAL = int(sys.argv.pop(1))
 webbrowser.open = lambda url: print(f"browse {url}", flush=True)
@@ -198,3 +198,10 @@ def test_the_run_script_installs_uv_once_where_there_is_no_pip(tmp_path):
     runs = [subprocess.check_output(["sh", project / "run", "lsviz", "a b"], **settings) for _ in range(2)]
     call = f"run|--project|{project}|lsviz|a b|"
     assert runs == [f"installed\n{call}", call]
+
+
+@pytest.mark.parametrize("size", ["0", "nan", "-1"])
+def test_memory_must_be_a_size(size, capsys):
+    with pytest.raises(SystemExit):
+        app_command.parser().parse_args([f"--memory={size}"])
+    assert "a number above 0" in capsys.readouterr().err

@@ -1,6 +1,7 @@
 """`lsviz`: start the app, or open the one that is running."""
 
 import argparse
+import re
 import threading
 import webbrowser
 from concurrent.futures import Future
@@ -33,11 +34,15 @@ def parser() -> argparse.ArgumentParser:
     add("--port", type=ports.number, help=f"default: {ports.USUAL}, or the next free one")
     add("--host", help="0.0.0.0 lets other computers in")
     add("--allow-host", action="append", metavar="NAME", help="also answer to this name")
-    add(
-        "--memory", type=float, metavar="GB", help=f"for all visitors' data; default: {_DEFAULTS['memory']:g}"
-    )
+    add("--memory", type=_size, metavar="GB", help=f"for visitors' data; default: {_DEFAULTS['memory']:g}")
     add("--no-browser", action="store_true", help="do not open a browser")
     return parser
+
+
+def _size(text: str) -> float:
+    if not re.fullmatch(r"\d{0,6}\.?\d{1,9}", text) or not float(text):
+        raise argparse.ArgumentTypeError("give a number above 0, such as 4 or 0.5")
+    return float(text)
 
 
 def run(options: argparse.Namespace) -> None:
