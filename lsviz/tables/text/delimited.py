@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from lsviz.arrays import Mask
 from lsviz.errors import LsvizError
-from lsviz.tables.batches import Batch, batched
+from lsviz.tables.batches import Batch, batched, check_size
 from lsviz.tables.grid import Grid
 from lsviz.tables.layout.shape import end_of
 from lsviz.tables.strings import blank_to_null
@@ -22,10 +22,10 @@ from lsviz.tables.text.separator import (
     find_separator,
     named_separator,
 )
-from lsviz.tables.text.splitting import lines_of, split
+from lsviz.tables.text.splitting import count_lines, lines_of, split
 from lsviz.typed.kernels import extract, matches
 from lsviz.typed.kinds import TEXT, column_kind
-from lsviz.typed.options import ReadOptions
+from lsviz.typed.options import AmbiguousFile, ReadOptions
 
 NO_TABLE = (
     "This file is not a table that lsviz can read. Use a CSV, text, Excel or OpenDocument file, "
@@ -46,9 +46,12 @@ def read_text(text: bytes, options: ReadOptions) -> tuple[Grid, str]:
     if declared := re.match(rb'(?i)"?sep=([\t ,;|:])"?[\t ,;|]*(?=[\r\n])', text):
         separator, text = separator or declared[1].decode(), text[declared.end() :]
     sample = data_lines(text)
-    separator = (
-        named_separator(separator) if separator else find_separator(text[:SAMPLE_BYTES], sample, options)
-    )
+    head = text[:SAMPLE_BYTES]
+    try:
+        separator = named_separator(separator) if separator else find_separator(head, sample, options)
+    except AmbiguousFile:
+        check_size(count_lines(text), 0)  # No answer would help.
+        raise
     if separator == " ":
         return Grid(batched(split_aligned(lines_of(text), sample))), separator
     return Grid(split(text, separator)), separator

@@ -24,7 +24,7 @@ EDGE = 16_000
 
 
 def lines_of(text: bytes) -> Iterator[str]:
-    check_size(_count_lines(text), 0)
+    check_size(count_lines(text), 0)
     file = io.TextIOWrapper(io.BytesIO(text), "utf-8", errors="replace")
     while line := file.readline(LONGEST_LINE):
         if len(line) == LONGEST_LINE:
@@ -58,7 +58,7 @@ def _split_regular(text: bytes, start: int, stop: int, separator: str) -> list[B
     first = next(_records(text[start : text.find(b"\n", start)], separator), None) or [""]
     width = len(first)
     # Arrow fills even an empty line out to the full width, so the lines may need counting first.
-    check_size(_count_lines(text) if len(text) * width > limits.CELLS else 0, width)
+    check_size(count_lines(text) if len(text) * width > limits.CELLS else 0, width)
     names = [str(column) for column in range(width)]
     mark = "," if "," in "".join(first) else "."
 
@@ -95,7 +95,7 @@ def _split_regular(text: bytes, start: int, stop: int, separator: str) -> list[B
     return [Batch(batch.columns) for batch in table.to_batches()]
 
 
-def _count_lines(text: bytes) -> int:
+def count_lines(text: bytes) -> int:
     data = np.frombuffer(text, np.uint8)
     parts = np.array_split(data, 1 + len(data) // 2**18)  # Parts that fit the cache are twice as quick.
     ends = b"\n\r" if b"\r" in text else b"\n"
