@@ -28,6 +28,16 @@ def test_a_fan_is_not_blamed_on_an_outlier_or_a_bend(n, skewed):
     assert shares["fan"] > 0.5
 
 
+def test_the_top_of_a_short_dilution_series_is_no_outlier_unless_the_rest_scatter_evenly():
+    x, draws = np.geomspace(0.1, 100, 11), np.random.default_rng(1).normal(size=(40, 11))
+
+    def blamed(ys):
+        return np.mean(["outlier" in codes(lsviz.fit({"x": x, "y": y})) for y in ys])
+
+    assert blamed(2 * x * (1 + 0.08 * draws)) <= 0.1
+    assert blamed(2 * x + 2 * draws[:10] + 30 * (x == x[-4])) >= 0.9
+
+
 def test_a_slip_and_a_bend_are_still_seen_inside_a_fan():
     y = X * (2 + noise() / 10)
     assert "outlier" in codes(lsviz.fit({"x": X, "y": y + 60 * (X == 30)}))

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from lsviz.analysis.notes.note import Cure, Note
-from lsviz.analysis.notes.spread import Spread, evened, likeliest_spread
+from lsviz.analysis.notes.spread import Spread, evened, gain, likeliest_spread
 from lsviz.analysis.results import residual_tests
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.residual_tests import Finding, Misses
@@ -89,9 +89,9 @@ class Patterns:
 
     def outliers(self, whole: Misses, suspects: Rows) -> Rows:
         """Those of the fit's `whole` misses that still stand out if the noise may fan out as it does here."""
-        if not len(suspects) or not self._spread:
+        if not len(suspects) or not (spread := self._spread or self._spread_with(whole, suspects)):
             return suspects
-        sigma = self._spread.at(self._scales(slice(None), self.fit.fitted))
+        sigma = spread.at(self._scales(slice(None), self.fit.fitted))
         return np.intersect1d(suspects, residual_tests.outliers(evened(whole, sigma), LEVEL))
 
     def curved(self, cure: Cure | None) -> Note:
@@ -118,6 +118,13 @@ class Patterns:
     @cached_property
     def _spread(self) -> Spread | None:
         return likeliest_spread(self.straightened, self._scales(self.positions, self.curve))
+
+    def _spread_with(self, whole: Misses, suspects: Rows) -> Spread | None:
+        """Among few points, the suspects may be all of a fan's loud end. The others must lean its way too."""
+        positions = np.union1d(self.positions, suspects)
+        spread = likeliest_spread(whole.only(positions), self._scales(positions, self.fit.fitted[positions]))
+        scales = self._scales(self.positions, self.curve)
+        return spread if spread and self.misses.dof > 1 and gain(self.misses, spread.at(scales)) > 0 else None
 
     @cached_property
     def _evened(self) -> "Patterns | None":

@@ -50,11 +50,12 @@ def likeliest_spread(misses: Misses, variables: list[Vector]) -> Spread | None:
     for _ in range(ROUNDS):  # The loud end moves an unweighted curve, which inflates the quiet end's misses.
         best = int(np.argmin(scales + len(sizes) * np.log(((sizes / sigmas) ** 2).sum(axis=1))))
         sigma = sigmas[best]
-        weighted = evened(misses, sigma)
-        sizes = weighted.standardised * sigma
-    # The restricted likelihood, which allows for the fitted parameters.
+        sizes = evened(misses, sigma).standardised * sigma
+    return candidates[best] if gain(misses, sigma) > PLAUSIBLE else None
+
+
+def gain(misses: Misses, sigma: Vector) -> float:
+    """Over an even spread, in twice the restricted log likelihood, which allows for the fitted parameters."""
     basis = misses.basis / sigma[:, None]
-    gain = (
-        misses.dof * np.log(misses.rss / weighted.rss) - scales[best] - np.linalg.slogdet(basis.T @ basis)[1]
-    )
-    return candidates[best] if gain > PLAUSIBLE else None
+    closer = misses.dof * np.log(misses.rss / evened(misses, sigma).rss)
+    return float(closer - 2 * np.log(sigma).sum() - np.linalg.slogdet(basis.T @ basis)[1])
