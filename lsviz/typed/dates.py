@@ -47,6 +47,7 @@ _ZONE = r"(?:z|utc|gmt|[a-z]{1,2}[sd]t|cet|uhr)?(?:(?P<east>[+-]\d\d):?(?P<east_
 _AT = rf"(?:(?:t|,? +|_| at ){CLOCK} ?{_ZONE})?"
 _EITHER_ORDER = rf"{_WEEKDAY}(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)[-/.] ?{_ANY_YEAR}{_AT}"
 _COMPACT = r"(?P<year>(?:1[6-9]|2[01])\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>[0-3]\d)"
+_WITHOUT_YEAR = (rf"{_WEEKDAY}{_DAY}[- ]{_NAME}{_AT}", rf"{_WEEKDAY}{_NAME} {_DAY}{_AT}")
 _SPELLINGS = (
     rf"(?P<year>\d{{4}})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?{_AT}",
     _EITHER_ORDER,
@@ -57,14 +58,14 @@ _SPELLINGS = (
     rf"{_YEAR}[-/ ]{_NAME}(?:[-/ ]{_DAY}{_AT})?",
     rf"{_NAME}[-/, ]*{_YEAR}",
     rf"{_NAME}(?:-| ?')(?P<year>\d\d)",
-    rf"{_WEEKDAY}{_DAY}[- ]{_NAME}{_AT}",
-    rf"{_WEEKDAY}{_NAME} {_DAY}{_AT}",
+    *_WITHOUT_YEAR,
     rf"{_YEAR}(?:[-/]|-?m)(?P<month>0[1-9]|1[0-2])",
     rf"(?P<month>0?[1-9]|1[0-2])[-/]{_YEAR}",
     rf"{_YEAR}[- :]?q(?P<quarter>[1-4])",
     rf"q(?P<quarter>[1-4])[-/ ]?{_YEAR}",
 )
 DATE = unnamed(*_SPELLINGS)
+YEARLESS = f"(?i){unnamed(*_WITHOUT_YEAR)}"
 # Counts of days, seconds and milliseconds: their range, the day that they start from, and their step in ms.
 _COUNTS = ((3e3, 1e5, "1899-12-30", 1000 * DAY), (1e8, 1e10, "1970", 1000), (1e11, 1e13, "1970", 1))
 _DATE_NAME = (
@@ -150,6 +151,18 @@ def are_seasons(cells: Cells) -> bool:
     parts = extract(distinct(cells)[0], rf"{_YEAR}[-/](?P<next>\d\d)")
     follows = (to_floats(parts["year"]) + 1) % 100 == to_floats(parts["next"])
     return len(follows) > 1 and bool(follows.all())
+
+
+def are_months_of_years(name: str, cells: Cells) -> bool:
+    """Whether Jan 22 is a month of 2022, as a German spreadsheet writes it, and not the 22nd."""
+    if not matches(cells[:1], pattern := rf"(?i){_NAME} (?P<number>\d\d)").all():
+        return False
+    if not matches(cells := distinct(cells)[0], pattern).all():
+        return False
+    parts = extract(cells, pattern)
+    numbers, months = to_floats(parts["number"]), month_numbers(parts["name"])
+    is_slower = 1 < len(np.unique(numbers)) < len(np.unique(months)) and np.abs(np.diff(numbers)).max() == 1
+    return bool(is_slower or numbers.max() > 31 or re.fullmatch(r"(?i)month|monat|mois|m[eê]se?|maand", name))
 
 
 def settle_order(cells: Cells, options: ReadOptions) -> bool | None:

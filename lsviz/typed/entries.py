@@ -43,6 +43,7 @@ def read_entries(
     cells = as_texts(text if len(text) <= _LONGEST else "unreadable" for text in texts)
     kinds, values = classify_uniform(cells) or classify_mixed(cells)
     if like.dtype.kind == "M":
+        _refuse_dates_without_year(entries, cells, like)
         return _dates(entries, cells, kinds, style).astype(like.dtype)
     if style.decimal == ",":
         _refuse_points_for_thousands(entries, cells, values, like)
@@ -99,6 +100,15 @@ def _numbers(
             raise entry.refusal(f"{quoted(text)} is not a number. {cure}")
         raise _doubt(entry, ",", ".")
     return np.where(np.isinf(values), np.nan, values)
+
+
+def _refuse_dates_without_year(entries: Sequence[Entry], cells: Cells, like: NDArray[Any]) -> None:
+    """They are read as days of about 2001, which suits only a table that was written in the same way."""
+    if (yearless := matches(cells, dates.YEARLESS)).any():
+        known = like[~np.isnat(like)]
+        if known.size and not np.datetime64("1998") <= known.min() < np.datetime64("2002"):
+            entry = entries[int(yearless.argmax())]
+            raise entry.refusal(f"{entry.cell} needs its year in full. {_DATE_CURE}")
 
 
 def _dates(entries: Sequence[Entry], cells: Cells, kinds: Kinds, style: ReadOptions) -> NDArray[Any]:

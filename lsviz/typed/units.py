@@ -24,7 +24,7 @@ _NO_UNIT = (
 )
 # Units on a units row, but too short or too common to be trusted after a number.
 _ROW_ONLY = (
-    r"(?i:d|y|mo|dy|mn|au|abs|od|ph|rfu|rlu|people|persons|(?:thousand|million|billion)s?|arb\.?.*"
+    r"(?i:d|y|mo|dy|mn|au|abs|od|ph|rfu|rlu|[fn]tu|fnu|nm|people|persons|(?:thousand|million|billion)s?|arb\.?.*"
     r"|(?:sekunde|minute|stunde)n|tage|jahre|grad|(?:kilo)?gramm|prozent|mio\.?|mrd\.?)"
 )
 _UNCERTAINTY = r"(?:±|\+/-) ?[\d.,]+ ?"  # As in "± 0.5 cm" under a name.
@@ -42,6 +42,11 @@ LONGEST = 40
 
 def looks_like_unit(cell: str) -> bool:
     return len(cell) <= LONGEST and re.fullmatch(_ON_ROW, cell) is not None
+
+
+def is_surely_unit(cell: str) -> bool:
+    """Such as mg/l or °C, which nobody takes for a name."""
+    return looks_like_unit(cell) and bool(re.fullmatch(UNIT, cell) and re.search("[/°µμ]", cell))
 
 
 def unit_on_row(cell: str) -> str:
@@ -62,7 +67,7 @@ def unit_in(name: str, others: Container[str] = ()) -> str:
         found.append(after[1].strip())
     # As in freq/Hz; but m/s is no quantity, and price/kg is not in kilograms.
     quantity, _, unit = name.partition("/")
-    is_rate = re.fullmatch(_PER, name) or re.fullmatch(f"{UNIT}|{_PLURAL}", quantity)
+    is_rate = re.fullmatch(_PER, name) or re.fullmatch(f"(?:.* )?{UNIT}|{_PLURAL}", quantity)
     if re.fullmatch(UNIT, unit) and not is_rate:
         found.append(unit)
     return unit_on_row(max(reversed(found), key=looks_like_unit, default=""))

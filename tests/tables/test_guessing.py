@@ -349,3 +349,59 @@ def test_a_function_of_another_column_has_no_unit():
 def test_one_unit_under_many_names(form, unit):
     reading = checked(saved(f"a,b,c,d,e\n,,,,{unit}\n1,2,3,4,5.5\n2,4,7,9,6", form))
     assert (list(reading.table), reading.units) == (list("abcde"), {"e": unit})
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "ends"),
+    [
+        ("when", "Nov 22,Dez 22,Jan 23,Feb 23", ("2022-11-01", "2023-02-01")),
+        ("when", "Jun 97,Jun 98,Jun 99", ("1997-06-01", "1999-06-01")),
+        ("Monat", "Jun 19,Jun 20,Jun 21", ("2019-06-01", "2021-06-01")),
+        ("when", "Jun 19,Jun 20,Jun 21", ("2001-06-19", "2001-06-21")),
+        ("when", "Jan 15,Jan 29,Feb 12,Feb 26", ("2001-01-15", "2001-02-26")),
+        ("when", "Jan 31,Feb 28,Mar 31,Apr 30", ("2001-01-31", "2001-04-30")),
+    ],
+)
+def test_two_digits_after_a_month_are_a_year_or_a_day(name, cells, ends):
+    table = checked(f"{name};y\n" + "".join(f"{cell};{k}\n" for k, cell in enumerate(cells.split(",")))).table
+    assert tuple(table[name].iloc[[0, -1]].dt.strftime("%Y-%m-%d")) == ends
+
+
+READINGS = np.array([[5, 10, 15, 20, 25, 30], [0.147, 0.242, 0.351, 0.451, 0.544, 0.647]]).T
+MEAN, SPREAD = READINGS.mean(axis=0), READINGS.std(axis=0, ddof=1)
+
+
+@pytest.mark.parametrize("form", ["plain", "german", "workbook"])
+@pytest.mark.parametrize(
+    ("foot", "rows"),
+    [
+        ({"Summe": READINGS.sum(axis=0), "Standardabweichung": SPREAD, "Anzahl": (6, 6)}, 6),
+        ({"MW": MEAN, "s": SPREAD}, 6),
+        ({"P7": MEAN}, 7),
+        ({"P7": (SPREAD[0], 0.21)}, 7),
+    ],
+)
+def test_statistics_at_the_foot_are_known_by_their_values(foot, rows, form):
+    lines = {f"P{k}": row for k, row in enumerate(READINGS, 1)} | foot
+    text = "Probe,c,E\n" + "".join(f"{label},{c:.4g},{e:.4g}\n" for label, (c, e) in lines.items())
+    assert len(checked(saved(text, form)).table) == rows
+
+
+def test_a_last_row_of_bare_sums_is_skipped_unless_the_points_lie_on_a_line_through_zero():
+    for points, rows in ((READINGS, 6), (READINGS[:, [0, 0]] * [1, 2], 7)):
+        text = "c,E\n" + "".join(f"{c:g},{e:g}\n" for c, e in (*points, points.sum(axis=0)))
+        assert len(checked(text).table) == rows
+
+
+def test_the_second_half_of_a_unit_is_no_unit():
+    assert checked("Speed km/h,Dose µg/l,time/s\n1,2,3\n2,5,4\n3,4,7\n").units == {"time/s": "s"}
+
+
+def test_one_sure_unit_makes_a_row_of_units():
+    assert checked("c;Extinktion\nmg/l;E\n1;2\n2;5\n3;4\n").units == {"c": "mg/l", "Extinktion": "E"}
+
+
+def test_a_year_that_is_written_once_holds_for_its_months():
+    lines = (f"{2021 + k // 12 if k % 12 == 0 else ''};{k % 12 + 1};{k * k}\n" for k in range(30))
+    dates = checked("Jahr;Monat;kWh\n" + "".join(lines)).table["Date"]
+    assert (dates.to_numpy() == np.datetime64("2021-01") + np.arange(30)).all()

@@ -65,3 +65,12 @@ def test_the_file_settles_what_is_in_doubt(text, like, style, value):
 def test_a_doubt_or_a_slip_is_refused_by_its_place(texts, like, words):
     with pytest.raises(LsvizError, match=f"Line 2: .*{words}"):
         read(texts, like)
+
+
+def test_a_date_needs_its_year_if_its_column_has_one():
+    def typed(among):
+        return read(["Jan 25"], np.array([among], "datetime64[us]"))
+
+    assert typed("2001-01-03") == np.datetime64("2001-01-25")
+    with pytest.raises(LsvizError, match="needs its year"):
+        typed("2024-12-01")

@@ -54,7 +54,7 @@ def with_column_names(document: Document, text: str) -> Document:
     names = [" ".join(name.split()) for name in text.split(",") if name.strip()]
     if not 1 <= len(set(names)) == len(names) <= _MOST_COLUMNS:
         raise LsvizError(f"Give from 1 to {_MOST_COLUMNS} different names, with commas between them.")
-    units = {name: unit for name in names if (unit := unit_in(name))}
+    units = {name: unit for name in names if (unit := unit_in(name, names))}
     table = Table(document.table.name, {name: np.empty(0) for name in names}, units)
     renamed = renaming([*document.table.columns], names)
     cells = (

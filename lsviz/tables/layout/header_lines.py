@@ -9,11 +9,12 @@ import numpy as np
 
 from lsviz.tables.layout.shape import Shape
 from lsviz.typed.kinds import BLANK, NUMBER, TEXT
-from lsviz.typed.units import looks_like_unit
+from lsviz.typed.units import is_surely_unit, looks_like_unit
 
 SEARCHED_LINES = 300
 HEADER_LINES = 5
 LONGEST_NAME = 200
+LONGEST_SYMBOL = 4
 
 
 @dataclass(frozen=True)
@@ -149,7 +150,8 @@ def is_units(shape: Shape, line: int) -> bool:
     if not shape.clashing[line]:
         return set(shape.cells(line)) - {""} == {"-"}
     cells = [cell for cell in words_on(shape, line, shape.value_columns) if cell]
-    return 2 * sum(map(looks_like_unit, cells)) > len(cells)
+    is_brief = all(len(cell) <= LONGEST_SYMBOL or looks_like_unit(cell) for cell in cells)
+    return 2 * sum(map(looks_like_unit, cells)) + (is_brief and any(map(is_surely_unit, cells))) > len(cells)
 
 
 def _header_among(shape: Shape, above: list[int], start: int) -> Header:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lsviz.arrays import Mask, Matrix
+from lsviz.arrays import Mask, Matrix, Rows
 from lsviz.tables.layout.shape import Shape, end_of
 from lsviz.typed.kernels import distinct, matches
 from lsviz.typed.kinds import BLANK, MEASURE, NUMBER, TEXT
@@ -32,6 +32,8 @@ _LABELS = (
 EXAMINED_ROWS = 1_000
 LONGEST_SECTION = 10_000
 SHORTEST_SECTION = 3
+SHORTEST_PROOF = 5
+LONGEST_FOOT = 6
 UNMARKED_CELLS = 10_000  # A larger table is an export, whose subtotals would have labels.
 
 
@@ -63,6 +65,7 @@ def find_totals(shape: Shape, rows: Mask) -> tuple[Mask, Mask]:
     phrases = candidates[~bare[candidates] & ~unlabelled[candidates] & (candidates < end_of(data))]
     totals[phrases] &= 2 * totals[phrases].sum() + 2 >= len(phrases)
     totals[_unmarked_subtotals(shape, rows & ~totals)] = True
+    totals[_proved_foot(shape, data & ~statistic & ~totals)] = True
     foot = end_of(data & ~statistic & ~totals)
     closing = foot + np.flatnonzero(rows[foot:] & (statistic | totals | bare)[foot:])
     if foot and summed[foot - 1] and _may_be_total(shape, data, foot - 1):
@@ -153,6 +156,30 @@ def _unmarked_subtotals(shape: Shape, rows: Mask) -> list[int]:
     if len(ends) < 2 or (top < needed and not has_grand_total):
         return []
     return [int(line) for line in lines[ends + [top] * bool(has_grand_total)] if line < stop]
+
+
+def _proved_foot(shape: Shape, data: Mask) -> Rows:
+    """The last rows, if each holds a statistic of all the rest, whatever it is called and in any language."""
+    columns = [column for column in shape.value_columns if shape.kinds[column] in (NUMBER, MEASURE)]
+    lines = np.flatnonzero(data)
+    if len(columns) < 2 or len(lines) * len(columns) > UNMARKED_CELLS:
+        return lines[:0]
+    cells = np.ix_(np.array(columns), lines)
+    values = np.where(shape.grid.kinds[cells] > TEXT, shape.grid.values[cells], np.nan).T.clip(-1e100, 1e100)
+    for start in range(max(len(lines) - LONGEST_FOOT, SHORTEST_PROOF), len(lines)):
+        body, foot = values[:start], values[start:, None]
+        if np.isnan(values).any() or np.linalg.matrix_rank(body) < 2:  # On a line through 0, y follows x.
+            break
+        doubles = _agree(body[:-1].sum(axis=0), body[-1]).all()  # Then every row sums up those above.
+        telling = _agree(body.sum(axis=0), foot[:, 0]).all(axis=1) & ~doubles
+        if shape.kinds.get(shape.corner) == TEXT:  # With a label, it may be more than a sum.
+            spread, count = body.std(axis=0, ddof=1), np.full(len(columns), start)
+            others = np.array([spread, body.std(axis=0), spread / start**0.5, count])
+            telling |= _agree(others, foot, 5e-3).all(axis=2).any(axis=1)
+        at_mean = _agree(body.mean(axis=0), foot[:, 0], 5e-3).all(axis=1)  # As an ordinary row may be.
+        if telling.any() and (telling | at_mean).all():
+            return lines[start:]
+    return lines[:0]
 
 
 def _section_length(values: Matrix) -> int | None:

@@ -216,7 +216,10 @@ class ColumnReader:
         return to_floats(extract(self._text(column), _NUMBERED_LABEL)["number"])
 
     def _dates(self, column: int) -> Dates:
-        parsed = dates.parse_dates(self._text(column), self._choices.day_first)
+        cells = self._text(column)
+        if dates.are_months_of_years(self._names[column], cells.drop_null()):
+            cells = pc.replace_substring(cells, " ", "-")
+        parsed = dates.parse_dates(cells, self._choices.day_first)
         if column_kind(self._kinds(column)) == NUMBER:
             bare = np.isnat(parsed.values) & (self._kinds(column) == NUMBER)
             parsed.values[bare] = dates.from_numbers(self._grid.values[column][self._selection][bare])

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from lsviz.arrays import Vector
@@ -52,6 +53,8 @@ def built_date(table: dict[str, Any]) -> tuple[Dates, list[str]] | None:
         name = next((name for name in named if name not in used), None)
         if name and (not whole or any(found.endswith(whole) for found in parts)):
             values = table[name] if table[name].dtype == float else dates.month_numbers(pa.array(table[name]))
+            if part in ("year", "month") and np.isnan(values).mean() >= 0.5:  # Written only where it changes.
+                values = pd.Series(values).ffill().to_numpy()
             fitting = np.isin(np.floor(values) if part == "second" else values, allowed)
             if (fitting | np.isnan(values)).all() and fitting.mean() > 0.9:
                 parts[part] = values
