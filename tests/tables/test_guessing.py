@@ -349,3 +349,8 @@ def test_a_function_of_another_column_has_no_unit():
 def test_one_unit_under_many_names(form, unit):
     reading = checked(saved(f"a,b,c,d,e\n,,,,{unit}\n1,2,3,4,5.5\n2,4,7,9,6", form))
     assert (list(reading.table), reading.units) == (list("abcde"), {"e": unit})
+
+
+def test_units_with_powers_over_two_aligned_rows():
+    text = "n  t    density  rate\n        kg m^-3  kg m^-2 a^-1\n1  2.5  3        4\n2  4.5  7        8"
+    assert read(text).units == {"density": "kg m^-3", "rate": "kg m^-2 a^-1"}

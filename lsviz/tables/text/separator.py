@@ -24,6 +24,7 @@ _DECIMAL = (
     rf"(?m)^ *(?:{unnamed(STAMP)})?([-+−]?\d+)(?:,(\d+)(?:[eE][-+]?\d+)?)?(?: ?(?:{UNIT}|{CURRENCY}))? *$"
 )
 _THREE_VALUES = rb"(?m)^[\d:.]+(?:%c[-\d.]+(?:,\d+)?){2}"
+_DIGITS = r"(?<![\d^])(?<!\^-)\d[\d.]*"  # Not a power, which would make a line of units look like data.
 _FENCE = r"([\t;|]|  +|,(?!\d)|(?<!\d),)"
 _NUMBER = r"[^\w,]{0,4}\d(?:[\d.,'\s]{0,40}\d)?(?:[eE][-+]?\d+)?[^\d,]{0,4}"
 
@@ -43,7 +44,7 @@ def data_lines(text: bytes) -> list[str]:
     raw = list(filter(None, dict.fromkeys(raw))) or [b""]
     lines = [line.decode(errors="replace") for line in raw[:: 1 + len(raw) // (5 * SAMPLE_LINES)]]
     numbers = [
-        0 if line.lstrip().startswith("#") else len(re.findall(r"\d[\d.]*", line[:SAMPLE_WIDTH]))
+        0 if line.lstrip().startswith("#") else len(re.findall(_DIGITS, line[:SAMPLE_WIDTH]))
         for line in lines
     ]
     enough = 2 if sum(count >= 2 for count in numbers) * 4 > sum(count == 1 for count in numbers) else 1
