@@ -405,3 +405,8 @@ def test_a_year_that_is_written_once_holds_for_its_months():
     lines = (f"{2021 + k // 12 if k % 12 == 0 else ''};{k % 12 + 1};{k * k}\n" for k in range(30))
     dates = checked("Jahr;Monat;kWh\n" + "".join(lines)).table["Date"]
     assert (dates.to_numpy() == np.datetime64("2021-01") + np.arange(30)).all()
+
+
+def test_units_with_powers_over_two_aligned_rows():
+    text = "n  t    density  rate\n        kg m^-3  kg m^-2 a^-1\n1  2.5  3        4\n2  4.5  7        8"
+    assert read(text).units == {"density": "kg m^-3", "rate": "kg m^-2 a^-1"}
