@@ -13,8 +13,9 @@ from lsviz.charts.layout.labels import labels
 from lsviz.charts.layout.legend import legend_names
 from lsviz.charts.layout.panels import lay_out
 from lsviz.charts.parts import Axis, Board, Box, Chart, Panel, Space
-from lsviz.charts.plotly.figure import CONFIG, axis_names, space_figure
+from lsviz.charts.plotly.figure import CONFIG, axis_names
 from lsviz.charts.plotly.point_traces import base_figure
+from lsviz.charts.plotly.traces3d import space_figure
 from lsviz.charts.stage import Stage
 from lsviz.charts.styles import STYLES, TYPE_SIZE, template
 from lsviz.spec import Record

@@ -10,7 +10,7 @@ from lsviz.arrays import Vector
 from lsviz.charts.layout.labels import Label
 from lsviz.charts.layout.panels import STANDOFF, Layout, Side
 from lsviz.charts.layout.wrapping import Block
-from lsviz.charts.parts import Axis, Box, Chart, Mark, Space
+from lsviz.charts.parts import Axis, Box, Chart, Mark
 from lsviz.charts.styles import STYLES
 from lsviz.formulas.symbols import RAISED, UNRAISED
 
@@ -75,9 +75,9 @@ def plotly_layout(chart: Chart, layout: Layout) -> dict[str, Any]:
     leaders: dict[str, str] = {}
     for panel, placed, (x, y) in zip(chart.panels, layout.panels, axis_names(chart), strict=True):
         own = placed.box
-        across = _axis(panel.x) | _side(panel.x, placed.x, layout, 0)
+        across = axis_range(panel.x) | _side(panel.x, placed.x, layout, 0)
         across |= {"domain": [_across(own.left, box), _across(own.right, box)], "anchor": y}
-        up = _axis(panel.y) | _side(panel.y, placed.y, layout, placed.indent)
+        up = axis_range(panel.y) | _side(panel.y, placed.y, layout, placed.indent)
         up |= {"domain": [_up(own.bottom, box), _up(own.top, box)], "anchor": x}
         for axis, name, shared in ((across, x, panel.x.key), (up, y, panel.y.key)):
             if leaders.setdefault(name[0] + shared, name) != name:
@@ -117,22 +117,6 @@ def legend_entry(mark: Mark) -> dict[str, Any]:
     }
 
 
-def space_figure(space: Space) -> Figure:
-    scene: dict[str, Any] = {
-        "aspectmode": space.aspect,
-        "camera": {"eye": {"x": -1.3, "y": -2.2, "z": 0.6}, "center": {"x": 0, "y": 0, "z": -0.15}},
-    }
-    for name, axis in zip("xyz", space.axes, strict=True):
-        scene[f"{name}axis"] = _axis(axis) | {"title": {"text": plain_in_3d(axis.title)}}
-    # Plotly keeps the user's camera for as long as `uirevision` stays the same.
-    revision = "|".join(axis.key for axis in space.axes)
-    margin = {"l": 0, "r": 0, "t": 0, "b": 0}
-    return {
-        "data": space.traces,
-        "layout": {"scene": scene, "margin": margin, "showlegend": False, "uirevision": revision},
-    }
-
-
 def _across(x: float, paper: Box) -> float:
     return min((x - paper.left) / paper.width, 1)
 
@@ -141,7 +125,7 @@ def _up(y: float, paper: Box) -> float:
     return max((paper.bottom - y) / paper.height, 0)
 
 
-def _axis(axis: Axis) -> dict[str, Any]:
+def axis_range(axis: Axis) -> dict[str, Any]:
     ends = np.array(axis.range, dtype=float)
     return {
         "type": axis.kind,

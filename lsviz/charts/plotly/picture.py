@@ -12,8 +12,9 @@ from lsviz.charts.html.what_if import changes
 from lsviz.charts.layout.fonts import PRINT, Type
 from lsviz.charts.layout.panels import lay_out
 from lsviz.charts.parts import Box, Chart, Mark, Panel, Space
-from lsviz.charts.plotly.figure import Figure, plain, space_figure
+from lsviz.charts.plotly.figure import Figure, plain
 from lsviz.charts.plotly.still import still_figure
+from lsviz.charts.plotly.traces3d import space_figure
 from lsviz.charts.stage import Stage
 from lsviz.charts.styles import template
 

@@ -15,9 +15,9 @@ from lsviz.charts.plotly.figure import (
     axis_names,
     broken,
     plotly_layout,
-    space_figure,
 )
 from lsviz.charts.plotly.point_traces import base_figure, legend_traces
+from lsviz.charts.plotly.traces3d import space_figure
 from lsviz.charts.styles import STYLES
 
 _WIDTHS = (170, 220, 280, 350, 450, 600, 800)

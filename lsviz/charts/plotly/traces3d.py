@@ -4,10 +4,26 @@ from collections.abc import Sequence
 from typing import Any
 
 from lsviz.arrays import Matrix, Vector
-from lsviz.charts.parts import Axis
-from lsviz.charts.plotly.figure import along, broken
+from lsviz.charts.parts import Axis, Space
+from lsviz.charts.plotly.figure import Figure, along, axis_range, broken, plain_in_3d
 
 Trace = dict[str, Any]
+
+
+def space_figure(space: Space) -> Figure:
+    scene: dict[str, Any] = {
+        "aspectmode": space.aspect,
+        "camera": {"eye": {"x": -1.3, "y": -2.2, "z": 0.6}, "center": {"x": 0, "y": 0, "z": -0.15}},
+    }
+    for name, axis in zip("xyz", space.axes, strict=True):
+        scene[f"{name}axis"] = axis_range(axis) | {"title": {"text": plain_in_3d(axis.title)}}
+    # Plotly keeps the user's camera for as long as `uirevision` stays the same.
+    revision = "|".join(axis.key for axis in space.axes)
+    margin = {"l": 0, "r": 0, "t": 0, "b": 0}
+    return {
+        "data": space.traces,
+        "layout": {"scene": scene, "margin": margin, "showlegend": False, "uirevision": revision},
+    }
 
 
 def path(points: Matrix, colour: str, width: float) -> Trace:
