@@ -9,6 +9,7 @@ import numpy as np
 
 from lsviz.arrays import Vector
 from lsviz.charts.parts import Axis, Range
+from lsviz.documents.outlook import OF_A_COLUMN
 from lsviz.documents.study import Study
 from lsviz.documents.table import is_date, positions
 
@@ -23,10 +24,11 @@ class Framing:
     """The ranges on the screen by axis key, from which the next chart's axes are chosen."""
 
     held: Mapping[str, Range] = field(default_factory=dict)
-    zoomed: Mapping[str, Range] = field(default_factory=dict)
+    zoomed: Mapping[str, Range] = field(default_factory=dict)  # By the name of the axis.
     # "frozen" during a gesture; "grow" just after one, when nothing may close in under the hand.
     mode: Literal["free", "grow", "frozen"] = "free"
     chosen: dict[str, Range] = field(default_factory=dict)
+    is_zoomed: bool = False  # Any axis that has been asked for is.
 
     def axis(
         self,
@@ -35,12 +37,17 @@ class Framing:
         values: Vector,
         kind: Literal["linear", "log", "date"] = "linear",
         column: str | None = None,
+        name: str = "",
     ) -> Axis:
         if key not in self.chosen:
             self.chosen[key] = self._range(key, values, kind == "log")
         some = values[:_SAMPLE]
         whole = self.mode != "frozen" and some.size > 2 and not (np.floor(some) < some).any()
-        return Axis(key, title, self.zoomed.get(key, self.chosen[key]), kind, column, whole=whole)
+        name = f"{name or key.partition('/')[0] + '/' + title}/{kind}"
+        zoom = self.zoomed.get(name)
+        zoom = zoom if zoom and zoom[0] < zoom[1] and (kind != "log" or zoom[0] > 0) else None
+        self.is_zoomed |= bool(zoom)
+        return Axis(key, title, zoom or self.chosen[key], kind, column, whole=whole, name=name)
 
     def column_axis(
         self, study: Study, name: str, title: str = "", log: bool = False, reach: Sequence[Vector] = ()
@@ -57,6 +64,7 @@ class Framing:
             values,
             kind,
             name if name in table.columns else None,
+            OF_A_COLUMN + name,
         )
 
     def _range(self, key: str, values: Vector, log: bool) -> Range:

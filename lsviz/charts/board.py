@@ -9,6 +9,7 @@ from lsviz.charts.parts import Board, Chart, Space
 from lsviz.charts.plotly.point_traces import MOST_POINTS
 from lsviz.charts.stage import Stage
 from lsviz.charts.teaching import add_layers
+from lsviz.charts.views.adjusted import adjusts
 from lsviz.charts.views.categories import category_chart
 from lsviz.charts.views.many_x import partial_plots
 from lsviz.charts.views.one_x import curve_chart
@@ -17,20 +18,19 @@ from lsviz.documents.commands.cells import Restore
 
 
 def board(stage: Stage, with_spaces: bool = True, with_text: bool = True) -> Board:
-    """The slow 3D views, and a long equation with its coefficients, sit out some frames of a drag."""
-    drawn = Board(_charts(stage, with_spaces), _regions(stage, with_text))
+    """The landscape in 3D, and a long equation with its coefficients, sit out some frames of a drag."""
+    drawn = Board(_charts(stage), _regions(stage, with_text))
     add_layers(stage, drawn, with_spaces)
     return drawn
 
 
-def _charts(stage: Stage, with_spaces: bool) -> list[Chart | Space]:
+def _charts(stage: Stage) -> list[Chart | Space]:
     count = len(stage.study.axes)
     if not count and (categories := category_chart(stage)):
         return [categories]
     if count not in (1, 2):
         return [partial_plots(stage)]
-    chart = curve_chart(stage) if count == 1 else side_views(stage)
-    return [surface(stage, chart), chart] if count == 2 and with_spaces else [chart]
+    return [curve_chart(stage)] if count == 1 else [surface(stage), side_views(stage)]
 
 
 def _regions(stage: Stage, with_text: bool) -> dict[str, Markup]:
@@ -60,7 +60,9 @@ def _footnote(stage: Stage) -> Markup:
     lines += readout.omissions(stage.study) + readout.resting(stage.study)
     if stage.study.shown.sum() > MOST_POINTS:
         lines.append("All rows are fitted; the chart shows their density and the extreme points")
-    if len(stage.study.axes) == 2 and stage.fit:
+    if len(stage.study.axes) == 2 and adjusts(stage.study):
+        lines.append("Each side view shows where the points would be if the other column were at its mean")
+    elif len(stage.study.axes) == 2 and stage.fit:
         lines.append("Each side view cuts the surface at the other column's mean")
     if len(stage.study.axes) > 2 and stage.fit:
         lines.append("Each adjusted plot shows one column's effect, with the others held at their means")

@@ -1,5 +1,6 @@
 """The description of a chart. Points are drawn by Plotly; marks change on every frame of a drag."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from lsviz.arrays import Mask, Rows, Vector
+from lsviz.documents.outlook import Angle
 
 Range = tuple[float, float]
 Size = tuple[int, int]  # Width and height, in pixels.
@@ -58,6 +60,7 @@ class Axis:
     names: tuple[str, ...] = ()  # For a text column, the values that stand at 0, 1, 2 and so on.
     brief: str = ""  # A title for a panel that has no room for the whole one.
     whole: bool = False  # It counts, as years or rows do, so no tick falls between two whole numbers.
+    name: str = ""  # What a zoom is kept under. Unlike the key, it is the same in every session.
 
 
 class Mark(Struct, frozen=True, omit_defaults=True):
@@ -99,6 +102,12 @@ class Panel:
     y: Axis
     marks: list[Mark] = field(default_factory=list)
     points: Points | None = None
+    # If the points are adjusted for another x: where it draws a height for each of the fitted rows.
+    adjust: Callable[[Vector], Vector] | None = None
+    along: str = ""  # And then the column that it runs along.
+
+    def drawn(self, heights: Vector) -> Vector:
+        return self.adjust(heights) if self.adjust else heights
 
     def drawn_marks(self) -> list[Mark]:
         """Without the labels, which `layout.labels` places."""
@@ -138,7 +147,9 @@ class Space:
     name: str
     axes: tuple[Axis, Axis, Axis]
     traces: list[dict[str, Any]]
-    aspect: Literal["cube", "data"] = "cube"
+    angle: Angle = field(default_factory=Angle)
+    rows: Rows | None = None  # Of the data's points, if it shows them. They are its first trace.
+    held: tuple[float, ...] = ()  # The place of the point in the user's hand.
 
 
 @dataclass(eq=False)

@@ -13,6 +13,7 @@ from lsviz.analysis.results.fit import Fit
 from lsviz.arrays import Columns, Vector
 from lsviz.charts.axes import Framing
 from lsviz.charts.layout.panels import Layout
+from lsviz.charts.layout.space import SpaceLayout
 from lsviz.charts.parts import Axis, Points, Size
 from lsviz.charts.styles import group_colour
 from lsviz.documents.document import View
@@ -41,7 +42,9 @@ class Stage:
     held: int | None = None  # The row in the user's hand.
     scale: float = 1.0  # Enlarges type, points and lines for a room.
     sizes: Mapping[str, Size] = field(default_factory=dict)  # Of the charts on the screen, by name.
-    layouts: dict[str, Layout] = field(default_factory=dict)  # As last sent. A drag keeps to them.
+    layouts: dict[str, Layout | SpaceLayout] = field(
+        default_factory=dict
+    )  # As last sent. A drag keeps to them.
     version: int = 0  # The number of the last command that this reflects.
     live: bool = False  # A frame of a gesture, which leaves out whatever can wait for its end.
 

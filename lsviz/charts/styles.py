@@ -34,7 +34,7 @@ STYLES = {
     "prediction": Style(FIT, 1, dash="5,4", opacity=0.7, fill=0.05),
     "residual": Style(RESIDUAL, 1.5, opacity=0.9),
     "bar": Style(RESIDUAL, 5, opacity=0.8),
-    "fitted": Style(FIT, 4),
+    "sheet": Style(FIT, 0.75, opacity=0.35, fill=0.33),
     "error": Style(DATA, 1.25, opacity=0.8),
     "dot": Style(DATA, 7, opacity=0.8),
     "rule": Style(QUIET, 1),
@@ -79,9 +79,7 @@ def template(dark: bool, font_size: int = TYPE_SIZE) -> dict[str, Any]:
     axis = {"gridcolor": "rgba(133,139,150,0.14)", "linecolor": line, "zeroline": False, "showline": True}
     flat = axis | {"minorloglabels": "complete"}
     deep = axis | {"showbackground": False, "showspikes": False, "gridcolor": line, "nticks": 5}
-    # Plotly keeps a 3D axis's title at a fixed distance, which larger type would overrun.
-    deep |= {"tickangle": 0, "tickfont": {"size": min(round(0.85 * font_size), 15)}}
-    deep |= {"title": {"font": {"size": min(round(1.1 * font_size), 22)}}}
+    deep |= {"tickangle": 0, "tickfont": {"size": round(0.85 * font_size)}}
     return {
         "layout": {
             "font": {"family": SCREEN.family, "size": font_size, "color": ink},

@@ -10,6 +10,7 @@ from lsviz.arrays import Columns
 from lsviz.documents.derived import Derived, definitions
 from lsviz.documents.edits import Edits
 from lsviz.documents.numbering import with_row_numbers
+from lsviz.documents.outlook import OF_A_COLUMN, Outlook
 from lsviz.documents.shaping import Shaping
 from lsviz.documents.table import Table
 from lsviz.documents.teaching.layers import Layers
@@ -71,6 +72,7 @@ class Document(Record, frozen=True):
     set_aside: tuple["Document", ...] = ()  # The unsaved views that steps to scenes left behind.
     shelved: tuple[Model, ...] = ()  # The last model of each other kind.
     questions: tuple[tuple[str, str], ...] = ()  # Predict's boxes: what each is about, and its text.
+    outlook: Outlook = Outlook()
 
     def __post_init__(self) -> None:
         if self.scene is not None and self.scene >= len(self.scenes):
@@ -83,6 +85,18 @@ class Document(Record, frozen=True):
 
     def fits_like(self, other: "Document") -> bool:
         return self.fit_key == other.fit_key
+
+    def seen_like(self, other: "Document") -> "Document":
+        """From the other's angles, and at as much of its zoom as is still of the same things."""
+
+        def subject(each: Document) -> tuple[Any, ...]:
+            return each.table, each.shaping, each.spec.x, each.spec.y, each.spec.numbering, each.view.extend
+
+        zoom = other.outlook.zoom if subject(self) == subject(other) else ()
+        if self.spec.model != other.spec.model:
+            zoom = tuple(each for each in zoom if each.axis.startswith(OF_A_COLUMN))
+        outlook = replace(other.outlook, zoom=zoom)
+        return self if outlook == self.outlook else replace(self, outlook=outlook)
 
     def pinned(self, name: str) -> Pin:
         return Pin(name, self.spec, self.edits, self.shaping)

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from lsviz import limits
 from lsviz.documents.document import Document
+from lsviz.documents.outlook import Outlook
 from lsviz.documents.table import Table
 
 
@@ -16,17 +19,30 @@ class History:
     def then(self, document: Document) -> "History":
         if document == self.present:
             return self
+        if document.outlook is self.present.outlook:  # A scene or a file brings its own.
+            document = document.seen_like(self.present)
         return History(document, _bounded((*self.past, self.present), document))
+
+    def seen(self, outlook: Outlook) -> "History":
+        if outlook == self.present.outlook:
+            return self
+        return History(replace(self.present, outlook=outlook), self.past, self.future)
 
     def undone(self) -> "History":
         if not self.past:
             return self
-        return History(self.past[-1], self.past[:-1], (self.present, *self.future))
+        return History(self._reached(self.past[-1]), self.past[:-1], (self.present, *self.future))
 
     def redone(self) -> "History":
         if not self.future:
             return self
-        return History(self.future[0], (*self.past, self.present), self.future[1:])
+        return History(self._reached(self.future[0]), (*self.past, self.present), self.future[1:])
+
+    def _reached(self, step: Document) -> Document:
+        """Undo leaves the zoom and the angle alone, unless it goes to another scene or to other data."""
+        now = self.present
+        is_elsewhere = step.table is not now.table or (step.scene != now.scene and step.scenes == now.scenes)
+        return step if is_elsewhere else step.seen_like(now)
 
 
 def _bounded(past: tuple[Document, ...], present: Document) -> tuple[Document, ...]:

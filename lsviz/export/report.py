@@ -93,7 +93,7 @@ def _caption(chart: Chart | Space, study: Study, fit: Fit) -> str:
     if len(study.axes) == 1:
         parts = [f"The points and the fit{below}."]
     elif len(study.axes) == 2:
-        parts = [f"The surface from each side, cut at the other column's mean{below}."]
+        parts = [f"The points and the fit as they would be if the other column were at its mean{below}."]
     elif chart.panels[0].x.names:
         parts = ["The points of each group, and its fitted value."]
     else:

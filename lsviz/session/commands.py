@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lsviz.charts.parts import Range
 from lsviz.documents.commands import (
     cells,
     column_roles,
     filtering,
     grips,
+    looking,
     naming,
     pins,
     remodelling,
@@ -29,10 +29,6 @@ class Redo(Command, frozen=True):
     pass
 
 
-class Zoom(Command, frozen=True):
-    ranges: dict[str, Range]  # By the key of the axis. None at all shows everything.
-
-
 class Present(Command, frozen=True):
     scale: float  # How much to enlarge the charts for a room, or 0 to leave it.
 
@@ -46,7 +42,7 @@ class SearchAgain(Command, frozen=True):
 
 
 COMMANDS: tuple[type[Command], ...] = (
-    *(Undo, Redo, Zoom, Present, Cancel, SearchAgain),
+    *(Undo, Redo, looking.Zoom, looking.Turn, Present, Cancel, SearchAgain),
     *(cells.Move, cells.Add, cells.Type, cells.Paste, cells.LeaveOut, cells.Delete, cells.Restore),
     *(settings.Set, settings.Ask, settings.ChooseWalk, grips.Grip, stacking.Stack),
     *(naming.NameColumns, naming.StartAfresh),

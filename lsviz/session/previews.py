@@ -7,10 +7,12 @@ from lsviz.analysis.fit_columns import needs_search
 from lsviz.analysis.results.fit import Fit
 from lsviz.charts.axes import Framing
 from lsviz.charts.board import board
-from lsviz.charts.parts import Size
+from lsviz.charts.layout.space import SpaceLayout, lay_out_space
+from lsviz.charts.parts import Board, Size
 from lsviz.charts.stage import Stage
 from lsviz.documents.commands.cells import Add, LeaveOut, Move
 from lsviz.documents.commands.grips import Grip
+from lsviz.documents.commands.looking import Turn
 from lsviz.documents.commands.remodelling import Adjust, Remodel
 from lsviz.documents.document import Document
 from lsviz.documents.edits import Row
@@ -27,6 +29,7 @@ _MOST_ROWS_FOR_HOVER = 20_000
 class Preview(Record, frozen=True, tag="preview"):
     number: int
     action: Move | Add | Grip | Adjust | Remodel | None = None
+    turn: Turn | None = None
     hover: Row | None = None
     spaces: bool = False
     text: bool = True
@@ -60,6 +63,12 @@ class Previewer:
         session, stage = self._session, self._session.stage
         if stage is None:
             return None
+        if turn := request.turn:
+            seen = stage.layouts.get(turn.space)
+            if not isinstance(seen, SpaceLayout):
+                return None
+            turned = lay_out_space(seen.axes, turn.to, seen.box, seen.asked)
+            return wire.frame(Board([], {}), stage) | {"scenes": {turn.space: wire.scene(turned)}}
         if self._version != stage.version:
             self._version, self._last = stage.version, None
         document = session.applied(request.action) if request.action else session.document
@@ -71,7 +80,7 @@ class Previewer:
             return None
         self._last = now.fit or self._last
         held = _held_row(request, document)
-        framing = Framing(stage.framing.chosen, session.zoomed, "frozen")
+        framing = Framing(stage.framing.chosen, stage.framing.zoomed, "frozen")
         live = replace(
             stage,
             study=now,
@@ -81,7 +90,7 @@ class Previewer:
             without=self._without(stage, now, request),
         )
         drawn = board(live, request.spaces, request.text)
-        frame = wire.frame(drawn, stage) | {"spaces": wire.spaces(drawn)}
+        frame = wire.frame(drawn, stage, moving=bool(request.action)) | {"spaces": wire.spaces(drawn)}
         if held is not None:
             moved = (*now.axes, now.spec.y)
             frame["cells"] = [(held, name, cell_text(now.columns[name], held)) for name in moved]

@@ -16,12 +16,15 @@ from lsviz.charts.stage import Stage
 from lsviz.documents.commands.cells import Add, Move
 from lsviz.documents.commands.command import Command, Edit
 from lsviz.documents.commands.grips import Grip
+from lsviz.documents.commands.looking import Turn, Zoom
 from lsviz.documents.commands.naming import NameColumns
 from lsviz.documents.document import Document
 from lsviz.documents.history import History
+from lsviz.documents.study import Study
 from lsviz.documents.table import Table
 from lsviz.errors import LsvizError
 from lsviz.session import wire
+from lsviz.session.adjusted_drags import as_measured
 from lsviz.session.commands import (
     COMMANDS,
     Aim,
@@ -31,7 +34,6 @@ from lsviz.session.commands import (
     Redo,
     SearchAgain,
     Undo,
-    Zoom,
     renamed,
 )
 from lsviz.session.fits import Fits
@@ -50,7 +52,6 @@ class Session:
         self.stage: Stage | None = None  # That of the last view.
         self.scale = 0.0  # Above zero while presenting.
         self.sizes: dict[str, Size] = {}  # Of the charts, as the browser last measured them.
-        self.zoomed: dict[str, Range] = {}
         self.message = wire.Message()
         self.refusals: dict[str, str] = {}  # By the box whose text was refused, and stays there to be mended.
         self.names: WeakKeyDictionary[Table, str] = WeakKeyDictionary()
@@ -89,25 +90,31 @@ class Session:
         """The whole board as it stands. Raises `Pending` during a search."""
         with self.lock:
             stage = self.fits.stage(self.document)
-            stage.framing = Framing(self._axes, self.zoomed, "grow" if self._by_hand else "free")
+            zoomed = self.document.outlook.ranges
+            stage.framing = Framing(self._axes, zoomed, "grow" if self._by_hand else "free")
             stage.scale, stage.version = max(self.scale, 1.0), self.acknowledged
             stage.sizes, stage.layouts = self.sizes, {}
             view = wire.view(stage)
             self.stage, self._axes = stage, stage.framing.chosen
-            self.zoomed = {key: ends for key, ends in self.zoomed.items() if key in self._axes}
-            state = {"aim": self.aim, "zoomed": bool(self.zoomed), "presenting": bool(self.scale)}
+            state = {"aim": self.aim, "zoomed": stage.framing.is_zoomed, "presenting": bool(self.scale)}
             return view | state | {"message": self.message}
 
     def tell(self, text: str) -> None:
         self.message = wire.Message(self.acknowledged, text, stands=True)
 
     def applied(self, command: Edit | Grip) -> Document:
-        if isinstance(command, Edit):
-            return command.apply(self.document)
+        if isinstance(command, Grip):
+            return command.apply(shown) if (shown := self._shown()) else self.document
+        if isinstance(command, Move | Add) and command.is_adjusted:
+            shown = self._shown()
+            return as_measured(command, shown).apply(self.document) if shown else self.document
+        return command.apply(self.document)
+
+    def _shown(self) -> Study | None:
         try:
-            return command.apply(self.fits.study(self.document))
-        except Pending:  # The handle was drawn for the last fit, and a search must not hold up the commands.
-            return command.apply(self.stage.study.showing(self.document)) if self.stage else self.document
+            return self.fits.study(self.document)
+        except Pending:  # The chart was drawn for the last fit, and a search must not hold up the commands.
+            return self.stage.study.showing(self.document) if self.stage else None
 
     def carry_out(self, command: Command) -> None:
         match command:
@@ -115,9 +122,9 @@ class Session:
                 self.go_to(self.history.undone() if self.can_undo else self.history)
             case Redo():
                 self.go_to(self.history.redone())
-            case Zoom(ranges):
-                self.zoomed = {key: ends for key, ends in ranges.items() if ends[0] < ends[1]}
-                self._axes = self._axes if ranges else {}
+            case Zoom() | Turn():
+                self.look(self.history.seen(command.apply(self.document.outlook)))
+                self._axes = {} if command == Zoom({}) else self._axes
             case Present(scale):
                 self.scale = min(max(scale, 0), _LARGEST_SCALE)
             case Cancel():
@@ -130,6 +137,10 @@ class Session:
                     self.names[after.table] = self.aim.table
                 self.go_to(self.history.then(after))
 
+    def look(self, history: History) -> None:
+        """The same work, zoomed or turned."""
+        self.history = history
+
     def go_to(self, history: History) -> None:
         if history.present.table is not self.document.table:
             self.refusals.clear()
@@ -141,7 +152,7 @@ class Session:
         try:
             command = self._read(entry)
             self.refusals.pop(entry.box, None)
-            if not isinstance(command, Zoom):
+            if not isinstance(command, Zoom | Turn):
                 self._by_hand = isinstance(command, Move | Add | Grip | Undo | Redo)
             self.carry_out(command)
         except LsvizError as error:

@@ -11,16 +11,20 @@ from lsviz.charts.html import findings
 from lsviz.charts.layout.fonts import Type
 from lsviz.charts.layout.labels import labels
 from lsviz.charts.layout.legend import legend_names
-from lsviz.charts.layout.panels import lay_out
+from lsviz.charts.layout.panels import Layout, lay_out
+from lsviz.charts.layout.space import SpaceLayout, lay_out_space
 from lsviz.charts.parts import Axis, Board, Box, Chart, Panel, Space
 from lsviz.charts.plotly.figure import CONFIG, axis_names
+from lsviz.charts.plotly.flattened import flat_marks, held_label, places
 from lsviz.charts.plotly.point_traces import base_figure
-from lsviz.charts.plotly.traces3d import space_figure
+from lsviz.charts.plotly.traces3d import space_figure, viewport
 from lsviz.charts.stage import Stage
 from lsviz.charts.styles import STYLES, TYPE_SIZE, template
+from lsviz.charts.views.two_x import MOST_TO_FOLLOW
 from lsviz.spec import Record
 
 _USUAL_SIZE = (640, 520)  # Until the browser has measured the chart.
+_LEAST_SWEEP = 0.35  # Of a 3D view's height.
 _LEAST_SIDE, _MOST_SIDE = 60, 20_000
 
 
@@ -77,29 +81,45 @@ def look(scale: float = 1.0) -> dict[str, Any]:
     return {"config": CONFIG, "light": template(False, size), "dark": template(True, size), "scale": scale}
 
 
-def frame(board: Board, stage: Stage) -> dict[str, Any]:
-    """All that changes during a drag."""
-    flat = {chart.name: chart for chart in board.charts if isinstance(chart, Chart)}
-    return {
-        "marks": {name: [panel.drawn_marks() for panel in chart.panels] for name, chart in flat.items()},
-        "labels": {
-            name: labels(flat[name], layout) for name, layout in stage.layouts.items() if name in flat
-        },
-        "regions": board.regions,
-    }
+def frame(board: Board, stage: Stage, moving: bool = False) -> dict[str, Any]:
+    """All that changes during a drag. Only while something is `moving` do marks stand in for a surface."""
+    found: dict[str, Any] = {"marks": {}, "labels": {}, "places": {}, "scenes": {}, "regions": board.regions}
+    for chart in board.charts:
+        name, layout = chart.name, stage.layouts.get(chart.name)
+        if isinstance(chart, Chart):
+            found["marks"][name] = [panel.drawn_marks() for panel in chart.panels]
+            found["labels"][name] = labels(chart, layout) if isinstance(layout, Layout) else []
+            found["places"][name] = [_places(panel) for panel in chart.panels] if moving else []
+        elif isinstance(layout, SpaceLayout) and not moving:
+            found["scenes"][name] = scene(layout)
+        elif isinstance(layout, SpaceLayout) and chart.rows is not None:
+            found["marks"][name], found["labels"][name] = (
+                [flat_marks(chart, layout)],
+                held_label(chart, layout),
+            )
+    return found
+
+
+def scene(layout: SpaceLayout) -> dict[str, Any]:
+    """All that changes while a 3D view is turned."""
+    return {"angle": layout.angle, "viewport": viewport(layout), "captions": layout.captions}
 
 
 def spaces(board: Board) -> dict[str, Any]:
-    return {chart.name: chart.traces for chart in board.charts if isinstance(chart, Space)}
+    """The 3D views that no marks stand in for."""
+    return {each.name: each.traces for each in board.charts if isinstance(each, Space) and each.rows is None}
 
 
 def plot(chart: Chart | Space, stage: Stage) -> dict[str, Any]:
     """The figure is text, so that the browser can tell at a glance that it need not be drawn again."""
-    if isinstance(chart, Space):
-        return {"name": chart.name, "figure": encode(space_figure(chart)), "panels": []}
     size = stage.sizes.get(chart.name, _USUAL_SIZE)
     box = Box(0, 0, *(min(max(side, _LEAST_SIDE), _MOST_SIDE) for side in size))
     em = round(TYPE_SIZE * stage.scale)
+    if isinstance(chart, Space):
+        seen = stage.layouts[chart.name] = lay_out_space(chart.axes, chart.angle, box, Type(em))
+        figure = space_figure(chart, seen)
+        figure["layout"] |= {"width": box.width, "height": box.height}
+        return {"name": chart.name, "figure": encode(figure), "panels": _in_space(chart, seen), "size": size}
     layout = stage.layouts[chart.name] = lay_out(chart, box, Type(em))
     figure = base_figure(chart, layout, stage.scale * layout.type.size / em)  # Points shrink with the type.
     figure["layout"] |= {"width": box.width, "height": box.height}
@@ -120,13 +140,43 @@ def _panel(panel: Panel, x_name: str, y_name: str, row_numbers: list[int]) -> di
     if panel.points:
         rows = np.array(row_numbers, dtype=np.intp) - 1
         points = {"rows": rows, "x": panel.points.x[rows], "y": panel.points.y[rows]}
-    return {"x": _axis(panel.x, x_name), "y": _axis(panel.y, y_name), "points": points}
+    return {
+        "x": _axis(panel.x, x_name),
+        "y": _axis(panel.y, y_name),
+        "points": points,
+        "adjusted": panel.along,
+    }
+
+
+def _places(panel: Panel) -> dict[str, Any] | None:
+    """Adjusted points all move with the fit."""
+    points = panel.points
+    if not (panel.adjust and points) or np.count_nonzero(points.shown) > MOST_TO_FOLLOW:
+        return None
+    rows = np.flatnonzero(points.shown)
+    return {"rows": rows, "x": points.x[rows], "y": points.y[rows]}
+
+
+def _in_space(space: Space, layout: SpaceLayout) -> list[dict[str, Any]]:
+    """A panel whose values are pixels, with what it takes to lift a point."""
+    if space.rows is None:
+        return []
+    up, at = space.axes[2], places(space, (space.traces[0][name] for name in "xyz"))
+    inside = (np.abs(at - 0.5) <= 0.5).all(axis=1)
+    (x, y), floors = layout.pixels(at[inside]).T, layout.pixels(at[inside] * (1, 1, 0))[:, 1]
+    lift = {"floors": floors, "rise": layout.rise, "range": up.range, "log": up.kind == "log"}
+    # Seen from above a height is short, and the hand must not sweep the whole axis in a few pixels.
+    lift["pace"] = min(layout.rise / (_LEAST_SWEEP * layout.box.height), 1)
+    across = _axis(Axis(space.name, "", (0, 1)), "x")
+    points = {"rows": space.rows[inside], "x": x, "y": y}
+    return [{"x": across, "y": _axis(up, "y"), "points": points, "adjusted": "", "lift": lift}]
 
 
 def _axis(axis: Axis, name: str) -> dict[str, Any]:
     return {
         "key": axis.key,
         "name": f"{name[0]}axis{name[1:]}",
+        "zoom": axis.name,
         "column": axis.column,
         "named": bool(axis.names),
     }

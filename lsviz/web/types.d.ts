@@ -21,10 +21,14 @@ interface Mark {
 
 interface Label { role: string; text: string; x: number; y: number; size: number }
 interface Style { colour: string; width: number; dash: string; opacity: number; fill: number; front: boolean }
-interface AxisInfo { key: string; name: string; column: string | null; named: boolean }
-interface PanelInfo { x: AxisInfo; y: AxisInfo; points: { rows: number[]; x: number[]; y: number[] } | null }
+interface AxisInfo { key: string; name: string; zoom: string; column: string | null; named: boolean }
+interface Places { rows: number[]; x: number[]; y: number[] }
+interface Lift { floors: number[]; rise: number; pace: number; range: number[]; log: boolean } // See `wire._in_space`.
+interface PanelInfo { x: AxisInfo; y: AxisInfo; points: Places | null; adjusted: string; lift?: Lift }
+interface Angle { around: number; above: number }
+interface Scene { angle: Angle; viewport: object; captions: (Label & { turn: number })[] }
 interface PlotInfo { name: string; figure: string; panels: PanelInfo[]; size?: number[]; rows?: number } // See `wire.plot`.
-interface Still { data: object[]; settings: { width: number; legend: object[]; layout: object }[] }
+interface Still { data: object[]; settings: { width: number; legend: object[]; layout: { scene?: { camera: object } } }[] }
 interface Look { config: object; light: object; dark: object; scale: number }
 
 interface Message { number: number; text: string; stands: boolean }
@@ -32,6 +36,8 @@ interface Message { number: number; text: string; stands: boolean }
 interface Frame {
   marks: Record<string, Mark[][]>;
   labels: Record<string, Label[]>;
+  places: Record<string, (Places | null)[]>;
+  scenes: Record<string, Scene>;
   regions: Record<string, string>;
   spaces?: Record<string, object[]>;
   cells?: [row: number, column: string, text: string][];
@@ -39,7 +45,7 @@ interface Frame {
 
 interface Aim { table: string; columns: string[]; apart: boolean }
 interface Numbered { number: number; command: Command; aim?: Aim; box?: string }
-interface PreviewRequest { action?: Command; hover?: number; spaces?: boolean; text?: boolean; sizes?: Sizes }
+interface PreviewRequest { action?: Command; turn?: Command; hover?: number; spaces?: boolean; text?: boolean; sizes?: Sizes }
 
 interface BoardData {
   type: "view";
@@ -130,8 +136,11 @@ interface PlotlyAxis {
   l2c(value: number): number;
 }
 
+interface PlotlyScene { glplot?: object; getCamera(): object; setViewport(viewport: object): void }
+
 interface PlotlyDiv extends HTMLDivElement {
-  _fullLayout?: Record<string, PlotlyAxis>;
+  _fullLayout?: Record<string, PlotlyAxis> & { scene?: { _scene?: PlotlyScene } };
+  data: { uid?: string }[];
   layout: Record<string, unknown>;
   on(event: string, handler: (details: object) => void): void;
 }
@@ -139,6 +148,7 @@ interface PlotlyDiv extends HTMLDivElement {
 declare const Plotly: {
   react(div: HTMLElement, figure: { data: object[]; layout: object; config?: object }): Promise<PlotlyDiv>;
   relayout(div: HTMLElement, update: object): Promise<PlotlyDiv>;
+  restyle(div: HTMLElement, update: object, traces: number[]): Promise<PlotlyDiv>;
   purge(div: HTMLElement): void;
   toImage(figure: object, options: object): Promise<string>;
   Plots: { resize(div: HTMLElement): Promise<void> };

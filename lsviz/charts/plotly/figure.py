@@ -148,13 +148,13 @@ def _side(axis: Axis, side: Side, layout: Layout, indent: float) -> dict[str, An
         },
         "showticklabels": side.labelled,
         "tickvals": along(axis, np.array(ticks.values, dtype=float)),
-        "ticktext": texts if axis.names else [_POWER.sub(_raised, text) for text in texts],
+        "ticktext": texts if axis.names else list(map(raised, texts)),
         "tickfont": {"size": ticks.labels[0].type.size if ticks.labels else layout.type.size},
         "tickangle": -90 * ticks.turned,
         "ticklabeloverflow": "allow",
     }
 
 
-def _raised(power: re.Match[str]) -> str:
+def raised(tick: str) -> str:
     """Few fonts have every raised digit."""
-    return f"<sup>{power[0].translate(_LOWERED)}</sup>"
+    return _POWER.sub(lambda power: f"<sup>{power[0].translate(_LOWERED)}</sup>", tick)

@@ -11,10 +11,11 @@ from lsviz.charts.html import readout
 from lsviz.charts.html.what_if import changes
 from lsviz.charts.layout.fonts import PRINT, Type
 from lsviz.charts.layout.panels import lay_out
+from lsviz.charts.layout.space import lay_out_space
 from lsviz.charts.parts import Box, Chart, Mark, Panel, Space
 from lsviz.charts.plotly.figure import Figure, plain
 from lsviz.charts.plotly.still import still_figure
-from lsviz.charts.plotly.traces3d import space_figure
+from lsviz.charts.plotly.traces3d import still_space
 from lsviz.charts.stage import Stage
 from lsviz.charts.styles import template
 
@@ -141,14 +142,15 @@ def _figure(charts: list[Chart | Space], scale: float, area: Box) -> Figure:
             with_squares(*pair) for pair in zip(first.panels, (p.box for p in layout.panels), strict=True)
         ]
         return still_figure(replace(first, panels=panels), layout, scale)
-    space = space_figure(first)
     sides = next((chart for chart in others if isinstance(chart, Chart) and chart.name == "main"), None)
     if sides is None:
-        return space
+        return still_space(first, lay_out_space(first.axes, first.angle, area, type))
+    left = area._replace(width=_SPACE_SHARE * area.width)
+    space = still_space(first, lay_out_space(first.axes, first.angle, left, type), area)
     flat = still_figure(sides, lay_out(sides, area, type, _SPACE_SHARE * area.width), 0.8 * scale)
-    scene = space["layout"]["scene"] | {"domain": {"x": [0, _SPACE_SHARE]}}
+    flat["layout"]["annotations"] += space["layout"]["annotations"]
     data = [*(trace | {"showlegend": False} for trace in space["data"]), *flat["data"]]
-    return {"data": data, "layout": flat["layout"] | {"scene": scene}}
+    return {"data": data, "layout": flat["layout"] | {"scene": space["layout"]["scene"]}}
 
 
 def with_squares(panel: Panel, box: Box) -> Panel:

@@ -92,7 +92,7 @@ def _placeable(panel: Panel, points: Points) -> Mask:
 
 
 def _markers(panel: Panel, points: Points, rows: Rows, scale: float) -> dict[str, Any]:
-    place = "%{y}" if panel.x.names else "%{x}, %{y}"
+    place = "%{y}" if panel.x.names else "%{x}, %{y}" + " (adjusted)" * bool(panel.adjust)
     trace = {
         "type": "scatter" if rows.size <= _MOST_IN_SVG else "scattergl",
         "mode": "markers",

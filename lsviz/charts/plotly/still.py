@@ -7,6 +7,7 @@ import numpy as np
 from lsviz.charts.layout.fonts import Type
 from lsviz.charts.layout.labels import labels
 from lsviz.charts.layout.panels import Layout, lay_out
+from lsviz.charts.layout.space import lay_out_space
 from lsviz.charts.parts import Box, Chart, Mark, Panel, Space
 from lsviz.charts.plotly.figure import (
     Figure,
@@ -17,7 +18,7 @@ from lsviz.charts.plotly.figure import (
     plotly_layout,
 )
 from lsviz.charts.plotly.point_traces import base_figure, legend_traces
-from lsviz.charts.plotly.traces3d import space_figure
+from lsviz.charts.plotly.traces3d import still_space, turnable_space
 from lsviz.charts.styles import STYLES
 
 _WIDTHS = (170, 220, 280, 350, 450, 600, 800)
@@ -40,8 +41,13 @@ def still_figure(chart: Chart, layout: Layout, scale: float = 1.0) -> Figure:
 def at_any_width(chart: Chart | Space, height: float, type: Type) -> dict[str, Any]:
     """For a page that cannot ask Python: it stretches the widest of the `settings` that it has room for."""
     if isinstance(chart, Space):
-        figure = space_figure(chart)
-        return {"data": figure["data"], "settings": [{"width": 0, "legend": [], "layout": figure["layout"]}]}
+        spaces = (lay_out_space(chart.axes, chart.angle, Box(0, 0, w, height), type) for w in _WIDTHS)
+        views = [
+            {"width": each.box.width, "legend": [], "layout": turnable_space(chart, each)["layout"]}
+            | {"untouched": still_space(chart, each)["layout"]}
+            for each in spaces
+        ]
+        return {"data": chart.traces, "settings": views}
     layouts = [lay_out(chart, Box(0, 0, width, height), type) for width in _WIDTHS]
     data = [trace for trace in still_figure(chart, layouts[0])["data"] if not trace["showlegend"]]
     settings = [

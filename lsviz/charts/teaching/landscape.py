@@ -11,11 +11,13 @@ from lsviz.charts.parts import Axis, Chart, Mark, Panel, Range, Space
 from lsviz.charts.plotly import traces3d
 from lsviz.charts.styles import DATA, FIT, GUESS, WALK
 from lsviz.charts.teaching.canvas import Canvas, coarse, one
+from lsviz.documents.outlook import SpaceName
 from lsviz.documents.teaching.teaching import Teaching
 from lsviz.errors import LsvizError
 from lsviz.wording import counted
 
 _NAME = "landscape"
+_IN_3D: SpaceName = "landscape in 3D"
 _TORCH = 0.11  # While the fit is hidden, the ground shows this far around the guess, as a share of each axis.
 _MOST_TRAILS = 12
 _MESH = 48
@@ -122,7 +124,7 @@ def _surface(canvas: Canvas, terrain: Terrain, across: Axis, deep: Axis) -> Spac
         traces.append(on_ground(teaching.fit.values[None], FIT, 5))
     if teaching.layers.shows_guess:
         traces += [on_ground(teaching.path, WALK, 3), on_ground(teaching.guess[None], GUESS, 7)]
-    return Space(f"{_NAME} in 3D", (across, deep, up), traces)
+    return Space(_IN_3D, (across, deep, up), traces, canvas.stage.study.document.outlook.angle_of(_IN_3D))
 
 
 def _with_heights(terrain: Terrain, values: Matrix) -> Matrix:

@@ -78,8 +78,8 @@ def _draw(canvas: Canvas, heights: Vector, feet: Vector | None, colour: str, squ
     if colour != FIT:
         canvas.sticks_in_space(heights, colour)
     for panel, x in places:
-        point = np.array([x, observed])
-        foot = np.array([coarse(x if feet is None else feet, panel.x), coarse(heights, panel.y)])
+        point = np.array([x, panel.drawn(observed)])
+        foot = np.array([coarse(x if feet is None else feet, panel.x), coarse(panel.drawn(heights), panel.y)])
         if squared:
             panel.marks.append(_squares(panel, point, foot, colour))
         else:

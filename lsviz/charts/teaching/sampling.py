@@ -8,6 +8,7 @@ from lsviz.charts.html.markup import tag
 from lsviz.charts.parts import Axis, Chart, Mark, Panel
 from lsviz.charts.styles import FIT, GUESS, WALK
 from lsviz.charts.teaching.canvas import Canvas, coarse
+from lsviz.charts.views.adjusted import adjustment
 from lsviz.documents.table import positions
 from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import significant
@@ -61,7 +62,8 @@ def _on_the_chart(canvas: Canvas, samples: Samples) -> None:
     y = canvas.teaching.objective.at(samples.rows).as_y(samples.targets[-1])
     for name, panel in canvas.views.items():
         x = positions(canvas.at_rows[name][samples.rows])
-        panel.marks.append(Mark("sample", "dots", x, coarse(y, panel.y)))
+        drawn = adjustment(canvas.stage.study, name, fit.rows[samples.rows])(y) if panel.adjust else y
+        panel.marks.append(Mark("sample", "dots", x, coarse(drawn, panel.y)))
 
 
 def _histogram(across: Axis, estimates: Vector, truth: float, error: float) -> Panel:

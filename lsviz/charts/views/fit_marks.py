@@ -1,5 +1,7 @@
 """The marks of a fit along one x axis: its curve, bands, residuals and error bars."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from lsviz.analysis.results.fit import Band, Fit
@@ -78,17 +80,19 @@ def other_curve(
     return marks
 
 
-def stick_marks(stage: Stage, fit: Fit, x: Vector) -> list[Mark]:
+def stick_marks(
+    stage: Stage, fit: Fit, x: Vector, adjust: Callable[[Vector], Vector] = np.asarray
+) -> list[Mark]:
     """Residual bars from the points, and error bars through them. `x` runs over the fitted rows."""
     if fit.n > MOST_STICKS:
         return []
-    marks = []
+    marks, observed = [], adjust(fit.observed)
     if stage.view.residual_bars:
-        marks.append(Mark("residual", "sticks", x, fit.observed, y2=fit.fitted))
+        marks.append(Mark("residual", "sticks", x, observed, y2=adjust(fit.fitted)))
     if fit.sigma is not None:
-        marks.append(Mark("error", "whiskers", x, fit.observed - fit.sigma, y2=fit.observed + fit.sigma))
+        marks.append(Mark("error", "whiskers", x, observed - fit.sigma, y2=observed + fit.sigma))
     if fit.sigma_x is not None and not is_date(fit.columns[fit.spec.x[0]]):
-        marks.append(Mark("error", "whiskers", x - fit.sigma_x, fit.observed, x + fit.sigma_x, fit.observed))
+        marks.append(Mark("error", "whiskers", x - fit.sigma_x, observed, x + fit.sigma_x, observed))
     return marks
 
 

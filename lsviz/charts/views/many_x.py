@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from lsviz.charts.parts import Axis, Chart, Mark, Panel
-from lsviz.charts.stage import Series, Stage, columns_at, over_all_rows
+from lsviz.charts.stage import Stage, over_all_rows
+from lsviz.charts.views.adjusted import adjustment
 from lsviz.charts.views.fit_marks import MOST_STICKS, curve_marks, stick_marks
 from lsviz.documents.table import positions
 
@@ -24,17 +25,14 @@ def partial_plots(stage: Stage) -> Chart:
         if fit is None:
             panels.append(Panel(axis, _read_only(up), points=stage.points(x)))
             continue
-        at = dict(columns_at(fit, {name: x[fit.rows]}, Series()))
-        if study.colour_by:  # Each point is measured against its own group's curve.
-            at[study.colour_by] = study.columns[study.colour_by][fit.rows]
-        effect = fit.curve(at)
-        adjusted = over_all_rows(fit, effect + fit.residuals)
+        adjust = adjustment(study, name, fit.rows)
+        adjusted = over_all_rows(fit, adjust(fit.observed))
         key = f"partial/{axis.key}/{up.key}/{hash(study.spec)}"
-        heights = stage.framing.axis(key, f"{study.spec.y}, adjusted", adjusted)
+        heights = stage.framing.axis(key, f"{study.spec.y}, adjusted", adjusted, name=f"partial/{name}")
         panel = Panel(axis, replace(heights, brief="adjusted"))
         panel.points, panel.marks = stage.points(x, adjusted), curve_marks(stage, fit, name, panel)
         if stage.view.residual_bars and fit.n <= MOST_STICKS:
-            panel.marks.append(Mark("residual", "sticks", x[fit.rows], adjusted[fit.rows], y2=effect))
+            panel.marks.append(Mark("residual", "sticks", x[fit.rows], adjusted[fit.rows], y2=adjust.drawn))
         panels.append(panel)
     return Chart("main", panels)
 

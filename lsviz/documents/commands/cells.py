@@ -34,11 +34,16 @@ class Position(Record, frozen=True):
     column: str
     value: float
     pixel: Positive  # The data units in one pixel: digits finer than that are noise from the hand.
+    adjusted_along: str = ""  # The x of a side view, if `value` is as drawn there. The session undoes that.
 
 
 class Move(_OnRows, frozen=True):
     row: Row
     to: tuple[Position, ...]
+
+    @property
+    def is_adjusted(self) -> bool:
+        return any(position.adjusted_along for position in self.to)
 
     def apply(self, document: Document) -> Document:
         _check_rows(document, (self.row,))
@@ -48,6 +53,10 @@ class Move(_OnRows, frozen=True):
 class Add(_OnRows, frozen=True):
     at: tuple[Position, ...]
     like: Row | None = None  # The nearest point, whose group the new one joins.
+
+    @property
+    def is_adjusted(self) -> bool:
+        return any(position.adjusted_along for position in self.at)
 
     def apply(self, document: Document) -> Document:
         row = document.table.size + document.edits.added

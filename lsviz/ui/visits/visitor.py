@@ -97,6 +97,15 @@ class Visitor(Session):
             case _:
                 super().carry_out(command)
 
+    def look(self, history: History) -> None:
+        """It is kept along with this tab's own work, but is not work that gets an entry or keeps one."""
+        if not self.learning:
+            piece = self.autosave.piece(self.document)
+            self.autosave.adopt(history, piece)
+            if piece.own and not piece.spare and history is not self.history:
+                self.autosave.note(self.acknowledged, piece, history.present)
+        super().look(history)
+
     def go_to(self, history: History, opened: Piece | None = None, to_keep: bool = True) -> None:
         before, after = self.document, history.present
         if history is self.history:

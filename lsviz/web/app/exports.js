@@ -7,21 +7,11 @@ import { element } from "../board/dom.js";
 const NO_CLIPBOARD = "Browsers copy pictures only over https or on the computer that runs lsviz. Download the PNG instead.";
 const NOT_COPIED = "Nothing was copied: the browser did not allow it. Click again, or let this site use the clipboard.";
 
-/** The 3D view as the user has turned it, from far enough back to fit a narrow frame. @param {Record<string, any>} layout */
-function camera({ scene, width, height, margin }) {
-  const onShow = /** @type {any} */ (document.querySelector(".lsviz-hero .lsviz-plotly"))?._fullLayout?.scene;
-  const { eye, ...rest } = (onShow ?? scene).camera;
-  const shape = ((width - margin.l - margin.r) * (scene.domain?.x[1] ?? 1)) / (height - margin.t - margin.b);
-  const back = Math.max(1, 1.3 / shape);
-  return { ...rest, eye: { x: back * eye.x, y: back * eye.y, z: back * eye.z } };
-}
-
 /** @param {App} app @param {string} size @param {string} format */
 async function draw(app, size, format) {
   const { figure: { data, layout }, density } = await (await app.export(size)).json();
-  const turned = layout.scene ? { scene: { ...layout.scene, camera: camera(layout) } } : {};
   const options = { format, width: layout.width, height: layout.height, scale: format === "png" ? density : 1 };
-  const url = await Plotly.toImage({ data, layout: { ...layout, ...turned } }, options).catch(fail("This browser could not draw the picture."));
+  const url = await Plotly.toImage({ data, layout }, options).catch(fail("This browser could not draw the picture."));
   return (await fetch(url)).blob();
 }
 

@@ -85,6 +85,8 @@ export function still({ parentElement }, { figure, look, height, label }) {
   const draw = () => {
     const { legend, layout } = figure.settings.findLast(({ width }) => width <= chart.clientWidth) ?? figure.settings[0];
     const sized = { ...structuredClone(layout), width: chart.clientWidth || undefined, height };
+    const turned = chart._fullLayout?.scene?._scene?.getCamera();
+    if (turned && sized.scene) sized.scene.camera = turned;
     return Plotly.react(chart, dressed({ data: [...figure.data, ...legend], layout: sized }, look, isDark(chart)));
   };
   resizers.get(chart)?.disconnect();

@@ -3,16 +3,17 @@
 import { closest, element, find } from "./dom.js";
 import { Editor } from "./editor.js";
 import { fitHeadline, fitTables, holdHeadline } from "./fitting.js";
-import { KEYS, listenToKeys } from "./keyboard.js";
+import { KEYS, listenToKeys, listenToTurningKeys } from "./keyboard.js";
 import { Line, MOST_CHARACTERS } from "./line.js";
 import { Messages } from "./messages.js";
 import { Plot } from "./plot.js";
 import { listenToPointer } from "./pointer.js";
 import { Progress } from "./progress.js";
 import { LAYOUT, Regions } from "./regions.js";
+import { Space } from "./space.js";
 import { Toolbar } from "./toolbar.js";
 
-// The share of a drag's time that a 3D view may take, so that it never holds up the rest.
+// The share of a drag's time that the landscape in 3D may take, so that it never holds up the rest.
 const SPACE_SHARE = 0.05;
 // Writing and laying out over a dozen coefficients would hold up the curve, so they sit out some frames.
 const LONG_TEXT = 1200; // Characters of HTML.
@@ -157,7 +158,7 @@ export class Board extends EventTarget {
     const hasHandles = (/** @type {BoardData | null} */ of) => Object.values(of?.frame.marks ?? {}).flat(2).some(({ handle }) => handle);
     // A near miss on a handle must not add a point.
     if (editor.tool === "add" && hasHandles(data) && !hasHandles(this.shown)) editor.tool = "move";
-    const rows = data.plots.flatMap(({ panels }) => panels[0]?.points?.rows ?? []);
+    const rows = data.plots.flatMap(({ panels: [first] }) => (!first?.lift && first?.points?.rows) || []);
     if (editor.selectsNewPoint) editor.selected = new Set(rows.slice(-1));
     else if (editor.selected.size) editor.selected = new Set(rows.filter((row) => editor.selected.has(row)));
     editor.selectsNewPoint = false;
@@ -220,7 +221,7 @@ export class Board extends EventTarget {
       this.plots.delete(name);
     }
     return data.plots.map((info, i) => {
-      const plot = this.plots.get(info.name) ?? this.newPlot(info);
+      const plot = this.plots.get(info.name) ?? this.newPlot(info.name, info.name in data.frame.scenes);
       const place = find(this.root, i ? ".lsviz-others" : ".lsviz-hero");
       if (plot.root.parentElement !== place) place.append(plot.root);
       plot.root.dataset.chart = info.name;
@@ -229,17 +230,15 @@ export class Board extends EventTarget {
     });
   }
 
-  /** @param {PlotInfo} info */
-  newPlot({ name, panels }) {
-    const plot = new Plot(() => this.zoom(1));
+  /** @param {string} name @param {boolean} in3d */
+  newPlot(name, in3d) {
+    const plot = in3d ? new Space(name) : new Plot(() => this.zoom(1));
     plot.ownMarks = (panel) => this.editor.marks(panel, plot.marks[panel.index] ?? []);
-    Object.assign(plot.root, { role: "img", ariaLabel: "3D view. Drag to rotate it." });
-    if (panels.length) {
-      Object.assign(plot.root, { role: "application", tabIndex: 0, ariaLabel: name === "main" ? "Chart" : name });
-      plot.root.setAttribute("aria-description", KEYS);
-      listenToPointer(plot, this.editor);
-      listenToKeys(plot, this.editor);
-    }
+    Object.assign(plot.root, { role: "application", tabIndex: 0, ariaLabel: in3d ? "3D view" : name === "main" ? "Chart" : name });
+    plot.root.setAttribute("aria-description", in3d ? "The arrow keys turn it" : KEYS);
+    listenToPointer(plot, this.editor);
+    if (plot instanceof Space) listenToTurningKeys(plot, this.editor);
+    else listenToKeys(plot, this.editor);
     this.observer.observe(plot.root);
     this.plots.set(name, plot);
     return plot;
@@ -250,9 +249,9 @@ export class Board extends EventTarget {
     this.commit({ type: "zoom", ranges: Object.assign({}, ...[...this.plots.values()].map((plot) => plot.ranges(factor))) });
   }
 
-  /** @param {{action?: Command, hover?: number}} request */
+  /** @param {{action?: Command, turn?: Command, hover?: number}} request */
   preview(request) {
-    if (this.resizing && !request.action) return; // It could overtake the sizes, and no view would follow it.
+    if (this.resizing && "hover" in request) return; // It could overtake the sizes, and no view would follow it.
     const hasSpace = Boolean(request.action) && [...this.plots.values()].some((plot) => !plot.infos.length);
     const hasLongText = Boolean(this.editor.held) && this.regions.shown.coefficients?.length > LONG_TEXT;
     const now = performance.now();
@@ -283,9 +282,8 @@ export class Board extends EventTarget {
     const { live } = this;
     this.live = null;
     for (const [name, plot] of this.plots) {
-      plot.marks = live?.marks[name] ?? plot.marks;
-      plot.labels = live?.labels[name] ?? plot.labels;
-      if (live?.spaces?.[name]) {
+      if (live) plot.showFrame(live);
+      if (plot instanceof Space && live?.spaces?.[name]) {
         const began = performance.now();
         plot.showTraces(live.spaces[name]);
         this.spacesDue = Infinity;

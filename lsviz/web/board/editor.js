@@ -21,6 +21,8 @@ export class Editor {
     this.pointedAt = new Set();
     /** @type {number | undefined} */
     this.hovered = undefined;
+    /** The point under the pointer in 3D, which shows that it can be lifted. @type {Thing | undefined} */
+    this.offered = undefined;
     /** @type {{panel: Panel, from: Spot, to: Spot} | null} */
     this.box = null;
     /** @type {Placed | null} */
@@ -60,9 +62,17 @@ export class Editor {
     else this.board.preview({ hover: row });
   }
 
+  /** @param {Thing | undefined} thing */
+  offer(thing) {
+    if (thing?.row === this.offered?.row) return;
+    this.offered = thing;
+    this.board.redrawSoon();
+  }
+
   /** @param {Thing} thing @param {Spot} to @param {Command} action */
   hold(thing, to, action) {
     this.held = { thing, to };
+    this.offered = undefined;
     this.board.preview({ action });
     this.board.redrawSoon();
   }
@@ -104,7 +114,17 @@ export class Editor {
     }
     const placed = [...this.dropped, ...(this.held ? [this.held] : [])].filter(({ thing }) => !thing.handle && isHere(thing.panel));
     const latest = placed.filter(({ thing: { row } }, i) => row === undefined || !placed.slice(i + 1).some((p) => p.thing.row === row));
-    if (placed.length) {
+    if (info.lift && points) {
+      // Whichever chart it was taken from, the point has left its place here.
+      const taken = [...this.dropped, ...(this.held ? [this.held] : [])].filter(({ thing }) => !isHere(thing.panel));
+      const left = taken.map(({ thing }) => points.rows.indexOf(Number(thing.row))).filter((i) => i >= 0);
+      marks.push(mark("vacated", left.map((i) => ({ x: points.x[i], y: points.y[i] }))));
+      if (this.offered?.panel.info === info) marks.push(mark("held", [this.offered.at]));
+    }
+    if (info.adjusted && drawn.some(({ role }) => role === "held")) {
+      // The point itself has moved. Pulled sideways it keeps its value, and so may rise or sink by itself.
+      marks.push(mark("held", latest.filter(({ thing, to }) => thing.row === undefined || to.y !== thing.at.y).map(({ to }) => to)));
+    } else if (placed.length) {
       marks.push(mark("vacated", placed.filter(({ thing }) => thing.row !== undefined).map(({ thing }) => thing.at)));
       marks.push(mark("held", latest.map(({ to }) => to)));
     }

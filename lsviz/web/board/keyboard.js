@@ -3,6 +3,7 @@
 import { allowed, commandFor, handlesOf, isEditable, nearest, pointsOf } from "./picking.js";
 
 /** @import {Plot} from "./plot.js" */
+/** @import {Space} from "./space.js" */
 /** @import {Thing} from "./picking.js" */
 /** @import {Editor} from "./editor.js" */
 
@@ -76,14 +77,36 @@ export function listenToKeys(plot, editor) {
     if (arrow?.x && !event.shiftKey) choose(arrow.x);
     else if (arrow) move(arrow);
     else if (event.key === "a" || event.key === "A") add();
-    else if (event.key === " ") editor.commitSelection("leave out");
-    else if (event.key === "Delete" || event.key === "Backspace") editor.commitSelection("delete");
-    else if (event.key === "Escape" && editor.selected.size) editor.select([]);
-    else return;
+    else if (!actOnSelection(event, editor) && event.key !== " ") return;
     event.preventDefault();
     event.stopPropagation();
   });
   plot.root.addEventListener("keyup", release);
   plot.root.addEventListener("blur", release);
   plot.root.addEventListener("focus", () => plot.root.toggleAttribute("data-keyboard", plot.root.matches(":focus-visible")));
+}
+
+/** A 3D view's points are reached in its side views, so here the arrows turn it. @param {Space} space @param {Editor} editor */
+export function listenToTurningKeys(space, editor) {
+  const { root } = space;
+  root.addEventListener("keydown", (event) => {
+    const arrow = ARROWS[event.key];
+    if (event.ctrlKey || event.metaKey || event.altKey || editor.busy) return;
+    // After a click, the arrows still belong to the page, where they step through a talk.
+    if (arrow && "turnable" in root.dataset) editor.board.commit(space.turn(space.angle, 4 * STEP * arrow.x, 4 * STEP * arrow.y));
+    else if (!actOnSelection(event, editor)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  });
+  root.addEventListener("focus", () => root.toggleAttribute("data-turnable", root.matches(":focus-visible")));
+}
+
+/** Whether the key was one for that. @param {KeyboardEvent} event @param {Editor} editor */
+function actOnSelection({ key }, editor) {
+  if (!editor.selected.size) return false;
+  if (key === " ") editor.commitSelection("leave out");
+  else if (key === "Delete" || key === "Backspace") editor.commitSelection("delete");
+  else if (key === "Escape") editor.select([]);
+  else return false;
+  return true;
 }

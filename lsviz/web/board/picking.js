@@ -1,5 +1,7 @@
 // What lies under the pointer, and the command for putting it somewhere else.
 
+import { heightAt } from "./space.js";
+
 /** @import {Panel, Plot} from "./plot.js" */
 
 /**
@@ -49,11 +51,18 @@ export function nearest(things, at, reach = Infinity) {
 /** @param {Panel} panel */
 export const isEditable = ({ info }) => Boolean(info.points && (info.x.column || info.y.column));
 
+/** The height on the screen of the floor under a point in 3D. @param {PanelInfo} info @param {number | undefined} row */
+const floorOf = ({ lift, points }, row) => Number(lift?.floors[Number(points?.rows.indexOf(Number(row)))]);
+
 /**
  * Where a thing can go: inside its panel, and only along the axes that stand for real columns.
  * @param {Thing} thing @param {Spot} to
  */
-export function allowed({ panel: { info, across, up }, at, handle }, to) {
+export function allowed({ panel: { info, across, up }, at, row, handle }, to) {
+  if (info.lift) {
+    const floor = floorOf(info, row);
+    return { x: at.x, y: Math.min(Math.max(at.y + (to.y - at.y) * info.lift.pace, floor - 0.995 * info.lift.rise), floor - 0.005 * info.lift.rise) };
+  }
   const inside = (/** @type {number} */ pixel, /** @type {number} */ length) => Math.min(Math.max(pixel, 1), length - 1);
   return {
     x: handle || info.x.column ? inside(to.x, across.length) : at.x,
@@ -63,10 +72,16 @@ export function allowed({ panel: { info, across, up }, at, handle }, to) {
 
 /** @param {Thing} thing @param {Spot} to @returns {Command} */
 export function commandFor({ panel: { info, across, up }, at, row, handle, like }, to) {
+  const { lift } = info;
+  if (lift) {
+    const [value, next] = [to.y, to.y - lift.pace].map((y) => heightAt(lift, (floorOf(info, row) - y) / lift.rise));
+    return { type: "move", row, to: to.y === at.y ? [] : [{ column: info.y.column, value, pixel: next - value }] };
+  }
   const [x, y] = /** @type {const} */ ([["x", across], ["y", up]]).map(([side, scale]) => ({
     column: info[side].column,
     value: scale.value(to[side]),
     pixel: Math.abs(scale.value(to[side] + 1) - scale.value(to[side])),
+    adjusted_along: side === "y" ? info.adjusted : "",
   }));
   if (handle) return { type: "grip", handle, x: x.value, y: y.value, pixel: x.pixel };
   if (row === undefined) return { type: "add", at: [x, y], like };

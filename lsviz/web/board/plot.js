@@ -1,8 +1,8 @@
 // One chart of the board: Plotly's axes and points, between two SVG layers of live marks.
 
-import { element, svgElement } from "./dom.js";
+import { element, setAttributes, svgElement } from "./dom.js";
 import { Scale, drawLabels, drawMarks } from "./marks.js";
-import { dressed, followSize, isDark } from "./plotly.js";
+import { dressed, isDark } from "./plotly.js";
 
 /** @typedef {{info: PanelInfo, index: number, across: Scale, up: Scale}} Panel */
 
@@ -22,8 +22,7 @@ export class Plot {
     this.div = /** @type {PlotlyDiv} */ (element("div", { className: "lsviz-plotly" }));
     this.root = element("div", { className: "lsviz-plot" }, this.under, this.div, this.over, this.words);
     this.onZoom = onZoom;
-    /** @type {ResizeObserver | undefined} */
-    this.observer = undefined;
+    this.displaced = false; // Its points have been moved from where Plotly put them.
     this.drawn = "";
     this.scale = 1;
     /** @type {PanelInfo[]} */
@@ -40,6 +39,8 @@ export class Plot {
 
   /** @param {PlotInfo} info @param {BoardData} data @param {boolean} zooming */
   show({ figure, panels }, { look, styles }, zooming) {
+    if (this.displaced) this.movePoints(this.infos.map(({ points }) => points));
+    this.displaced = false;
     this.infos = panels;
     this.styles = { ...styles, ...OWN_STYLES };
     this.scale = look.scale;
@@ -49,12 +50,11 @@ export class Plot {
     const first = !this.drawn;
     this.drawn = wanted;
     const full = dressed(JSON.parse(figure), look, dark);
-    const flat = panels.length > 0;
+    const flat = !("scene" in full.layout);
     Object.assign(full.config, { scrollZoom: zooming, doubleClick: false });
     if (flat) Object.assign(full.layout, { dragmode: zooming && "pan" });
     if (flat && !first) Plotly.Fx.unhover(this.div); // A finger never moves off a point, so its old label would stay.
     Plotly.react(this.div, full).then(() => this.draw());
-    if (first && !flat) this.observer = followSize(this.div); // A flat chart is laid out again by Python.
     if (first && flat) {
       this.div.on("plotly_afterplot", () => this.draw());
       this.div.on("plotly_relayouting", () => {
@@ -69,10 +69,27 @@ export class Plot {
     }
   }
 
-  /** Replace a 3D view's traces, keeping its camera. @param {object[]} data */
-  showTraces(data) {
-    this.drawn = "changed";
-    Plotly.react(this.div, { data, layout: this.div.layout });
+  /** @param {Frame} frame */
+  showFrame({ marks, labels, places }) {
+    const name = String(this.root.dataset.chart);
+    this.marks = marks[name] ?? this.marks;
+    this.labels = labels[name] ?? this.labels;
+    if (places[name]?.some(Boolean)) this.movePoints(places[name]);
+  }
+
+  /** Moves Plotly's own markers, which keeps their shapes and takes no redraw. @param {(Places | null)[]} byPanel */
+  movePoints(byPanel) {
+    this.displaced = true;
+    for (const { info, index, across, up } of this.panels()) {
+      const places = byPanel[index];
+      if (!places || !info.points || !info.adjusted) continue;
+      const found = new Map(places.rows.map((row, i) => [row, i]));
+      this.div.querySelectorAll(`.tracepoints${info.x.name.slice("xaxis".length)} .point`).forEach((node) => {
+        const i = found.get(Number(info.points?.rows[/** @type {any} */ (node).__data__.i])) ?? -1;
+        const [x, y] = [across.pixel(places.x[i] ?? null), up.pixel(places.y[i] ?? null)];
+        if (!Number.isNaN(x + y)) setAttributes(node, { transform: `translate(${x},${y})` });
+      });
+    }
   }
 
   /** @returns {Panel[]} */
@@ -109,14 +126,13 @@ export class Plot {
     for (const { info, across, up } of this.panels()) {
       for (const [axis, scale] of /** @type {const} */ ([[info.x, across], [info.y, up]])) {
         const ends = [-1, 1].map((side) => scale.value((scale.length * (1 + side * factor)) / 2));
-        ranges[axis.key] = ends.sort((a, b) => a - b);
+        ranges[axis.zoom] = ends.sort((a, b) => a - b);
       }
     }
     return ranges;
   }
 
   remove() {
-    this.observer?.disconnect();
     Plotly.purge(this.div);
     this.root.remove();
   }

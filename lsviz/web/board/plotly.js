@@ -11,7 +11,7 @@ export function dressed({ data, layout }, look, dark) {
 }
 
 /** Redraws a chart whenever its box changes size. @param {PlotlyDiv} div @param {() => unknown} draw */
-export function followSize(div, draw = () => Plotly.relayout(div, { autosize: true })) {
+export function followSize(div, draw) {
   let size = "";
   const redraw = () => div.clientWidth && div._fullLayout && draw();
   const observer = new ResizeObserver(([{ contentRect: { width, height } }]) => {

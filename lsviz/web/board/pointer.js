@@ -1,6 +1,7 @@
 // Mouse, pen and touch on a chart: drag, add, click to select, box select and hover.
 
 import { allowed, commandFor, handlesOf, isEditable, locate, nearest, pointsOf, within } from "./picking.js";
+import { Space } from "./space.js";
 
 /** @import {Plot} from "./plot.js" */
 /** @import {Thing} from "./picking.js" */
@@ -20,7 +21,7 @@ export function listenToPointer(plot, editor) {
   function under(event) {
     const place = editor.tool === "zoom" ? null : locate(plot, event);
     if (!place) return null;
-    const reach = (event.pointerType === "touch" ? 22 : 11) * plot.scale;
+    const reach = (event.pointerType === "touch" ? 22 : 11) * plot.scale * (plot instanceof Space ? 0.75 : 1); // There a miss turns the view.
     const handle = nearest(handlesOf(plot, place.panel), place.at, reach + 3);
     return { ...place, thing: handle ?? nearest(pointsOf(place.panel), place.at, reach) };
   }
@@ -90,17 +91,39 @@ export function listenToPointer(plot, editor) {
     });
   }
 
+  /** @param {PointerEvent} down @param {Space} space */
+  function turn(down, space) {
+    const from = space.angle;
+    follow(down, (event) => {
+      editor.board.preview({ turn: space.turn(from, event.clientX - down.clientX, event.clientY - down.clientY) });
+    }, (moved) => {
+      if (moved) return editor.board.commit(space.turn(space.angle, 0, 0));
+      space.angle = from;
+      if (moved === false) editor.select([]);
+      editor.letGo();
+    });
+  }
+
   root.addEventListener("pointerdown", (event) => {
-    const found = event.button === 0 && !editor.busy && under(event);
-    if (!found) return;
-    const { panel, at, thing } = found;
+    if (event.button !== 0 || editor.busy) return;
+    const found = under(event);
+    if (!found && !(plot instanceof Space)) return;
     event.preventDefault();
     root.focus({ preventScroll: true, focusVisible: false });
-    if (thing) drag(event, thing);
-    else if (editor.tool === "add" && panel.info.points && panel.info.x.column && panel.info.y.column) {
+    if (found?.thing) return drag(event, found.thing);
+    if (plot instanceof Space) return turn(event, plot);
+    if (!found) return;
+    const { panel, at } = found;
+    if (editor.tool === "add" && panel.info.points && panel.info.x.column && panel.info.y.column) {
       drag(event, { panel, at, like: nearest(pointsOf(panel), at)?.row });
     } else boxSelect(event, panel, at);
   }, true);
+
+  root.addEventListener("wheel", (event) => {
+    if (editor.tool !== "zoom" || !plot.infos[0]?.lift) return;
+    event.preventDefault();
+    if (editor.board.isAtRest()) editor.board.zoom(event.deltaY < 0 ? 0.85 : 1 / 0.85);
+  }, { passive: false });
 
   // A finger on a point must not scroll the page; anywhere else it may. Safari decides at the first pixel.
   root.addEventListener("touchmove", (event) => (grips || editor.inHand()) && event.preventDefault(), { passive: false });
@@ -109,7 +132,8 @@ export function listenToPointer(plot, editor) {
     if (editor.busy || event.pointerType === "touch") return;
     const thing = under(event)?.thing;
     root.dataset.over = thing ? (isMovable(thing) ? "movable" : "point") : "";
-    editor.hover(thing?.row);
+    if (plot instanceof Space) editor.offer(thing && isMovable(thing) ? thing : undefined);
+    else editor.hover(thing?.row);
   });
-  root.addEventListener("pointerleave", () => editor.busy || editor.hover(undefined));
+  root.addEventListener("pointerleave", () => editor.busy || (plot instanceof Space ? editor.offer(undefined) : editor.hover(undefined)));
 }
