@@ -23,6 +23,8 @@ def parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("the fit", argument_default=argparse.SUPPRESS).add_argument
     add("--x", action="append", metavar="COL", help="repeat it for several columns")
     add("--y", metavar="COL")
+    add("--row-start", type=float, metavar="X", help="x is the row's number, counted from this")
+    add("--row-step", type=float, metavar="DX", help="and in these steps")
     add("--sigma", metavar="COL", help="y's uncertainty: a column, a number, a percentage or 'counts'")
     add("--sigma-x", metavar="COL", help="the same for x")
     add("--relative-sigma", dest="absolute_sigma", action="store_false", help="trust only their proportions")
@@ -42,6 +44,9 @@ def parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("reading the file", argument_default=argparse.SUPPRESS).add_argument
     add("--sheet")
+    add("--cells", metavar="RANGE", help="such as B3:E40, to be taken as they are")
+    add("--kind", dest="kinds", type=_kind, action="append", metavar="COL=KIND", help="number, date or text")
+    add("--encoding", help="of a text file that is not UTF-8, such as cp932")
     add("--separator", help="one character, or tab or space")
     add("--decimal", choices=[".", ",", "both"], metavar="MARK", help="a point, a comma, or 'both'")
     add("--day-first", action=argparse.BooleanOptionalAction, help="03/04 is 3 April")
@@ -49,6 +54,7 @@ def parser() -> argparse.ArgumentParser:
     add("--header-row", type=int, metavar="LINE", help="the line of names; 0 if there is none")
     add("--last-row", type=int, metavar="LINE")
     add("--keep-codes", action="store_true", help="keep -999 and the like as numbers")
+    add("--keep-totals", action=argparse.BooleanOptionalAction, help="fit a Total that does not add up")
     add("--transpose", action=argparse.BooleanOptionalAction, help="the data run along the rows")
     return parser
 
@@ -63,6 +69,15 @@ def _number_or_date(text: str) -> float | str:
 def _assignment(text: str) -> tuple[str, float]:
     name, _, value = text.rpartition("=")
     return name.strip(), float(value)
+
+
+def _kind(text: str) -> tuple[str, str]:
+    from lsviz.typed.options import ColumnKind
+
+    name, _, kind = text.rpartition("=")
+    if not name or kind.strip() not in get_args(ColumnKind):
+        raise argparse.ArgumentTypeError("give a column's name, then =number, =date or =text")
+    return name.strip(), kind.strip()
 
 
 def _bound(text: str) -> tuple[str, tuple[float | None, float | None]]:
@@ -96,7 +111,7 @@ def _study(options: argparse.Namespace) -> "Study":
     from lsviz.tables import ReadOptions, read
     from lsviz.tables.opening import table_from
 
-    given: dict[str, Any] = vars(options)
+    given: dict[str, Any] = vars(options) | {"kinds": dict(getattr(options, "kinds", ()))}
     settings = {name: given[name] for name in Settings.__annotations__ if name in given}
     settings |= {name: dict(settings[name]) for name in ("fixed", "start", "bounds") if name in settings}
     data = contents(options.file)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from lsviz.arrays import Mask, Vector
 from lsviz.typed.dates import DATE as DATE_PATTERN
 from lsviz.typed.kernels import Cells, cast_iso, cast_plain, distinct, matches, picked
-from lsviz.typed.numerals import ACCOUNTING_ZERO, NOTE, PLAIN, parse_numbers, without_notes
+from lsviz.typed.numerals import ACCOUNTING_ZERO, FLAGS, NOTE, PLAIN, parse_numbers, without_notes
 from lsviz.typed.times import TIME as TIME_PATTERN
 from lsviz.typed.units import CURRENCY
 
@@ -15,14 +15,14 @@ Kinds = NDArray[np.int8]
 # Ordered so that everything above TEXT is a value. A NOTED number has a footnote's mark or the like after it,
 # and a MEASURE has a unit, such as 5 kg or 12%.
 BLANK, MISSING, TEXT, NUMBER, NOTED, MONEY, MEASURE, DATE, TIME = range(9)
-_ALSO_FITS = {NUMBER: (NOTED, MONEY), MEASURE: (NUMBER, NOTED), DATE: (), TIME: (MEASURE,)}
+_ALSO_FITS = {NUMBER: (NOTED, MONEY), MEASURE: (NUMBER,), DATE: (), TIME: (MEASURE,)}
 
 NOT_AVAILABLE = (
     r"NA|NaN|nan|NaT|<NA>|(?i:n/a|null)|#(?:N/A|NV|N/D|[A-Z_]+(?:/0)?[!?])|#¡[A-Z/0]+!|Err:\d+|#{3,}"
 )
 _LIKE_A_NUMBER = rf"(?:\PL*(?:{CURRENCY}))?\PL*[0-9０-９][^:]*|{ACCOUNTING_ZERO}"
 _MARKER = (
-    rf"{NOT_AVAILABLE}|[-–—−.*?_:/…]+|M+"
+    rf"{NOT_AVAILABLE}|[-–—−.*?_:/…]+|M+|:{FLAGS}"
     r"|(?i:n\.? ?[ad]\.?|n/d|nan|missing|no data|[-+]?(?:inf(?:inity)?|∞)|-?1\.#(?:inf|ind|qnan)0*)"
 )
 
@@ -61,7 +61,9 @@ def _classify_written(cells: Cells) -> tuple[Kinds, Vector]:
     with_digits = matches(cells, f".*[0-9０-９].*|{ACCOUNTING_ZERO}") & (kinds == TEXT)
     if not with_digits.any():
         return kinds, values
-    kinds[with_digits & matches(cells, TIME_PATTERN)] = TIME
+    kinds[with_digits & matches(cells, TIME_PATTERN) & ~matches(cells, r"\d+:\d(?:[.,]\d+)?")] = (
+        TIME  # Not 1:5.
+    )
     kinds[with_digits & matches(cells, DATE_PATTERN)] = DATE
     numeral = with_digits & (kinds != DATE) & matches(cells, _LIKE_A_NUMBER)
     if numeral.any():

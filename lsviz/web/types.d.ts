@@ -121,6 +121,16 @@ interface TableData {
   next: number | null;
 }
 
+interface PickerData {
+  version: number;
+  command: Command;
+  columns: { letter: string; name: string; kind: string; afterGap: boolean }[];
+  lines: { number: number; cells: string[]; part: string; hidden: string }[];
+  used: boolean[];
+  kinds: string[];
+  hints: { rest: string; begun: string };
+}
+
 interface Component {
   parentElement: HTMLElement;
   setStateValue(name: string, value: unknown): void;
