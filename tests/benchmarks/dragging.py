@@ -13,6 +13,7 @@ from tests.browser.proxy import Proxy
 
 SECONDS, SPELLS = 2, 3
 UNCAPPED = ("--disable-frame-rate-limit", "--disable-gpu-vsync")
+SHEET = '[data-lsviz="sheet"]'
 BANDS = {"prediction_band": True}
 TEACHING = Layers(guess=True, squares=True, landscape=Landscape(on=True))
 CASES = [
@@ -30,21 +31,22 @@ CASES = [
     ("a logistic curve, 200 points", rig.document(200, Curve("logistic")), 30),
     ("a line, 10,000 points", rig.document(10_000, Line()), 30),
     ("a plane, 100 points", rig.document(100, Line(), x=("x", "z")), 50),
+    ("a plane, 100 points, in the 3D view", rig.document(100, Line(), x=("x", "z")), 50),
     ("guess, squares and landscape, 30 points", rig.document(30, Line(), layers=TEACHING), 50),
 ]
 
 
-def redraws(app):
+def redraws(app, in_3d=False):
     """The pointer is real input, sent as fast as the browser takes it."""
     page = app.page
-    x, y = app.pixel(1, 9)
+    x, y = app.in_space(1) if in_3d else app.pixel(*app.points()[1])
     app.drag((x, y), (x + 10, y + 10), release=False)
-    return statistics.median(circling(page, x, y) for _ in range(SPELLS))
+    return statistics.median(circling(page, x, y, SHEET if in_3d else rig.CURVE) for _ in range(SPELLS))
 
 
-def circling(page, x, y):
+def circling(page, x, y, watched):
     mouse = page.context.new_cdp_session(page)
-    page.evaluate(rig.WATCH, rig.CURVE)
+    page.evaluate(rig.WATCH, watched)
     began = time.perf_counter()
     while (elapsed := time.perf_counter() - began) < SECONDS:
         at = {"x": x + 60 + 50 * math.cos(9 * elapsed), "y": y + 60 + 50 * math.sin(9 * elapsed)}
@@ -67,7 +69,7 @@ def run(field):
             with rig.browser(*flags) as chromium:
                 for name, work, target in cases:
                     with rig.opened(chromium, server, work) as app:
-                        rate = redraws(app)
+                        rate = redraws(app, "3D" in name)
                     result, peer = verdict(rate >= target, target), ""
                     if "cubic" in name:
                         times = rate / peers[work.table.size]

@@ -195,6 +195,22 @@ class App:
             [x, y, axes],
         )
 
+    def in_space(self, row):
+        """Where WebGL draws a point of the 3D view, by Plotly's own matrices."""
+        return self.page.eval_on_selector(
+            '[data-chart="surface"] .lsviz-plotly',
+            """(div, row) => {
+                const { glplot, dataScale } = div._fullLayout.scene._scene, [points] = div.data;
+                const { model, view, projection } = glplot.cameraParams, box = div.getBoundingClientRect();
+                const i = points.customdata.indexOf(row);
+                let at = [...[..."xyz"].map((name, axis) => points[name][i] * dataScale[axis]), 1];
+                for (const matrix of [model, view, projection])
+                    at = at.map((_, r) => at.reduce((sum, each, c) => sum + matrix[4 * c + r] * each, 0));
+                return [box.left + box.width * (1 + at[0]) / 2, box.top + box.height * (1 - at[1]) / 2];
+            }""",
+            row,
+        )
+
     def drag(self, start, end, release=True):
         """Between two places in pixels."""
         self.page.mouse.move(*start)

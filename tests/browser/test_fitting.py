@@ -24,18 +24,31 @@ def test_trees_as_a_plane_that_follows_a_side_view(app):
     app.choose("x, what it depends on", "height")
     assert app.coefficients() == {"intercept": -57.988, "girth": 4.7082, "height": 0.33925}
 
-    def surface():
-        plot = '[data-chart="surface"] .lsviz-plotly'
-        return app.page.eval_on_selector(plot, "div => div.data.find(t => t.type === 'surface').z[0][0]")
+    def rests_at(place):
+        app.until(lambda: app.in_space(31) == pytest.approx(place, abs=1.5))
 
-    before = surface()
-    app.drag(app.pixel(87, 77, "2"), app.pixel(70, 30, "2"), release=False)
-    app.until(lambda: app.coefficients()["girth"] != 4.7082 and surface() != before)
+    # A drag beside the points turns the view, and one on a point lifts it, unless Esc calls that off.
+    box, unturned = app.page.locator('[data-chart="surface"]').bounding_box(), app.in_space(31)
+    app.drag((box["x"] + 90, box["y"] + 10), (box["x"] + 10, box["y"] + 30))
+    app.until(lambda: abs(app.in_space(31)[0] - unturned[0]) > 30)
+    app.page.wait_for_timeout(300)
+    x, y = app.in_space(31)
+    app.drag((x, y), (x + 20, y + 90), release=False)
+    app.until(
+        lambda: app.coefficients()["girth"] != 4.7082 and app.page.locator('[data-lsviz="sheet"]').count()
+    )
+    app.page.keyboard.press("Escape")
     app.page.mouse.up()
-    app.settle()
+    assert app.settle().coefficients()["girth"] == 4.7082
+    app.drag((x, y), (x + 20, y + 90))
+    rests_at((x, y + 90))
+    assert app.click("Undo").coefficients()["girth"] == 4.7082
+    rests_at((x, y))
+
+    app.drag(app.pixel(*app.points()[31]), app.pixel(12, 60))
+    assert app.points()[31] == pytest.approx((12, 60), abs=0.5)
     rows = np.loadtxt(EXAMPLES / "trees.csv", delimiter=",", skiprows=1)
-    rows[30, 1:] = [float(app.cell(name, 31).input_value()) for name in ("height", "volume")]
-    assert rows[30, 1:] == pytest.approx([70, 30], abs=1)
+    rows[30] = [float(app.cell(name, 31).input_value()) for name in ("girth", "height", "volume")]
     expected = np.linalg.lstsq(np.column_stack([np.ones(31), rows[:, :2]]), rows[:, 2])[0]
     assert list(app.coefficients().values()) == pytest.approx(expected, rel=1e-4)
 

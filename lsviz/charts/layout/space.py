@@ -26,6 +26,7 @@ _CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _TALLNESS = (0.55, 1.35)  # The least and most height, in sides of the floor.
 _END_ON = 0.2  # An axis foreshortened to less than this has no labels.
+_CROSSING = 0.5  # The sine of an angle from the upright.
 _GAP, _EDGE = 0.45, 0.5  # In ems: between an axis, its ticks and its title, and around the whole.
 
 
@@ -124,6 +125,8 @@ class _Edge:
         out = np.array([-self.along[1], self.along[0]])
         # Seen from the front, the second x is upright on the screen, and y's labels are at the left.
         self.out = out if out @ ((-1, 0) if index == 2 else (1e-9, 1)) > 0 else -out
+        # The labels of an x change sides as it passes the upright, so room opens on the other side first.
+        self.crossing = max(1 - abs(self.along[0]) / _CROSSING, 0) * (index < 2)
         starts = _CORNERS[_CORNERS[:, index] < 0] @ drawn
         self.start = starts[np.argmax(starts @ self.out)]
         self.ticks = [
@@ -144,9 +147,12 @@ class _Edge:
         label = gap * self.out + self.extent @ np.abs(self.out) / 2 * self.out + _SQUARE * self.extent
         ends = [share for share, _ in self.ticks[:1] + self.ticks[-1:]]
         shares = np.array([0, 1, *np.repeat(ends, len(label))])
-        return self.start + shares[:, None] * self.run, self.seen * np.vstack(
-            [outer, outer, *[label] * len(ends)]
-        )
+        scaled = self.start + shares[:, None] * self.run
+        fixed = self.seen * np.vstack([outer, outer, *[label] * len(ends)])
+        mirror = np.array([-1, 1])
+        if self.crossing:
+            return np.vstack([scaled, scaled * mirror]), np.vstack([fixed, self.crossing * fixed * mirror])
+        return scaled, fixed
 
     def title(self, side: float, middle: Vector, depth: float) -> tuple[Matrix, list[Caption]] | None:
         types = (self.type.times(share) for share in (1.08, 1, 0.9, 0.8, 0.7))
