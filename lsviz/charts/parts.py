@@ -140,6 +140,13 @@ class Chart:
     readings: list[Reading] = field(default_factory=list)
 
 
+class Pointed(NamedTuple):
+    """The point of a 3D view that is under the pointer, or in the user's hand."""
+
+    at: tuple[float, ...]
+    text: str
+
+
 @dataclass(eq=False)
 class Space:
     """A rotatable 3D view, as Plotly traces that hold arrays."""
@@ -149,7 +156,7 @@ class Space:
     traces: list[dict[str, Any]]
     angle: Angle = field(default_factory=Angle)
     rows: Rows | None = None  # Of the data's points, if it shows them. They are its first trace.
-    held: tuple[float, ...] = ()  # The place of the point in the user's hand.
+    pointed: Pointed | None = None
 
 
 @dataclass(eq=False)

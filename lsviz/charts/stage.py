@@ -39,6 +39,7 @@ class Stage:
     before: Fit | None = None  # "What if": the fit as it was.
     rivals: tuple[Fit, ...] = ()  # Models as good as this one, which fan out past the data.
     without: Fit | None = None  # The fit without the point under the pointer.
+    hovered: int | None = None  # The row under the pointer.
     held: int | None = None  # The row in the user's hand.
     scale: float = 1.0  # Enlarges type, points and lines for a room.
     sizes: Mapping[str, Size] = field(default_factory=dict)  # Of the charts on the screen, by name.

@@ -18,7 +18,7 @@ class Angle(Record, frozen=True):
     """In degrees. At 0 and 0 the first x runs to the right, and the second straight away from the eye."""
 
     around: Annotated[float, Meta(ge=-180, le=180)] = -30.0
-    above: Annotated[float, Meta(ge=-STEEPEST, le=STEEPEST)] = 18.0
+    above: Annotated[float, Meta(ge=-STEEPEST, le=STEEPEST)] = 20.0
 
 
 class Zoomed(Record, frozen=True):

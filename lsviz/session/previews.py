@@ -86,6 +86,7 @@ class Previewer:
             study=now,
             framing=framing,
             held=held,
+            hovered=request.hover,
             live=True,
             without=self._without(stage, now, request),
         )

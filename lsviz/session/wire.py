@@ -14,7 +14,7 @@ from lsviz.charts.layout.panels import Layout, lay_out
 from lsviz.charts.layout.space import SpaceLayout, lay_out_space
 from lsviz.charts.parts import Axis, Board, Box, Chart, Panel, Space
 from lsviz.charts.plotly.figure import CONFIG, axis_names
-from lsviz.charts.plotly.flattened import flat_marks, held_label, places
+from lsviz.charts.plotly.flattened import flat_marks, places, point_label
 from lsviz.charts.plotly.point_traces import base_figure
 from lsviz.charts.plotly.traces3d import space_figure, viewport
 from lsviz.charts.stage import Stage
@@ -89,13 +89,12 @@ def frame(board: Board, stage: Stage, moving: bool = False) -> dict[str, Any]:
             found["marks"][name] = [panel.drawn_marks() for panel in chart.panels]
             found["labels"][name] = labels(chart, layout) if isinstance(layout, Layout) else []
             found["places"][name] = [_places(panel) for panel in chart.panels] if moving else []
-        elif isinstance(layout, SpaceLayout) and not moving:
-            found["scenes"][name] = scene(layout)
-        elif isinstance(layout, SpaceLayout) and chart.rows is not None:
-            found["marks"][name], found["labels"][name] = (
-                [flat_marks(chart, layout)],
-                held_label(chart, layout),
-            )
+        elif isinstance(layout, SpaceLayout):
+            found["labels"][name] = point_label(chart, layout)
+            if not moving:
+                found["scenes"][name] = scene(layout)
+            elif chart.rows is not None:
+                found["marks"][name] = [flat_marks(chart, layout)]
     return found
 
 

@@ -90,3 +90,10 @@ def test_a_surface_in_a_drag_is_cut_off_at_the_floor_and_the_top(bend):
     pieces = np.split(np.column_stack([mark.x, mark.y]), np.flatnonzero(np.isnan(mark.x)) + 1)[:-1]
     area = sum(ConvexHull(piece[:-1], qhull_options="QJ").volume for piece in pieces)
     assert area == pytest.approx(ConvexHull(expected).volume, rel=0.01)
+
+
+def test_a_plane_that_is_edge_on_stays_so_in_a_frame_of_any_shape():
+    plane = np.array([(x, y, 0.8 - np.tan(np.radians(30)) * y) for x in (0, 1) for y in (0, 1)])
+    for size in ((300, 700), (900, 300)):
+        heights = lay_out_space(HOUSES, Angle(0, 30), Box(0, 0, *size), Type(14)).pixels(plane)[:, 1]
+        assert np.ptp(heights) < 1e-6

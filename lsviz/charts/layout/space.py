@@ -24,9 +24,9 @@ Axes = tuple[Axis, Axis, Axis]
 
 _CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
-_TALLNESS = (0.55, 1.35)  # The least and most height, in sides of the floor.
+_TALLNESS = (0.7, 1.3)  # The least and most height, in sides of the floor.
 _END_ON = 0.2  # An axis foreshortened to less than this has no labels.
-_CROSSING = 0.5  # The sine of an angle from the upright.
+_CROSSING = 0.65  # The sine of an angle from the upright.
 _GAP, _EDGE = 0.45, 0.5  # In ems: between an axis, its ticks and its title, and around the whole.
 
 
@@ -56,16 +56,21 @@ class SpaceLayout:
     @property
     def rise(self) -> float:
         """The pixels from the floor to the top."""
-        return float(self.sides[2] * bearings(self.angle)[1, 2])
+        return float(self.sides[2] * bearings(self.angle, self.sides)[1, 2])
 
     def pixels(self, shares: Matrix) -> Matrix:
         """Of places that run from 0 to 1 along each axis."""
         return self.middle + (shares - 0.5) @ _on_screen(self.angle, self.sides)
 
 
-def bearings(angle: Angle) -> Matrix:
-    """The directions to the screen's right, to its top, and to the eye."""
-    around, above = math.radians(angle.around), math.radians(angle.above)
+def bearings(angle: Angle, sides: Vector) -> Matrix:
+    """The directions to the screen's right, to its top, and to the eye.
+
+    The angle is for a cube. The line of sight stretches with the view, so that a plane that was turned edge-on
+    is still so in a frame of another shape.
+    """
+    around = math.radians(angle.around)
+    above = math.atan(math.tan(math.radians(angle.above)) * sides[2] / sides[0])
     right = np.array([math.cos(around), math.sin(around), 0])
     level, upright = np.array([right[1], -right[0], 0]), np.array([0, 0, 1])
     cos, sin = math.cos(above), math.sin(above)
@@ -77,9 +82,9 @@ def lay_out_space(axes: Axes, angle: Angle, box: Box, asked: Type) -> SpaceLayou
     type = asked.times(min(min(box.width, 1.15 * box.height) / (27 * asked.size), 1))
     em, usual = type.size, np.abs(_on_screen(Angle(), np.ones(3)))
     side = max(box.width - 8 * em, 2 * em) / usual[:, 0].sum()
-    tallness = np.clip(((box.height - 4 * em) / side - usual[:2, 1].sum()) / usual[2, 1], *_TALLNESS)
+    tallness = np.clip((box.height - 3 * em) / side / usual[:, 1].sum(), *_TALLNESS)
     shape = np.array([1, 1, tallness])
-    side = min(side, max(box.height - 4 * em, 2 * em) / (shape @ usual[:, 1]))
+    side = min(side, max(box.height - 4 * em, 2 * em) / np.abs(_on_screen(Angle(), shape))[:, 1].sum())
     marked = tuple(
         ticks(axis, round(side * length), type.times(0.92), i == 2, (math.inf, math.inf))
         for i, (axis, length) in enumerate(zip(axes, (0.9, 0.9, 0.6 * tallness), strict=True))
@@ -111,7 +116,7 @@ def lay_out_space(axes: Axes, angle: Angle, box: Box, asked: Type) -> SpaceLayou
 
 def _on_screen(angle: Angle, sides: Vector) -> Matrix:
     """Each axis as it is drawn: so far to the right, and so far down."""
-    return sides[:, None] * bearings(angle)[:2].T * np.array([1, -1])
+    return sides[:, None] * bearings(angle, sides)[:2].T * np.array([1, -1])
 
 
 class _Edge:
@@ -164,7 +169,7 @@ class _Edge:
             return None
         away = self.tick_depth + _GAP * self.type.size + block.height / 2
         centre = middle + side * (self.start + self.run / 2) + away * self.out
-        reading = self.along if self.along @ (1, -1e-6) > 0 else -self.along
+        reading = self.along if self.along @ (1, -0.2) > 0 else -self.along  # Nearly upright reads upwards.
         return _written("title", block, centre, reading)
 
     def labels(self, side: float, middle: Vector) -> list[tuple[Matrix, list[Caption]]]:

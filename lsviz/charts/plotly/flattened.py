@@ -1,5 +1,6 @@
 """A 3D view's surfaces and lines as flat marks, which follow a drag many times faster than WebGL does."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,8 +8,8 @@ import numpy as np
 from lsviz.arrays import Matrix, Vector
 from lsviz.charts.layout.labels import Label
 from lsviz.charts.layout.space import SpaceLayout
+from lsviz.charts.layout.wrapping import fitted
 from lsviz.charts.parts import Axis, Mark, Space
-from lsviz.formulas.numbers import significant
 
 _FLAT = 1e-4  # Of the height. A surface that bends less is drawn as one piece.
 
@@ -42,20 +43,22 @@ def flat_marks(space: Space, layout: SpaceLayout) -> list[Mark]:
             ends[(np.abs(ends[:, :2] - 0.5) > 0.5).any(axis=1)] = np.nan
             x, y = layout.pixels(ends.clip(0, 1)).round(1).T
             marks.append(Mark("residual", "line", x, y, colour=trace["line"]["color"]))
-    if space.held:
-        x, y = layout.pixels(places(space, space.held)).T
+    if space.pointed:
+        x, y = layout.pixels(places(space, space.pointed.at)).T
         marks.append(Mark("held", "dots", x, y))
     return marks
 
 
-def held_label(space: Space, layout: SpaceLayout) -> list[Label]:
-    """The value in hand, since no axis is near enough to read it from."""
-    if not space.held or not np.isfinite(at := layout.pixels(places(space, space.held))[0]).all():
+def point_label(space: Space, layout: SpaceLayout) -> list[Label]:
+    """Above the point under the pointer or in hand, since no axis is near enough to read it from."""
+    if not space.pointed or not np.isfinite(at := layout.pixels(places(space, space.pointed.at))[0]).all():
         return []
-    em, text = layout.type.size, significant(space.held[2], 6)
-    width = layout.type.width(text)
-    x = at[0] + em if at[0] + 2 * em + width < layout.box.right else at[0] - em - width
-    return [Label("held value", text, x, max(at[1] - em, em), em)]
+    box, em = layout.box, layout.type.size
+    block = fitted(space.pointed.text, replace(layout.type, bold=True), box.width - em)
+    x = max(min(at[0] + em, box.right - block.width - em / 2), em / 2)
+    return [
+        Label("point", line, x, at[1] + (1.3 if at[1] < 2 * em else -1.3) * em, em) for line in block.lines
+    ]
 
 
 def _facets(space: Space, surface: dict[str, Any]) -> Matrix:

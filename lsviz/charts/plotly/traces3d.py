@@ -32,7 +32,7 @@ def space_figure(space: Space, layout: SpaceLayout, paper: Box | None = None) ->
 
 def viewport(layout: SpaceLayout) -> dict[str, Any]:
     """Plotly's unit, without perspective, is half the height of the view."""
-    box, (right, up, back) = layout.box, bearings(layout.angle)
+    box, (right, up, back) = layout.box, bearings(layout.angle, layout.sides)
     unit = box.height / 2
     x, y = (layout.middle - (box.left + box.width / 2, box.top + unit)) / unit
     centre = y * up - x * right

@@ -9,7 +9,7 @@ import numpy as np
 from lsviz.analysis.results.fit import Fit
 from lsviz.arrays import Matrix, Rows, Vector
 from lsviz.charts.axes import spread
-from lsviz.charts.parts import Axis, Chart, Mark, Panel, Space
+from lsviz.charts.parts import Axis, Chart, Mark, Panel, Pointed, Space
 from lsviz.charts.plotly import traces3d
 from lsviz.charts.plotly.figure import along
 from lsviz.charts.plotly.point_traces import marker_style
@@ -26,7 +26,8 @@ from lsviz.charts.views.fit_marks import (
     with_residuals,
 )
 from lsviz.documents.study import Study
-from lsviz.documents.table import positions
+from lsviz.documents.table import cell_text, is_date, positions
+from lsviz.formulas.numbers import significant
 
 MOST_TO_FOLLOW = 2_000  # With more points than this, the others hold still during a drag.
 _MESH = 20
@@ -104,8 +105,9 @@ def surface(stage: Stage) -> Space:
     axes = (first, second, stage.y_axis())
     place = [positions(study.columns[name]) for name in (*study.axes, study.spec.y)]
     space = Space("surface", axes, [], study.document.outlook.angle_of("surface"), np.empty(0, dtype=np.intp))
-    if stage.held is not None:
-        space.held = tuple(float(values[stage.held]) for values in place)
+    row = stage.hovered if stage.held is None else stage.held
+    if row is not None and row < study.shown.size:
+        space.pointed = Pointed(tuple(float(values[row]) for values in place), _described(stage, row))
     if not stage.live:
         rows = np.flatnonzero(study.shown & np.isfinite(place).all(axis=0))
         space.rows = rows = rows[:: 1 + rows.size // _MOST_IN_SPACE]
@@ -123,6 +125,15 @@ def surface(stage: Stage) -> Space:
             fitted_rows = [values[fit.rows] for values in place]
             space.traces.append(traces3d.sticks(axes, fitted_rows, fit.fitted, RESIDUAL, 4 * stage.scale))
     return space
+
+
+def _described(stage: Stage, row: int) -> str:
+    study = stage.study
+    *x, y = (
+        cell_text(column, row) if is_date(column) else significant(float(column[row]), 7)
+        for column in (study.columns[name] for name in (*study.axes, study.spec.y))
+    )
+    return y if row == stage.held else f"Row {row + 1}: {', '.join(x)}, {y}"
 
 
 def _in_space(marker: dict[str, Any]) -> dict[str, Any]:

@@ -21,8 +21,6 @@ export class Editor {
     this.pointedAt = new Set();
     /** @type {number | undefined} */
     this.hovered = undefined;
-    /** The point under the pointer in 3D, which shows that it can be lifted. @type {Thing | undefined} */
-    this.offered = undefined;
     /** @type {{panel: Panel, from: Spot, to: Spot} | null} */
     this.box = null;
     /** @type {Placed | null} */
@@ -62,17 +60,9 @@ export class Editor {
     else this.board.preview({ hover: row });
   }
 
-  /** @param {Thing | undefined} thing */
-  offer(thing) {
-    if (thing?.row === this.offered?.row) return;
-    this.offered = thing;
-    this.board.redrawSoon();
-  }
-
   /** @param {Thing} thing @param {Spot} to @param {Command} action */
   hold(thing, to, action) {
     this.held = { thing, to };
-    this.offered = undefined;
     this.board.preview({ action });
     this.board.redrawSoon();
   }
@@ -119,7 +109,8 @@ export class Editor {
       const taken = [...this.dropped, ...(this.held ? [this.held] : [])].filter(({ thing }) => !isHere(thing.panel));
       const left = taken.map(({ thing }) => points.rows.indexOf(Number(thing.row))).filter((i) => i >= 0);
       marks.push(mark("vacated", left.map((i) => ({ x: points.x[i], y: points.y[i] }))));
-      if (this.offered?.panel.info === info) marks.push(mark("held", [this.offered.at]));
+      const under = this.busy || this.dropped.length ? -1 : points.rows.indexOf(Number(this.hovered));
+      if (under >= 0) marks.push(mark("held", [{ x: points.x[under], y: points.y[under] }])); // It can be lifted.
     }
     if (info.adjusted && drawn.some(({ role }) => role === "held")) {
       // The point itself has moved. Pulled sideways it keeps its value, and so may rise or sink by itself.

@@ -94,6 +94,7 @@ export function listenToPointer(plot, editor) {
   /** @param {PointerEvent} down @param {Space} space */
   function turn(down, space) {
     const from = space.angle;
+    space.labels = [];
     follow(down, (event) => {
       editor.board.preview({ turn: space.turn(from, event.clientX - down.clientX, event.clientY - down.clientY) });
     }, (moved) => {
@@ -132,8 +133,7 @@ export function listenToPointer(plot, editor) {
     if (editor.busy || event.pointerType === "touch") return;
     const thing = under(event)?.thing;
     root.dataset.over = thing ? (isMovable(thing) ? "movable" : "point") : "";
-    if (plot instanceof Space) editor.offer(thing && isMovable(thing) ? thing : undefined);
-    else editor.hover(thing?.row);
+    editor.hover(thing?.row);
   });
-  root.addEventListener("pointerleave", () => editor.busy || (plot instanceof Space ? editor.offer(undefined) : editor.hover(undefined)));
+  root.addEventListener("pointerleave", () => editor.busy || editor.hover(undefined));
 }
