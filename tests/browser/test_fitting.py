@@ -18,7 +18,7 @@ def test_uploaded_cars(app):
     assert (app.score("R²"), app.score("n")) == (0.6511, 50)
 
 
-def test_trees_as_a_plane_that_follows_a_side_view(app):
+def test_trees_as_a_plane_that_is_turned_and_dragged(app):
     app.upload("trees.csv", (EXAMPLES / "trees.csv").read_bytes())
     app.choose("y, the value to explain", "volume")
     app.choose("x, what it depends on", "height")

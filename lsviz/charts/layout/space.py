@@ -66,7 +66,7 @@ class SpaceLayout:
 def bearings(angle: Angle, sides: Vector) -> Matrix:
     """The directions to the screen's right, to its top, and to the eye.
 
-    The angle is for a cube. The line of sight stretches with the view, so that a plane that was turned edge-on
+    The angle is for a cube. The line of sight stretches with the view, so that a plane turned edge-on
     is still so in a frame of another shape.
     """
     around = math.radians(angle.around)
@@ -93,11 +93,13 @@ def lay_out_space(axes: Axes, angle: Angle, box: Box, asked: Type) -> SpaceLayou
     drawn = _on_screen(angle, shape)
     edges = [_Edge(axes[i], marked[i], type, drawn, i, shape[i]) for i in range(3)]
     room = np.array([box.width, box.height]) - 2 * _EDGE * em
+    # A label of y may stick out above or below whichever corner it is at.
+    overhang = np.sign(_CORNERS[:, 2:]) * (0, -edges[2].seen * edges[2].extent[1] / 2)
     for _ in range(3):  # A shorter edge takes more lines for its title, which leaves it shorter still.
         depths = [edge.title_depth(side) for edge in edges]
         reaches = [edge.reach(depth) for edge, depth in zip(edges, depths, strict=True)]
         scaled = np.vstack([_CORNERS @ drawn, *(reach[0] for reach in reaches)])
-        fixed = np.vstack([np.zeros((len(_CORNERS), 2)), *(reach[1] for reach in reaches)])
+        fixed = np.vstack([overhang, *(reach[1] for reach in reaches)])
         apart, taken = scaled[:, None] - scaled, fixed[:, None] - fixed
         side = max(float(((room - taken)[apart > 0.01] / apart[apart > 0.01]).min()), 1)
     outline = side * scaled + fixed
@@ -116,7 +118,7 @@ def lay_out_space(axes: Axes, angle: Angle, box: Box, asked: Type) -> SpaceLayou
 
 def _on_screen(angle: Angle, sides: Vector) -> Matrix:
     """Each axis as it is drawn: so far to the right, and so far down."""
-    return sides[:, None] * bearings(angle, sides)[:2].T * np.array([1, -1])
+    return np.asarray(sides[:, None] * bearings(angle, sides)[:2].T * (1, -1))
 
 
 class _Edge:

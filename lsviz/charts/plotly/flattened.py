@@ -20,10 +20,10 @@ def shares(axis: Axis, values: Any) -> Vector:
     if numbers.dtype.kind in "OU":
         dates = numbers.astype("datetime64[ms]")
         numbers = np.where(np.isnat(dates), np.nan, dates.astype(float))
+    low, high = axis.range
     with np.errstate(all="ignore"):
-        numbers, (low, high) = (
-            np.log(each) if axis.kind == "log" else each for each in (numbers, axis.range)
-        )
+        if axis.kind == "log":
+            return np.asarray(np.log(numbers / low) / np.log(high / low))
         return np.asarray((numbers - low) / (high - low))
 
 
