@@ -67,7 +67,7 @@ def still_space(space: Space, layout: SpaceLayout, paper: Box | None = None) -> 
 def turnable_space(space: Space, layout: SpaceLayout) -> Figure:
     """For a page that cannot ask Python: Plotly turns and labels it, with room for any angle."""
     box = layout.box
-    sides = layout.sides * 0.85 * min(box.height, 0.85 * box.width) / np.linalg.norm(layout.sides)
+    sides = layout.sides * min(box.height, 0.72 * box.width) / np.linalg.norm(layout.sides)
     middle = np.array([box.left + box.width / 2, box.top + 0.46 * box.height])
     figure = space_figure(space, replace(layout, sides=sides, middle=middle))
     scene = figure["layout"]["scene"]
