@@ -9,6 +9,7 @@ from lsviz import limits
 from lsviz.arrays import Columns
 from lsviz.documents.derived import Derived, definitions
 from lsviz.documents.edits import Edits
+from lsviz.documents.figure_settings import FigureSettings
 from lsviz.documents.numbering import with_row_numbers
 from lsviz.documents.outlook import OF_A_COLUMN, Outlook
 from lsviz.documents.shaping import Shaping
@@ -42,6 +43,7 @@ class View(Record, frozen=True):
     x_label: Label = ""
     y_label: Label = ""
     layers: Layers = Layers()
+    figure: FigureSettings = FigureSettings()
 
 
 class Pin(Record, frozen=True):

@@ -7,6 +7,7 @@ import { Sliders } from "../board/sliders.js";
 import { start } from "./app.js";
 import { CellPicker } from "./cell_picker.js";
 import { copyText } from "./exports.js";
+import { Preview } from "./picture_preview.js";
 import { plotlyLoaded } from "./plotly_loader.js";
 
 /** @import {App} from "./app.js" */
@@ -49,6 +50,10 @@ export const sliders = part((app, place, /** @type {SliderData} */ data) => {
   const shown = slidersIn.get(place) ?? new Sliders(place, app.board);
   slidersIn.set(place, shown);
   shown.show(data);
+});
+
+export const preview = part((app, place, /** @type {boolean} */ isLarge) => {
+  if (!place.querySelector(".lsviz-preview")) new Preview(place, app, isLarge);
 });
 
 /** @type {WeakMap<HTMLElement, CellPicker>} */
