@@ -237,7 +237,8 @@ def _figure(stage: Stage, charts: list[Chart | Space], type: Type, area: Box) ->
     if space is None:
         return flat, drawn
     # The box of results starts above the view, and the view holds still when it is dragged away.
-    top = min(drawn.box.room.top + drawn.box.box.height, area.height / 2) if drawn.box else 0
+    under_legend = drawn.layout.panels[0].box.top - type.size / 2
+    top = min(drawn.box.room.top + drawn.box.box.height if drawn.box else under_legend, area.height / 2)
     left = Box(0, top, _SPACE_SHARE * area.width, area.height - top)
     deep = still_space(space, lay_out_space(space.axes, space.angle, left, type), area)
     flat["layout"]["annotations"] += deep["layout"]["annotations"]
