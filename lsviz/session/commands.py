@@ -6,6 +6,7 @@ from typing import Any
 from lsviz.documents.commands import (
     cells,
     column_roles,
+    figure_edits,
     filtering,
     grips,
     looking,
@@ -52,6 +53,8 @@ COMMANDS: tuple[type[Command], ...] = (
     *(remodelling.Constrain, remodelling.Derive, remodelling.ShareParameters),
     *(reshaping.Define, reshaping.SetUncertainty),
     *(filtering.FilterBy, filtering.KeepValues, filtering.Limit, filtering.HoldOut, filtering.DrawAgain),
+    *(figure_edits.SizeFigure, figure_edits.LimitAxis, figure_edits.LabelRows, figure_edits.LabelPoint),
+    *(figure_edits.ListResults, figure_edits.RenameResult, figure_edits.MoveBox),
     *(pins.AddPin, pins.UsePin, pins.RemovePin, pins.RefreshPin, pins.WhatIf),
     *(scenes.Step, scenes.ShowScene, scenes.KeepScene, scenes.ReviseScene),
     *(scenes.MoveScene, scenes.DeleteScene, scenes.ReturnToView),
