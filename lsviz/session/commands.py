@@ -79,7 +79,10 @@ class Numbered(Record, frozen=True):
 def renamed(part: Any, names: Mapping[str, str], is_name: bool = False) -> Any:
     """A command's JSON, with other names for its columns."""
     if isinstance(part, dict):
-        return {key: renamed(each, names, key in ("column", "columns")) for key, each in part.items()}
+        return {
+            key: renamed(each, names, key in ("column", "columns", "adjusted_along"))
+            for key, each in part.items()
+        }
     if isinstance(part, list):
         return [renamed(each, names, is_name) for each in part]
     return names.get(part, part) if is_name else part

@@ -24,6 +24,17 @@
     const size = parseFloat(getComputedStyle(parent).fontSize);
     const turned = Boolean(text) && Math.abs(text.getCTM().b) > 0.5;
     if (parseFloat(getComputedStyle(text ?? parent).fontSize) < LEAST_TYPE && !parent.closest("sup, sub")) faults.push(`too small to read: ${node.data}`);
+    if (text && Math.abs(text.getCTM().a * text.getCTM().b) > 0.02) {
+      // An upright box around a slanting line is mostly empty, so each letter gets its own.
+      for (let i = 0; i < node.length; i++) {
+        range.setStart(node, i);
+        range.setEnd(node, i + 1);
+        const { left, top, width, height } = range.getBoundingClientRect();
+        const [x, y, reach] = [left + width / 2, top + height / 2, 0.35 * size];
+        lines.push({ left: x - reach, right: x + reach, top: y - reach, bottom: y + reach, words: node.data, owner: text, parent });
+      }
+      continue;
+    }
     for (const box of range.getClientRects()) if (box.width) lines.push({ ...ink(box, size, turned), words: node.data, owner: text ?? node, parent });
   }
 
