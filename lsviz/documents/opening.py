@@ -23,7 +23,7 @@ def following(before: Document, opened: Document) -> Document:
 def set_up_like(before: Document, opened: Document, same_sheet: bool, same_rows: bool) -> Document:
     """The same columns keep their model and view. Edits go if their rows may now be other ones.
 
-    So do the figure's labels. The filters, the range of x and the figure's limits go with the sheet: they
+    So do the labels of points. The filters, the range of x and the figure's limits go with the sheet: they
     would leave out rows that nobody has seen.
     """
     old, new = (
