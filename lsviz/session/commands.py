@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lsviz.charts.parts import Range
 from lsviz.documents.commands import (
     cells,
     column_roles,
     figure_edits,
     filtering,
     grips,
+    looking,
     naming,
     pins,
     remodelling,
@@ -30,10 +30,6 @@ class Redo(Command, frozen=True):
     pass
 
 
-class Zoom(Command, frozen=True):
-    ranges: dict[str, Range]  # By the key of the axis. None at all shows everything.
-
-
 class Present(Command, frozen=True):
     scale: float  # How much to enlarge the charts for a room, or 0 to leave it.
 
@@ -47,7 +43,7 @@ class SearchAgain(Command, frozen=True):
 
 
 COMMANDS: tuple[type[Command], ...] = (
-    *(Undo, Redo, Zoom, Present, Cancel, SearchAgain),
+    *(Undo, Redo, looking.Zoom, looking.Turn, Present, Cancel, SearchAgain),
     *(cells.Move, cells.Add, cells.Type, cells.Paste, cells.LeaveOut, cells.Delete, cells.Restore),
     *(settings.Set, settings.Ask, settings.ChooseWalk, grips.Grip, stacking.Stack),
     *(naming.NameColumns, naming.StartAfresh),
@@ -83,7 +79,10 @@ class Numbered(Record, frozen=True):
 def renamed(part: Any, names: Mapping[str, str], is_name: bool = False) -> Any:
     """A command's JSON, with other names for its columns."""
     if isinstance(part, dict):
-        return {key: renamed(each, names, key in ("column", "columns")) for key, each in part.items()}
+        return {
+            key: renamed(each, names, key in ("column", "columns", "adjusted_along"))
+            for key, each in part.items()
+        }
     if isinstance(part, list):
         return [renamed(each, names, is_name) for each in part]
     return names.get(part, part) if is_name else part

@@ -1,5 +1,7 @@
 """The marks of a fit along one x axis: its curve, bands, residuals and error bars."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from lsviz.analysis.results.fit import Band, Fit
@@ -78,20 +80,22 @@ def other_curve(
     return marks
 
 
-def stick_marks(stage: Stage, fit: Fit, x: Vector) -> list[Mark]:
+def stick_marks(
+    stage: Stage, fit: Fit, x: Vector, adjust: Callable[[Vector], Vector] = np.asarray
+) -> list[Mark]:
     """Residual bars from the points, and error bars through them. `x` runs over the fitted rows."""
     if fit.n > MOST_STICKS:
         return []
-    marks = []
+    marks, observed = [], adjust(fit.observed)
     if stage.view.residual_bars:
-        marks.append(Mark("residual", "sticks", x, fit.observed, y2=fit.fitted))
+        marks.append(Mark("residual", "sticks", x, observed, y2=adjust(fit.fitted)))
     if fit.sigma is None:
         return marks
     for series in stage.series():
         own = np.ones(fit.n, dtype=bool)
         for name, value in series.fixed.items():
             own &= stage.study.columns[name][fit.rows] == value
-        across, up = x[own], fit.observed[own]
+        across, up = x[own], observed[own]
         low, high = _ends(up, fit.sigma[own], stage.view.log_y)
         marks.append(Mark("error", "whiskers", across, low, y2=high, colour=series.colour))
         if fit.sigma_x is not None and not is_date(fit.columns[fit.spec.x[0]]):

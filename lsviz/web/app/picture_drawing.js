@@ -7,15 +7,6 @@ import { element } from "../board/dom.js";
 const CANNOT_DRAW = "This browser could not draw the picture.";
 const END_OF_HEADER = 33; // A PNG's signature and its first chunk.
 
-/** The 3D view as the user has turned it, from far enough back to fit a narrow frame. @param {Record<string, any>} layout */
-function camera({ scene, width, height, margin }) {
-  const onShow = /** @type {any} */ (document.querySelector(".lsviz-hero .lsviz-plotly"))?._fullLayout?.scene;
-  const { eye, ...rest } = (onShow ?? scene).camera;
-  const shape = ((width - margin.l - margin.r) * (scene.domain?.x[1] ?? 1)) / (height - margin.t - margin.b);
-  const back = Math.max(1, 1.3 / shape);
-  return { ...rest, eye: { x: back * eye.x, y: back * eye.y, z: back * eye.z } };
-}
-
 /** @param {App} app @returns {Promise<Picture>} */
 export const fetchPicture = async (app) => (await app.export("picture")).json();
 
@@ -23,9 +14,8 @@ export const fetchPicture = async (app) => (await app.export("picture")).json();
 export async function drawPicture(picture) {
   const { data, layout } = picture.figure;
   const { width, height } = layout;
-  const turned = layout.scene ? { scene: { ...layout.scene, camera: camera(layout) } } : {};
   const config = { plotGlPixelRatio: Math.max(2, Math.min(4, picture.dots[0] / width)) };
-  const text = await Plotly.toImage({ data, layout: { ...layout, ...turned }, config }, { format: "svg", width, height, imageDataOnly: true }).catch(() => "");
+  const text = await Plotly.toImage({ data, layout, config }, { format: "svg", width, height, imageDataOnly: true }).catch(() => "");
   const root = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
   if (root.localName !== "svg" || root.querySelector("parsererror")) throw new Error(CANNOT_DRAW);
   root.setAttribute("width", `${picture.centimetres[0]}cm`);
