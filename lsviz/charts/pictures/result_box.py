@@ -78,7 +78,7 @@ def with_box(
 
 
 def over_space(texts: list[str], layout: Layout) -> ResultBox:
-    """A 3D view at the left of the panels leaves its own corners empty."""
+    """Above a 3D view at the left of the panels, which makes room for it."""
     panels = _around(layout)
     room = panels._replace(left=0, width=panels.right)
     words = _set(texts, layout.type, room._replace(width=panels.left))

@@ -10,7 +10,7 @@ from lsviz.arrays import Vector
 from lsviz.charts.layout.labels import Label
 from lsviz.charts.layout.panels import STANDOFF, Layout, Side
 from lsviz.charts.layout.wrapping import Block
-from lsviz.charts.parts import Axis, Box, Chart, Space
+from lsviz.charts.parts import Axis, Box, Chart
 from lsviz.formulas.symbols import RAISED, UNRAISED
 
 Figure = dict[str, Any]
@@ -74,9 +74,9 @@ def plotly_layout(chart: Chart, layout: Layout) -> dict[str, Any]:
     leaders: dict[str, str] = {}
     for panel, placed, (x, y) in zip(chart.panels, layout.panels, axis_names(chart), strict=True):
         own = placed.box
-        across = _axis(panel.x) | _side(panel.x, placed.x, layout, 0)
+        across = axis_range(panel.x) | _side(panel.x, placed.x, layout, 0)
         across |= {"domain": [_across(own.left, box), _across(own.right, box)], "anchor": y}
-        up = _axis(panel.y) | _side(panel.y, placed.y, layout, placed.indent)
+        up = axis_range(panel.y) | _side(panel.y, placed.y, layout, placed.indent)
         up |= {"domain": [_up(own.bottom, box), _up(own.top, box)], "anchor": x}
         for axis, name, shared in ((across, x, panel.x.key), (up, y, panel.y.key)):
             if leaders.setdefault(name[0] + shared, name) != name:
@@ -102,22 +102,6 @@ def annotation(label: Label, paper: Box) -> dict[str, Any]:
     }
 
 
-def space_figure(space: Space) -> Figure:
-    scene: dict[str, Any] = {
-        "aspectmode": space.aspect,
-        "camera": {"eye": {"x": -1.3, "y": -2.2, "z": 0.6}, "center": {"x": 0, "y": 0, "z": -0.15}},
-    }
-    for name, axis in zip("xyz", space.axes, strict=True):
-        scene[f"{name}axis"] = _axis(axis) | {"title": {"text": plain_in_3d(axis.title)}}
-    # Plotly keeps the user's camera for as long as `uirevision` stays the same.
-    revision = "|".join(axis.key for axis in space.axes)
-    margin = {"l": 0, "r": 0, "t": 0, "b": 0}
-    return {
-        "data": space.traces,
-        "layout": {"scene": scene, "margin": margin, "showlegend": False, "uirevision": revision},
-    }
-
-
 def _across(x: float, paper: Box) -> float:
     return min((x - paper.left) / paper.width, 1)
 
@@ -126,7 +110,7 @@ def _up(y: float, paper: Box) -> float:
     return max((paper.bottom - y) / paper.height, 0)
 
 
-def _axis(axis: Axis) -> dict[str, Any]:
+def axis_range(axis: Axis) -> dict[str, Any]:
     ends = np.array(axis.range, dtype=float)
     return {
         "type": axis.kind,
@@ -149,13 +133,13 @@ def _side(axis: Axis, side: Side, layout: Layout, indent: float) -> dict[str, An
         },
         "showticklabels": side.labelled,
         "tickvals": along(axis, np.array(ticks.values, dtype=float)),
-        "ticktext": texts if axis.names else [_POWER.sub(_raised, text) for text in texts],
+        "ticktext": texts if axis.names else list(map(raised, texts)),
         "tickfont": {"size": ticks.labels[0].type.size if ticks.labels else layout.type.size},
         "tickangle": -90 * ticks.turned,
         "ticklabeloverflow": "allow",
     }
 
 
-def _raised(power: re.Match[str]) -> str:
+def raised(tick: str) -> str:
     """Few fonts have every raised digit."""
-    return f"<sup>{power[0].translate(_LOWERED)}</sup>"
+    return _POWER.sub(lambda power: f"<sup>{power[0].translate(_LOWERED)}</sup>", tick)

@@ -12,6 +12,7 @@ from lsviz.charts.html import readout
 from lsviz.charts.html.equations import set_in
 from lsviz.charts.html.what_if import changes
 from lsviz.charts.layout.fonts import PRINT, Type
+from lsviz.charts.layout.space import lay_out_space
 from lsviz.charts.layout.wrapping import Block, fitted, wrapped
 from lsviz.charts.parts import Box, Chart, Mark, Panel, Space
 from lsviz.charts.pictures.finishing import (
@@ -25,9 +26,10 @@ from lsviz.charts.pictures.finishing import (
 from lsviz.charts.pictures.limited_axes import LimitedFraming, figure_stage
 from lsviz.charts.pictures.obstacles import point_pixels, visible_rows
 from lsviz.charts.pictures.results import box_lines
-from lsviz.charts.plotly.figure import Figure, lines, space_figure
+from lsviz.charts.plotly.figure import Figure, lines
 from lsviz.charts.plotly.raised_text import MARKED, with_exponents
 from lsviz.charts.plotly.still import still_figure
+from lsviz.charts.plotly.traces3d import still_space
 from lsviz.charts.stage import Stage
 from lsviz.charts.styles import TYPE_SIZE, template
 from lsviz.documents.figure_settings import FigureSettings
@@ -245,10 +247,14 @@ def _figure(stage: Stage, charts: list[Chart | Space], type: Type, area: Box) ->
     flat = still_figure(replace(drawn.chart, panels=panels), drawn.layout, scale)
     if space is None:
         return flat, drawn
-    deep = space_figure(space)
-    scene = deep["layout"]["scene"] | {"domain": {"x": [0, _SPACE_SHARE]}}
+    # The box of results starts above the view, and the view holds still when it is dragged away.
+    under_legend = drawn.layout.panels[0].box.top - type.size / 2
+    top = min(drawn.box.room.top + drawn.box.box.height if drawn.box else under_legend, area.height / 2)
+    left = Box(0, top, _SPACE_SHARE * area.width, area.height - top)
+    deep = still_space(space, lay_out_space(space.axes, space.angle, left, type), area)
+    flat["layout"]["annotations"] += deep["layout"]["annotations"]
     data = [*(trace | {"showlegend": False} for trace in deep["data"]), *flat["data"]]
-    return {"data": data, "layout": flat["layout"] | {"scene": scene}}, drawn
+    return {"data": data, "layout": flat["layout"] | {"scene": deep["layout"]["scene"]}}, drawn
 
 
 def with_squares(panel: Panel, box: Box) -> Panel:

@@ -8,6 +8,7 @@ import numpy as np
 from lsviz.charts.layout.fonts import Type
 from lsviz.charts.layout.labels import labels
 from lsviz.charts.layout.panels import Layout, lay_out
+from lsviz.charts.layout.space import lay_out_space
 from lsviz.charts.parts import Box, Chart, Mark, Panel, Space
 from lsviz.charts.plotly.figure import (
     Figure,
@@ -16,9 +17,9 @@ from lsviz.charts.plotly.figure import (
     axis_names,
     broken,
     plotly_layout,
-    space_figure,
 )
 from lsviz.charts.plotly.point_traces import base_figure, cap_size, dashes, legend_traces
+from lsviz.charts.plotly.traces3d import still_space, turnable_space
 from lsviz.charts.styles import STYLES
 
 _Finished = tuple[Chart, Layout, list[dict[str, Any]]]  # The last are annotations.
@@ -48,8 +49,13 @@ def at_any_width(
 ) -> dict[str, Any]:
     """For a page that cannot ask Python: it stretches the widest of the `settings` that it has room for."""
     if isinstance(chart, Space):
-        figure = space_figure(chart)
-        return {"data": figure["data"], "settings": [{"width": 0, "legend": [], "layout": figure["layout"]}]}
+        spaces = (lay_out_space(chart.axes, chart.angle, Box(0, 0, w, height), type) for w in _WIDTHS)
+        views = [
+            {"width": each.box.width, "legend": [], "layout": turnable_space(chart, each)["layout"]}
+            | {"untouched": still_space(chart, each)["layout"]}
+            for each in spaces
+        ]
+        return {"data": chart.traces, "settings": views}
     sizes = [finish(chart, Box(0, 0, width, height), type) for width in _WIDTHS]
     data = [trace for trace in still_figure(chart, sizes[0][1])["data"] if not trace["showlegend"]]
     settings = [

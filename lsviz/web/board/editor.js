@@ -104,7 +104,18 @@ export class Editor {
     }
     const placed = [...this.dropped, ...(this.held ? [this.held] : [])].filter(({ thing }) => !thing.handle && isHere(thing.panel));
     const latest = placed.filter(({ thing: { row } }, i) => row === undefined || !placed.slice(i + 1).some((p) => p.thing.row === row));
-    if (placed.length) {
+    if (info.lift && points) {
+      // Whichever chart it was taken from, the point has left its place here.
+      const taken = [...this.dropped, ...(this.held ? [this.held] : [])].filter(({ thing }) => !isHere(thing.panel));
+      const left = taken.map(({ thing }) => points.rows.indexOf(Number(thing.row))).filter((i) => i >= 0);
+      marks.push(mark("vacated", left.map((i) => ({ x: points.x[i], y: points.y[i] }))));
+      const under = this.busy || this.dropped.length ? -1 : points.rows.indexOf(Number(this.hovered));
+      if (under >= 0) marks.push(mark("held", [{ x: points.x[under], y: points.y[under] }])); // It can be lifted.
+    }
+    if (info.adjusted && drawn.some(({ role }) => role === "held")) {
+      // The point itself has moved. Pulled sideways it keeps its value, and so may rise or sink by itself.
+      marks.push(mark("held", latest.filter(({ thing, to }) => thing.row === undefined || to.y !== thing.at.y).map(({ to }) => to)));
+    } else if (placed.length) {
       marks.push(mark("vacated", placed.filter(({ thing }) => thing.row !== undefined).map(({ thing }) => thing.at)));
       marks.push(mark("held", latest.map(({ to }) => to)));
     }
