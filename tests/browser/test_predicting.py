@@ -26,6 +26,7 @@ def ends(interval):
 
 def copied(app, label):
     app.page.get_by_role("button", name=label).click()
+    expect(app.page.get_by_role("button", name="Copied")).to_be_visible()
     return app.page.evaluate("navigator.clipboard.readText()")
 
 

@@ -51,7 +51,7 @@ def show(study: Study) -> None:
 def _display(study: Study) -> None:
     field(st.checkbox, "Residual bars", "view.residual_bars")
     with st.container():
-        if study.document.view.residual_bars and len(study.axes) == 1:
+        if study.document.view.residual_bars and len(study.axes) in (1, 2):
             field(st.pills, "Residual plot", "view.residual_plot", values=_RESIDUALS, required=True)
     field(st.checkbox, "Where the true curve lies (95% confidence band)", "view.confidence_band")
     field(st.checkbox, "Where new points fall (95% prediction band)", "view.prediction_band")
