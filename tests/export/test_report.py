@@ -27,8 +27,8 @@ def words(solved):
 def test_every_kind_of_fit_has_a_report(name):
     text = words(case(name))
     shown = " ".join(html.unescape(re.sub("<[^>]*>", " ", equation(case(name).fit, folded=False))).split())
-    assert "y = " in shown and shown in text
-    assert "variate" not in text and "from 0" not in text
+    assert f"{case(name).spec.y} = " in shown and shown in text
+    assert "variate" not in text and "coefficients count" not in text
     assert "Points: none edited or left out." in text
 
 
