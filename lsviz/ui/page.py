@@ -12,6 +12,7 @@ from lsviz.session.jobs import CancelledSearch
 from lsviz.ui import header, learn, present
 from lsviz.ui.components import end_page, show_board
 from lsviz.ui.panels import data, layers, model, options, shaping, suggest
+from lsviz.ui.run import current
 from lsviz.ui.tabs import check, compare, predict, table, working
 from lsviz.ui.visits.workers import Unfinished
 from lsviz.ui.widgets import button, say
@@ -32,7 +33,7 @@ def show() -> None:
     above, now = st.container(key="above"), show_board()
     visitor, stage, presenting = now.visitor, now.stage, bool(now.visitor.scale)
     lesson_on_top = visitor.learning and now.narrow  # A phone's sidebar is a drawer that covers the chart.
-    st.html(_styles(presenting))
+    st.html(_styles("room" if presenting else "welcome" if stage and header.is_welcoming(stage) else ""))
 
     with above:
         if stage and presenting:
@@ -54,18 +55,21 @@ def show() -> None:
 
 
 @cache
-def _styles(presenting: bool) -> str:
-    """The room's rules come only with the mode: a `:has()` for it would restyle the page on every change."""
-    sheets = sorted(
-        (_HERE.parent / "web" / "styles").glob("*.css"), key=lambda sheet: (sheet.stem == "room", sheet.stem)
-    )
-    rules = (sheet.read_text(encoding="utf-8") for sheet in sheets if presenting or sheet.stem != "room")
+def _styles(mode: str) -> str:
+    """A mode's rules come only with it, and last: a `:has()` for it would restyle the page on every change."""
+    sheets = {sheet.stem: sheet for sheet in (_HERE.parent / "web" / "styles").glob("*.css")}
+    names = [*sorted(sheets.keys() - {"room", "welcome"}), mode]
+    rules = (sheets[name].read_text(encoding="utf-8") for name in names if name)
     return f"<style>{''.join(rules)}</style>"
 
 
 def _sidebar(study: Study) -> None:
     data.show(study)
     model.show(study)
+    if current().narrow:  # The drawer covers the board, and what it says.
+        with st.container(key="trouble"):
+            if study.problem:
+                say(str(study.problem), "problem")
     if isinstance(study.problem, CancelledSearch | Unfinished):
         button("Search again", SearchAgain())
     for panel in (suggest, options, shaping, layers):

@@ -27,7 +27,8 @@ from lsviz.ui.widgets import button, control, key_for, number_box
 
 def show(study: Study) -> None:
     table = study.document.table
-    source = _source(table)
+    with st.container(key="source"):
+        source = _source(table)
     with st.container():
         if source == "File":
             file_button("data", "or drop it: CSV, Excel, text or .lsviz")

@@ -18,10 +18,11 @@ def show(stage: Stage) -> None:
     study = stage.study
     document, spec, rows = study.document, study.spec, study.listed_rows()
     pages = max(1, math.ceil(rows.size / _PAGE_ROWS)) if document.table.size else 1
-    place = st.container()
+    both = st.container(key="rows")
+    place = both.container()
     page = 1
     if pages > 1:
-        page = st.pagination(pages, key=f"page/{id(document.table)}")
+        page = both.pagination(pages, key=f"page/{id(document.table)}")
         rows = rows[(page - 1) * _PAGE_ROWS : page * _PAGE_ROWS]
     names = list(study.columns)
     if (

@@ -3,14 +3,17 @@
 import { Board } from "../board/board.js";
 import { element, find } from "../board/dom.js";
 import { Table } from "../board/table.js";
+import "./access.js";
 import { Autosave } from "./autosave.js";
 import { download, sharePicture } from "./exports.js";
 import { Files } from "./files.js";
 import { Journal } from "./journal.js";
 import { plotlyLoaded } from "./plotly_loader.js";
 import { Present } from "./present.js";
+import { revealAdditions } from "./reveal.js";
 import { Socket } from "./socket.js";
 import { stepOnKey } from "./stepping.js";
+import { TablePlace } from "./table_place.js";
 import { Widgets } from "./widgets.js";
 
 const STALLED = "The server is not answering. Your changes are kept here, and will be made when it is back.";
@@ -47,6 +50,8 @@ export class App extends EventTarget {
     });
     this.board.root.append(stalled, this.files.progress.root);
     find(this.board.root, ".lsviz-aside").append(element("div", { className: "lsviz-kept" }, autosave.warning, autosave.earlier));
+    this.tablePlace = new TablePlace(this.board, this.table);
+    revealAdditions(this);
     this.board.addEventListener("commit", () => this.widgets.note(true));
     const keep = async () => {
       this.keeping += 1;
@@ -81,8 +86,9 @@ export class App extends EventTarget {
   /** @param {Command} command @param {string} [box] */
   commit(command, box) {
     const own = { download, picture: sharePicture }[command.type];
-    if (own) own(this, /** @type {any} */ (command)).catch(({ message }) => this.board.messages.say(message));
-    else this.board.commit(command, { box, aim: this.aim });
+    if (own) return void own(this, /** @type {any} */ (command)).catch(({ message }) => this.board.messages.say(message));
+    this.dispatchEvent(new Event("control"));
+    this.board.commit(command, { box, aim: this.aim });
   }
 
   /** A file that holds all that the user has done so far. @param {string} kind */

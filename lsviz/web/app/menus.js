@@ -2,7 +2,7 @@
 
 import { closest } from "../board/dom.js";
 
-const MENU = '[data-testid="stPopoverBody"]';
+export const MENU = '[data-testid="stPopoverBody"]';
 const CONTROL = ':is(button, input, textarea, summary):not([tabindex="-1"], :disabled)';
 
 let wasOpen = false;

@@ -40,6 +40,7 @@ export const drawn = part((app, _, /** @type {{run: number, aim?: Aim}} */ { run
 export const table = part((app, place, /** @type {TableData} */ data) => {
   hold(place, app.table.root);
   app.table.show(data);
+  app.tablePlace.arrange();
 });
 
 /** @type {WeakMap<HTMLElement, Sliders>} */

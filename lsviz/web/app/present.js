@@ -66,7 +66,7 @@ export class Present {
   showButton(place, on) {
     const button = place.querySelector("button") ?? place.appendChild(element("button"));
     Object.assign(button, {
-      className: on ? "lsviz-copy" : "lsviz-copy lsviz-enter",
+      className: "lsviz-copy",
       type: "button",
       textContent: on ? "Leave" : "Present",
       title: on ? "Leave Present mode (Esc)" : "Fill the screen with the chart (P)",

@@ -52,6 +52,7 @@ export class Plot {
     const flat = panels.length > 0;
     Object.assign(full.config, { scrollZoom: zooming, doubleClick: false });
     if (flat) Object.assign(full.layout, { dragmode: zooming && "pan" });
+    if (!first && flat) Plotly.Fx.unhover(this.div); // A finger leaves its tooltip behind, with the old values.
     Plotly.react(this.div, full).then(() => this.draw());
     if (first && !flat) this.observer = followSize(this.div); // A flat chart is laid out again by Python.
     if (first && flat) {

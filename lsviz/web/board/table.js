@@ -13,6 +13,13 @@ const rowOf = (part) => Number(lineOf(part).dataset.row);
 /** @param {number} row @returns {TableRow} */
 const blank = (row) => ({ row, cells: [], results: [], used: true });
 
+/** The width in em that a column needs for its cells, and for the words of its title. @param {TableData} data @param {number} i */
+function widthOf({ columns, rows }, i) {
+  const word = Math.max(...columns[i].title.split(" ").map(({ length }) => length));
+  const letters = Math.max(6, Math.min(word, 12), ...rows.map(({ cells }) => cells[i].length));
+  return 1.2 + 0.5 * Math.min(letters, 18);
+}
+
 /** @param {HTMLTableRowElement} line @param {TableRow} data @param {Set<string>} edited */
 function fill(line, { row, cells, results, used }, edited = new Set()) {
   line.classList.toggle("blank", !cells.length);
@@ -39,6 +46,8 @@ export class Table {
     /** @type {TableData | null} */
     this.shown = null;
     this.previewed = false;
+    /** In em. They are set with the columns, so that typing moves nothing. @type {number[]} */
+    this.widths = [];
     this.listen();
     board.addEventListener("rows", (event) => this.follow(/** @type {CustomEvent} */ (event).detail));
     // A gesture that was called off leaves its numbers in the cells, and Python has nothing new to send.
@@ -48,6 +57,11 @@ export class Table {
   /** @param {Command} command */
   commit(command) {
     this.board.commit(command, { aim: this.shown?.aim });
+  }
+
+  /** In pixels, up to the last column of data. */
+  leastWidth() {
+    return this.widths.reduce((sum, width) => sum + width, 0) * parseFloat(getComputedStyle(this.body).fontSize);
   }
 
   listen() {
@@ -93,7 +107,9 @@ export class Table {
     // Enter starts a new row at its first cell, as a spreadsheet does after tabbing along one.
     const isFull = inputs(line).every(({ value, readOnly }) => value || readOnly);
     const place = inputs(line).findIndex((each) => (event.key === "Enter" && step?.matches(".blank") && isFull ? !each.readOnly : each === input));
-    if (step) inputs(step)[place].select();
+    if (!step) return;
+    inputs(step)[place].select();
+    inputs(step)[place].scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   /** @param {HTMLInputElement} input */
@@ -142,6 +158,11 @@ export class Table {
     if (rebuilt) {
       const titles = ["row", "fit", ...data.columns.map(({ title }) => title), "fitted", "residual", "delete"];
       this.head.replaceChildren(element("tr", {}, ...titles.map((title) => element("th", { scope: "col" }, element("span", {}, title)))));
+      const digits = Math.max(3, String(data.rows.at(-1)?.row).length + (data.next === null ? 1 : 0));
+      this.widths = [0.8 + 0.5 * digits, 1.7, ...data.columns.map((_, i) => widthOf(data, i))];
+      const [row, fit, ...cells] = this.widths.map((width) => `${width}em`);
+      this.root.style.setProperty("--columns", `${row} ${fit} ${cells.map((least) => `minmax(${least}, 9.8em)`).join(" ")}`);
+      this.root.style.setProperty("--least", `${this.widths.reduce((sum, width) => sum + width)}em`);
       delete focused?.dataset.typing;
       body.replaceChildren();
     }

@@ -8,7 +8,7 @@ import { KEYS } from "./keyboard.js";
 /** Each tool's label and hint. @type {Record<string, string[]>} */
 const TOOLS = {
   move: ["Move", "Drag a point"],
-  add: ["Add", "Click the chart to add a point, or type in the table below"],
+  add: ["Add", "Click the chart to add a point, or type in the table"],
   zoom: ["Zoom", "Scroll to zoom, drag to pan"],
 };
 
@@ -50,7 +50,8 @@ export class Toolbar {
     }
     const usual = editable || tool === "zoom" ? TOOLS[tool][1] : "Edit the data in the table";
     const guessing = tool === "move" && frame.marks.main?.[0].some(({ handle }) => handle?.startsWith("curve/"));
-    const hint = guessing ? "Drag the purple handles to move your guess" : usual;
+    const inviting = editable && tool === "move" && !frame.regions.alterations && !zoomed;
+    const hint = guessing ? "Drag the purple handles to move your guess" : inviting ? `${usual}, and the fit follows` : usual;
     const text = selected.size ? `${selected.size} selected` : hint;
     if (this.hint.textContent !== text) this.hint.textContent = text;
     this.selection.hidden = !selected.size;

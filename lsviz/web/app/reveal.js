@@ -1,0 +1,53 @@
+// Brings into view what a control has just added: its results beside the chart, and its settings under it.
+
+import { find } from "../board/dom.js";
+
+/** @import {App} from "./app.js" */
+
+const RESULTS = '.lsviz-others > *, :is([data-region="change"], [data-region="layers"]) > *';
+
+/** What it is about, whatever its numbers. @param {HTMLElement} part */
+const subject = (part) => part.dataset.chart ?? part.textContent.replace(/[^\p{L}]/gu, "").slice(0, 40);
+
+/** As many as fit, from the top. @param {HTMLElement[]} parts @param {HTMLElement} scroller */
+function scrollTo(parts, scroller) {
+  if (!parts.length) return;
+  const boxes = parts.map((part) => part.getBoundingClientRect());
+  const { top, bottom } = scroller.getBoundingClientRect();
+  const below = Math.max(...boxes.map((box) => box.bottom)) - bottom;
+  scroller.scrollTop += Math.min(Math.max(below, 0), Math.min(...boxes.map((box) => box.top)) - top);
+}
+
+/** @param {App} app */
+export function revealAdditions(app) {
+  const { board } = app;
+  const aside = find(board.root, ".lsviz-aside");
+  const results = () => [.../** @type {NodeListOf<HTMLElement>} */ (aside.querySelectorAll(RESULTS))];
+  /** @type {{known: string[], table: unknown} | null} */
+  let before = null;
+  /** @type {Element | null | undefined} */
+  let lever = null;
+
+  app.addEventListener("control", () => {
+    before ??= { known: results().map(subject), table: board.shown?.aim.table };
+    lever = document.activeElement?.closest(".st-key-teach .stElementContainer:has([role=switch]:checked)");
+  });
+  board.addEventListener("settled", () => {
+    if (!before) return;
+    const { known, table } = before;
+    before = null;
+    if (table !== board.shown?.aim.table) return aside.scrollTo(0, 0);
+    const added = results().filter((part) => !known.includes(subject(part)));
+    const isBeside = aside.offsetTop === find(board.root, ".lsviz-stage").offsetTop;
+    // Under the chart, the page itself must scroll. The chart's own marks and a lesson's words come first.
+    if (isBeside) scrollTo(added, aside);
+    else if (added.some((part) => part.dataset.chart?.match(/^(?!main)/)) && !document.querySelector(".st-key-above .st-key-lesson")) {
+      scrollTo(added, find(document, '[data-testid="stMain"]'));
+    }
+  });
+  app.addEventListener("drawn", () => {
+    const settings = lever?.nextElementSibling;
+    if (settings?.matches('[data-testid="stLayoutWrapper"]')) settings.scrollIntoView({ block: "nearest" });
+    lever = null;
+  });
+}

@@ -1,0 +1,124 @@
+// Where the table stands, so that whoever types in it sees the chart and the equation move.
+//
+// It rises from its tab into the room under the results, if its columns fit there. Where it is reached only by
+// scrolling, the board shrinks to what the window has left above the tabs. Streamlit's elements keep their order.
+
+import { find } from "../board/dom.js";
+
+/** @import {Board} from "../board/board.js" */
+/** @import {Table} from "../board/table.js" */
+
+// In rem.
+const LEAST_RESULTS = 13; // Those of a line, so that a blank table stays put when its first fit comes.
+const GAP = 1.5; // A sentence may gain a line in a drag.
+const SLACK = 3; // The table does not rise by less.
+const LEAST_TABLE = 9;
+const LEAST_BOARD = 12;
+const BOARD_SHARE = 0.55; // Of the window, or of what a phone's keyboard leaves.
+const SCROLL_ENDS_MS = 150;
+
+/** @param {Element} part */
+const box = (part) => part.getBoundingClientRect();
+/** @param {number} count */
+const rem = (count) => count * parseFloat(getComputedStyle(document.documentElement).fontSize);
+
+/** A length that the style sheet reads, and an attribute that says so. @param {HTMLElement} part @param {string} name @param {number | null} pixels */
+function mark(part, name, pixels) {
+  part.toggleAttribute(`data-${name}`, pixels !== null);
+  part.style.setProperty(`--${name}`, pixels === null ? null : `${pixels}px`);
+}
+
+export class TablePlace {
+  /** @param {Board} board @param {Table} table */
+  constructor(board, table) {
+    this.board = board;
+    this.table = table;
+    this.aside = find(board.root, ".lsviz-aside");
+    /** How far down the results' column the table starts, if it is there. @type {number | null} */
+    this.depth = null;
+    /** The board as it was when typing began. @type {{width: number, height: number, table: unknown} | null} */
+    this.frame = null;
+    this.isPressed = false;
+    this.timer = 0;
+    const soon = (delay = 0, scrolled = false) => {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => this.arrange(scrolled), delay);
+    };
+    const observer = new ResizeObserver(() => soon());
+    for (const part of [board.root, table.root, ...this.aside.children]) observer.observe(part);
+    board.addEventListener("settled", () => soon());
+    for (const type of ["focusin", "focusout", "input"]) table.root.addEventListener(type, () => soon());
+    // Before the pointer has let go and clicked, nothing may move from under it.
+    for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+      addEventListener(type, () => (this.isPressed = type === "pointerdown") || soon(), true);
+    }
+    table.root.addEventListener("focusin", () => this.freeze());
+    addEventListener("scroll", ({ target }) => {
+      if (this.frame && /** @type {Node} */ (target).contains(board.root)) soon(SCROLL_ENDS_MS, true);
+    }, true);
+    for (const type of ["resize", "scroll"]) visualViewport?.addEventListener(type, () => soon(SCROLL_ENDS_MS));
+  }
+
+  /** @param {boolean} scrolled */
+  arrange(scrolled = false) {
+    const { board, table, frame } = this;
+    if (this.isPressed || board.editor.busy) return;
+    const place = /** @type {HTMLElement | null} */ (table.root.closest(".st-key-rows"));
+    const typing = table.body.contains(document.activeElement);
+    // Not as soon as the table is left: that may be to take hold of a point.
+    const stays = typing || (board.root.hasAttribute("data-shrunk") && !scrolled);
+    if (!place || !stays || frame?.width !== box(board.root).width || frame.table !== table.shown?.aim.table) this.release();
+    if (place && !this.frame) this.rise(place);
+    if (typing) this.holdBoard(scrolled);
+  }
+
+  /** @param {HTMLElement} place The table and its page numbers. */
+  rise(place) {
+    const { aside, table, board } = this;
+    const column = box(aside);
+    if (column.left === box(board.root).left || table.leastWidth() > column.width) this.depth = null;
+    else {
+      const end = Math.max(...[...aside.children].flatMap((part) => [part, ...part.children]).map((part) => box(part).bottom));
+      const needed = Math.max(end - column.top + aside.scrollTop, rem(LEAST_RESULTS));
+      const depth = Math.min(needed, column.height) + rem(GAP);
+      if (this.depth === null || depth > this.depth + rem(GAP) || depth < this.depth - rem(SLACK)) this.depth = depth;
+    }
+    const rise = this.depth === null ? null : box(/** @type {Element} */ (place.parentElement)).top - column.top - this.depth;
+    mark(/** @type {HTMLElement} */ (place.closest(".stTabs")), "risen", rise === null ? null : column.width);
+    mark(place, "rise", rise);
+  }
+
+  /** Keeps the board's height on the page, and both it and a few rows within the window. @param {boolean} scrolled */
+  holdBoard(scrolled) {
+    const { board: { root }, table, aside } = this;
+    const holder = /** @type {HTMLElement} */ (root.parentElement);
+    const { offsetTop: top, height } = /** @type {VisualViewport} */ (visualViewport);
+    const room = () => top + height - box(table.root).top - rem(0.5);
+    if (scrolled && room() < rem(LEAST_TABLE) - 1) return this.release(); // The user is on the way to the results.
+    holder.style.height = `${this.freeze().height}px`;
+    const boardLacks = Math.min(BOARD_SHARE * height - (box(holder).bottom - top), top - box(holder).top);
+    const tableLacks = rem(LEAST_TABLE) - room();
+    if (!scrolled) find(document, '[data-testid="stMain"]').scrollTop += Math.max(tableLacks, Math.min(-boardLacks, 0));
+    const was = table.root.offsetHeight;
+    mark(table.root, "cramped", room());
+    if (table.root.offsetHeight < was) document.activeElement?.scrollIntoView({ block: "nearest" });
+    const isCut = box(holder).top < top - 1;
+    mark(root, "shrunk", isCut ? top : null);
+    mark(root, "held", isCut ? Math.max(Math.round(box(holder).bottom - top), rem(LEAST_BOARD)) : this.freeze().height);
+    mark(aside, "above-table", this.depth === null ? null : box(table.root).top - box(aside).top - rem(0.3));
+  }
+
+  freeze() {
+    const { width, height } = box(this.board.root);
+    return (this.frame ??= { width, height, table: this.table.shown?.aim.table });
+  }
+
+  release() {
+    const { root } = this.board;
+    this.frame = null;
+    root.parentElement?.style.removeProperty("height");
+    for (const name of ["shrunk", "held"]) mark(root, name, null);
+    mark(this.aside, "above-table", null);
+    mark(this.table.root, "cramped", null);
+  }
+}
