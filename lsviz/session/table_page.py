@@ -43,5 +43,6 @@ def table_page(stage: Stage, rows: Rows, names: Sequence[str], is_last: bool) ->
             for row in rows.tolist()
         ],
         "edited": [(cell.row, cell.column) for cell in edits.cells if table.size],
+        "count": study.shown.size,
         "next": study.shown.size if is_last else None,
     }

@@ -111,6 +111,7 @@ interface TableData {
   version: number;
   columns: TableColumn[];
   rows: TableRow[];
+  count: number;
   edited: [row: number, column: string][];
   next: number | null;
 }

@@ -73,6 +73,9 @@ def test_awkward_names_stay_text_on_every_part_of_the_page(visit, server, shift)
         assert not page.locator('img[src="x"], .katex-error').count(), part
         assert not page.locator("strong:text-is('a'), b:text-is('a')").count(), part
         assert not page.locator(".katex annotation:text-is('x_1')").count(), part
+        assert "\\" not in page.locator("body").aria_snapshot().replace('\\"', ""), part
+        if part == "Predict":
+            expect(page.get_by_role("textbox", name=x)).to_be_visible()
         if part == "Table":
             for name in columns:
                 expect(page.locator(".lsviz-table thead")).to_contain_text(name)
@@ -164,3 +167,34 @@ def test_a_talk_is_given_by_touch(visit, server, width, height):
     assert app.settle().points()[49] == pytest.approx((24, 30), abs=1)
     page.get_by_role("button", name="Leave", exact=True).tap()
     expect(page.get_by_role("button", name="Share")).to_be_visible()
+
+
+def test_the_focus_outlives_a_button_that_goes_away(app):
+    page = app.page
+
+    def use(button):
+        button.focus()
+        return press(app, "Enter")
+
+    app.click("Curve")
+    gallery = page.locator(".st-key-curves button")
+    use(gallery)
+    use(page.get_by_role("button", name="Power law"))
+    expect(gallery).to_be_focused()
+
+    use(page.locator(".st-key-share button"))
+    for name in ("SVG", "Save as a .lsviz file"):
+        with page.expect_download():
+            use(page.get_by_role("button", name=name))
+        expect(page.get_by_role("button", name=name)).to_be_focused()
+    close_menu(app)
+
+    use(page.get_by_role("button", name="Delete row 3", exact=True))
+    expect(page.locator(".lsviz-table :focus")).to_have_count(1)
+    use(page.get_by_role("button", name="Restore original"))
+    expect(page.locator(".lsviz-toolbar :focus")).to_have_count(1)
+    use(page.get_by_role("button", name="Undo"))
+    use(page.get_by_role("button", name="Redo"))  # Which disables it.
+    expect(page.locator(".st-key-header :focus:not(button)")).to_have_count(1)
+    press(app, "Tab")
+    expect(page.locator(".st-key-share button")).to_be_focused()

@@ -96,8 +96,8 @@ def _walk(teaching: Teaching) -> None:
 def _sampling(teaching: Teaching) -> None:
     with st.container(horizontal=True):
         noise = "Noise" if teaching.fit.sigma is None else "Noise, in σ"
-        number_box(noise, Set(f"{_LAYERS}.sampling.noise"), teaching.noise, width=108)
-        number_box("Points, N", Set(f"{_LAYERS}.sampling.size"), teaching.sample_size, width=108)
+        number_box(noise, Set(f"{_LAYERS}.sampling.noise"), teaching.noise, width=96)
+        number_box("Points, N", Set(f"{_LAYERS}.sampling.size"), teaching.sample_size, width=96)
     button("Start again", DrawAgain("samples"), type="tertiary", disabled=not teaching.layers.sampling.drawn)
 
 

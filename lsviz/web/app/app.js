@@ -28,9 +28,11 @@ export async function start(component, data) {
   return app;
 }
 
-export class App {
+/** Its events: "control", before a widget's command; and "drawn", once the page shows every command. */
+export class App extends EventTarget {
   /** @param {Component} component @param {AppData} data @param {Journal} journal @param {Autosave} autosave */
   constructor(component, { token }, journal, autosave) {
+    super();
     const stalled = element("div", { className: "lsviz-stalled", role: "alert", hidden: true }, STALLED);
     this.socket = new Socket(journal, token, () => autosave.resume(), (isStalled) => (stalled.hidden = !isStalled));
     this.board = new Board(element("div"), this.socket);
@@ -102,5 +104,6 @@ export class App {
     const page = document.documentElement;
     if (isDrawn && !page.hasAttribute("data-listening")) page.toggleAttribute("data-listening", true);
     this.board.root.dataset.page = isDrawn && !this.keeping ? "settled" : "behind";
+    if (isDrawn) this.dispatchEvent(new Event("drawn"));
   }
 }

@@ -3,7 +3,7 @@
 // It rises from its tab into the room under the results, if its columns fit there. Where it is reached only by
 // scrolling, the board shrinks to what the window has left above the tabs. Streamlit's elements keep their order.
 
-import { find } from "../board/dom.js";
+import { closest, find } from "../board/dom.js";
 
 /** @import {Board} from "../board/board.js" */
 /** @import {Table} from "../board/table.js" */
@@ -12,7 +12,7 @@ import { find } from "../board/dom.js";
 const LEAST_RESULTS = 13; // Those of a line, so that a blank table stays put when its first fit comes.
 const GAP = 1.5; // A sentence may gain a line in a drag.
 const SLACK = 3; // The table does not rise by less.
-const LEAST_TABLE = 9;
+const LEAST_TABLE = 10.5;
 const LEAST_BOARD = 12;
 const BOARD_SHARE = 0.55; // Of the window, or of what a phone's keyboard leaves.
 const SCROLL_ENDS_MS = 150;
@@ -39,10 +39,11 @@ export class TablePlace {
     /** The board as it was when typing began. @type {{width: number, height: number, table: unknown} | null} */
     this.frame = null;
     this.isPressed = false;
-    this.timer = 0;
-    const soon = (delay = 0, scrolled = false) => {
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.arrange(scrolled), delay);
+    this.movedOn = false; // The user has scrolled the page, or pressed something away from the board and the table.
+    let timer = 0;
+    const soon = (delay = 0) => {
+      clearTimeout(timer);
+      timer = setTimeout(() => this.arrange(), delay);
     };
     const observer = new ResizeObserver(() => soon());
     for (const part of [board.root, table.root, ...this.aside.children]) observer.observe(part);
@@ -50,26 +51,35 @@ export class TablePlace {
     for (const type of ["focusin", "focusout", "input"]) table.root.addEventListener(type, () => soon());
     // Before the pointer has let go and clicked, nothing may move from under it.
     for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
-      addEventListener(type, () => (this.isPressed = type === "pointerdown") || soon(), true);
+      addEventListener(type, (event) => {
+        this.isPressed = type === "pointerdown";
+        if (this.isPressed) this.movedOn = !closest(event, ".lsviz-board, .st-key-rows");
+        else soon();
+      }, true);
     }
     table.root.addEventListener("focusin", () => this.freeze());
     addEventListener("scroll", ({ target }) => {
-      if (this.frame && /** @type {Node} */ (target).contains(board.root)) soon(SCROLL_ENDS_MS, true);
+      if (!this.frame || !(/** @type {Node} */ (target).contains(board.root))) return;
+      this.movedOn = true;
+      soon(SCROLL_ENDS_MS);
     }, true);
     for (const type of ["resize", "scroll"]) visualViewport?.addEventListener(type, () => soon(SCROLL_ENDS_MS));
   }
 
-  /** @param {boolean} scrolled */
-  arrange(scrolled = false) {
-    const { board, table, frame } = this;
+  arrange() {
+    const { board, table, frame, movedOn } = this;
     if (this.isPressed || board.editor.busy) return;
+    this.movedOn = false;
+    // Whoever scrolls the table out of the window is on the way to the results.
+    const isLeft = movedOn && board.root.hasAttribute("data-held") && this.room() < 0;
+    if (isLeft) /** @type {HTMLElement | null} */ (table.body.querySelector(":focus"))?.blur();
     const place = /** @type {HTMLElement | null} */ (table.root.closest(".st-key-rows"));
     const typing = table.body.contains(document.activeElement);
     // Not as soon as the table is left: that may be to take hold of a point.
-    const stays = typing || (board.root.hasAttribute("data-shrunk") && !scrolled);
+    const stays = typing || (board.root.hasAttribute("data-shrunk") && !movedOn);
     if (!place || !stays || frame?.width !== box(board.root).width || frame.table !== table.shown?.aim.table) this.release();
     if (place && !this.frame) this.rise(place);
-    if (typing) this.holdBoard(scrolled);
+    if (typing) this.holdBoard(!(movedOn && board.root.hasAttribute("data-held")));
   }
 
   /** @param {HTMLElement} place The table and its page numbers. */
@@ -88,19 +98,17 @@ export class TablePlace {
     mark(place, "rise", rise);
   }
 
-  /** Keeps the board's height on the page, and both it and a few rows within the window. @param {boolean} scrolled */
-  holdBoard(scrolled) {
+  /** Keeps the board's height on the page, and both it and a few rows within the window. @param {boolean} mayScroll */
+  holdBoard(mayScroll) {
     const { board: { root }, table, aside } = this;
     const holder = /** @type {HTMLElement} */ (root.parentElement);
     const { offsetTop: top, height } = /** @type {VisualViewport} */ (visualViewport);
-    const room = () => top + height - box(table.root).top - rem(0.5);
-    if (scrolled && room() < rem(LEAST_TABLE) - 1) return this.release(); // The user is on the way to the results.
     holder.style.height = `${this.freeze().height}px`;
     const boardLacks = Math.min(BOARD_SHARE * height - (box(holder).bottom - top), top - box(holder).top);
-    const tableLacks = rem(LEAST_TABLE) - room();
-    if (!scrolled) find(document, '[data-testid="stMain"]').scrollTop += Math.max(tableLacks, Math.min(-boardLacks, 0));
+    const tableLacks = rem(LEAST_TABLE) - this.room();
+    if (mayScroll) find(document, '[data-testid="stMain"]').scrollTop += Math.max(tableLacks, Math.min(-boardLacks, 0));
     const was = table.root.offsetHeight;
-    mark(table.root, "cramped", room());
+    mark(table.root, "cramped", Math.max(this.room(), rem(LEAST_TABLE)));
     if (table.root.offsetHeight < was) document.activeElement?.scrollIntoView({ block: "nearest" });
     const isCut = box(holder).top < top - 1;
     mark(root, "shrunk", isCut ? top : null);
@@ -108,8 +116,14 @@ export class TablePlace {
     mark(aside, "above-table", this.depth === null ? null : box(table.root).top - box(aside).top - rem(0.3));
   }
 
+  /** From the top of the table to the foot of the window. */
+  room() {
+    const { offsetTop, height } = /** @type {VisualViewport} */ (visualViewport);
+    return offsetTop + height - box(this.table.root).top - rem(0.5);
+  }
+
   freeze() {
-    const { width, height } = box(this.board.root);
+    const { width, height } = box(find(document, ".st-key-board"));
     return (this.frame ??= { width, height, table: this.table.shown?.aim.table });
   }
 

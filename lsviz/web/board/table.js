@@ -158,8 +158,7 @@ export class Table {
     if (rebuilt) {
       const titles = ["row", "fit", ...data.columns.map(({ title }) => title), "fitted", "residual", "delete"];
       this.head.replaceChildren(element("tr", {}, ...titles.map((title) => element("th", { scope: "col" }, element("span", {}, title)))));
-      const digits = Math.max(3, String(data.rows.at(-1)?.row).length + (data.next === null ? 1 : 0));
-      this.widths = [0.8 + 0.5 * digits, 1.7, ...data.columns.map((_, i) => widthOf(data, i))];
+      this.widths = [0.8 + 0.5 * Math.max(3, String(data.count).length), 1.7, ...data.columns.map((_, i) => widthOf(data, i))];
       const [row, fit, ...cells] = this.widths.map((width) => `${width}em`);
       this.root.style.setProperty("--columns", `${row} ${fit} ${cells.map((least) => `minmax(${least}, 9.8em)`).join(" ")}`);
       this.root.style.setProperty("--least", `${this.widths.reduce((sum, width) => sum + width)}em`);
