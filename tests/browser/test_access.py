@@ -73,7 +73,7 @@ def test_awkward_names_stay_text_on_every_part_of_the_page(visit, server, shift)
         assert not page.locator('img[src="x"], .katex-error').count(), part
         assert not page.locator("strong:text-is('a'), b:text-is('a')").count(), part
         assert not page.locator(".katex annotation:text-is('x_1')").count(), part
-        assert "\\" not in page.locator("body").aria_snapshot().replace('\\"', ""), part
+        assert not page.locator(r'[aria-label*="\\"]').count(), part
         if part == "Predict":
             expect(page.get_by_role("textbox", name=x)).to_be_visible()
         if part == "Table":

@@ -2,6 +2,7 @@
 
 import { MENU } from "./menus.js";
 
+const OPENER = '[data-testid="stPopoverButton"]';
 const ESCAPED = '[aria-label*="\\\\"]:not([class^="lsviz-"] *, [class^="lsviz-"], [role="option"])';
 
 /** What has the focus, and then where it should go if that goes away. @type {HTMLElement[]} */
@@ -21,18 +22,24 @@ function around(part) {
 function note() {
   const focused = document.activeElement;
   const menu = focused?.closest(MENU);
-  const opener = menu && document.querySelector('[data-testid="stPopoverButton"][aria-expanded="true"]');
+  const opener = menu && document.querySelector(`${OPENER}[aria-expanded="true"]`);
   places = [...around(focused).filter((part) => !menu || menu.contains(part)), ...around(opener ?? null)];
 }
 
 /** @param {HTMLElement} part */
 const isThere = (part) => part.isConnected && !part.closest("[hidden], :disabled");
 
+/** A menu's button is made anew when its label changes. @param {HTMLElement} part */
+function successor(part) {
+  const key = part.matches(OPENER) && part.closest('[class*="st-key-"]')?.className.match(/st-key-\S+/);
+  return /** @type {HTMLElement | null} */ (key && document.querySelector(`.${CSS.escape(key[0])} ${OPENER}`)) || part;
+}
+
 function keepFocus() {
   const [lost, ...others] = places;
   if (!lost || isThere(lost) || ![lost, document.body].includes(/** @type {HTMLElement} */ (document.activeElement))) return;
   places = [];
-  for (const place of others.filter(isThere)) {
+  for (const place of [lost, ...others].map(successor).filter(isThere)) {
     if (!place.matches("button, [tabindex]")) Object.assign(place, { tabIndex: -1 }).dataset.standIn = "";
     place.focus({ preventScroll: true });
     if (document.activeElement === place) return;
