@@ -4,6 +4,7 @@ import { find } from "../board/dom.js";
 
 /** @import {App} from "./app.js" */
 
+const MARGIN = 8; // Pixels.
 const RESULTS = '.lsviz-others > *, :is([data-region="change"], [data-region="layers"]) > *';
 
 /** What it is about, whatever its numbers. @param {HTMLElement} part */
@@ -14,7 +15,7 @@ function scrollTo(parts, scroller) {
   if (!parts.length) return;
   const boxes = parts.map((part) => part.getBoundingClientRect());
   const { top, bottom } = scroller.getBoundingClientRect();
-  const below = Math.max(...boxes.map((box) => box.bottom)) - bottom;
+  const below = Math.max(...boxes.map((box) => box.bottom)) + MARGIN - bottom;
   scroller.scrollTop += Math.min(Math.max(below, 0), Math.min(...boxes.map((box) => box.top)) - top);
 }
 

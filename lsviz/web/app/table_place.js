@@ -40,6 +40,7 @@ export class TablePlace {
     this.frame = null;
     this.isPressed = false;
     this.movedOn = false; // The user has scrolled the page, or pressed something away from the board and the table.
+    this.needsRoom = false; // The user has entered a cell or typed in it, or a keyboard has opened.
     let timer = 0;
     const soon = (delay = 0) => {
       clearTimeout(timer);
@@ -48,7 +49,15 @@ export class TablePlace {
     const observer = new ResizeObserver(() => soon());
     for (const part of [board.root, table.root, ...this.aside.children]) observer.observe(part);
     board.addEventListener("settled", () => soon());
-    for (const type of ["focusin", "focusout", "input"]) table.root.addEventListener(type, () => soon());
+    const makeRoom = () => {
+      this.needsRoom = true;
+      soon();
+    };
+    table.root.addEventListener("focusin", () => this.freeze());
+    table.root.addEventListener("focusout", () => soon());
+    for (const type of ["focusin", "input"]) table.root.addEventListener(type, makeRoom);
+    visualViewport?.addEventListener("resize", makeRoom);
+    visualViewport?.addEventListener("scroll", () => soon(SCROLL_ENDS_MS));
     // Before the pointer has let go and clicked, nothing may move from under it.
     for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
       addEventListener(type, (event) => {
@@ -57,29 +66,26 @@ export class TablePlace {
         else soon();
       }, true);
     }
-    table.root.addEventListener("focusin", () => this.freeze());
     addEventListener("scroll", ({ target }) => {
       if (!this.frame || !(/** @type {Node} */ (target).contains(board.root))) return;
       this.movedOn = true;
       soon(SCROLL_ENDS_MS);
     }, true);
-    for (const type of ["resize", "scroll"]) visualViewport?.addEventListener(type, () => soon(SCROLL_ENDS_MS));
   }
 
   arrange() {
-    const { board, table, frame, movedOn } = this;
+    const { board, table, frame, movedOn, needsRoom } = this;
     if (this.isPressed || board.editor.busy) return;
-    this.movedOn = false;
+    this.movedOn = this.needsRoom = false;
     // Whoever scrolls the table out of the window is on the way to the results.
-    const isLeft = movedOn && board.root.hasAttribute("data-held") && this.room() < 0;
-    if (isLeft) /** @type {HTMLElement | null} */ (table.body.querySelector(":focus"))?.blur();
-    const place = /** @type {HTMLElement | null} */ (table.root.closest(".st-key-rows"));
+    if (movedOn && !needsRoom && this.room() < 0) /** @type {HTMLElement | null} */ (table.body.querySelector(":focus"))?.blur();
+    const place = /** @type {HTMLElement | null} */ (document.querySelector(".st-key-rows:has(.lsviz-table)"));
     const typing = table.body.contains(document.activeElement);
     // Not as soon as the table is left: that may be to take hold of a point.
     const stays = typing || (board.root.hasAttribute("data-shrunk") && !movedOn);
     if (!place || !stays || frame?.width !== box(board.root).width || frame.table !== table.shown?.aim.table) this.release();
     if (place && !this.frame) this.rise(place);
-    if (typing) this.holdBoard(!(movedOn && board.root.hasAttribute("data-held")));
+    if (typing) this.holdBoard(needsRoom);
   }
 
   /** @param {HTMLElement} place The table and its page numbers. */
@@ -107,9 +113,8 @@ export class TablePlace {
     const boardLacks = Math.min(BOARD_SHARE * height - (box(holder).bottom - top), top - box(holder).top);
     const tableLacks = rem(LEAST_TABLE) - this.room();
     if (mayScroll) find(document, '[data-testid="stMain"]').scrollTop += Math.max(tableLacks, Math.min(-boardLacks, 0));
-    const was = table.root.offsetHeight;
     mark(table.root, "cramped", Math.max(this.room(), rem(LEAST_TABLE)));
-    if (table.root.offsetHeight < was) document.activeElement?.scrollIntoView({ block: "nearest" });
+    if (mayScroll) document.activeElement?.scrollIntoView({ block: "nearest" });
     const isCut = box(holder).top < top - 1;
     mark(root, "shrunk", isCut ? top : null);
     mark(root, "held", isCut ? Math.max(Math.round(box(holder).bottom - top), rem(LEAST_BOARD)) : this.freeze().height);
