@@ -61,7 +61,7 @@ export class TablePlace {
     // Before the pointer has let go and clicked, nothing may move from under it.
     for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
       addEventListener(type, (event) => {
-        this.isPressed = type === "pointerdown";
+        this.isPressed = type === "pointerdown" && !(/** @type {PointerEvent} */ (event).button);
         if (this.isPressed) this.movedOn = !closest(event, ".lsviz-board, .st-key-rows");
         else soon();
       }, true);
