@@ -56,7 +56,7 @@ def show() -> None:
 
 @cache
 def _styles(mode: str) -> str:
-    """A mode's rules come only with it, and last: a `:has()` for it would restyle the page on every change."""
+    """A mode's rules come only with it, and last: a `:has()` would restyle the page on every change."""
     sheets = {sheet.stem: sheet for sheet in (_HERE.parent / "web" / "styles").glob("*.css")}
     names = [*sorted(sheets.keys() - {"room", "welcome"}), mode]
     rules = (sheets[name].read_text(encoding="utf-8") for name in names if name)

@@ -1,4 +1,4 @@
-"""What must be in sight: the way in for a newcomer, the chart while one types, and what a control has done."""
+"""What must be in sight: a newcomer's way in, the chart while one types, and what a control has done."""
 
 import pytest
 from playwright.sync_api import expect
@@ -9,7 +9,8 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobil
 UNCOVERED = """part => {
     const {left, top, width, height} = part.getBoundingClientRect();
     const frame = part.closest(".lsviz-plot") ?? part;
-    return [0.1, 0.9].every(down => frame.contains(document.elementFromPoint(left + 0.7 * width, top + down * height)));
+    const at = down => document.elementFromPoint(left + 0.7 * width, top + down * height);
+    return frame.contains(at(0.1)) && frame.contains(at(0.9));
 }"""
 
 
@@ -52,6 +53,7 @@ def test_a_newcomer_is_shown_the_way_and_sees_what_their_typing_and_switches_do(
 
     app.click("Blank")
     expect(welcome).to_have_count(0)
+    in_sight(app, page.get_by_role("button", name="Present"), app.cell("x", 1))
     type_rows(app, app.cell("x", 1), "".join(f"{x}\t{x * x}\n" for x in range(15)))
     last_note = app.region("notes").locator(".lsviz-note").last
     page.keyboard.press("Escape")

@@ -78,7 +78,7 @@ export class App extends EventTarget {
     openLink();
     addEventListener("hashchange", openLink);
     addEventListener("keydown", (event) => this.board.undoOnKey(event));
-    addEventListener("keydown", (event) => stepOnKey(event, this.board));
+    addEventListener("keydown", (event) => stepOnKey(event, this));
     // Leaving a box is what sends its text.
     addEventListener("beforeunload", () => /** @type {HTMLElement | null} */ (document.activeElement)?.blur());
     NARROW.addEventListener("change", () => this.widgets.redraw());

@@ -37,13 +37,14 @@ export function revealAdditions(app) {
     if (!before) return;
     const { known, table } = before;
     before = null;
-    if (table !== board.shown?.aim.table) return aside.scrollTo(0, 0);
+    const page = find(document, '[data-testid="stMain"]');
+    if (table !== board.shown?.aim.table) return [aside, page].forEach((part) => part.scrollTo(0, 0));
     const added = results().filter((part) => !known.includes(subject(part)));
     const isBeside = aside.offsetTop === find(board.root, ".lsviz-stage").offsetTop;
     // Under the chart, the page itself must scroll. The chart's own marks and a lesson's words come first.
     if (isBeside) scrollTo(added, aside);
     else if (added.some((part) => part.dataset.chart?.match(/^(?!main)/)) && !document.querySelector(".st-key-above .st-key-lesson")) {
-      scrollTo(added, find(document, '[data-testid="stMain"]'));
+      scrollTo(added, page);
     }
   });
   app.addEventListener("drawn", () => {

@@ -160,11 +160,13 @@ export class Table {
       this.head.replaceChildren(element("tr", {}, ...titles.map((title) => element("th", { scope: "col" }, element("span", {}, title)))));
       this.widths = [0.8 + 0.5 * Math.max(3, String(data.count).length), 1.7, ...data.columns.map((_, i) => widthOf(data, i))];
       const [row, fit, ...cells] = this.widths.map((width) => `${width}em`);
-      this.root.style.setProperty("--columns", `${row} ${fit} ${cells.map((least) => `minmax(${least}, 9.8em)`).join(" ")}`);
+      this.root.style.setProperty("--columns", `${row} ${fit} ${cells.map((least) => `minmax(${least}, var(--widest))`).join(" ")}`);
       this.root.style.setProperty("--least", `${this.widths.reduce((sum, width) => sum + width)}em`);
       delete focused?.dataset.typing;
       body.replaceChildren();
     }
+    const isOtherPage = !data.rows.some(({ row }) => shown?.rows.some((old) => old.row === row));
+    if (!sameRows || (isOtherPage && !focused)) this.root.scrollTo(0, 0);
     const rows = [...data.rows];
     for (let row = data.next ?? Infinity; row <= last; row++) rows.push(blank(row));
     this.showRows(rows, new Set(data.edited.map(([row, name]) => `${row} ${name}`)));
