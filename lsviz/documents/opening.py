@@ -23,7 +23,8 @@ def following(before: Document, opened: Document) -> Document:
 def set_up_like(before: Document, opened: Document, same_sheet: bool, same_rows: bool) -> Document:
     """The same columns keep their model and view. Edits go if their rows may now be other ones.
 
-    The filters and the range of x go with the sheet: they would leave out rows that nobody has seen.
+    So do the labels of points. The filters, the range of x and the figure's limits go with the sheet: they
+    would leave out rows that nobody has seen.
     """
     old, new = (
         {name: cells.dtype for name, cells in each.table.columns.items()} for each in (before, opened)
@@ -35,4 +36,6 @@ def set_up_like(before: Document, opened: Document, same_sheet: bool, same_rows:
     if not same_sheet:
         options = replace(before.spec.options, x_min=None, x_max=None)
         before = changed(changed(before, "shaping.filters", ()), "spec.options", options)
+        before = changed(before, "view.figure.axes", ())
+    before = changed(before, "view.figure.labels", ())
     return replace(before, table=opened.table, edits=Edits(), pins=(), before=None)
