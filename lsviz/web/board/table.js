@@ -45,13 +45,12 @@ export class Table {
     root.append(element("table", { ariaLabel: "Data" }, this.head, this.body));
     /** @type {TableData | null} */
     this.shown = null;
-    this.previewed = false;
     /** In em. They are set with the columns, so that typing moves nothing. @type {number[]} */
     this.widths = [];
     this.listen();
     board.addEventListener("rows", (event) => this.follow(/** @type {CustomEvent} */ (event).detail));
     // A gesture that was called off leaves its numbers in the cells, and Python has nothing new to send.
-    board.addEventListener("settled", () => this.previewed && this.shown && this.show(this.shown));
+    board.addEventListener("settled", () => root.hasAttribute("data-previewed") && this.shown && this.show(this.shown));
   }
 
   /** @param {Command} command */
@@ -139,7 +138,7 @@ export class Table {
     for (const [row, name, text] of cells) {
       const line = this.body.querySelector(`[data-row="${row}"]`);
       Object.assign((line && inputs(line).find((input) => input.name === name)) ?? {}, { value: text });
-      this.previewed = true;
+      this.root.toggleAttribute("data-previewed", true);
     }
     if (!cells.length) for (const line of this.body.rows) line.classList.toggle("selected", selected.has(rowOf(line)));
   }
@@ -153,7 +152,8 @@ export class Table {
     const typing = sameRows && focused && "typing" in focused.dataset;
     // The row being typed into may be one that Python has not heard of yet; a blank one follows it.
     const last = Math.max(data.next ?? 0, typing ? rowOf(focused) + 1 : 0, sameRows && focused?.closest(".blank") ? rowOf(focused) : 0);
-    Object.assign(this, { shown: data, previewed: false });
+    this.shown = data;
+    this.root.toggleAttribute("data-previewed", false);
     const rebuilt = !sameRows || JSON.stringify(shown.columns) !== JSON.stringify(data.columns);
     if (rebuilt) {
       const titles = ["row", "fit", ...data.columns.map(({ title }) => title), "fitted", "residual", "delete"];
