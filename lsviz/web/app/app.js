@@ -3,14 +3,17 @@
 import { Board } from "../board/board.js";
 import { element, find } from "../board/dom.js";
 import { Table } from "../board/table.js";
+import "./access.js";
 import { Autosave } from "./autosave.js";
 import { download, sharePicture } from "./exports.js";
 import { Files } from "./files.js";
 import { Journal } from "./journal.js";
 import { plotlyLoaded } from "./plotly_loader.js";
 import { Present } from "./present.js";
+import { revealAdditions } from "./reveal.js";
 import { Socket } from "./socket.js";
 import { stepOnKey } from "./stepping.js";
+import { TablePlace } from "./table_place.js";
 import { Widgets } from "./widgets.js";
 
 const STALLED = "The server is not answering. Your changes are kept here, and will be made when it is back.";
@@ -25,9 +28,11 @@ export async function start(component, data) {
   return app;
 }
 
-export class App {
+/** Its events: "control", before a widget's command; and "drawn", once the page shows every command. */
+export class App extends EventTarget {
   /** @param {Component} component @param {AppData} data @param {Journal} journal @param {Autosave} autosave */
   constructor(component, { token }, journal, autosave) {
+    super();
     const stalled = element("div", { className: "lsviz-stalled", role: "alert", hidden: true }, STALLED);
     this.socket = new Socket(journal, token, () => autosave.resume(), (isStalled) => (stalled.hidden = !isStalled));
     this.board = new Board(element("div"), this.socket);
@@ -46,6 +51,8 @@ export class App {
     });
     this.board.root.append(stalled, this.files.progress.root);
     find(this.board.root, ".lsviz-aside").append(element("div", { className: "lsviz-kept" }, autosave.warning, autosave.earlier));
+    this.tablePlace = new TablePlace(this.board, this.table);
+    revealAdditions(this);
     this.board.addEventListener("commit", () => this.widgets.note(true));
     const keep = async () => {
       this.keeping += 1;
@@ -71,7 +78,7 @@ export class App {
     openLink();
     addEventListener("hashchange", openLink);
     addEventListener("keydown", (event) => this.board.undoOnKey(event));
-    addEventListener("keydown", (event) => stepOnKey(event, this.board));
+    addEventListener("keydown", (event) => stepOnKey(event, this));
     // Leaving a box is what sends its text.
     addEventListener("beforeunload", () => /** @type {HTMLElement | null} */ (document.activeElement)?.blur());
     NARROW.addEventListener("change", () => this.widgets.redraw());
@@ -80,8 +87,9 @@ export class App {
   /** @param {Command} command @param {string} [box] */
   commit(command, box) {
     const own = { download, picture: sharePicture }[command.type];
-    if (own) own(this, /** @type {any} */ (command)).catch(({ message }) => this.board.messages.say(message));
-    else this.board.commit(command, { box, aim: this.aim });
+    if (own) return void own(this, /** @type {any} */ (command)).catch(({ message }) => this.board.messages.say(message));
+    this.dispatchEvent(new Event("control"));
+    this.board.commit(command, { box, aim: this.aim });
   }
 
   /** A file that holds all that the user has done so far. @param {string} kind */
@@ -96,5 +104,6 @@ export class App {
     const page = document.documentElement;
     if (isDrawn && !page.hasAttribute("data-listening")) page.toggleAttribute("data-listening", true);
     this.board.root.dataset.page = isDrawn && !this.keeping ? "settled" : "behind";
+    if (isDrawn) this.dispatchEvent(new Event("drawn"));
   }
 }

@@ -13,6 +13,13 @@ const rowOf = (part) => Number(lineOf(part).dataset.row);
 /** @param {number} row @returns {TableRow} */
 const blank = (row) => ({ row, cells: [], results: [], used: true });
 
+/** The width in em that a column needs for its cells, and for the words of its title. @param {TableData} data @param {number} i */
+function widthOf({ columns, rows }, i) {
+  const word = Math.max(...columns[i].title.split(" ").map(({ length }) => length));
+  const letters = Math.max(6, Math.min(word, 12), ...rows.map(({ cells }) => cells[i].length));
+  return 1.2 + 0.5 * Math.min(letters, 18);
+}
+
 /** @param {HTMLTableRowElement} line @param {TableRow} data @param {Set<string>} edited */
 function fill(line, { row, cells, results, used }, edited = new Set()) {
   line.classList.toggle("blank", !cells.length);
@@ -38,16 +45,22 @@ export class Table {
     root.append(element("table", { ariaLabel: "Data" }, this.head, this.body));
     /** @type {TableData | null} */
     this.shown = null;
-    this.previewed = false;
+    /** In em. They are set with the columns, so that typing moves nothing. @type {number[]} */
+    this.widths = [];
     this.listen();
     board.addEventListener("rows", (event) => this.follow(/** @type {CustomEvent} */ (event).detail));
     // A gesture that was called off leaves its numbers in the cells, and Python has nothing new to send.
-    board.addEventListener("settled", () => this.previewed && this.shown && this.show(this.shown));
+    board.addEventListener("settled", () => root.hasAttribute("data-previewed") && this.shown && this.show(this.shown));
   }
 
   /** @param {Command} command */
   commit(command) {
     this.board.commit(command, { aim: this.shown?.aim });
+  }
+
+  /** In pixels, up to the last column of data. */
+  leastWidth() {
+    return this.widths.reduce((sum, width) => sum + width, 0) * parseFloat(getComputedStyle(this.body).fontSize);
   }
 
   listen() {
@@ -93,7 +106,9 @@ export class Table {
     // Enter starts a new row at its first cell, as a spreadsheet does after tabbing along one.
     const isFull = inputs(line).every(({ value, readOnly }) => value || readOnly);
     const place = inputs(line).findIndex((each) => (event.key === "Enter" && step?.matches(".blank") && isFull ? !each.readOnly : each === input));
-    if (step) inputs(step)[place].select();
+    if (!step) return;
+    inputs(step)[place].select();
+    inputs(step)[place].scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   /** @param {HTMLInputElement} input */
@@ -123,7 +138,7 @@ export class Table {
     for (const [row, name, text] of cells) {
       const line = this.body.querySelector(`[data-row="${row}"]`);
       Object.assign((line && inputs(line).find((input) => input.name === name)) ?? {}, { value: text });
-      this.previewed = true;
+      this.root.toggleAttribute("data-previewed", true);
     }
     if (!cells.length) for (const line of this.body.rows) line.classList.toggle("selected", selected.has(rowOf(line)));
   }
@@ -137,14 +152,21 @@ export class Table {
     const typing = sameRows && focused && "typing" in focused.dataset;
     // The row being typed into may be one that Python has not heard of yet; a blank one follows it.
     const last = Math.max(data.next ?? 0, typing ? rowOf(focused) + 1 : 0, sameRows && focused?.closest(".blank") ? rowOf(focused) : 0);
-    Object.assign(this, { shown: data, previewed: false });
+    this.shown = data;
+    this.root.toggleAttribute("data-previewed", false);
     const rebuilt = !sameRows || JSON.stringify(shown.columns) !== JSON.stringify(data.columns);
     if (rebuilt) {
       const titles = ["row", "fit", ...data.columns.map(({ title }) => title), "fitted", "residual", "delete"];
       this.head.replaceChildren(element("tr", {}, ...titles.map((title) => element("th", { scope: "col" }, element("span", {}, title)))));
+      this.widths = [0.8 + 0.5 * Math.max(3, String(data.count).length), 1.7, ...data.columns.map((_, i) => widthOf(data, i))];
+      const [row, fit, ...cells] = this.widths.map((width) => `${width}em`);
+      this.root.style.setProperty("--columns", `${row} ${fit} ${cells.map((least) => `minmax(${least}, var(--widest))`).join(" ")}`);
+      this.root.style.setProperty("--least", `${this.widths.reduce((sum, width) => sum + width)}em`);
       delete focused?.dataset.typing;
       body.replaceChildren();
     }
+    const isOtherPage = !data.rows.some(({ row }) => shown?.rows.some((old) => old.row === row));
+    if (!sameRows || (isOtherPage && !focused)) this.root.scrollTo(0, 0);
     const rows = [...data.rows];
     for (let row = data.next ?? Infinity; row <= last; row++) rows.push(blank(row));
     this.showRows(rows, new Set(data.edited.map(([row, name]) => `${row} ${name}`)));
