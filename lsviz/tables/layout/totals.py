@@ -175,7 +175,7 @@ def _proved_foot(shape: Shape, data: Mask) -> Rows:
         if shape.kinds.get(shape.corner) == TEXT:  # With a label, it may be more than a sum.
             spread, count = body.std(axis=0, ddof=1), np.full(len(columns), start)
             others = np.array([spread, body.std(axis=0), spread / start**0.5, count])
-            telling |= _agree(others, foot, 5e-3).all(axis=2).any(axis=1)
+            telling |= np.any(_agree(others, foot, 5e-3).all(axis=2), axis=1)
         at_mean = _agree(body.mean(axis=0), foot[:, 0], 5e-3).all(axis=1)  # As an ordinary row may be.
         if telling.any() and (telling | at_mean).all():
             return lines[start:]
