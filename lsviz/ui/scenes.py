@@ -61,7 +61,7 @@ def _new_scene(document: Document) -> None:
             st.text_input(
                 label, key=part, placeholder=label, max_chars=LONGEST_LABEL, label_visibility="collapsed"
             )
-        st.form_submit_button("Keep this view", type="primary")
+        st.form_submit_button("Keep this view")
 
 
 def _entry(document: Document, index: int) -> None:

@@ -212,7 +212,8 @@ def test_the_table_says_so_and_offers_the_way_back():
     fit = pickle.loads(pickle.dumps(lsviz.fit(series())))
     html = readout.coefficients(fit)
     assert "The errors allow for neighbouring points that miss together." in html
-    assert f"<small>{readout.textbook_errors(fit)[1]}</small>" in html
+    textbook = lsviz.fit(series(), errors="textbook").stderr["slope"]
+    assert f'<small><span title="{textbook:.10g}">{textbook:#.2g}</span></small>' in html
     assert html.count("<button") == 1
     assert lsviz.fit(series(), errors="textbook").allowance is None
 

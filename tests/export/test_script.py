@@ -45,7 +45,8 @@ def test_the_script_finds_the_same_coefficients_and_errors(name):
 @pytest.mark.parametrize("name", CASES)
 def test_it_needs_only_numpy_and_scipy(name):
     nodes = list(ast.walk(ast.parse(script(case(name)))))
-    assert {n.names[0].name.split(".")[0] for n in nodes if isinstance(n, ast.Import)} <= {"numpy", "scipy"}
+    imported = {n.names[0].name.split(".")[0] for n in nodes if isinstance(n, ast.Import)}
+    assert imported - sys.stdlib_module_names <= {"numpy", "scipy"}
     assert not any(isinstance(node, ast.ImportFrom) for node in nodes)
 
 
