@@ -163,3 +163,13 @@ def test_a_pdf_is_made_of_an_svg_up_to_a_stated_size(tab):
     with pytest.raises(urllib.error.HTTPError) as refusal:
         tab.post("pdf", svg + b" " * limits.SVG_BYTES)
     assert b"over 6 MB" in refusal.value.read()
+
+
+def test_a_pdf_that_takes_too_long_is_given_up(tab, monkeypatch):
+    job = workers.Job(Future())
+    monkeypatch.setattr(workers, "start", lambda *_: job)
+    monkeypatch.setattr("lsviz.ui.server.routes._PDF_SECONDS", 0.01)
+    with pytest.raises(urllib.error.HTTPError) as refusal:
+        tab.post("pdf", b"<svg/>")
+    assert b"took too long" in refusal.value.read()
+    assert job.future.cancelled()

@@ -19,12 +19,15 @@ from lsviz.errors import LsvizError
 from lsviz.export.files import FORMATS
 from lsviz.session import wire
 from lsviz.tables.batches import too_large
+from lsviz.ui.visits import workers
 from lsviz.ui.visits.upload import Upload
 from lsviz.ui.visits.visitor import LOST_FILE
 from lsviz.ui.visits.visitors import VISITORS, Visit
 
 _BYTES_FOR_A_BYTE = 6  # Of a file: itself, its table, and the fit.
 _few_exports = asyncio.Semaphore(2)  # The largest workbook takes nearly a gigabyte to make.
+_one_pdf = asyncio.Lock()  # So that searches keep the other workers.
+_PDF_SECONDS = 90  # With its wait. The largest real picture takes about 15.
 _PRIVATE = {"Cache-Control": "no-store"}
 
 
@@ -99,14 +102,18 @@ async def pdf(request: Request, visit: Visit) -> bytes:
             f"This picture is over {limits.SVG_BYTES // 2**20} MB, which is too much for a PDF. "
             "Download the SVG or the PNG instead."
         )
-    async with _few_exports:
-        return await run_in_threadpool(_as_pdf, svg.getvalue())
+    # In a worker, since many markers take seconds of pure Python, which would starve everyone's drags.
+    try:
+        async with asyncio.timeout(_PDF_SECONDS), _one_pdf:
+            return await asyncio.wrap_future(workers.start(_as_pdf, svg.getvalue()).future)
+    except (TimeoutError, workers.Unfinished):
+        raise LsvizError("The PDF took too long to make. Download the SVG or the PNG instead.") from None
 
 
 ROUTES = (room, file, kept, export, pdf)
 
 
-def _as_pdf(svg: bytes) -> bytes:
+def _as_pdf(svg: bytes, progress: object) -> bytes:
     from lsviz.export.pdf import from_svg  # Its library is slow to load, and most visitors never need it.
 
     return from_svg(svg)
