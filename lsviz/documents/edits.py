@@ -30,6 +30,8 @@ class Edits(Record, frozen=True):
     added: Annotated[int, Meta(ge=0, le=limits.ADDED_ROWS)] = 0
     deleted: frozenset[Row] = frozenset()
     left_out: frozenset[Row] = frozenset()
+    # In work from version 1, whose fixed values and formulas may refer to the origin of the edited rows.
+    move_origins: bool = False
 
     def with_cells(self, table: Table, cells: Iterable[Cell]) -> "Edits":
         latest = {(cell.row, cell.column): cell for cell in self.cells}

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from lsviz import limits
+from lsviz.documents.edits import Row
 from lsviz.spec import Model, Record, Spec
 
 MOST_LABELS = 40
@@ -52,12 +53,17 @@ class FigureSettings(Record, frozen=True):
     two_figures: bool = False  # In every error, and not only in one that begins with a 1.
     box: tuple[Share, Share] | None = None  # How far across and up it is, of the way that it can go.
     # Rows, each with its own words or with none, which stands for its cell of the column `label_by`.
-    labels: Annotated[tuple[tuple[Annotated[int, Meta(ge=0)], Words], ...], Meta(max_length=MOST_LABELS)] = ()
+    labels: Annotated[tuple[tuple[Row, Words], ...], Meta(max_length=MOST_LABELS)] = ()
     label_by: str | None = None
 
     @property
     def preset(self) -> str | None:
         return next((name for name, size in PRESETS.items() if size == (self.width, self.height)), None)
+
+    @property
+    def has_own_words(self) -> bool:
+        """They outlast the row or the model that they were typed for."""
+        return self.renaming is not None or any(words for _, words in self.labels)
 
     def limits_of(self, column: str) -> AxisLimits:
         return next((each for each in self.axes if each.column == column), AxisLimits(column))

@@ -27,6 +27,9 @@ def contents(study: Study) -> str:
         f"{counted(unseen_rows, 'row')} that you filtered out or deleted": unseen_rows,
         "the values from before your edits": any(cell.row < table.size for cell in document.edits.cells),
         "what you typed under Predict": any(view.questions for view in views),
+        "the labels and names that you typed for the picture": any(
+            each.view.figure.has_own_words for each in views
+        ),
         counted(len(document.pins), "pinned fit"): document.pins,
         "the data as they were at What if": document.before,
         counted(len(document.scenes), "scene"): document.scenes,

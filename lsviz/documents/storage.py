@@ -3,16 +3,18 @@
 import base64
 import zlib
 from operator import mul
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 from weakref import WeakKeyDictionary
 
 import msgspec
 import numpy as np
 from msgspec import Meta, Raw, Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from lsviz import limits
-from lsviz.documents.document import Document, Pin
+from lsviz.documents.document import Document, Pin, changed
+from lsviz.documents.edits import Edits
 from lsviz.documents.table import LAST_DATE, Table, column_of, is_date, is_text, positions
 from lsviz.errors import LsvizError
 from lsviz.spec import Record, Terms
@@ -24,6 +26,8 @@ _TOO_LARGE = "This lsviz {what} holds too much to open. Ask for one with fewer r
 _KINDS = {"number": np.empty(0), "date": np.empty(0, "datetime64[us]"), "text": np.empty(0, object)}
 _MOST_VALUES = 2**25  # Outside the tables. An edited cell has three, in every scene and pin that holds it.
 _MOST_TABLES = 2_000  # More than if every pin of every scene had a test file of its own.
+
+_Fit = TypeVar("_Fit", Document, Pin)
 
 
 class _Column(Record, frozen=True):
@@ -102,7 +106,7 @@ def loads(data: bytes | str, what: str = "file", most_cells: int = limits.CELLS)
         _check(document)
     except (ValueError, KeyError, RecursionError, msgspec.MsgspecError) as error:
         raise LsvizError(_DAMAGED.format(what=what, cause=str(error)[:120])) from error
-    return document
+    return document if file.version == VERSION else _with_edited_origins(document)
 
 
 def to_fragment(document: Document) -> str:
@@ -163,6 +167,21 @@ def _from_version_1(document: Raw) -> bytes:
     scenes = msgspec.json.decode(parts.get("scenes", Raw(b"[]")), type=list[dict[str, Raw]])
     upgraded = [scene | {"document": Raw(_from_version_1(scene["document"]))} for scene in scenes]
     return msgspec.json.encode(parts | {"scenes": upgraded})
+
+
+def _with_edited_origins(document: Document) -> Document:
+    """Version 1 counted x from the rows as edited. Another origin could give another curve, or none."""
+
+    def marked(fit: _Fit) -> _Fit:
+        return fit if fit.edits == Edits() else changed(fit, "edits.move_origins", True)
+
+    return replace(
+        marked(document),
+        pins=tuple(map(marked, document.pins)),
+        before=document.before and marked(document.before),
+        scenes=tuple(replace(each, document=_with_edited_origins(each.document)) for each in document.scenes),
+        set_aside=tuple(map(_with_edited_origins, document.set_aside)),
+    )
 
 
 def _decode(stored: _Table) -> Table:

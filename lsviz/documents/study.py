@@ -92,7 +92,7 @@ def study(
         settings = {"profiled": "previous" not in settings} | settings  # A drag's frames cannot wait for it.
         if previous := settings.get("previous"):
             settings["origins"] = (previous.origin or previous).problem.sample.origins
-        elif edits != Edits() and document.table.size:
+        elif edits != Edits() and document.table.size and not edits.move_origins:
             settings["origins"] = _as_opened(document, columns)
         fit = solve(
             columns, spec, use=shown & wanted, units=document.table.units, lenient=lenient, **settings

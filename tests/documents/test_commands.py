@@ -162,6 +162,12 @@ def test_what_is_shared_is_what_the_sender_is_told():
     assert "the whole of “Penguins” (344 rows of species, " in sharing.contents(study(private))
 
 
+def test_share_owns_up_to_a_label_that_the_picture_no_longer_shows():
+    labelled = changed(after(Delete(frozenset([0]))), "view.figure.labels", ((0, "Ann's car"),))
+    assert "that you typed for the picture" in sharing.contents(study(labelled))
+    assert "picture" not in sharing.contents(study(changed(labelled, "view.figure.labels", ((0, ""),))))
+
+
 def test_a_formula_changed_twice_before_it_is_drawn_again_is_still_one_column():
     twice = after(
         Define(value="speed^2"), *(Define("speed^2", text, (0, 1)) for text in ("speed^3", "speed^4"))

@@ -70,6 +70,25 @@ def test_a_talk_from_version_1_keeps_its_unsaved_view_and_every_field():
     assert holds(new, old | {"version": storage.VERSION})
 
 
+def test_edited_work_from_version_1_keeps_the_origins_that_its_curves_refer_to():
+    """The equations are those that lsviz 0.1.0 gave for this file."""
+    opened = storage.loads((SAMPLES / "version-1-origins.lsviz").read_bytes())
+    for document in (opened, storage.loads(storage.dumps(opened))):
+        views = (document, document.as_pinned(document.pins[0]), document.scenes[0].document)
+        assert [study(view).fit.equation for view in views] == [
+            "y = 74*exp(-0.15*(year - 2002))",
+            "y = 150 - 11.12*day",
+            "y = 155.04 - 37.08*sqrt(day)",
+        ]
+
+
+def test_a_label_on_a_row_that_no_table_has_is_refused():
+    content = json.loads((SAMPLES / "version-2.lsviz").read_bytes())
+    content["document"]["view"] = {"figure": {"labels": [[10**30, ""]]}}
+    with pytest.raises(LsvizError, match="damaged"):
+        storage.loads(json.dumps(content))
+
+
 def test_work_that_is_saved_opens_again(monkeypatch):
     cells = tuple(Cell(row, name, row / 7) for row in range(20_000) for name in "abcde")
     table = Table("Blank", dict.fromkeys("abcde", np.empty(0)), {})
