@@ -15,7 +15,7 @@ from lsviz.arrays import Rows, Vector
 from lsviz.charts.axes import spread, titled
 from lsviz.charts.parts import Axis
 from lsviz.charts.pictures.limited_axes import figure_stage
-from lsviz.charts.stage import Series, Stage, columns_at
+from lsviz.charts.stage import Stage, columns_at
 from lsviz.charts.styles import DATA, FIT, QUIET
 from lsviz.charts.views.fit_marks import samples
 from lsviz.documents.derived import DAY
@@ -122,7 +122,7 @@ class WorkbookChart:
             own = fitted.copy()
             for name, value in series.fixed.items():
                 own &= self.listed.columns[name] == value
-            runs.append(_Run(_group(series) or "points", series.colour or DATA, np.flatnonzero(own)[::step]))
+            runs.append(_Run(series.name or "points", series.colour or DATA, np.flatnonzero(own)[::step]))
         runs.append(_Run("not fitted", "", np.flatnonzero(drawable & ~fitted)[::step]))
         return [run for run in runs if run.rows.size], step
 
@@ -238,10 +238,6 @@ def _round_ends(axis: Axis, values: Vector) -> dict[str, Any]:
 
 def _serial(place: float) -> float:
     return float(excel_serial(np.datetime64(round(place), "ms")))
-
-
-def _group(series: Series) -> str:
-    return "".join(value if isinstance(value, str) else f"{value:.15g}" for value in series.fixed.values())
 
 
 def _date_format(axis: Axis) -> str:

@@ -80,6 +80,13 @@ def test_recalculated_the_chart_has_the_same_points_and_curve(recalculated, name
     assert_allclose(sorted(heights), sorted(named(name).fit.observed))
 
 
+def test_groups_that_are_dates_are_named_in_the_chart():
+    x, visits = np.arange(8.0), np.array(["2024-03-01", "2024-04-01"] * 4, "datetime64[us]")
+    table = Table("t", {"x": x, "y": x**2, "visit": visits}, {})
+    words = workbook(studied(table, x="x", y="y", group="visit"))["Points"]["G"]
+    assert {"2024-03-01", "2024-04-01"} <= {cell.value for cell in words}
+
+
 def test_the_chart_has_a_series_for_each_group_and_holds_words_as_words():
     document = example("Puromycin")
     for path, value in {
