@@ -33,7 +33,8 @@ class LimitedFraming(Framing):
             why = "A log axis cannot reach 0" if axis.kind == "log" else "An axis cannot reach so far"
             self.unused[name] = f"{why}, so that limit of {name} is not used."
         low, high = _completed(AxisLimits(name, *ends), axis)
-        if high - low > _NARROWEST * max(abs(low), abs(high)) and _has_a_place(low, axis):
+        least = max(_NARROWEST * max(abs(low), abs(high)), 1 / _FARTHEST)
+        if high - low > least and _has_a_place(low, axis):
             return replace(axis, range=(low, high))
         if ends != [None, None]:
             self.unused[name] = f"The limits of {name} are not used until the first is below the second."
