@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from lsviz.analysis.sentences.symbols import as_written
 from lsviz.arrays import Vector
 from lsviz.charts.parts import Axis, Range
 from lsviz.documents.outlook import OF_A_COLUMN
@@ -60,7 +61,7 @@ class Framing:
         shape = study.document.shaping, study.spec.numbering
         return self.axis(
             f"{id(table)}/{name}/{kind}/{study.document.view.extend}/{hash(shape)}",
-            title or titled(name, table.units.get(name, "")),
+            title or column_title(study, name),
             values,
             kind,
             name if name in table.columns else None,
@@ -84,6 +85,12 @@ class Framing:
             low, high = _padded(math.log10(low), math.log10(high))
             return 10 ** max(low, -307), 10 ** min(high, 308)
         return _padded(low, high)
+
+
+def column_title(study: Study, name: str) -> str:
+    """A new column reads as in the equation, T² (s²), and not as it was typed."""
+    is_own = name in study.document.own_names
+    return titled(name if is_own else as_written(name, study.units), study.units.get(name, ""))
 
 
 def titled(name: str, unit: str) -> str:

@@ -12,6 +12,7 @@ from lsviz.analysis.fit_columns import DiagnosedFit, fit_columns
 from lsviz.analysis.fitting.problem import resolve
 from lsviz.analysis.fitting.sample import Origins, are_much_alike, take_sample
 from lsviz.arrays import Columns, Mask, Rows
+from lsviz.documents.column_units import shown_units
 from lsviz.documents.document import Document
 from lsviz.documents.edits import Edits
 from lsviz.documents.table import is_text, positions, row_count
@@ -44,6 +45,10 @@ class Study:
     def axes(self) -> tuple[str, ...]:
         """The x columns that can lie along an axis."""
         return tuple(name for name in self.spec.x if not is_text(self.columns[name]))
+
+    @cached_property
+    def units(self) -> dict[str, str]:
+        return shown_units(self.document)
 
     @cached_property
     def colour_by(self) -> str | None:
@@ -95,7 +100,7 @@ def study(
         elif edits != Edits() and document.table.size:
             settings["origins"] = _as_opened(document, columns)
         fit = solve(
-            columns, spec, use=shown & wanted, units=document.table.units, lenient=lenient, **settings
+            columns, spec, use=shown & wanted, units=shown_units(document), lenient=lenient, **settings
         )
         spec = fit.request
     except LsvizError as error:

@@ -7,6 +7,7 @@ from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.statistics import Estimate
 from lsviz.analysis.sentences.readings import Reading
 from lsviz.analysis.sentences.subjects import TIME_UNITS
+from lsviz.analysis.sentences.symbols import as_written
 from lsviz.formulas.numbers import Rounded, alike, as_fine_as, rounded, rounded_by, significant, to_figures
 from lsviz.models.bound import Predictor
 from lsviz.wording import listed, with_unit
@@ -119,7 +120,8 @@ class Phrases:
     def bare(self, name: str) -> str:
         """Without the unit, which the sentence gives beside the number."""
         unit = self.fit.units.get(name, "")
-        return name.removesuffix(f"({unit})").removesuffix(f"[{unit}]").strip() or name
+        short = name.removesuffix(f"({unit})").removesuffix(f"[{unit}]").strip() or name
+        return as_written(name, self.fit.units) if short == name else short
 
     def _date(self, value: float) -> str:
         return self.fit.dates[self.predictors[0].name].written(value)

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from functools import lru_cache, partial
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from lsviz.analysis.results.fit import Fit
@@ -35,10 +35,8 @@ def _symbols(names: tuple[str, ...], units: tuple[tuple[str, str], ...], key: tu
 
     def shortened(text: str) -> str:
         for each in sorted(used, key=len, reverse=True):
-            text = re.sub(
-                rf"(?<!\w){re.escape(each)}(?:\^(-?\d+)(?![.\d]))?", partial(_power, bare[each]), text
-            )
-        return text
+            text = _renamed(text, each, bare[each])
+        return _raised(text)
 
     short = {name: shortened(name) for name in names}
     if len(set(short.values())) < len(short):
@@ -46,6 +44,9 @@ def _symbols(names: tuple[str, ...], units: tuple[tuple[str, str], ...], key: tu
     by_unit: dict[str, list[str]] = {}
     for each in used:
         by_unit.setdefault(dict(units)[each], []).append(bare[each])
+    for name, unit in units:
+        if by_unit and name in names and not inside[name] and short[name] != name:  # Such as T^2.
+            by_unit.setdefault(unit, []).append(short[name])
     said = [
         f"{listed(own)}{'' if i else ' are' if own[1:] else ' is'} in {unit}"
         for i, (unit, own) in enumerate(by_unit.items())
@@ -54,8 +55,21 @@ def _symbols(names: tuple[str, ...], units: tuple[tuple[str, str], ...], key: tu
     return Symbols(changed, (*[", ".join(said)] * bool(said), *map(shortened, key)))
 
 
-def _power(symbol: str, match: re.Match[str]) -> str:
-    return symbol + (superscript(int(match[1])) if match[1] else "")
+def as_written(name: str, units: Mapping[str, str]) -> str:
+    """A name that is a formula of other columns, without their units: T² for "T (s)^2"."""
+    if units.get(name):  # Otherwise theirs are all that a reader has to go by.
+        for other in sorted(units.keys() - {name}, key=len, reverse=True):
+            if _holds(name, other) and (symbol := _bare(other, units[other])):
+                name = _renamed(name, other, symbol)
+    return _raised(name)
+
+
+def _renamed(text: str, column: str, symbol: str) -> str:
+    return re.sub(rf'(?<!\w)("?){re.escape(column)}\1', lambda _: symbol, text)
+
+
+def _raised(text: str) -> str:
+    return re.sub(r"(?<=[^\s^])\^(-?\d{1,9})(?![.\w^])", lambda power: superscript(int(power[1])), text)
 
 
 def _holds(name: str, column: str) -> bool:

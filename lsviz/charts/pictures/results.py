@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -11,11 +10,10 @@ from lsviz.analysis.results.statistics import Estimate
 from lsviz.analysis.sentences.phrases import interval_end
 from lsviz.charts.axes import titled
 from lsviz.charts.html.readout import interval
+from lsviz.documents.column_units import column_units, given_names
 from lsviz.documents.study import Study
-from lsviz.documents.table import is_date, is_text
 from lsviz.formulas import algebra
-from lsviz.formulas.dimensions import Unit, Units, read_unit, written_unit
-from lsviz.formulas.known_units import converted, known_units
+from lsviz.formulas.dimensions import Units, read_unit, written_unit
 from lsviz.formulas.numbers import alike, significant, with_error
 from lsviz.formulas.parse import split_definition
 from lsviz.formulas.tree import Column, Parameter
@@ -47,7 +45,7 @@ def results(study: Study) -> list[Result]:
     found: dict[str, list[Estimate]] = {}
     for estimate in (*fit.coefficients, *fit.quantities):
         found.setdefault(estimate.parameter, []).append(estimate)
-    named = {name: _apart(name, units[name]) for name in _given_names(fit.spec.quantities) if name in found}
+    named = {name: _apart(name, units[name]) for name in given_names(fit.spec.quantities) if name in found}
     # A term's coefficient is named after its column, but has neither its meaning nor its unit.
     column = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, fit.spec.x))})(?![A-Za-z])")
     terms = filter(column.search, () if fit.family.is_formula else fit.model.names)
@@ -91,7 +89,7 @@ def stated(estimate: Estimate, unit: str, two_figures: bool = False) -> str:
 
 def units_of(study: Study, fit: Fit) -> dict[str, str]:
     """Of each parameter and derived quantity, by its name without a group."""
-    model, columns = fit.model, _column_units(study)
+    model, columns = fit.model, column_units(study.document)
     columns |= {name: {scale.unit.removesuffix("s"): Fraction(1)} for name, scale in fit.dates.items()}
     # The others are splines, and the 0 or 1 that stands for a word.
     columns |= {name: {} for name in algebra.columns(model.working) if name not in study.columns}
@@ -109,28 +107,6 @@ def units_of(study: Study, fit: Fit) -> dict[str, str]:
         name: next((text for known, text in spelled if known and known == unit), written_unit(unit))
         for name, unit in found.items()
     }
-
-
-def _column_units(study: Study) -> dict[str, Unit]:
-    table = study.document.table
-    known = {name: read_unit(text) for name, text in table.units.items() if text}
-    known = {name: unit for name, unit in known.items() if name in table.columns}
-    measured = Units(known)
-    for name, formula in study.document.new_columns():
-        sources = algebra.columns(formula)
-        if any(is_date(table.columns[each]) or is_text(table.columns[each]) for each in sources):
-            continue
-        unit = measured.of(converted(formula, known_units(sources, table.units)))
-        if name in _given_names(study.document.shaping.formulas) and (own := unit_in(name)):
-            unit = read_unit(own)
-        if unit is not None:
-            known[name] = unit
-    return known
-
-
-def _given_names(definitions: Sequence[str]) -> list[str]:
-    """Without those that are named by their formulas, in which a bracket such as sqrt(g)'s holds no unit."""
-    return [name for name, start in map(split_definition, definitions) if start]
 
 
 def _apart(title: str, usual: str) -> tuple[str, str]:

@@ -90,7 +90,7 @@ def add_probe(stage: Stage, fit: Fit, chart: Chart) -> None:
 def _value(stage: Stage, y: float, low: float, high: float) -> str:
     if not np.isfinite(y):
         return "no value"
-    unit = stage.study.document.table.units.get(stage.study.spec.y, "")
+    unit = stage.study.units.get(stage.study.spec.y, "")
     if not np.isfinite(high - low):
         return with_unit(significant(y), unit)
     value, start, end = to_error([y, low, high], (high - low) / 2)

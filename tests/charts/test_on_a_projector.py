@@ -1,0 +1,35 @@
+"""What an audience reads on ordinary data."""
+
+import numpy as np
+import pytest
+
+from lsviz.analysis.sentences.meaning import meaning
+from lsviz.charts.html.equations import LEVEL, set_in
+from lsviz.charts.stage import Stage
+from lsviz.documents.document import Document, changed
+from lsviz.documents.study import study
+from lsviz.documents.table import Table
+from lsviz.spec import Spec
+
+LENGTHS, PERIODS = np.linspace(0.2, 1.2, 6), np.array([0.91, 1.26, 1.56, 1.78, 2.02, 2.19])
+
+
+def with_new_column(formula, unit="s"):
+    name = f"T ({unit})"
+    table = Table("pendulum", {"L (m)": LENGTHS, name: PERIODS}, {"L (m)": "m", name: unit})
+    document = changed(Document(table, Spec(("L (m)",), name)), "shaping.formulas", (formula,))
+    return study(changed(document, "spec.y", document.new_columns()[0].name))
+
+
+@pytest.mark.parametrize("formula", ["T^2", '"T (s)"^2'])
+def test_a_new_column_reads_as_people_write_it(formula):
+    squared = with_new_column(formula)
+    assert Stage(squared).y_axis().title == "T² (s²)"
+    assert set_in(LEVEL, squared.fit, squared.fit.right_sides).lines[0].startswith("T² = ")
+    assert "a rise in T² of about 4.01 s²" in meaning(squared.fit)
+
+
+@pytest.mark.parametrize(("formula", "unit"), [("C = T - 273.15", "K"), ("2*T", "°"), ("60*T", "s")])
+def test_a_new_column_gets_no_unit_that_could_mislead(formula, unit):
+    made = with_new_column(formula, unit)
+    assert made.spec.y not in made.fit.units
