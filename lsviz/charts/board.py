@@ -56,7 +56,7 @@ def _regions(stage: Stage, with_text: bool) -> dict[str, Markup]:
 
 def _headline(stage: Stage, fit: Fit) -> Markup:
     """A room does not see the column beside the chart, so its sentence comes here."""
-    wanted = stage.view.heading if stage.presenting else "equation"
+    wanted = equations.heading(stage.study) if stage.presenting else "equation"
     sentence = findings.in_words(stage) if wanted != "equation" else None
     if wanted == "sentence" and sentence:
         return equations.headline(equations.Equations([], ""), sentence=sentence)

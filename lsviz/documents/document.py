@@ -43,7 +43,7 @@ class View(Record, frozen=True):
     title: Label = ""
     x_label: Label = ""
     y_label: Label = ""
-    heading: Literal["both", "sentence", "equation"] = "both"  # What a room reads over the chart.
+    heading: Literal["auto", "both", "sentence", "equation"] = "auto"  # What a room reads over the chart.
     layers: Layers = Layers()
     figure: FigureSettings = FigureSettings()
 

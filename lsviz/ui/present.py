@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from lsviz.charts.html.equations import heading
 from lsviz.charts.html.markup import tag
 from lsviz.charts.plotly.picture import caveats
 from lsviz.charts.stage import Stage
@@ -91,7 +92,7 @@ def read_off(widget: Widget, label: str, document: Document, place: float | None
 
 def _look(study: Study) -> None:
     labels.show(study)
-    field(st.pills, "Over the chart", "view.heading", values=_HEADINGS, required=True)
+    control(st.pills, "Over the chart", Set("view.heading"), heading(study), _HEADINGS, required=True)
     field(st.checkbox, "Residual bars", "view.residual_bars")
     field(st.checkbox, "95% confidence band", "view.confidence_band")
 

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 from lsviz.analysis.sentences.meaning import meaning
+from lsviz.charts.board import board
 from lsviz.charts.html.equations import LEVEL, set_in
 from lsviz.charts.stage import Stage
 from lsviz.documents.document import Document, changed
 from lsviz.documents.study import study
 from lsviz.documents.table import Table
-from lsviz.spec import Spec
+from lsviz.examples import example
+from lsviz.spec import Spec, Spline
 
 LENGTHS, PERIODS = np.linspace(0.2, 1.2, 6), np.array([0.91, 1.26, 1.56, 1.78, 2.02, 2.19])
 
@@ -33,3 +35,11 @@ def test_a_new_column_reads_as_people_write_it(formula):
 def test_a_new_column_gets_no_unit_that_could_mislead(formula, unit):
     made = with_new_column(formula, unit)
     assert made.spec.y not in made.fit.units
+
+
+@pytest.mark.parametrize(("choice", "has_terms"), [("auto", False), ("both", True)])
+def test_a_room_is_spared_a_splines_terms_unless_it_asks(choice, has_terms):
+    document = changed(changed(example("Old Faithful"), "spec.model", Spline()), "view.heading", choice)
+    headline = board(Stage(study(document), presenting=True)).regions["equation"]
+    assert "rises from" in headline
+    assert ("B₁" in headline) == has_terms

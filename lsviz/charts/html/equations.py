@@ -8,8 +8,10 @@ from markupsafe import Markup, escape
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.sentences.symbols import symbols
 from lsviz.charts.html.markup import tag
+from lsviz.documents.study import Study
 from lsviz.formulas.tree import Column, Expr, leaves
 from lsviz.formulas.typeset import Medium, typeset
+from lsviz.spec import Bumps, Polynomial, Spline
 
 _MOST_EQUATIONS = 12
 _MOST_STACKED = 2  # Lines. More would take the chart's room.
@@ -56,6 +58,17 @@ def in_html(fit: Fit, sides: Mapping[str | None, Expr], left: Expr | None = None
 
 def paragraphs(equations: Equations, class_: str | None = None) -> list[Markup]:
     return [tag("p", Markup(line), class_=class_) for line in equations.lines]
+
+
+def heading(study: Study) -> str:
+    """What a room reads over the chart. Left to itself, it is spared terms that only a computer can use."""
+    chosen, model = study.document.view.heading, study.spec.model
+    if chosen != "auto":
+        return chosen
+    is_opaque = isinstance(model, Spline | Bumps) or (
+        isinstance(model, Polynomial) and model.basis != "powers"
+    )
+    return "sentence" if is_opaque or not study.axes else "both"
 
 
 def equation(fit: Fit, folded: bool = True, sentence: Markup | None = None) -> Markup:
