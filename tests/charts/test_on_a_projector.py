@@ -7,11 +7,12 @@ from lsviz.analysis.sentences.meaning import meaning
 from lsviz.charts.board import board
 from lsviz.charts.html.equations import LEVEL, set_in
 from lsviz.charts.stage import Stage
+from lsviz.charts.views.one_x import curve_chart
 from lsviz.documents.document import Document, changed
 from lsviz.documents.study import study
 from lsviz.documents.table import Table
 from lsviz.examples import example
-from lsviz.spec import Spec, Spline
+from lsviz.spec import Curve, Spec, Spline
 
 LENGTHS, PERIODS = np.linspace(0.2, 1.2, 6), np.array([0.91, 1.26, 1.56, 1.78, 2.02, 2.19])
 
@@ -43,3 +44,11 @@ def test_a_room_is_spared_a_splines_terms_unless_it_asks(choice, has_terms):
     headline = board(Stage(study(document), presenting=True)).regions["equation"]
     assert "rises from" in headline
     assert ("B₁" in headline) == has_terms
+
+
+def test_a_curve_reaches_points_that_crowd_at_its_start():
+    doses = np.geomspace(0.1, 3000, 10)
+    table = Table("assay", {"dose": doses, "response": 5 + 90 / (1 + 10 / doses) + np.tile([1, -1], 5)}, {})
+    chart = curve_chart(Stage(study(Document(table, Spec(("dose",), "response", Curve("dose-response"))))))
+    (curve,) = (mark for mark in chart.panels[0].marks if mark.role == "curve")
+    assert np.nanmin(curve.y) < 8

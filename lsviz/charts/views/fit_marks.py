@@ -30,7 +30,12 @@ def samples(fit: Fit, axis: Axis) -> Vector:
     elif isinstance(model, Fourier) and model.period and axis.kind == "linear":
         waves = model.harmonics * (axis.range[1] - axis.range[0]) / model.period
         wanted = round(min(wanted, 16 * waves))
-    return spread(axis, min(max(_LEAST_SAMPLES, wanted), _MOST_SAMPLES))
+    even = spread(axis, min(max(_LEAST_SAMPLES, wanted), _MOST_SAMPLES))
+    if not fit.family.is_formula or len(fit.spec.x) > 1 or fit.n > _LEAST_SAMPLES:
+        return even
+    # Doses crowd at one end, where the curve may do most of its climb, or begin, between two even places.
+    measured = positions(fit.columns[fit.spec.x[0]][fit.rows])
+    return np.union1d(even, measured[(even[0] < measured) & (measured < even[-1])])
 
 
 def curve_marks(stage: Stage, fit: Fit, name: str, panel: Panel) -> list[Mark]:
