@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from lsviz.analysis.sentences.meaning import meaning
+from lsviz.analysis.sentences.phrases import interval_end
 from lsviz.charts.board import board
 from lsviz.charts.html.equations import LEVEL, set_in
 from lsviz.charts.stage import Stage
@@ -52,3 +53,10 @@ def test_a_curve_reaches_points_that_crowd_at_its_start():
     chart = curve_chart(Stage(study(Document(table, Spec(("dose",), "response", Curve("dose-response"))))))
     (curve,) = (mark for mark in chart.panels[0].marks if mark.role == "curve")
     assert np.nanmin(curve.y) < 8
+
+
+@pytest.mark.parametrize(
+    ("end", "written"), [(0.024, "0.024"), (-0.011, "-0.011"), (1e-15, "0.0"), (0.34, "0.3")]
+)
+def test_an_intervals_end_keeps_its_side_of_zero(end, written):
+    assert str(interval_end(end, 4.0, 1.9)) == written

@@ -91,11 +91,13 @@ def _slopes(say: Phrases) -> str:
         return f"{text[0].upper()}{text[1:]}."
     slopes.sort(key=lambda slope: -abs(slope[1][0].t or 0))
     told = slopes[: 1 if fit.groups else MOST_SLOPES]
-    others = [name for name in fit.spec.x if name != told[0][0].name]
+    others = [say.bare(name) for name in fit.spec.x if name != told[0][0].name]
     held = listed(others) if len(told) == 1 and len(others) < 3 else "the other columns"
     text = f"Allowing for {held}, {'; '.join(_slope(say, *slope) for slope in told)}."
     clear = [
-        x.name for x, (first, *_) in slopes[len(told) :] if first.p is not None and not may_be_zero(first)
+        say.bare(x.name)
+        for x, (first, *_) in slopes[len(told) :]
+        if first.p is not None and not may_be_zero(first)
     ]
     return f"{text} It also goes with {listed(clear)}." if clear and not fit.groups else text
 
@@ -104,7 +106,7 @@ def _slope(say: Phrases, x: Predictor, estimates: list[Estimate]) -> str:
     step, each = say.step(x)
     logged = say.fit.spec.options.log_y
     if not any(estimate.value for estimate in estimates):
-        return f"the fitted {say.y} does not change with {x.name}"
+        return f"the fitted {say.y} does not change with {say.bare(x.name)}"
     clear = [estimate for estimate in estimates if not may_be_zero(estimate)]
     values = [estimate.value or 0.0 for estimate in clear] or [0.0]
     sign = 1 if min(values) > 0 else -1 if max(values) < 0 else 0
@@ -116,7 +118,7 @@ def _slope(say: Phrases, x: Predictor, estimates: list[Estimate]) -> str:
     direction = {1: "a rise", -1: "a fall", 0: "a change"}[sign]
     text = f"{each} goes with {direction} in {say.y} of {amount}"
     if not clear:
-        unlinked = f"there is no clear link with {x.name}"
+        unlinked = f"there is no clear link with {say.bare(x.name)}"
         textbook = Phrases(say.fit.textbook).estimates(estimates[0].parameter) if say.fit.allowance else []
         if all(map(may_be_zero, textbook)):
             return f"{unlinked}: {text}" if len(estimates) == 1 else unlinked + _in_any_group(say)

@@ -30,7 +30,11 @@ def interval_end(end: float, value: float, error: float, figures: int = 2) -> Ro
     """A profile's end can be far nearer to the value than the error suggests, and to 0 as well."""
     is_lopsided = abs(end - value) < 1.5 * error
     scale = min(error, abs(end - value) / 2, abs(end) or error) if is_lopsided else error
-    return rounded_by(end, scale or error, figures) if math.isfinite(end) else ""
+    if not math.isfinite(end):
+        return ""
+    written = rounded_by(end, scale or error, figures)
+    # Which side of 0 it lies on decides what the sentence says, so it reads as it does there.
+    return rounded(end, 2) if written == 0 and abs(end) > error / 500 else written
 
 
 class Phrases:
