@@ -22,6 +22,7 @@ _Part = Unit | Expr | None  # A part of a formula has a unit, is a constant, or 
 _PURE = {0.25, 0.5, 1, 2, 3, 4, 8, math.pi, 2 * math.pi}
 _ALIKE = ("add", "sub", "min", "max", "neg", "abs")
 _FACTOR = re.compile(r"([^\W\d_]+|[°º]\w?|[%‰$€£¥℃])(?:\^?(-?\d))?")
+_PLURAL = re.compile(r"(?:(?<=year|week|hour|mile)|(?<=day)|(?<=month)|(?<=minute|second))s$")
 _LOWERED = str.maketrans(RAISED + "−", UNRAISED + "-")
 _ZERO_CELSIUS = Number(273.15)
 
@@ -53,7 +54,7 @@ def written_unit(unit: Unit | None) -> str:
         return base + exponent * (power != 1)
 
     above = "·".join(raised(symbol, power) for symbol, power in unit.items() if power > 0)
-    below = [raised(symbol, -power) for symbol, power in unit.items() if power < 0]
+    below = [raised(_PLURAL.sub("", str(symbol)), -power) for symbol, power in unit.items() if power < 0]
     if not above:
         return "·".join(raised(*pair) for pair in unit.items())
     return above + (f"/({'·'.join(below)})" if len(below) > 1 else f"/{below[0]}" if below else "")

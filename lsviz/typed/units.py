@@ -24,7 +24,7 @@ _NO_UNIT = (
 )
 # Units on a units row, but too short or too common to be trusted after a number.
 _ROW_ONLY = (
-    r"(?i:d|y|mo|dy|mn|au|abs|od|ph|rfu|rlu|[fn]tu|fnu|nm|people|persons|(?:thousand|million|billion)s?|arb\.?.*"
+    r"(?i:d|y|ha|mo|dy|mn|au|abs|od|ph|rfu|rlu|[fn]tu|fnu|nm|people|persons|(?:thousand|million|billion)s?|arb\.?.*"
     r"|(?:sekunde|minute|stunde)n|tage|jahre|grad|(?:kilo)?gramm|prozent|mio\.?|mrd\.?)"
 )
 _UNCERTAINTY = r"(?:±|\+/-) ?[\d.,]+ ?"  # As in "± 0.5 cm" under a name.

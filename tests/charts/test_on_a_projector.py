@@ -13,6 +13,7 @@ from lsviz.documents.document import Document, changed
 from lsviz.documents.study import study
 from lsviz.documents.table import Table
 from lsviz.examples import example
+from lsviz.formulas.dimensions import read_unit, written_unit
 from lsviz.spec import Curve, Spec, Spline
 
 LENGTHS, PERIODS = np.linspace(0.2, 1.2, 6), np.array([0.91, 1.26, 1.56, 1.78, 2.02, 2.19])
@@ -60,3 +61,10 @@ def test_a_curve_reaches_points_that_crowd_at_its_start():
 )
 def test_an_intervals_end_keeps_its_side_of_zero(end, written):
     assert str(interval_end(end, 4.0, 1.9)) == written
+
+
+@pytest.mark.parametrize(
+    ("unit", "written"), [("EUR/years", "EUR/year"), ("miles/hours", "miles/hour"), ("m/ms", "m/ms")]
+)
+def test_a_rate_is_per_one_year(unit, written):
+    assert written_unit(read_unit(unit)) == written
