@@ -5,6 +5,7 @@ import pytest
 
 from lsviz.analysis.sentences.meaning import meaning
 from lsviz.analysis.sentences.phrases import interval_end
+from lsviz.charts.axes import Framing
 from lsviz.charts.board import board
 from lsviz.charts.html.equations import LEVEL, set_in
 from lsviz.charts.stage import Stage
@@ -68,3 +69,11 @@ def test_an_intervals_end_keeps_its_side_of_zero(end, written):
 )
 def test_a_rate_is_per_one_year(unit, written):
     assert written_unit(read_unit(unit)) == written
+
+
+def test_a_residuals_dot_stays_in_sight_past_the_axis_of_a_drag():
+    cars = Stage(study(example("Stopping distance")))
+    key = curve_chart(cars).panels[1].y.key
+    held = Framing(cars.framing.chosen | {key: (-20.0, 20.0)}, mode="frozen")
+    dots = curve_chart(Stage(cars.study, held, live=True)).panels[1].marks[-1]
+    assert (dots.shape, dots.y.size, dots.y.min(), dots.y.max()) == ("dots", 50, -20, 20)

@@ -65,7 +65,7 @@ def _take_the_fits_place(canvas: Canvas) -> None:
         if guessing:
             residuals = np.nan_to_num(fit.observed - fit.curve(canvas.at_rows, teaching.guess))
             x, as_dots = positions(canvas.at_rows[name]), wants_dots(canvas.stage, name)
-            rule, marks = residual_marks(below.x, x, residuals, as_dots)
+            rule, marks = residual_marks(below, x, residuals, as_dots, canvas.stage.live)
             below.marks += [rule, replace(marks, colour=GUESS)]
 
 

@@ -126,10 +126,12 @@ def wants_dots(stage: Stage, name: str) -> bool:
     return np.unique(x, equal_nan=False).size < x.size
 
 
-def residual_marks(axis: Axis, x: Vector, residuals: Vector, as_dots: bool = False) -> list[Mark]:
+def residual_marks(panel: Panel, x: Vector, residuals: Vector, as_dots: bool, is_held: bool) -> list[Mark]:
+    """While the axis is held still for a drag, a dot that outruns it stays at its edge, as a bar does."""
+    axis = panel.x
     zero = Mark("rule", "line", np.array(axis.range), np.zeros(2))
     if as_dots:
-        return [zero, _dots(axis, x, residuals)]
+        return [zero, _dots(axis, x, np.clip(residuals, *panel.y.range) if is_held else residuals)]
     if x.size <= _STRIPS:
         width = 5 if x.size <= 60 else 3 if x.size <= 150 else 1.5
         return [zero, Mark("bar", "sticks", x, np.zeros(x.size), y2=residuals, width=width)]

@@ -41,7 +41,7 @@ def curve_chart(stage: Stage) -> Chart:
         main.marks += stick_marks(stage, fit, measured)
         main.marks += _other_fits(stage, name, across)
         main.marks += curve_marks(stage, fit, name, main)
-        below.marks += residual_marks(across, measured, residuals, wants_dots(stage, name))
+        below.marks += residual_marks(below, measured, residuals, wants_dots(stage, name), stage.live)
     chart = with_residuals(stage, [main], [below])
     if fit:
         add_probe(stage, fit, chart)

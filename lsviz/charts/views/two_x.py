@@ -60,7 +60,9 @@ def side_views(stage: Stage) -> Chart:
             )
             if stage.before:
                 view.marks += other_curve(stage, stage.before, name, view.x, "before")
-            below.marks += residual_marks(view.x, x[fit.rows], fit.residuals, wants_dots(stage, name))
+            below.marks += residual_marks(
+                below, x[fit.rows], fit.residuals, wants_dots(stage, name), stage.live
+            )
         if stage.held is not None:
             view.marks.append(Mark("held", "dots", x[[stage.held]], y[[stage.held]]))
     return with_residuals(stage, views, bars)
