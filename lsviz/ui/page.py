@@ -78,6 +78,10 @@ def _sidebar(study: Study) -> None:
 
 
 def _tabs(stage: Stage) -> None:
+    is_empty = not stage.study.shown.size
+    if is_empty and not st.session_state.get("was empty"):  # A blank table has opened, to be typed in.
+        st.session_state["tab"] = "Table"
+    st.session_state["was empty"] = is_empty
     for (title, fill), tab in zip(
         _TABS.items(), st.tabs(list(_TABS), key="tab", on_change="rerun"), strict=True
     ):
