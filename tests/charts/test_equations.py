@@ -105,7 +105,7 @@ def test_units_leave_the_names_and_a_power_is_raised():
     assert spoken(shown) == "T = 2·L to the power 0.5 | where T is in s, L in m" and "<sup>" in shown
     assert study(PENDULUM).fit.equation == '"T (s)" = 2*"L (m)"^0.5'
     notes = [note["text"] for note in picture(Stage(study(PENDULUM))).figure["layout"]["annotations"]]
-    assert any("T = 2·L<sup>0.5</sup><br>where T is in s, L in m" in note for note in notes)
+    assert any("T = 2·L<sup>0.5</sup>, where T is in s, L in m" in note for note in notes)
 
 
 @pytest.mark.parametrize(

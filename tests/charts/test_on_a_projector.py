@@ -32,6 +32,7 @@ def test_a_new_column_reads_as_people_write_it(formula):
     squared = with_new_column(formula)
     assert Stage(squared).y_axis().title == "T² (s²)"
     assert set_in(LEVEL, squared.fit, squared.fit.right_sides).lines[0].startswith("T² = ")
+    assert "in s" in set_in(LEVEL, squared.fit, squared.fit.right_sides).key.split(",")[0]
     assert "a rise in T² of about 4.01 s²" in meaning(squared.fit)
 
 

@@ -42,11 +42,10 @@ def _symbols(names: tuple[str, ...], units: tuple[tuple[str, str], ...], key: tu
     if len(set(short.values())) < len(short):
         return Symbols({}, key)
     by_unit: dict[str, list[str]] = {}
-    for each in used:
-        by_unit.setdefault(dict(units)[each], []).append(bare[each])
-    for name, unit in units:
-        if by_unit and name in names and not inside[name] and short[name] != name:  # Such as T^2.
-            by_unit.setdefault(unit, []).append(short[name])
+    for each in dict.fromkeys(each for name in names for each in inside[name] or [name]):
+        # T^2 has no unit to lose, but a key that gives the others' gives its too.
+        if each in used or (used and each in dict(units) and _raised(each) != each):
+            by_unit.setdefault(dict(units)[each], []).append(shortened(each))
     said = [
         f"{listed(own)}{'' if i else ' are' if own[1:] else ' is'} in {unit}"
         for i, (unit, own) in enumerate(by_unit.items())

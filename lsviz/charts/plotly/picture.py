@@ -161,7 +161,8 @@ def _measured(figure: Figure, settings: FigureSettings, drawn: Finished, remarks
 def _equations(stage: Stage) -> list[str]:
     fit = stage.fit if stage.view.figure.equation else None
     lines, key = set_in(MARKED, fit, fit.right_sides) if fit else ([], "")
-    return [*lines, *[key] * bool(key)]
+    parts = [*lines, *[key] * bool(key)]
+    return [", ".join(parts)] if len(lines) == 1 else parts
 
 
 def _heading(stage: Stage, equations: list[str], type: Type, width: float) -> list[Block]:
