@@ -34,7 +34,7 @@ STYLES = {
     "prediction": Style(FIT, 1, dash="5,4", opacity=0.7, fill=0.05),
     "residual": Style(RESIDUAL, 1.5, opacity=0.9),
     "bar": Style(RESIDUAL, 5, opacity=0.8),
-    "sheet": Style(FIT, 0.75, opacity=0.35, fill=0.33),
+    "sheet": Style(FIT, 0.75, opacity=0.24, fill=0.23),
     "error": Style(DATA, 1.25, front=True),
     "dot": Style(DATA, 7, opacity=0.8),
     "rule": Style(QUIET, 1),

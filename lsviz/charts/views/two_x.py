@@ -14,7 +14,7 @@ from lsviz.charts.plotly import traces3d
 from lsviz.charts.plotly.figure import along
 from lsviz.charts.plotly.point_traces import marker_style
 from lsviz.charts.stage import Stage, columns_at
-from lsviz.charts.styles import FIT, RESIDUAL
+from lsviz.charts.styles import FIT, RESIDUAL, STYLES
 from lsviz.charts.views.adjusted import adjustment, adjusts
 from lsviz.charts.views.fit_marks import (
     MOST_STICKS,
@@ -164,4 +164,4 @@ def sheet(
     x1, x2 = (spread(axis, _MESH) for axis in axes[:2])
     mesh = dict(zip(stage.study.axes, (np.tile(x1, _MESH), np.repeat(x2, _MESH)), strict=True))
     heights: Matrix = fit.curve(columns_at(fit, mesh, stage.series()[series]), values).reshape(_MESH, _MESH)
-    return traces3d.sheet(along(axes[0], x1), along(axes[1], x2), heights, colour, 0.35)
+    return traces3d.sheet(along(axes[0], x1), along(axes[1], x2), heights, colour, STYLES["sheet"].opacity)
