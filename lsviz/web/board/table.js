@@ -13,10 +13,10 @@ const rowOf = (part) => Number(lineOf(part).dataset.row);
 /** @param {number} row @returns {TableRow} */
 const blank = (row) => ({ row, cells: [], results: [], used: true });
 
-/** The width in em that a column needs for its cells, and for the words of its title. @param {TableData} data @param {number} i */
+/** The width in em that a column needs for its cells, and for the bold words of its title. @param {TableData} data @param {number} i */
 function widthOf({ columns, rows }, i) {
   const word = Math.max(...columns[i].title.split(" ").map(({ length }) => length));
-  const letters = Math.max(6, Math.min(word, 12), ...rows.map(({ cells }) => cells[i].length));
+  const letters = Math.max(6, 1.15 * Math.min(word, 12), ...rows.map(({ cells }) => cells[i].length));
   return 1.2 + 0.5 * Math.min(letters, 18);
 }
 
