@@ -11,7 +11,7 @@ from lsviz.charts.html.markup import tag
 from lsviz.documents.study import Study
 from lsviz.formulas.tree import Column, Expr, leaves
 from lsviz.formulas.typeset import Medium, typeset
-from lsviz.spec import Bumps, Polynomial, Spline
+from lsviz.spec import Bumps, Curve, Polynomial, Spline
 
 _MOST_EQUATIONS = 12
 _MOST_STACKED = 2  # Lines. More would take the chart's room.
@@ -68,7 +68,8 @@ def heading(study: Study) -> str:
     is_opaque = isinstance(model, Spline | Bumps) or (
         isinstance(model, Polynomial) and model.basis != "powers"
     )
-    return "sentence" if is_opaque or not study.axes else "both"
+    is_tall = study.spec.group and isinstance(model, Curve)  # A stack of fractions would crowd out the chart.
+    return "sentence" if is_opaque or is_tall or not study.axes else "both"
 
 
 def equation(fit: Fit, folded: bool = True, sentence: Markup | None = None) -> Markup:
