@@ -7,6 +7,7 @@ from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.statistics import Estimate
 from lsviz.analysis.sentences.readings import Reading
 from lsviz.analysis.sentences.subjects import TIME_UNITS
+from lsviz.analysis.sentences.symbols import as_written
 from lsviz.formulas.numbers import Rounded, alike, as_fine_as, rounded, rounded_by, significant, to_figures
 from lsviz.models.bound import Predictor
 from lsviz.wording import listed, with_unit
@@ -29,7 +30,11 @@ def interval_end(end: float, value: float, error: float, figures: int = 2) -> Ro
     """A profile's end can be far nearer to the value than the error suggests, and to 0 as well."""
     is_lopsided = abs(end - value) < 1.5 * error
     scale = min(error, abs(end - value) / 2, abs(end) or error) if is_lopsided else error
-    return rounded_by(end, scale or error, figures) if math.isfinite(end) else ""
+    if not math.isfinite(end):
+        return ""
+    written = rounded_by(end, scale or error, figures)
+    # Which side of 0 it lies on decides what the sentence says, so it reads as it does there.
+    return rounded(end, 2) if written == 0 and abs(end) > error / 500 else written
 
 
 class Phrases:
@@ -119,7 +124,8 @@ class Phrases:
     def bare(self, name: str) -> str:
         """Without the unit, which the sentence gives beside the number."""
         unit = self.fit.units.get(name, "")
-        return name.removesuffix(f"({unit})").removesuffix(f"[{unit}]").strip() or name
+        short = name.removesuffix(f"({unit})").removesuffix(f"[{unit}]").strip() or name
+        return as_written(name, self.fit.units) if short == name else short
 
     def _date(self, value: float) -> str:
         return self.fit.dates[self.predictors[0].name].written(value)

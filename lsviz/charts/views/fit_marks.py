@@ -30,7 +30,12 @@ def samples(fit: Fit, axis: Axis) -> Vector:
     elif isinstance(model, Fourier) and model.period and axis.kind == "linear":
         waves = model.harmonics * (axis.range[1] - axis.range[0]) / model.period
         wanted = round(min(wanted, 16 * waves))
-    return spread(axis, min(max(_LEAST_SAMPLES, wanted), _MOST_SAMPLES))
+    even = spread(axis, min(max(_LEAST_SAMPLES, wanted), _MOST_SAMPLES))
+    if not fit.family.is_formula or len(fit.spec.x) > 1 or fit.n > _LEAST_SAMPLES:
+        return even
+    # Doses crowd at one end, where the curve may do most of its climb, or begin, between two even places.
+    measured = positions(fit.columns[fit.spec.x[0]][fit.rows])
+    return np.union1d(even, measured[(even[0] < measured) & (measured < even[-1])])
 
 
 def curve_marks(stage: Stage, fit: Fit, name: str, panel: Panel) -> list[Mark]:
@@ -121,10 +126,12 @@ def wants_dots(stage: Stage, name: str) -> bool:
     return np.unique(x, equal_nan=False).size < x.size
 
 
-def residual_marks(axis: Axis, x: Vector, residuals: Vector, as_dots: bool = False) -> list[Mark]:
+def residual_marks(panel: Panel, x: Vector, residuals: Vector, as_dots: bool, is_held: bool) -> list[Mark]:
+    """While the axis is held still for a drag, a dot that outruns it stays at its edge, as a bar does."""
+    axis = panel.x
     zero = Mark("rule", "line", np.array(axis.range), np.zeros(2))
     if as_dots:
-        return [zero, _dots(axis, x, residuals)]
+        return [zero, _dots(axis, x, np.clip(residuals, *panel.y.range) if is_held else residuals)]
     if x.size <= _STRIPS:
         width = 5 if x.size <= 60 else 3 if x.size <= 150 else 1.5
         return [zero, Mark("bar", "sticks", x, np.zeros(x.size), y2=residuals, width=width)]
