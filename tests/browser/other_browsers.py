@@ -15,7 +15,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from tests.browser.driver import MAIN, SETTLED, number
+from tests.browser.driver import MAIN, SETTLED
 
 PROGRAMS = {
     "firefox": ("Xvfb", "openbox", "firefox-esr", "geckodriver"),
@@ -141,8 +141,8 @@ class App:
 
     def coefficients(self):
         rows = "[...document.querySelectorAll('[data-region=coefficients] tbody tr')]"
-        cells = self.script(f"return {rows}.map(row => [...row.cells].map(cell => cell.textContent))")
-        return {name: number(value) for name, value, *_ in cells}
+        cells = "({ cells }) => [cells[0].textContent, cells[1].firstElementChild.title]"
+        return {name: float(in_full) for name, in_full in self.script(f"return {rows}.map({cells})")}
 
     def pixel(self, x, y):
         return self.script(

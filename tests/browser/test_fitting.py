@@ -87,7 +87,7 @@ def test_terms_and_their_coefficient_functions(app):
     assert list(app.coefficients().values()) == pytest.approx(expected, rel=1e-4)
     app.click("Coefficient functions").choose("Coefficient of x²", "α²")
     assert list(app.coefficients().values()) == pytest.approx([expected[0], expected[1] ** 0.5], rel=1e-4)
-    expect(app.region("footnote")).to_contain_text("nonlinear")
+    expect(app.click("Working").page.get_by_text("The model, for a")).to_contain_text("nonlinear")
 
 
 def test_a_mistyped_formula_is_pointed_at_and_loses_nothing(app):

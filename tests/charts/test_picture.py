@@ -191,7 +191,7 @@ def test_in_black_and_white_each_group_has_its_own_marker_and_dashes():
 def test_teaching_layers_are_in_the_legend():
     made = drawn(CARS, *(Set(f"view.layers.{layer}", True) for layer in ("guess", "squares", "flat")))
     names = {entry["name"].replace("<br>", " ") for entry in legend(made)}
-    assert {"best fit", "your guess", "mean", "squared misses of your guess"} <= names
+    assert {"best fit", "your guess", "mean", "squared residuals of your guess"} <= names
 
 
 def test_error_bars_are_over_the_markers_with_caps_even_on_a_log_axis():

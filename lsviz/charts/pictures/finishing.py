@@ -107,7 +107,8 @@ def _for_print(stage: Stage, chart: Chart) -> Chart:
 def _named(mark: Mark) -> Mark:
     name = mark.text or _NAMES.get(mark.role, "")
     if mark.role in ("squares", "miss"):
-        name = f"{'squared ' * (mark.role == 'squares')}misses of {_WHOSE.get(mark.colour or FIT, 'the fit')}"
+        whose = _WHOSE.get(mark.colour or FIT, "the fit")
+        name = f"{'squared ' * (mark.role == 'squares')}residuals of {whose}"
     return structs.replace(mark, text=name)
 
 

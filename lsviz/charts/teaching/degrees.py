@@ -29,13 +29,13 @@ def add(canvas: Canvas) -> None:
     if not teaching.layers.degrees or not isinstance(model, Polynomial):
         return
     if teaching.hidden:
-        raise LsvizError("The misses by degree are hidden with the fit.")
+        raise LsvizError("The errors by degree are hidden with the fit.")
     if teaching.fit.n > _MOST_ROWS:
         raise LsvizError(f"Every degree is fitted only for up to {_MOST_ROWS:,} rows. Filter the data.")
     own = unseen_miss(study)
     if own is None:
         raise LsvizError(
-            "The misses by degree need a test set. Hold some rows back, under Predict, Test the fit."
+            "The errors by degree need a test set. Hold some rows back, under Predict, Test the fit."
         )
     _test_sticks(canvas)
     highest = max(_HIGHEST, model.degree)
@@ -44,7 +44,7 @@ def add(canvas: Canvas) -> None:
 
     key = f"degrees/{id(study.document.table)}/{hash(study.document.shaping)}"
     visible = misses[misses > 1e-6 * np.nanmax(misses)]  # An exact fit leaves the chart by its floor.
-    up = canvas.stage.framing.axis(key, "miss", visible, "log")
+    up = canvas.stage.framing.axis(key, "error", visible, "log")
     marks = [Mark("rule", "line", np.full(2, float(model.degree)), np.array(up.range))]
     for (name, (role, colour)), heights in zip(_LINES.items(), misses.T, strict=True):
         marks += [
@@ -55,7 +55,7 @@ def add(canvas: Canvas) -> None:
     canvas.board.charts.append(Chart("degrees", [Panel(across, up, marks)]))
     fitted = 0.0 if teaching.fit.outcome.exact else own.fitted
     row = [f"degree {model.degree}", significant(fitted, 3), significant(own.test, 3)]
-    canvas.words.append(grid(["root-mean-square miss", *_LINES], [row], "lsviz-degrees"))
+    canvas.words.append(grid(["root-mean-square error", *_LINES], [row], "lsviz-degrees"))
 
 
 def _test_sticks(canvas: Canvas) -> None:

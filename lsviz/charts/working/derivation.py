@@ -28,7 +28,7 @@ def derivation(system: System, say: Notation) -> Iterator[Passage]:
 def _setting(system: System, say: Notation) -> Iterator[Passage]:
     fit = system.fit
     model = fit.model
-    words = "The model" + "".join(f"; {line}" for line in fit.key) + "."
+    words = f"The model, for a {fit.kind}" + "".join(f"; {line}" for line in fit.key) + "."
     if model.inverse is not None:
         words += f" From here on, y stands for {show(model.left, 'display')}."
     if fit.groups:
