@@ -1,9 +1,11 @@
 """Which columns a fit starts with."""
 
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from lsviz.arrays import Columns
 from lsviz.documents.numbering import new_numbering
@@ -20,6 +22,7 @@ _TIME_PART = rf"{_DATE_PART}|time\b.*"
 _CLOCK = r"(?i)t|.*(?:\b|_)time(?:\b|_).*|.*[(\[](?:m?s|sec|min|h)[)\]]|t ?/ ?\w+"
 _MEANT_AS_X = rf"{_CLOCK}|x(?:[\W_].*)?"
 _EMPTY = 3
+_MOST_KINDS = 20
 EXAMINED_ROWS = 1_000
 
 
@@ -39,7 +42,9 @@ def default_roles(columns: Columns) -> tuple[str, str]:
     flaws = {name: _flaw(name, columns) for name in usable}
     ranked = sorted(usable, key=flaws.__getitem__)
     if _lacks_x(flaws, numbers):
-        return new_numbering(columns).name, ranked[0]
+        is_lone = len(flaws) == 1
+        kinds = (name for name, cells in columns.items() if is_lone and _holds_kinds(cells))
+        return next(kinds, new_numbering(columns).name), ranked[0]
     heads = {name: columns[name][:EXAMINED_ROWS] for name in numbers[1:-1]}
     years = columns[numbers[0]][:EXAMINED_ROWS]
     if decimal_year := next((name for name in heads if is_decimal_year(heads[name], years)), None):
@@ -53,6 +58,12 @@ def default_roles(columns: Columns) -> tuple[str, str]:
     choices = [name for name in others if name in numbers]
     y = min(choices, key=lambda name: (flaws[name], bool(parts and re.fullmatch(parts, name))))
     return (y, x) if x in numbers and usable.index(y) < usable.index(x) else (x, y)
+
+
+def _holds_kinds(cells: NDArray[Any]) -> bool:
+    """A few words that repeat. A line through rows that are sorted by them would show a false trend."""
+    head = cells[:EXAMINED_ROWS]
+    return cells.dtype.kind == "O" and 1 < len(set(head) - {None}) <= min(len(head) / 2, _MOST_KINDS)
 
 
 def _refuse_spoilt_numbers(columns: Columns) -> None:
