@@ -109,6 +109,16 @@ def test_ticks_and_undos_on_a_slow_link_all_count(far):
     assert storage.loads(kept_work(far.settle())).view == View()
 
 
+def test_a_model_chosen_before_a_new_3d_view_is_drawn_raises_no_error(far):
+    far.upload("three.csv", "a,y,b\n" + "".join(f"{k},{k * k % 11},{k * 5 % 7}\n" for k in range(12)))
+    far.page.get_by_role("combobox", name="x, what it depends on").click()
+    far.page.get_by_role("option", name="b", exact=True).click()
+    far.page.evaluate("document.activeElement.blur()")  # A list of several choices stays open.
+    far.page.locator(".lsviz-space").wait_for(state="attached")
+    far.page.get_by_role("radio", name="Polynomial").dispatch_event("click")
+    assert len(far.settle().coefficients()) == 5 and not far.errors
+
+
 @pytest.mark.parametrize("name", ["Report", ".lsviz", "SVG"])
 def test_a_file_asked_for_at_once_has_the_title(far, name):
     far.click("Share").click("Title and labels").page.get_by_label("Title", exact=True).fill("Brakes of 1920")

@@ -282,6 +282,7 @@ export class Board extends EventTarget {
     const { live } = this;
     this.live = null;
     for (const [name, plot] of this.plots) {
+      if (!plot.drawn) continue; // It has its place, and waits to be laid out for it.
       if (live) plot.showFrame(live);
       if (plot instanceof Space && live?.spaces?.[name]) {
         const began = performance.now();
