@@ -62,6 +62,14 @@ class Axis:
     whole: bool = False  # It counts, as years or rows do, so no tick falls between two whole numbers.
     name: str = ""  # What a zoom is kept under. Unlike the key, it is the same in every session.
 
+    @np.errstate(all="ignore")
+    def shares(self, values: Vector) -> Vector:
+        """0 at its start and 1 at its end."""
+        low, high = self.range
+        if self.kind == "log":
+            low, high, values = np.log(low), np.log(high), np.log(values)
+        return (values - low) / (high - low)
+
 
 class Mark(Struct, frozen=True, omit_defaults=True):
     """A shape in the axes' own units, where NaN breaks a line or an area.

@@ -11,6 +11,7 @@ from lsviz.typed import UNSETTLED, ReadOptions
 
 # A date is its milliseconds since 1970, as on a Plotly axis.
 Value = float | str | None
+FIRST_DATE = -62_135_596_800_000  # The year 1.
 LAST_DATE = 253_402_300_800_000  # The year 10000.
 
 

@@ -6,6 +6,8 @@ from datetime import datetime
 
 import numpy as np
 
+from lsviz.documents.table import FIRST_DATE, LAST_DATE
+
 _MOST = 20
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _STEPS = {
@@ -18,12 +20,11 @@ _STEPS = {
     "ms": (500, 200, 100, 50, 20, 10, 5, 2, 1),
 }
 _ORIGINS = {"Y": -1970, "D": 4}  # So that years are round, and weeks start on a Monday.
-_FIRST, _LAST = -62_135_596_800_000, 253_402_300_799_999  # The years 1 to 9999.
 
 
 def date_ticks(low: float, high: float) -> Iterator[list[tuple[float, str]]]:
     """From few to many. A label has a second line, for the year or the day, where that changes."""
-    ends = np.clip([math.ceil(low) * 1.0, high], _FIRST, _LAST).astype("datetime64[ms]")
+    ends = np.clip([math.ceil(low) * 1.0, high], FIRST_DATE, LAST_DATE - 1).astype("datetime64[ms]")
     for unit, steps in _STEPS.items():
         first, last = ends.astype(f"datetime64[{unit}]").astype(np.int64).tolist()
         for step in steps:

@@ -10,9 +10,8 @@ from lsviz.charts.stage import Stage
 from lsviz.documents.document import changed
 from lsviz.documents.figure_settings import AxisLimits
 from lsviz.documents.study import Study
-from lsviz.documents.table import LAST_DATE
+from lsviz.documents.table import FIRST_DATE, LAST_DATE
 
-_FIRST_DATE = -62_135_596_800_000  # The year 1.
 _FARTHEST = 1e300
 _NARROWEST = 1e-12  # As a share of the ends' size. Any less leaves nothing to draw between them.
 
@@ -52,7 +51,7 @@ def figure_stage(stage: Stage) -> Stage:
 
 def _has_a_place(end: float, axis: Axis) -> bool:
     if axis.kind == "date":
-        return _FIRST_DATE <= end < LAST_DATE
+        return FIRST_DATE <= end < LAST_DATE
     return (1 / _FARTHEST if axis.kind == "log" else -_FARTHEST) <= end <= _FARTHEST
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lsviz.arrays import Matrix, Rows, Vector
-from lsviz.charts.parts import Axis, Box, Mark, Panel
+from lsviz.charts.parts import Box, Mark, Panel
 
 _MOST = 20_000
 _STEP = 3  # Between the places that stand for a line.
@@ -43,16 +43,8 @@ def point_pixels(panel: Panel, box: Box, rows: Rows) -> Matrix:
 
 
 def _pixels(panel: Panel, box: Box, x: Vector, y: Vector) -> Matrix:
-    return np.array(
-        [box.left + box.width * _shares(panel.x, x), box.bottom - box.height * _shares(panel.y, y)]
-    )
-
-
-@np.errstate(all="ignore")
-def _shares(axis: Axis, values: Vector) -> Vector:
-    (low, high), places = (np.log(axis.range), np.log(values)) if axis.kind == "log" else (axis.range, values)
-    shares: Vector = np.clip((places - low) / (high - low), -2, 3)
-    return shares
+    across, up = panel.x.shares(x).clip(-2, 3), panel.y.shares(y).clip(-2, 3)
+    return np.array([box.left + box.width * across, box.bottom - box.height * up])
 
 
 def _ink(mark: Mark, panel: Panel, box: Box) -> Iterator[Matrix]:

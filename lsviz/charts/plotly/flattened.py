@@ -15,16 +15,12 @@ _FLAT = 1e-4  # Of the height. A surface that bends less is drawn as one piece.
 
 
 def shares(axis: Axis, values: Any) -> Vector:
-    """0 at the axis's start and 1 at its end, for numbers or for a trace's dates."""
+    """Of a trace's values, which hold dates as text."""
     numbers = np.asarray(values)
     if numbers.dtype.kind in "OU":
         dates = numbers.astype("datetime64[ms]")
         numbers = np.where(np.isnat(dates), np.nan, dates.astype(float))
-    low, high = axis.range
-    with np.errstate(all="ignore"):
-        if axis.kind == "log":
-            return np.asarray(np.log(numbers / low) / np.log(high / low))
-        return np.asarray((numbers - low) / (high - low))
+    return axis.shares(numbers)
 
 
 def places(space: Space, coordinates: Any) -> Matrix:

@@ -8,11 +8,10 @@ from msgspec.structs import replace
 
 from lsviz import limits
 from lsviz.documents.commands.command import Edit, ListEdit
+from lsviz.documents.commands.settings import typed_place
 from lsviz.documents.document import Document, changed
 from lsviz.documents.figure_settings import LONGEST_WORDS, MOST_LABELS, PRESETS, Renaming, Share
-from lsviz.documents.table import is_text, positions
 from lsviz.errors import LsvizError
-from lsviz.typed import Entry, read_entries
 from lsviz.wording import quoted
 
 _ROWS = re.compile(r"(\d{1,9})(?:[-–](\d{1,9}))?")
@@ -37,9 +36,7 @@ class LimitAxis(Edit, frozen=True):
     value: str | None = None
 
     def apply(self, document: Document) -> Document:
-        figure, cells = document.view.figure, document.table.columns.get(self.column)
-        like = cells if cells is not None and not is_text(cells) else np.empty(0)
-        place = float(positions(read_entries([Entry("", self.value or "")], like, document.table.style))[0])
+        figure, place = document.view.figure, typed_place(document.table, self.column, self.value)
         own = replace(figure.limits_of(self.column), **{self.end: None if np.isnan(place) else place})
         others = [each for each in figure.axes if each.column != self.column]
         kept = (each for each in (*others, own) if (each.low, each.high) != (None, None))

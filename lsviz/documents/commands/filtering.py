@@ -6,11 +6,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from lsviz.documents.commands.command import Edit, ListEdit
+from lsviz.documents.commands.settings import typed_place
 from lsviz.documents.derived import DAY
 from lsviz.documents.document import Document, changed
 from lsviz.documents.shaping import MOST_FILTERS, Filter, HoldBack
-from lsviz.documents.table import is_date, is_text, positions
-from lsviz.typed import Entry, read_entries
+from lsviz.documents.table import is_date
 
 
 class FilterBy(ListEdit, frozen=True):
@@ -43,10 +43,9 @@ class Limit(Edit, frozen=True):
     value: str | None = None
 
     def apply(self, document: Document) -> Document:
+        place = typed_place(document.table, self.column, self.value)
         cells = document.table.columns.get(self.column)
-        like = cells if cells is not None and not is_text(cells) else np.empty(0)
-        place = float(positions(read_entries([Entry("", self.value or "")], like, document.table.style))[0])
-        whole_day = is_date(like) and self.end == "high" and place % DAY == 0
+        whole_day = cells is not None and is_date(cells) and self.end == "high" and place % DAY == 0
         limit = None if np.isnan(place) else place + (DAY - 1) * whole_day
         if self.of == "filter":
             return _with_filter(document, self.column, **{self.end: limit})

@@ -11,6 +11,7 @@ from msgspec.structs import fields, replace
 from lsviz.analysis.teaching.descents import Method
 from lsviz.documents.commands.command import Edit
 from lsviz.documents.document import Document, changed
+from lsviz.documents.table import Table, is_text, positions
 from lsviz.errors import LsvizError
 from lsviz.ranges import checked
 from lsviz.typed import UNSETTLED, Entry, ReadOptions, read_entries
@@ -66,6 +67,13 @@ def with_field(record: S, path: str, value: Any, style: ReadOptions = UNSETTLED)
         return replace(record, **{name: msgspec.convert(value, field.type)})
     except msgspec.ValidationError as error:
         raise LsvizError(f"The {name.replace('_', ' ')} cannot be that ({error}). Choose another.") from None
+
+
+def typed_place(table: Table, column: str, text: str | None) -> float:
+    """Along that column's axis, which may be of dates. NaN for an empty box."""
+    cells = table.columns.get(column)
+    like = cells if cells is not None and not is_text(cells) else np.empty(0)
+    return float(positions(read_entries([Entry("", text or "")], like, table.style))[0])
 
 
 def typed_number(value: Any, style: ReadOptions) -> float | None:

@@ -139,14 +139,13 @@ def _may_be_total(shape: Shape, data: Mask, line: int) -> bool:
 
 def _unmarked_subtotals(shape: Shape, rows: Mask) -> list[int]:
     """Rows that look like any other. One may add up by chance, so every section must end in one."""
-    columns = [column for column in shape.value_columns if shape.kinds[column] in (NUMBER, MEASURE)]
+    columns = _number_columns(shape)
     start, stop = int(rows.argmax()), end_of(rows & shape.clean)
     if len(columns) < 2 or not 0 < stop - start <= UNMARKED_CELLS // len(columns):
         return []
     # The last subtotal may lie just below the last line that the user chose.
     lines = np.flatnonzero(np.append(rows[:stop], shape.clean[stop : stop + 2]) & shape.clean[: stop + 2])
-    cells = np.ix_(np.array(columns), lines)
-    values = np.where(shape.grid.kinds[cells] > TEXT, shape.grid.values[cells], 0).T.clip(-1e100, 1e100)
+    values = _numbers(shape, columns, lines, blank=0)
     ends: list[int] = []
     top, needed = 0, np.count_nonzero(lines < stop)
     while top < needed and (length := _section_length(values[top:])):
@@ -160,15 +159,16 @@ def _unmarked_subtotals(shape: Shape, rows: Mask) -> list[int]:
 
 def _proved_foot(shape: Shape, data: Mask) -> Rows:
     """The last rows, if each holds a statistic of all the rest, whatever it is called and in any language."""
-    columns = [column for column in shape.value_columns if shape.kinds[column] in (NUMBER, MEASURE)]
+    columns = _number_columns(shape)
     lines = np.flatnonzero(data)
     if len(columns) < 2 or len(lines) * len(columns) > UNMARKED_CELLS:
         return lines[:0]
-    cells = np.ix_(np.array(columns), lines)
-    values = np.where(shape.grid.kinds[cells] > TEXT, shape.grid.values[cells], np.nan).T.clip(-1e100, 1e100)
+    values = _numbers(shape, columns, lines, blank=np.nan)
+    if np.isnan(values).any():
+        return lines[:0]
     for start in range(max(len(lines) - LONGEST_FOOT, SHORTEST_PROOF), len(lines)):
         body, foot = values[:start], values[start:, None]
-        if np.isnan(values).any() or np.linalg.matrix_rank(body) < 2:  # On a line through 0, y follows x.
+        if np.linalg.matrix_rank(body) < 2:  # On a line through 0, y follows x.
             break
         doubles = _agree(body[:-1].sum(axis=0), body[-1]).all()  # Then every row sums up those above.
         telling = _agree(body.sum(axis=0), foot[:, 0]).all(axis=1) & ~doubles
@@ -180,6 +180,16 @@ def _proved_foot(shape: Shape, data: Mask) -> Rows:
         if telling.any() and (telling | at_mean).all():
             return lines[start:]
     return lines[:0]
+
+
+def _number_columns(shape: Shape) -> list[int]:
+    return [column for column in shape.value_columns if shape.kinds[column] in (NUMBER, MEASURE)]
+
+
+def _numbers(shape: Shape, columns: list[int], lines: Rows, blank: float) -> Matrix:
+    """A row for each line, small enough to be summed."""
+    cells = np.ix_(np.array(columns), lines)
+    return np.where(shape.grid.kinds[cells] > TEXT, shape.grid.values[cells], blank).T.clip(-1e100, 1e100)
 
 
 def _section_length(values: Matrix) -> int | None:
