@@ -62,7 +62,7 @@ interface BoardData {
   message: Message;
 }
 
-type Outgoing = { type: "commands"; entries: Numbered[] } | ({ type: "preview"; number: number } & PreviewRequest);
+type Outgoing = { type: "hello"; sizes: Sizes } | { type: "commands"; entries: Numbered[] } | ({ type: "preview"; number: number } & PreviewRequest);
 type Reply =
   | BoardData
   | { type: "failure"; version: number; message: Message }
@@ -77,6 +77,9 @@ interface Transport {
   send(message: Outgoing): void;
   onmessage(reply: Reply): void;
 }
+
+/** One way in which the player's host can save the work. A failure's message is shown. */
+interface Save { label: string; run(): Promise<unknown> }
 
 /** What a Streamlit widget's key says. */
 interface Sender {

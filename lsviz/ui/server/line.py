@@ -1,49 +1,27 @@
 """The socket between one tab and its session: commands and previews in, views and frames out."""
 
 import asyncio
-import logging
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import msgspec
 from starlette.concurrency import run_in_threadpool
 from starlette.status import WS_1009_MESSAGE_TOO_BIG
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from lsviz import limits
-from lsviz.charts.parts import Size
 from lsviz.documents.commands.cells import Move
-from lsviz.session import wire
+from lsviz.session import conversation, wire
 from lsviz.session.commands import Numbered
+from lsviz.session.conversation import Commands, Hello, Ping
 from lsviz.session.jobs import Pending
 from lsviz.session.previews import Preview, Previewer
-from lsviz.spec import Record
 from lsviz.ui.visits.visitors import VISITORS, Visit
 
-APOLOGY = "lsviz could not draw this. Your work is safe: undo the last change, or reload the page."
 _QUICK_SECONDS = 0.01
 _LIGHT_ROWS = 2_000
 _QUIET_SECONDS = 0.5  # A search that ends sooner shows no progress.
 _PROGRESS_SECONDS = 0.15
-
-
-class _Hello(Record, frozen=True, tag="hello"):
-    tokens: list[str]  # The first that the server still knows is taken up.
-    # Known this early, they save the first view from being laid out twice.
-    sizes: dict[str, Size] = msgspec.field(default_factory=dict)
-
-
-class _Commands(Record, frozen=True, tag="commands"):
-    entries: list[Numbered]
-
-
-class _Ping(Record, frozen=True, tag="ping"):
-    pass
-
-
-_decoder = msgspec.json.Decoder(_Hello | _Commands | Preview | _Ping)
 
 
 async def serve(socket: WebSocket) -> None:
@@ -54,26 +32,20 @@ async def serve(socket: WebSocket) -> None:
             if len(text := received.get("text") or "") > limits.SOCKET_BYTES:
                 await socket.close(WS_1009_MESSAGE_TOO_BIG)
                 return
-            match _read(text):
-                case _Ping():
+            match conversation.read(text):
+                case Ping():
                     await _send(socket, {"type": "pong"})
-                case _Hello(tokens, sizes) if line is None:
+                case Hello(tokens, sizes) if line is None:
                     known = next(filter(None, map(VISITORS.get, tokens)), None)
                     visit = known or await run_in_threadpool(VISITORS.admit)
                     visit.visitor.sizes = sizes
                     line = _Line(socket, visit)
-                case _Commands() | Preview() as message if line:
+                case Commands() | Preview() as message if line:
                     line.take(message)
             await asyncio.sleep(1 / limits.SOCKET_MESSAGES_A_SECOND)
     finally:
         if line:
             line.close()
-
-
-def _read(text: str) -> object:
-    with suppress(msgspec.MsgspecError, RecursionError):
-        return _decoder.decode(text)
-    return None
 
 
 async def _send(socket: WebSocket, message: dict[str, Any] | str) -> None:
@@ -98,7 +70,7 @@ class _Line:
         self._wake = asyncio.Event()
         self._tasks = [asyncio.create_task(self._work())]
 
-    def take(self, message: _Commands | Preview) -> None:
+    def take(self, message: Commands | Preview) -> None:
         if isinstance(message, Preview):
             self._preview = message
         else:
@@ -133,7 +105,7 @@ class _Line:
         entries, self._entries = self._entries or [], None
         was_searching, self._search = self._search, None
         try:
-            view = await run_in_threadpool(self._view, entries)
+            view = await run_in_threadpool(conversation.view_after, self._visitor, entries)
         except Pending as search:
             self._search = search.with_traceback(None)
             self._searching_since = self._searching_since if was_searching else time.monotonic()
@@ -143,27 +115,16 @@ class _Line:
         await _send(self._socket, view)
         self._tasks[1:] = [asyncio.create_task(self._send_notes())]  # A drag need not wait for them.
 
-    def _view(self, entries: list[Numbered]) -> str:
-        self._visitor.dispatch(entries)
-        failure = {
-            "type": "failure",
-            "version": self._visitor.acknowledged,
-            "message": wire.Message(self._visitor.acknowledged, APOLOGY, True),
-        }
-        return _or_else(self._visitor.view, failure)
-
     async def _send_notes(self) -> None:
-        if stage := self._visitor.stage:
-            none = {"type": "notes", "version": stage.version, "html": ""}
-            await _send(self._socket, await run_in_threadpool(_or_else, lambda: wire.notes(stage), none))
+        await _send(self._socket, await run_in_threadpool(conversation.notes, self._visitor))
 
     async def _frame(self, request: Preview) -> str:
         """A thread would cost more than a frame of a light drag. But the loop serves everyone."""
         visitor, is_drag = self._visitor, isinstance(request.action, Move) and not self._search
 
         def frame() -> str:
-            began, none = time.thread_time(), {"type": "frame", "number": request.number, "frame": None}
-            text = _or_else(lambda: self._previewer.answer(request), none)
+            began = time.thread_time()
+            text = conversation.frame(self._previewer, request)
             quick = time.thread_time() - began < _QUICK_SECONDS and visitor.document.table.size <= _LIGHT_ROWS
             self._light_at = visitor.acknowledged if quick and is_drag else -1
             return text
@@ -171,14 +132,3 @@ class _Line:
         return (
             frame() if is_drag and self._light_at == visitor.acknowledged else await run_in_threadpool(frame)
         )
-
-
-def _or_else(make: Callable[[], dict[str, Any]], otherwise: dict[str, Any]) -> str:
-    """A fault in one picture must not cut the visitor off from Undo."""
-    try:
-        return wire.encode(make())
-    except Pending:
-        raise
-    except Exception:
-        logging.getLogger(__name__).exception("Drawing failed")
-        return wire.encode(otherwise)
