@@ -12,6 +12,7 @@ from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.results.fit import Fit
 from lsviz.arrays import Columns, Vector
 from lsviz.charts.axes import Framing
+from lsviz.charts.layout.fonts import SCREEN, Font
 from lsviz.charts.layout.panels import Layout
 from lsviz.charts.layout.space import SpaceLayout
 from lsviz.charts.parts import Axis, Points, Size
@@ -43,6 +44,7 @@ class Stage:
     held: int | None = None  # The row in the user's hand.
     scale: float = 1.0  # Enlarges type, points and lines for a room.
     presenting: bool = False
+    font: Font = SCREEN
     sizes: Mapping[str, Size] = field(default_factory=dict)  # Of the charts on the screen, by name.
     layouts: dict[str, Layout | SpaceLayout] = field(
         default_factory=dict

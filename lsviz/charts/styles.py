@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from lsviz.charts.layout.fonts import SCREEN
+from lsviz.charts.layout.fonts import SCREEN, Font
 
 TYPE_SIZE = 13  # In pixels, at a desk.
 
@@ -72,7 +72,7 @@ def group_symbol(index: int) -> str:
     return GROUP_SYMBOLS[index % len(GROUP_SYMBOLS)]
 
 
-def template(dark: bool, font_size: int = TYPE_SIZE) -> dict[str, Any]:
+def template(dark: bool, font_size: int = TYPE_SIZE, font: Font = SCREEN) -> dict[str, Any]:
     """The Plotly template: all that differs between the two themes, and between a desk and a hall."""
     ink, card, line = ("#d5d9e0", "#262b35", "#565d6b") if dark else ("#30343f", "#eceef2", "#b9bec8")
     # The grid is drawn over the residual bars, so it must let them through.
@@ -82,7 +82,7 @@ def template(dark: bool, font_size: int = TYPE_SIZE) -> dict[str, Any]:
     deep |= {"tickangle": 0, "tickfont": {"size": round(0.85 * font_size)}}
     return {
         "layout": {
-            "font": {"family": SCREEN.family, "size": font_size, "color": ink},
+            "font": {"family": font.family, "size": font_size, "color": ink},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             "hoverlabel": {"bgcolor": card, "bordercolor": line, "font": {"color": ink}},

@@ -33,6 +33,5 @@ def script(entry: str = "player/player.js") -> str:
         return f'modules["{path}"]'
 
     result = link(entry)
-    return (
-        f'(() => {{\n"use strict";\nconst modules = {{}};\n{"".join(modules.values())}return {result};\n}})()'
-    )
+    linked = "".join(modules.values())
+    return f'(() => {{\n"use strict";\nconst modules = {{}};\n{linked}return {result};\n}})()'

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from lsviz.charts.layout.fonts import PRINT
 from lsviz.documents.document import Document
 from lsviz.session import conversation
 from lsviz.session.commands import Numbered
@@ -16,6 +17,8 @@ class Locks(Record, frozen=True):
 
 
 class Player(Session):
+    font = PRINT  # Its hosts have no web font.
+
     def __init__(self, document: Document, locks: Locks | None = None, starter: bool = False) -> None:
         """A `starter` also offers the examples, the lessons, Blank, Suggest and pasted cells."""
         super().__init__(document)

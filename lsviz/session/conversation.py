@@ -1,4 +1,4 @@
-"""What a board says to its session, and the replies as text. A fault in one must not cut anyone off from Undo."""
+"""What a board says to its session, and the replies as text. A fault in drawing must not bar Undo."""
 
 import logging
 from collections.abc import Callable
@@ -57,9 +57,8 @@ def notes(session: Session) -> str:
 
 
 def frame(previewer: Previewer, request: Preview) -> str:
-    return _or_else(
-        lambda: previewer.answer(request), {"type": "frame", "number": request.number, "frame": None}
-    )
+    none = {"type": "frame", "number": request.number, "frame": None}
+    return _or_else(lambda: previewer.answer(request), none)
 
 
 def _or_else(make: Callable[[], dict[str, Any]], otherwise: dict[str, Any]) -> str:

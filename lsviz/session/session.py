@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 import msgspec
 
 from lsviz.charts.axes import Framing
+from lsviz.charts.layout.fonts import SCREEN, Font
 from lsviz.charts.parts import Range, Size
 from lsviz.charts.stage import Stage
 from lsviz.documents.commands.cells import Add, Move
@@ -44,6 +45,7 @@ _LARGEST_SCALE = 5.0
 
 class Session:
     commands: ClassVar[tuple[type[Command], ...]] = COMMANDS  # A host may add its own.
+    font: ClassVar[Font] = SCREEN
 
     def __init__(self, document: Document, start_job: Callable[..., Job] | None = None) -> None:
         self.history = History(document)
@@ -94,7 +96,7 @@ class Session:
             stage.framing = Framing(self._axes, zoomed, "grow" if self._by_hand else "free")
             stage.presenting = bool(self.scale)
             stage.scale, stage.version = max(self.scale, 1.0), self.acknowledged
-            stage.sizes, stage.layouts = self.sizes, {}
+            stage.sizes, stage.layouts, stage.font = self.sizes, {}, self.font
             view = wire.view(stage)
             self.stage, self._axes = stage, stage.framing.chosen
             state = {"aim": self.aim, "zoomed": stage.framing.is_zoomed, "presenting": bool(self.scale)}

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from lsviz.charts.board import board as board_of
 from lsviz.charts.html import findings
-from lsviz.charts.layout.fonts import Type
+from lsviz.charts.layout.fonts import SCREEN, Font, Type
 from lsviz.charts.layout.labels import labels
 from lsviz.charts.layout.panels import Layout, lay_out
 from lsviz.charts.layout.space import SpaceLayout, lay_out_space
@@ -55,7 +55,7 @@ def view(stage: Stage) -> dict[str, Any]:
     return {
         "type": "view",
         "version": stage.version,
-        "look": look(stage.scale),
+        "look": look(stage.scale, stage.font),
         "styles": STYLES,
         **drawing(stage),
         "blank": not stage.study.shown.size,
@@ -75,9 +75,10 @@ def notes(stage: Stage) -> dict[str, Any]:
     return {"type": "notes", "version": stage.version, "html": findings.notes(stage)}
 
 
-def look(scale: float = 1.0) -> dict[str, Any]:
+def look(scale: float = 1.0, font: Font = SCREEN) -> dict[str, Any]:
     size = round(TYPE_SIZE * scale)
-    return {"config": CONFIG, "light": template(False, size), "dark": template(True, size), "scale": scale}
+    light, dark = (template(is_dark, size, font) for is_dark in (False, True))
+    return {"config": CONFIG, "light": light, "dark": dark, "scale": scale}
 
 
 def frame(board: Board, stage: Stage, moving: bool = False) -> dict[str, Any]:
@@ -114,11 +115,11 @@ def plot(chart: Chart | Space, stage: Stage) -> dict[str, Any]:
     box = Box(0, 0, *(min(max(side, _LEAST_SIDE), _MOST_SIDE) for side in size))
     em = round(TYPE_SIZE * stage.scale)
     if isinstance(chart, Space):
-        seen = stage.layouts[chart.name] = lay_out_space(chart.axes, chart.angle, box, Type(em))
+        seen = stage.layouts[chart.name] = lay_out_space(chart.axes, chart.angle, box, Type(em, stage.font))
         figure = space_figure(chart, seen)
         figure["layout"] |= {"width": box.width, "height": box.height}
         return {"name": chart.name, "figure": encode(figure), "panels": _in_space(chart, seen), "size": size}
-    layout = stage.layouts[chart.name] = lay_out(chart, box, Type(em))
+    layout = stage.layouts[chart.name] = lay_out(chart, box, Type(em, stage.font))
     figure = base_figure(chart, layout, stage.scale * layout.type.size / em)  # Points shrink with the type.
     figure["layout"] |= {"width": box.width, "height": box.height}
     drawn = {trace["xaxis"]: trace["customdata"] for trace in figure["data"] if "customdata" in trace}
