@@ -7,7 +7,7 @@ did are judged by their own spread.
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -61,7 +61,7 @@ def read_backwards(
 
     cells = [_crossed_cells(grid, row, first, last, span) for row in gap]
     who, cell = np.repeat(np.arange(len(cells)), list(map(len, cells))), np.concatenate(cells)
-    roots = _root(gauge.gap, grid[cell], grid[cell + 1], who)
+    roots = numerics.roots(gauge.gap, grid[cell], grid[cell + 1], who)
     # The sign also changes at a pole or a jump, where the curve never takes the value.
     real = np.abs(gauge.gap(roots, who)) <= 1e-3 * np.ptp(fit.problem.target)
     roots, who = roots[real], who[real]
@@ -155,9 +155,8 @@ def _with_turns(gauge: _Gauge, grid: Vector) -> Vector:
     before = np.flatnonzero(slopes[:-1] * slopes[1:] < 0)
     if not before.size:
         return grid
-    bracket = tuple(grid[before + step] for step in range(3))
-    turns = numerics.minima(lambda x, sign: -sign * gauge.curve(x), bracket, slopes[before])
-    return np.union1d(grid, turns[np.isfinite(turns)])
+    ends = grid[before], grid[before + 2]
+    return np.union1d(grid, numerics.minima(lambda x, sign: -sign * gauge.curve(x), *ends, slopes[before]))
 
 
 def _crossed_cells(grid: Vector, gap: Vector, first: float, last: float, span: float) -> Rows:
@@ -181,10 +180,5 @@ def _ends(gauge: _Gauge, grid: Vector, inside: Mask, roots: Vector, who: Rows, s
         outer[own] = grid[step]
         inner[own] = side * np.maximum(side * roots[own], side * grid[(step - side).clip(0, grid.size - 1)])
     ends, closed = np.full(roots.size, np.nan), np.isfinite(outer)
-    ends[closed] = _root(gauge.excess, outer[closed], inner[closed], who[closed])
+    ends[closed] = numerics.roots(gauge.excess, outer[closed], inner[closed], who[closed])
     return np.where(np.isnan(ends), side * np.inf, ends)
-
-
-def _root(function: Callable[[Vector, Rows], Vector], start: Vector, end: Vector, who: Rows) -> Vector:
-    ends = np.minimum(start, end), np.maximum(start, end)
-    return numerics.roots(function, ends, who) if start.size else start

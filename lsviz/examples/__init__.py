@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.resources import files
 
+from lsviz.documents.bundled import bundled
 from lsviz.documents.document import Document, View
 from lsviz.documents.table import Table
 from lsviz.spec import Curve, Fourier, Spec
-from lsviz.tables import read, to_columns
 
 _NIST = "NIST Statistical Reference Datasets"
 
@@ -105,5 +104,5 @@ FIRST = next(iter(EXAMPLES))
 @cache
 def example(name: str) -> Document:
     entry = EXAMPLES[name]
-    columns = to_columns(read((files(__name__) / f"{entry.file}.csv").read_bytes()).table)
+    columns = bundled(__name__, entry.file)
     return Document(Table(name, columns, entry.units, entry.story, entry.credit), entry.spec, view=entry.view)

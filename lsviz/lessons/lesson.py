@@ -3,18 +3,17 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
+from lsviz.documents.bundled import bundled
 from lsviz.documents.commands.scenes import at_scene
 from lsviz.documents.document import Document, Scene, View, changed
 from lsviz.documents.table import Table
 from lsviz.documents.teaching.layers import Guess, Layers
 from lsviz.spec import Model, Spec
-from lsviz.tables import read
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ def invented(name: str, x: Sequence[float], y: Sequence[float]) -> Document:
 
 def simulated(name: str) -> Document:
     """A known curve with seeded noise: arch is 2 + 1.6x − 0.14x², and wave is 2·sin(1.9x)."""
-    table = read((files(__package__) / f"{name}.csv").read_bytes()).table
+    table = bundled(__package__, name)
     return invented(f"A noisy {name}", table["x"].tolist(), table["y"].tolist())
 
 

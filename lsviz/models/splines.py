@@ -2,8 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -37,8 +35,7 @@ class BSplines:
         )
 
     def values(self, x: Vector) -> Matrix:
-        values: Matrix = self._splines(x).T
-        return values
+        return self._splines(x)
 
     def spelled(self) -> list[Combination]:
         """One piece's polynomial, and at each knot the jump in the highest derivative."""
@@ -46,19 +43,18 @@ class BSplines:
         starts = np.array([self.low, *self.knots])
         origin = Predictor.neat(self.low, (self.knots[0] if self.knots else self.high) - self.low)
         first = np.polynomial.Polynomial([origin - self.low, 1])
-        taylor = [self._splines(self.low, nu=k) / math.factorial(k) for k in range(degree + 1)]
-        jumps = np.diff(self._splines(starts, nu=degree), axis=0) / math.factorial(degree)
+        taylor = [self._splines(starts[:1], k)[:, 0] / math.factorial(k) for k in range(degree + 1)]
+        jumps = np.diff(self._splines(starts, degree).T, axis=0) / math.factorial(degree)
         terms = [algebra.power(counted_from(x, origin), Number(float(k))) for k in range(degree + 1)]
         terms += [algebra.power(hinge(x, knot), Number(float(degree))) for knot in self.knots]
         shift = np.array([np.pad((first**k).coef, (0, degree - k)) for k in range(degree + 1)])
         numbers = np.vstack([shift.T @ taylor, jumps])
         return [{term: float(c) for term, c in zip(terms, own, strict=True) if c} for own in numbers.T]
 
-    @cached_property
-    def _splines(self) -> Any:
-        ends = self.degree + 1
-        knots = np.array([self.low] * ends + list(self.knots) + [self.high] * ends)
-        return numerics.b_spline(knots, np.eye(len(knots) - ends)[:, 1:].copy(), self.degree)
+    def _splines(self, x: Vector, derivative: int = 0) -> Matrix:
+        return numerics.b_splines(np.array([self.low, *self.knots, self.high]), self.degree, x, derivative)[
+            1:
+        ]
 
 
 def b_splines(x: Predictor, pieces: int, degree: int) -> BSplines:

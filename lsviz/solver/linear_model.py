@@ -161,11 +161,11 @@ class LinearProblem:
         scale[scale == 0] = 1
         triangle /= scale
         bounds *= scale[:-1] / scale[-1]
-        sides = numerics.bounded_least_squares(triangle[:, :-1], triangle[:, -1], bounds, 1e-14)[1]
+        best = numerics.bounded_least_squares(triangle[:, :-1], triangle[:, -1], *bounds)
         return {
-            k: ranges[k].low if side < 0 else ranges[k].high
-            for k, side in zip(free, sides, strict=True)
-            if side
+            k: ranges[k].low if at_low else ranges[k].high
+            for k, at_low, at_high in zip(free, *(best == bounds), strict=True)
+            if at_low or at_high
         }
 
 

@@ -78,7 +78,7 @@ def least_absolute(
 
 
 def _touched(tangent: Matrix, misses: Vector) -> Mask:
-    """The rows that the best step on the tangent passes through, from the dual: max rᵀd, Aᵀd = 0, |d| ≤ 1."""
+    """The rows that the best step on the tangent passes through."""
     touched = np.zeros(len(misses), dtype=bool)
     if not (tangent.size and misses.any()):
         return touched
@@ -89,8 +89,8 @@ def _touched(tangent: Matrix, misses: Vector) -> Mask:
     signs = np.sign(misses)
     signs[near] = 0
     gains = misses[near] / np.abs(misses[near]).max() if misses[near].any() else misses[near]
-    if (prices := numerics.shadow_prices(-gains, basis[near].T, -signs @ basis)) is not None:
-        left = np.abs(gains + basis[near] @ prices)
+    if (step := numerics.least_distances(basis[near], gains, signs @ basis)) is not None:
+        left = np.abs(gains - basis[near] @ step)
         touched[near[left <= 1e-9]] = True
     return touched
 

@@ -191,7 +191,8 @@ class System:
             rest = -signs @ matrix
             scale = np.abs(matrix).max(axis=0) + np.finfo(float).tiny
             pulls = (matrix[self.touched] / scale).T
-            signs[self.touched] = numerics.bounded_least_squares(pulls, rest / scale, (-1, 1), 1e-10)[0]
+            most = np.ones(pulls.shape[1])
+            signs[self.touched] = numerics.bounded_least_squares(pulls, rest / scale, -most, most)
         return signs
 
     @cached_property
