@@ -4,7 +4,7 @@
 by the spellings in `lsviz.typed`.
 """
 
-from lsviz.tables.first_roles import default_roles
+from lsviz.documents.first_roles import default_roles
 from lsviz.tables.frames import to_columns
 from lsviz.tables.reader import Reading, read, read_table
 from lsviz.typed.options import AmbiguousFile, ReadOptions

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api import types
 
-from lsviz.tables.layout.names import unique
+from lsviz.cells.layout.names import unique
 
 
 def to_columns(table: pd.DataFrame) -> dict[str, NDArray[Any]]:

@@ -3,12 +3,12 @@
 import numpy as np
 
 from lsviz.arrays import Columns
+from lsviz.cells.values.decimal_mark import GROUPED
 from lsviz.documents.document import Document
+from lsviz.documents.first_roles import EXAMINED_ROWS
 from lsviz.documents.table import Table
 from lsviz.spec import Numbering, Spec
 from lsviz.tables import Reading, ReadOptions, default_roles, to_columns
-from lsviz.tables.first_roles import EXAMINED_ROWS
-from lsviz.tables.values.decimal_mark import GROUPED
 
 
 def table_from(name: str, reading: Reading) -> Table:

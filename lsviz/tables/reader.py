@@ -12,19 +12,19 @@ from msgspec.structs import asdict, replace
 
 from lsviz import limits
 from lsviz.arrays import Mask
+from lsviz.cells.addresses import address
+from lsviz.cells.chosen import chosen_layout, turned
+from lsviz.cells.layout.finding import Layout, find_layout, settle_totals
+from lsviz.cells.layout.formats import known_format
+from lsviz.cells.layout.names import column_names
+from lsviz.cells.layout.shape import NO_NUMBERS
+from lsviz.cells.layout.sideways import may_lie_sideways, surely_lies_sideways, transposed
+from lsviz.cells.values.columns import ColumnReader
 from lsviz.errors import LsvizError
-from lsviz.tables.addresses import address
 from lsviz.tables.batches import too_large
-from lsviz.tables.chosen import chosen_layout, turned
 from lsviz.tables.encoding import as_utf8
 from lsviz.tables.grid import Grid
-from lsviz.tables.layout.finding import Layout, find_layout, settle_totals
-from lsviz.tables.layout.formats import known_format
-from lsviz.tables.layout.names import column_names
-from lsviz.tables.layout.shape import NO_NUMBERS
-from lsviz.tables.layout.sideways import may_lie_sideways, surely_lies_sideways, transposed
 from lsviz.tables.text.delimited import read_text, unpacked
-from lsviz.tables.values.columns import ColumnReader
 from lsviz.tables.workbooks.sheets import UnsavedFormulas, Workbook, is_workbook
 from lsviz.typed.options import UNSETTLED, ReadOptions
 from lsviz.wording import counted, listed, quoted

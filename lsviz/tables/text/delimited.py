@@ -7,13 +7,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from lsviz.arrays import Mask
-from lsviz.errors import LsvizError
-from lsviz.tables.batches import Batch, batched, check_size
-from lsviz.tables.grid import Grid
-from lsviz.tables.layout.shape import end_of
-from lsviz.tables.strings import blank_to_null
-from lsviz.tables.text.aligned import split_aligned
-from lsviz.tables.text.separator import (
+from lsviz.cells.aligned import split_aligned
+from lsviz.cells.layout.shape import end_of
+from lsviz.cells.separator import (
     SAMPLE_BYTES,
     SAMPLE_LINES,
     STAMP,
@@ -22,6 +18,10 @@ from lsviz.tables.text.separator import (
     find_separator,
     named_separator,
 )
+from lsviz.errors import LsvizError
+from lsviz.tables.batches import Batch, batched, check_size
+from lsviz.tables.grid import Grid
+from lsviz.tables.strings import blank_to_null
 from lsviz.tables.text.splitting import count_lines, lines_of, split
 from lsviz.typed.kernels import extract, matches
 from lsviz.typed.kinds import TEXT, column_kind

@@ -12,8 +12,8 @@ from typing import IO
 from xml.parsers import expat
 
 from lsviz import limits
+from lsviz.cells.addresses import column_number
 from lsviz.errors import LsvizError
-from lsviz.tables.addresses import column_number
 from lsviz.tables.batches import check_size, too_large
 from lsviz.tables.workbooks.contents import Corner, Sheet
 from lsviz.tables.workbooks.percentages import awaits_calculation, file_name, sheet_names, telling_styles

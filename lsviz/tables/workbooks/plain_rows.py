@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from lsviz.tables.addresses import column_letters
+from lsviz.cells.addresses import column_letters
 from lsviz.typed.kernels import matches
 
 ROW_END = b"</row>"

@@ -12,8 +12,8 @@ import numpy as np
 import pyarrow as pa
 from python_calamine import CellError, PasswordError
 
+from lsviz.cells.addresses import column_letters
 from lsviz.errors import LsvizError
-from lsviz.tables.addresses import column_letters
 from lsviz.tables.batches import BATCH_LINES, Batch, Numbers
 from lsviz.tables.grid import Grid
 from lsviz.tables.strings import as_cells

@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from lsviz.tables.addresses import column_letters, rectangle
+from lsviz.cells.addresses import column_letters, rectangle
 from lsviz.typed.options import ColumnKind
 from lsviz.ui.visits.requests import ReadAgain
 from lsviz.ui.visits.upload import Upload

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from lsviz.tables.layout.shape import Shape
+from lsviz.cells.layout.shape import Shape
 from lsviz.typed.kinds import BLANK, NUMBER, TEXT
 from lsviz.typed.units import is_surely_unit, looks_like_unit
 

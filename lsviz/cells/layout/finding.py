@@ -9,9 +9,7 @@ import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from lsviz.arrays import Mask, Rows
-from lsviz.errors import LsvizError
-from lsviz.tables.grid import Grid
-from lsviz.tables.layout.header_lines import (
+from lsviz.cells.layout.header_lines import (
     Header,
     find_header,
     has_numbers_as_names,
@@ -19,8 +17,10 @@ from lsviz.tables.layout.header_lines import (
     is_rule,
     words_on,
 )
-from lsviz.tables.layout.shape import NO_NUMBERS, Shape, end_of, find_shape, runs
-from lsviz.tables.layout.totals import find_totals, total_label
+from lsviz.cells.layout.shape import NO_NUMBERS, Shape, end_of, find_shape, runs
+from lsviz.cells.layout.totals import find_totals, total_label
+from lsviz.errors import LsvizError
+from lsviz.tables.grid import Grid
 from lsviz.tables.strings import as_mask
 from lsviz.typed.kernels import matches
 from lsviz.typed.kinds import BLANK, TEXT

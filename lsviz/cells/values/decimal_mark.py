@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from lsviz.arrays import Rows
-from lsviz.tables.layout.finding import Layout
+from lsviz.cells.layout.finding import Layout
 from lsviz.typed.kernels import Cells, matches
 from lsviz.typed.kinds import MEASURE, NOTED, NUMBER
 from lsviz.typed.numerals import DOLLARS_OR_POUNDS, DOUBTFUL, without_notes

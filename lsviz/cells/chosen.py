@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from lsviz.cells.addresses import address, rectangle
+from lsviz.cells.layout.finding import Layout
+from lsviz.cells.layout.header_lines import Header, has_numbers_as_names, is_units
+from lsviz.cells.layout.shape import Shape, count_cells, end_of
+from lsviz.cells.layout.sideways import columns_as_lines
 from lsviz.errors import LsvizError
-from lsviz.tables.addresses import address, rectangle
 from lsviz.tables.batches import batched
 from lsviz.tables.grid import Grid
-from lsviz.tables.layout.finding import Layout
-from lsviz.tables.layout.header_lines import Header, has_numbers_as_names, is_units
-from lsviz.tables.layout.shape import Shape, count_cells, end_of
-from lsviz.tables.layout.sideways import columns_as_lines
 from lsviz.typed.kinds import TEXT, column_kind
 
 

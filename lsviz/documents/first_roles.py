@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lsviz.arrays import Columns
+from lsviz.cells.values.moments import is_decimal_year
 from lsviz.documents.numbering import new_numbering
 from lsviz.errors import LsvizError
-from lsviz.tables.values.moments import is_decimal_year
 from lsviz.wording import quoted
 
 _COUNTER = (

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from lsviz import limits
+from lsviz.cells.layout.finding import Layout, find_layout
 from lsviz.tables.batches import batched, check_size
 from lsviz.tables.grid import Grid
-from lsviz.tables.layout.finding import Layout, find_layout
 from lsviz.typed.kinds import TEXT
 
 SHORTEST_SERIES = 4

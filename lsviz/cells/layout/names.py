@@ -3,8 +3,8 @@
 from collections import Counter
 from itertools import pairwise
 
-from lsviz.tables.layout.header_lines import Header, words_on
-from lsviz.tables.layout.shape import Shape
+from lsviz.cells.layout.header_lines import Header, words_on
+from lsviz.cells.layout.shape import Shape
 from lsviz.typed.units import looks_like_unit, unit_in
 
 

@@ -11,12 +11,12 @@ import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from lsviz.arrays import Mask, Vector
-from lsviz.tables.layout.finding import Layout
-from lsviz.tables.layout.header_lines import words_on
-from lsviz.tables.layout.names import column_names, unique
-from lsviz.tables.values.codes import find_codes
-from lsviz.tables.values.decimal_mark import Marks
-from lsviz.tables.values.moments import built_date, with_times
+from lsviz.cells.layout.finding import Layout
+from lsviz.cells.layout.header_lines import words_on
+from lsviz.cells.layout.names import column_names, unique
+from lsviz.cells.values.codes import find_codes
+from lsviz.cells.values.decimal_mark import Marks
+from lsviz.cells.values.moments import built_date, with_times
 from lsviz.typed import dates, times
 from lsviz.typed.kernels import (
     Cells,

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lsviz.arrays import Mask, Matrix, Rows
-from lsviz.tables.layout.shape import Shape, end_of
+from lsviz.cells.layout.shape import Shape, end_of
 from lsviz.typed.kernels import distinct, matches
 from lsviz.typed.kinds import BLANK, MEASURE, NUMBER, TEXT
 

@@ -5,8 +5,8 @@ import re
 import numpy as np
 from msgspec.structs import replace
 
+from lsviz.cells.aligned import is_padded_with_tabs, without_dates
 from lsviz.errors import LsvizError
-from lsviz.tables.text.aligned import is_padded_with_tabs, without_dates
 from lsviz.typed.dates import DATE
 from lsviz.typed.kernels import unnamed
 from lsviz.typed.options import AmbiguousFile, ReadOptions
