@@ -3,13 +3,12 @@
 import numpy as np
 
 from lsviz.cells.addresses import address, rectangle
+from lsviz.cells.grid import Grid
 from lsviz.cells.layout.finding import Layout
 from lsviz.cells.layout.header_lines import Header, has_numbers_as_names, is_units
 from lsviz.cells.layout.shape import Shape, count_cells, end_of
 from lsviz.cells.layout.sideways import columns_as_lines
 from lsviz.errors import LsvizError
-from lsviz.tables.batches import batched
-from lsviz.tables.grid import Grid
 from lsviz.typed.kinds import TEXT, column_kind
 
 
@@ -41,7 +40,7 @@ def chosen_layout(grid: Grid, cells: str, header_row: int | None, last_row: int 
 
 def turned(layout: Layout) -> Layout:
     """The chosen table on its side."""
-    grid = Grid(batched(columns_as_lines(layout)))
+    grid = layout.shape.grid.of_lines(columns_as_lines(layout))
     return chosen_layout(grid, address(range(grid.height), range(grid.width)), None)
 
 

@@ -1,6 +1,7 @@
-"""Which character sets the columns apart. CleverCSV chooses, from lines that look like data."""
+"""Which character sets the columns apart. It is chosen from lines that look like data."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 from msgspec.structs import replace
@@ -17,6 +18,8 @@ SEPARATORS = {"comma": ",", "tab": "\t", "semicolon": ";", "bar": "|", "space": 
 SAMPLE_BYTES = 100_000
 SAMPLE_LINES = 60
 SAMPLE_WIDTH = 400
+
+Detector = Callable[[list[str]], str]  # Chooses a separator for some lines of data.
 
 # What a terminal or a logger puts before each line that it receives.
 STAMP = rf"\[?(?P<stamp>{DATE}|{unnamed(CLOCK)})(?:\]:? *| *-?> *|:? +)"
@@ -55,8 +58,8 @@ def data_lines(text: bytes) -> list[str]:
     return lines[:: 1 + len(lines) // SAMPLE_LINES]
 
 
-def find_separator(head: bytes, sample: list[str], options: ReadOptions) -> str:
-    separator = detect_separator(sample)
+def find_separator(head: bytes, sample: list[str], options: ReadOptions, detect: Detector) -> str:
+    separator = detect(sample)
     if separator == "," and (names := re.match(rb"[^,\r\n]*\w;\w[^,\r\n]*[\r\n]|[^\r\n]*\w(\t)\w", head)):
         # Beside an empty column, 0,5 looks like two values, and only the names show that it is one.
         between_names = "\t" if names[1] else ";"
@@ -100,17 +103,18 @@ def _is_one_column(head: str, options: ReadOptions) -> bool:
     )
 
 
-def detect_separator(lines: list[str]) -> str:
-    from clevercsv.consistency import ConsistencyDetector
-    from clevercsv.dialect import SimpleDialect
+def obvious_separator(lines: list[str]) -> str:
+    """For a host without CleverCSV: the only one in use, or the commonest if every line has as many."""
+    outlines = list(map(outline, lines))
+    counts = {mark: [line.count(mark) for line in outlines] for mark in SEPARATORS.values()}
+    best, second, *_ = sorted(counts, key=lambda mark: -sum(counts[mark]))
+    is_even = len(set(counts[best])) == 1 and sum(counts[best]) > sum(counts[second])
+    if any(counts[second]) and not is_even:
+        raise LsvizError("It is not clear what separates the columns. Open these cells in the lsviz app.")
+    return best
 
-    dialects = [SimpleDialect(separator, '"', "") for separator in SEPARATORS.values()]
-    sample = "\n".join(_outline(line) for line in lines)
-    scores = ConsistencyDetector().compute_consistency_scores(sample, dialects)
-    return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
 
-
-def _outline(line: str) -> str:
+def outline(line: str) -> str:
     """A line with its values made plain, because the commas and spaces inside them separate nothing."""
     line = re.sub(r'"[^"]*(?:"|$)', "0", line[: 10 * SAMPLE_WIDTH]).replace("\0", "")
     line = re.sub(r" ?(?:±|\+/-) ?", "", line)

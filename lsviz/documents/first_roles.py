@@ -4,7 +4,6 @@ import re
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from lsviz.arrays import Columns
@@ -91,7 +90,7 @@ def _lacks_x(flaws: dict[str, int], numbers: list[str]) -> bool:
 def _flaw(name: str, columns: Columns) -> int:
     """3 for an empty column, 2 for a constant one, 1 for row numbers, and otherwise 0."""
     values = columns[name]
-    known = values[~pd.isna(values)]
+    known = values[~np.isnan(values)]
     if not known.size:
         return _EMPTY
     if known.size > 1 and (known == known[0]).all():

@@ -1,7 +1,6 @@
 """Files and pasted cells as people have them → a table, with a record of what was skipped or assumed.
 
-`text` and `workbooks` give a `Grid` of cells, `layout` finds the table in it, and `values` reads its cells
-by the spellings in `lsviz.typed`.
+`text` and `workbooks` give a grid of cells, which the rules in `lsviz.cells` read.
 """
 
 from lsviz.documents.first_roles import default_roles

@@ -8,17 +8,15 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from lsviz import limits
 from lsviz.arrays import Matrix, Vector
-from lsviz.errors import LsvizError
-from lsviz.tables.strings import as_cells, as_mask, raw_bytes
+from lsviz.cells.grid import check_size, too_large
+from lsviz.tables.strings import as_cells, raw_bytes
 from lsviz.typed.kernels import Cells
-from lsviz.typed.kinds import BLANK, Kinds, classify_mixed, classify_uniform, kinds_of_numbers
+from lsviz.typed.kinds import BLANK, Kinds, classify, kinds_of_numbers
 
 BATCH_LINES = 5_000
-SPARE_LINES = 10_000  # For what is above and below a table of the greatest length.
 # Below this, compiling the patterns for each column costs more than matching them.
 SHORT_BATCH = 2_000
 
@@ -69,33 +67,10 @@ class Batch:
             elif self.height < SHORT_BATCH:
                 short[column] = cells
             else:
-                kinds[column], values[column] = _classify(cells)
+                kinds[column], values[column] = classify(cells)
         if short:
-            together = _classify(pa.concat_arrays(short.values()))
+            together = classify(pa.concat_arrays(short.values()))
             kinds[list(short)], values[list(short)] = (part.reshape(-1, self.height) for part in together)
-
-
-def _classify(cells: Cells) -> tuple[Kinds, Vector]:
-    kinds, values = classify_uniform(cells) or classify_mixed(pc.utf8_trim_whitespace(cells))
-    if cells.null_count:
-        kinds[as_mask(cells.is_null())] = BLANK
-    return kinds, values
-
-
-def check_size(lines: int, width: int) -> None:
-    if lines > limits.ROWS + SPARE_LINES:
-        raise too_large(limits.ROWS, "rows")
-    if width > limits.COLUMNS:
-        raise too_large(limits.COLUMNS, "columns")
-    if lines * width > limits.CELLS:
-        raise too_large(limits.CELLS, "cells")
-
-
-def too_large(limit: int, things: str) -> LsvizError:
-    return LsvizError(
-        f"This file has more than {limit:,} {things}, the most that lsviz reads. "
-        "Copy the part you need to a new file."
-    )
 
 
 def batched(lines: Iterable[Sequence[str]]) -> Iterator[Batch]:

@@ -1,7 +1,7 @@
 """A text file's bytes → UTF-8, which is what Arrow reads."""
 
+from lsviz.cells.text import NO_TABLE
 from lsviz.errors import LsvizError
-from lsviz.tables.text.delimited import NO_TABLE
 from lsviz.wording import quoted
 
 # A table has too few words to tell more encodings apart, and a wrong guess among them would be baffling.

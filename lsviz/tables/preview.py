@@ -7,8 +7,8 @@ from itertools import chain, islice
 import numpy as np
 
 from lsviz.arrays import Mask
+from lsviz.cells.grid import Grid
 from lsviz.errors import LsvizError
-from lsviz.tables.grid import Grid
 from lsviz.tables.reader import open_source
 from lsviz.tables.workbooks.sheets import Workbook, is_workbook
 from lsviz.typed.kinds import MISSING, NUMBER

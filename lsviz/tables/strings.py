@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -17,6 +18,12 @@ _ARROW = pa.Array | pa.ChunkedArray
 kernels.substituted.register(_ARROW, pc.replace_substring_regex)
 kernels.replaced.register(_ARROW, pc.replace_substring)
 kernels.trimmed.register(_ARROW, pc.utf8_trim)
+kernels.stripped.register(_ARROW, pc.utf8_trim_whitespace)
+kernels.are_blank.register(_ARROW, lambda cells: as_mask(cells.is_null()))
+kernels.chained.register(_ARROW, lambda *parts: pa.concat_arrays(parts))
+kernels.to_labels.register(
+    _ARROW, lambda cells: pd.array(blank_to_null(cells).cast(pa.large_string()), "str")
+)
 kernels.normalised.register(_ARROW, pc.utf8_normalize)
 kernels.joined.register(_ARROW, lambda *parts: pc.binary_join_element_wise(*parts, ""))
 kernels.patched.register(_ARROW, lambda cells, where, others: pc.if_else(where, others, cells))

@@ -11,12 +11,11 @@ from lsviz.arrays import Mask, Vector
 from lsviz.errors import LsvizError
 from lsviz.typed import dates, times
 from lsviz.typed.kernels import Cells, as_texts, matches
-from lsviz.typed.kinds import DATE, MISSING, NOTED, TEXT, TIME, Kinds, classify_mixed, classify_uniform
+from lsviz.typed.kinds import DATE, LONGEST_VALUE, MISSING, NOTED, TEXT, TIME, Kinds, classify
 from lsviz.typed.numerals import DOLLARS_OR_POUNDS, DOUBTFUL
 from lsviz.typed.options import UNSETTLED, AmbiguousFile, ReadOptions
 from lsviz.wording import quoted
 
-_LONGEST = 100  # No value takes more characters, and the time to match a pattern grows faster than they do.
 _SURE_COMMA = r"[^.,]*(?:\d,\d\d?|,\d{4,}|\d{4},\d+)(?:[^\d.,][^.,]*)?"
 _DATE_CURE = "Type it as year-month-day, such as 2024-03-31."
 
@@ -40,8 +39,8 @@ def read_entries(
     texts = [entry.cell for entry in entries]
     if like.dtype.kind == "O" or not texts:
         return np.array([text or None for text in texts], like.dtype)
-    cells = as_texts(text if len(text) <= _LONGEST else "unreadable" for text in texts)
-    kinds, values = classify_uniform(cells) or classify_mixed(cells)
+    cells = as_texts(text if len(text) <= LONGEST_VALUE else "unreadable" for text in texts)
+    kinds, values = classify(cells)
     if like.dtype.kind == "M":
         _refuse_dates_without_year(entries, cells, like)
         return _dates(entries, cells, kinds, style).astype(like.dtype)
@@ -52,8 +51,8 @@ def read_entries(
 
 def are_words(entries: Sequence[Entry]) -> Mask:
     """Which have letters in them, and are neither a value nor a mark for a missing one."""
-    cells = as_texts(entry.cell[:_LONGEST] for entry in entries)
-    kinds, _ = classify_uniform(cells) or classify_mixed(cells)
+    cells = as_texts(entry.cell[:LONGEST_VALUE] for entry in entries)
+    kinds, _ = classify(cells)
     lettered = np.array([any(map(str.isalpha, text)) for text in cells], bool)
     words: Mask = lettered & np.isin(kinds, (TEXT, DATE))
     return words

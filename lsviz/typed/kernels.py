@@ -31,19 +31,28 @@ def picked(cells: Cells, wanted: Mask) -> Cells:
     return cells if wanted.all() else cells.take(np.flatnonzero(wanted))
 
 
+def filled(cells: Cells) -> Cells:
+    return picked(cells, ~are_blank(cells))
+
+
 def unnamed(*patterns: str) -> str:
     """One pattern for all of these, in any case, without the names of their groups."""
     return "(?i:" + re.sub(r"\?P<\w+>", "?:", "|".join(patterns).replace("(?i)", "")) + ")"
 
 
 def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern.replace(r"\PL", r"(?u:[\W\d_])"), re.ASCII)
+    return re.compile(pattern.replace(r"\PL", r"(?u:[\W\d_])").replace(r"\pL", r"(?u:[^\W\d_])"), re.ASCII)
 
 
 @singledispatch
 def matches(cells: Cells, pattern: str) -> Mask:
     """Which cells match the pattern from end to end."""
     return np.fromiter(map(_compiled(pattern).fullmatch, cells), bool, len(cells))
+
+
+@singledispatch
+def are_blank(cells: Cells) -> Mask:
+    return np.asarray(cells == "", bool)
 
 
 @singledispatch
@@ -71,6 +80,11 @@ def trimmed(cells: Cells, characters: str) -> Cells:
 
 
 @singledispatch
+def stripped(cells: Cells) -> Cells:
+    return as_texts(map(str.strip, cells))
+
+
+@singledispatch
 def normalised(cells: Cells, form: Literal["NFC", "NFKC"]) -> Cells:
     return as_texts(unicodedata.normalize(form, text) for text in cells)
 
@@ -78,6 +92,11 @@ def normalised(cells: Cells, form: Literal["NFC", "NFKC"]) -> Cells:
 @singledispatch
 def joined(cells: Cells, *others: Cells | str) -> Cells:
     return sum(others, cells)
+
+
+@singledispatch
+def chained(cells: Cells, *others: Cells) -> Cells:
+    return np.concatenate([cells, *others])
 
 
 @singledispatch
@@ -105,10 +124,16 @@ def to_floats(cells: Cells) -> Vector:
 
 
 @singledispatch
+def to_labels(cells: Cells) -> Any:
+    """A table's column of text."""
+    return np.where(are_blank(cells), np.array(None), cells)
+
+
+@singledispatch
 def cast_plain(cells: Cells) -> Vector | None:
-    """The values, if every cell is a plain numeral, with a decimal point or comma."""
+    """The values, if every cell is blank or a plain numeral, with a decimal point or comma."""
     with suppress(ValueError):
-        values = np.array([float(text.replace(",", ".")) for text in cells])
+        values = np.array([float(text.replace(",", ".") or "nan") for text in cells])
         if are_ascii(cells) and "_" not in "".join(cells):  # float() takes 1_000, and any script's digits.
             return values
     return None
@@ -116,8 +141,8 @@ def cast_plain(cells: Cells) -> Vector | None:
 
 @singledispatch
 def cast_iso(cells: Cells) -> Dates | None:
-    """The dates, if every cell is written as 2024-01-31, with or without a time."""
+    """The dates, if every cell is blank or written as 2024-01-31, with or without a time."""
     with suppress(ValueError):
-        if all(map(_compiled(_ISO).fullmatch, cells)):
+        if all(map(_compiled(_ISO).fullmatch, filter(None, cells))):
             return np.array(cells, "datetime64[us]")
     return None

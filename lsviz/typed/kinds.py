@@ -5,7 +5,17 @@ from numpy.typing import NDArray
 
 from lsviz.arrays import Mask, Vector
 from lsviz.typed.dates import DATE as DATE_PATTERN
-from lsviz.typed.kernels import Cells, cast_iso, cast_plain, distinct, matches, picked
+from lsviz.typed.kernels import (
+    Cells,
+    are_blank,
+    cast_iso,
+    cast_plain,
+    distinct,
+    matches,
+    picked,
+    stripped,
+    substituted,
+)
 from lsviz.typed.numerals import ACCOUNTING_ZERO, FLAGS, NOTE, PLAIN, parse_numbers, without_notes
 from lsviz.typed.times import TIME as TIME_PATTERN
 from lsviz.typed.units import CURRENCY
@@ -17,6 +27,7 @@ Kinds = NDArray[np.int8]
 BLANK, MISSING, TEXT, NUMBER, NOTED, MONEY, MEASURE, DATE, TIME = range(9)
 _ALSO_FITS = {NUMBER: (NOTED, MONEY), MEASURE: (NUMBER,), DATE: (), TIME: (MEASURE,)}
 
+LONGEST_VALUE = 100  # Python's time to match a pattern grows faster than the text does.
 NOT_AVAILABLE = (
     r"NA|NaN|nan|NaT|<NA>|(?i:n/a|null)|#(?:N/A|NV|N/D|[A-Z_]+(?:/0)?[!?])|#¡[A-Z/0]+!|Err:\d+|#{3,}"
 )
@@ -25,6 +36,13 @@ _MARKER = (
     rf"{NOT_AVAILABLE}|[-–—−.*?_:/…]+|M+|:{FLAGS}"
     r"|(?i:n\.? ?[ad]\.?|n/d|nan|missing|no data|[-+]?(?:inf(?:inity)?|∞)|-?1\.#(?:inf|ind|qnan)0*)"
 )
+
+
+def classify(cells: Cells) -> tuple[Kinds, Vector]:
+    """Each cell's kind, and its value if it is a number."""
+    kinds, values = classify_uniform(cells) or classify_mixed(stripped(cells))
+    kinds[are_blank(cells)] = BLANK
+    return kinds, values
 
 
 def classify_uniform(cells: Cells) -> tuple[Kinds, Vector] | None:
@@ -43,11 +61,12 @@ def kinds_of_numbers(values: Vector) -> Kinds:
 
 
 def classify_mixed(cells: Cells) -> tuple[Kinds, Vector]:
-    """Each cell's kind, and its value if it is a number. The cells must have been trimmed."""
+    """The cells must have been trimmed."""
     kinds, values = np.full(len(cells), NUMBER, np.int8), np.full(len(cells), np.nan)
     plain = matches(cells, PLAIN)
     values[plain] = cast_plain(picked(cells, plain))
     others, which = distinct(picked(cells, ~plain))  # Labels repeat: read each once.
+    others = substituted(others, rf"(?s)^.{{{LONGEST_VALUE}}}.+", "words")
     other_kinds, other_values = _classify_written(others)
     kinds[~plain], values[~plain] = other_kinds[which], other_values[which]
     kinds[np.isinf(values)] = MISSING

@@ -52,7 +52,7 @@ def value_of(cell):
 @pytest.mark.parametrize("path", sorted(FAULTS.glob("*.csv")), ids=lambda path: path.stem)
 def test_every_faulty_file_against_the_csv_module(path, monkeypatch):
     for guess in ("find_layout", "known_format", "surely_lies_sideways"):
-        monkeypatch.delattr(f"lsviz.tables.reader.{guess}")
+        monkeypatch.delattr(f"lsviz.cells.reading.{guess}")
     encoding = "cp932" if path.stem == "encoding" else None
     cells, separator, names = TABLES.get(path.stem, (None, ",", 1))
     text = re.sub(r"(:\d\d) (\d)", r"\1,\2", path.read_text(encoding or "utf-8"))  # After a time stamp.

@@ -16,6 +16,7 @@ from numpy.testing import assert_array_equal
 
 from lsviz.errors import LsvizError
 from lsviz.tables import read
+from lsviz.tables.strings import as_cells
 from lsviz.typed import Entry, ReadOptions, read_entries, unit_in
 from lsviz.typed.dates import parse_dates
 from lsviz.typed.kernels import as_texts
@@ -58,7 +59,7 @@ def test_random_cells_mean_the_same_in_numpy_and_in_arrow(seed):
     assert_array_equal(parse_dates(ours, True).values, parse_dates(arrows, True).values)
     for i in range(len(texts)):
         np.testing.assert_equal(
-            classify_uniform(ours[i : i + 1]), classify_uniform(arrows[i : i + 1]), texts[i]
+            classify_uniform(ours[i : i + 1]), classify_uniform(as_cells(texts[i : i + 1])), texts[i]
         )
 
 

@@ -5,10 +5,10 @@ import statistics
 from itertools import pairwise
 
 import numpy as np
-import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from lsviz.arrays import Mask, Rows
+from lsviz.cells.grid import Grid
 from lsviz.cells.layout.header_lines import (
     Header,
     find_header,
@@ -20,9 +20,7 @@ from lsviz.cells.layout.header_lines import (
 from lsviz.cells.layout.shape import NO_NUMBERS, Shape, end_of, find_shape, runs
 from lsviz.cells.layout.totals import find_totals, total_label
 from lsviz.errors import LsvizError
-from lsviz.tables.grid import Grid
-from lsviz.tables.strings import as_mask
-from lsviz.typed.kernels import matches
+from lsviz.typed.kernels import as_texts, distinct, matches
 from lsviz.typed.kinds import BLANK, TEXT
 from lsviz.typed.options import AmbiguousFile, ReadOptions
 from lsviz.wording import counted, numbered, quoted
@@ -190,8 +188,8 @@ def _repeats_of_header(shape: Shape, header: Header, rows: Mask) -> Mask:
         for column in shape.columns:
             if not same.any():
                 break
-            cells = pc.fill_null(shape.grid.text(column, same), "")
-            same[same] = as_mask(pc.equal(cells, shape.grid.cell(line, column)))
+            words, which = distinct(shape.grid.text(column, same))
+            same[same] = as_texts(words.tolist())[which] == shape.grid.cell(line, column)
         repeats |= same
     return repeats
 
@@ -219,7 +217,7 @@ def _before_filler(shape: Shape, stop: int) -> int:
     tail = np.zeros(shape.grid.height, bool)
     tail[end:stop] = shape.fitting[end:stop] > 0
     cells = shape.grid.text(shape.value_columns[0], tail)
-    return end if len(cells) > 2 and len(pc.unique(cells)) == 1 else stop
+    return end if len(cells) > 2 and len(distinct(cells)[0]) == 1 else stop
 
 
 def _before_footer(shape: Shape, rows: Mask, totals: Mask) -> int:

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
+from lsviz.cells.grid import Grid
 from lsviz.cells.layout.header_lines import SEARCHED_LINES, Header
 from lsviz.errors import LsvizError
-from lsviz.tables.grid import Grid
 from lsviz.typed.kernels import matches
 from lsviz.typed.kinds import NUMBER
 

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lsviz.arrays import Mask, Rows
+from lsviz.cells.grid import Grid
 from lsviz.errors import LsvizError
-from lsviz.tables.grid import Grid
 from lsviz.typed.kernels import matches
 from lsviz.typed.kinds import BLANK, MISSING, TEXT, Kinds, column_kind, fits
 

@@ -4,12 +4,10 @@ import re
 from itertools import takewhile
 
 import numpy as np
-import pyarrow.compute as pc
 
 from lsviz import limits
+from lsviz.cells.grid import check_size
 from lsviz.cells.layout.finding import Layout, find_layout
-from lsviz.tables.batches import batched, check_size
-from lsviz.tables.grid import Grid
 from lsviz.typed.kinds import TEXT
 
 SHORTEST_SERIES = 4
@@ -54,7 +52,7 @@ def columns_as_lines(layout: Layout) -> list[list[str]]:
     if layout.header.names is not None:
         lines[layout.header.names] = True
     check_size(len(layout.columns), int(lines.sum()))
-    return [pc.fill_null(layout.shape.grid.text(column, lines), "").to_pylist() for column in layout.columns]
+    return [[cell or "" for cell in layout.shape.grid.text(j, lines).tolist()] for j in layout.columns]
 
 
 def transposed(layout: Layout) -> Layout:
@@ -68,4 +66,4 @@ def transposed(layout: Layout) -> Layout:
         if _years(layout):
             turned[0][0] = "Year"  # The corner named the labels below it, such as countries.
     labelled = layout.header.names is not None or bool(labels)
-    return find_layout(Grid(batched(turned)), int(labelled), None)
+    return find_layout(layout.shape.grid.of_lines(turned), int(labelled), None)

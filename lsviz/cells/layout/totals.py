@@ -7,14 +7,14 @@ from numpy.typing import ArrayLike
 
 from lsviz.arrays import Mask, Matrix, Rows
 from lsviz.cells.layout.shape import Shape, end_of
-from lsviz.typed.kernels import distinct, matches
+from lsviz.typed.kernels import distinct, matches, unnamed
 from lsviz.typed.kinds import BLANK, MEASURE, NUMBER, TEXT
 
 _TOTAL = (
     r"(?:grand |sub-? ?)?tota(?:ls?|le|al|ux)|sum|summe|gesamt|insgesamt|somme|suma|som[am]"
-    r"|итого|合计|合計|∑"
+    r"|[иИ]того|ИТОГО|合计|合計|∑"
 )
-_AVERAGE = r"averages?|avg|means?|mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|gemiddelde|overall"
+_AVERAGE = r"averages?|avg|means?|mittelwert|durchschnitt|moyenne|promedio|m[eéÉ]dia|gemiddelde|overall"
 _STATISTIC = (
     r"median|min(?:imum)?|max(?:imum)?|count|n|range|variance|s\.?d|s\.?e\.?m?|cv"
     r"|st(?:d|andard)?\.? ?(?:dev(?:iation)?|err(?:or)?)?"
@@ -44,7 +44,7 @@ def find_totals(shape: Shape, rows: Mask) -> tuple[Mask, Mask]:
         if not (worded := rows & (shape.grid.kinds[column] == TEXT)).any():
             continue
         words, which = distinct(shape.grid.text(column, worded))
-        if matches(words, f"{_IN_A_PHRASE.format(f'{_TOTAL}|{_AVERAGE}')}|{_LABELS[3]}").any():
+        if matches(words, unnamed(_IN_A_PHRASE.format(f"{_TOTAL}|{_AVERAGE}"), _LABELS[3])).any():
             found, counts = np.array([matches(words, label) for label in _LABELS]), np.bincount(which)
             found[3] &= (counts == 1) | (kind > TEXT)  # Average may be a grade,
             found &= 2 * counts <= rows.sum()  # and Total the name of what was measured.

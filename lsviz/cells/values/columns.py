@@ -5,9 +5,6 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from lsviz.arrays import Mask, Vector
@@ -22,13 +19,18 @@ from lsviz.typed.kernels import (
     Cells,
     Dates,
     are_ascii,
+    chained,
     distinct,
     extract,
+    filled,
     joined,
     matches,
     normalised,
+    patched,
+    picked,
     replaced,
     to_floats,
+    to_labels,
 )
 from lsviz.typed.kinds import (
     BLANK,
@@ -57,7 +59,7 @@ _NUMBERED_LABEL = r"(?P<word>\pL+\.? ?)(?P<number>[0-9]+)"
 
 @dataclass(frozen=True, eq=False)
 class ReadColumns:
-    frame: pd.DataFrame
+    columns: dict[str, Any]
     units: dict[str, str]
     remarks: list[str]
     choices: ReadOptions
@@ -89,7 +91,9 @@ class ColumnReader:
         self._settle_order([column for column, kind in kinds.items() if kind == DATE])
         readers = {TEXT: self._labels, DATE: self._dates, TIME: self._times, ORDINAL: self._ordinals}
         table = {self._names[j]: readers.get(kind, self._numbers)(j) for j, kind in kinds.items()}
-        table = self._with_whole_moments(table, [self._names[j] for j in kinds if kinds[j] == TIME])
+        dated, clocks, labels = ([self._names[j] for j in kinds if kinds[j] == k] for k in (DATE, TIME, TEXT))
+        table = self._with_whole_moments(table, dated, clocks, labels)
+        table |= {name: to_labels(table[name]) for name in labels}
         self._note_unnamed_values()
         if self._markers:
             self._remarks.append(f"{counted(self._markers, 'missing-value marker')} read as blank")
@@ -99,7 +103,7 @@ class ColumnReader:
         units = {
             self._names[j]: unit for j, unit in self._units.items() if unit and kinds[j] not in (TEXT, DATE)
         }
-        return ReadColumns(pd.DataFrame(table, copy=False), units, remarks, self._choices)
+        return ReadColumns(table, units, remarks, self._choices)
 
     def _text(self, column: int) -> Cells:
         return self._grid.text(column, self._rows)
@@ -120,14 +124,14 @@ class ColumnReader:
         # Jan, Feb, Mar and Week 1, Week 2 are labels, unless there is nothing else to fit against.
         if kind == TEXT and len(self._layout.shape.value_columns) < 2:
             cells = self._text(column)
-            are_months = not np.isnan(dates.month_numbers(pc.unique(cells.drop_null()))).any()
+            are_months = not np.isnan(dates.month_numbers(distinct(filled(cells))[0])).any()
             return DATE if are_months else ORDINAL if _are_ordinals(cells) else TEXT
-        if kind == TIME and matches(self._text(column)[:100].drop_null(), times.RATIO).all():
+        if kind == TIME and matches(filled(self._text(column)[:100]), times.RATIO).all():
             return TEXT
-        if kind == DATE and dates.are_seasons(self._text(column)[:100].drop_null()):
+        if kind == DATE and dates.are_seasons(filled(self._text(column)[:100])):
             return TEXT
         if kind == MEASURE:
-            cells = self._text(column).filter(kinds >= MEASURE)
+            cells = picked(self._text(column), kinds >= MEASURE)
             counts = np.bincount(distinct(parse_numbers(cells)[2])[1])
             if len(counts) > 1 and not np.isnan(times.parse_times(cells, None)).any():
                 return TIME
@@ -143,7 +147,7 @@ class ColumnReader:
         # The values rule out most columns, and are at hand when their text is not.
         compact = dates.is_named_as_date(heading) and (values > 100_000).all()
         return (
-            dates.are_compact(self._text(column).drop_null())
+            dates.are_compact(filled(self._text(column)))
             if compact
             else dates.are_spreadsheet_days(self._names[column], values)
         )
@@ -156,25 +160,24 @@ class ColumnReader:
             self._remarks.append(remark)
 
     def _settle_order(self, columns: list[int]) -> None:
-        cells = pa.chunked_array(map(self._text, columns), pa.string()).combine_chunks()
-        day_first = dates.settle_order(cells, self._choices)
+        day_first = dates.settle_order(chained(*map(self._text, columns)), self._choices) if columns else None
         self._choices = replace(self._choices, day_first=day_first)
         if day_first is not None:
             self._remarks.append(f"dates read with the {'day' if day_first else 'month'} first")
 
-    def _labels(self, column: int) -> Any:
+    def _labels(self, column: int) -> Cells:
         cells = self._text(column)
         absent: Mask = self._kinds(column) == MISSING
         if absent.any():  # A dash may be a label, but NA is not.
-            absent[absent] = matches(cells.filter(absent), NOT_AVAILABLE)
+            absent[absent] = matches(picked(cells, absent), NOT_AVAILABLE)
             self._markers += int(absent.sum())
-            cells = pc.if_else(absent, None, cells)
+            cells = patched(cells, absent, "")
         if not are_ascii(cells):
             # Labels that look the same must make one group.
             cells = replaced(normalised(cells, "NFC"), "\N{NO-BREAK SPACE}", " ")
             if matches(cells, "(?s).*\ufffd.*").any():
                 self._remarks.append(f"some letters in {self._names[column]} unreadable (save as UTF-8)")
-        return pd.array(cells.cast(pa.large_string()), dtype="str")
+        return cells
 
     def _numbers(self, column: int) -> Vector:
         kinds = self._kinds(column)
@@ -200,10 +203,10 @@ class ColumnReader:
         agree = np.ones(np.count_nonzero(good), bool)
         signed = (kinds[good] == MONEY) | (kinds[good] == MEASURE)
         if signed.any():
-            _, currency, unit = parse_numbers(self._text(column).filter(good).filter(signed))
+            _, currency, unit = parse_numbers(picked(picked(self._text(column), good), signed))
             signs, which = distinct(joined(currency, unit))
             commonest = np.bincount(which).argmax()
-            self._set_unit(column, signs[commonest].as_py())
+            self._set_unit(column, str(signs[commonest]))
             agree[signed] = which == commonest
         return agree
 
@@ -217,8 +220,8 @@ class ColumnReader:
 
     def _dates(self, column: int) -> Dates:
         cells = self._text(column)
-        if dates.are_months_of_years(self._names[column], cells.drop_null()):
-            cells = pc.replace_substring(cells, " ", "-")
+        if dates.are_months_of_years(self._names[column], filled(cells)):
+            cells = replaced(cells, " ", "-")
         parsed = dates.parse_dates(cells, self._choices.day_first)
         if column_kind(self._kinds(column)) == NUMBER:
             bare = np.isnat(parsed.values) & (self._kinds(column) == NUMBER)
@@ -247,16 +250,19 @@ class ColumnReader:
         self._account_for(column, np.isnan(seconds))
         return seconds + days
 
-    def _with_whole_moments(self, table: dict[str, Any], clocks: list[str]) -> dict[str, Any]:
+    def _with_whole_moments(
+        self, table: dict[str, Any], dated: list[str], clocks: list[str], labels: list[str]
+    ) -> dict[str, Any]:
         """The parts of a moment go last, so that a fit starts with what was measured."""
-        parts, dated = [], [name for name, data in table.items() if data.dtype.kind == "M"]
+        parts = []
         for date, clock in pairwise(list(table)):
             on_a_clock = date in dated and clock in clocks and self._choices.clock != "m:s"
             if on_a_clock and (moments := with_times(table[date], clock, table[clock])) is not None:
                 table[date] = moments
                 parts.append(clock)
                 self._remarks.append(f"{clock} added to {date}")
-        if not dated and (built := built_date({n: table[n] for n in table if n not in self._choices.kinds})):
+        unchosen = {name: table[name] for name in table if name not in self._choices.kinds}
+        if not dated and (built := built_date(unchosen, labels)):
             name, parts = unique([*table, "Date"])[-1], built[1]
             table = {name: built[0], **table}
             self._remarks.append(f"{name} built from {listed(parts)}")
@@ -286,6 +292,6 @@ class ColumnReader:
 
 def _are_ordinals(cells: Cells) -> bool:
     """Whether the labels are one word with rising numbers. Labels that repeat are groups."""
-    parts = extract(cells.drop_null(), _NUMBERED_LABEL)
+    parts = extract(filled(cells), _NUMBERED_LABEL)
     numbers = to_floats(parts["number"])
-    return len(numbers) > 2 and len(pc.unique(parts["word"])) == 1 and bool((np.diff(numbers) > 0).all())
+    return len(numbers) > 2 and len(distinct(parts["word"])[0]) == 1 and bool((np.diff(numbers) > 0).all())

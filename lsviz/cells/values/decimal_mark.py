@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import product
+from operator import itemgetter
 
 import numpy as np
-import pyarrow.compute as pc
 from msgspec.structs import replace
 
 from lsviz.arrays import Rows
 from lsviz.cells.layout.finding import Layout
-from lsviz.typed.kernels import Cells, matches
+from lsviz.typed.kernels import Cells, matches, picked, stripped
 from lsviz.typed.kinds import MEASURE, NOTED, NUMBER
 from lsviz.typed.numerals import DOLLARS_OR_POUNDS, DOUBTFUL, without_notes
 from lsviz.typed.options import AmbiguousFile, DecimalMark, ReadOptions
@@ -41,22 +40,22 @@ class Marks:
 
     def _holding(self, mark: str) -> Iterator[tuple[int, Rows, Cells]]:
         """A column's lines and numbers, a stretch at a time, so that a search can stop at its first find."""
-        for (lines, batch), column in product(self._grid.batches(), self._names):
-            if batch.may_hold(column, mark):
-                chunk = batch.cells(column)
-                kinds = self._grid.kinds[column, lines]
-                found = self._layout.rows[lines] & (kinds >= NUMBER) & (kinds <= MEASURE)
-                found &= matches(chunk, rf".*\d[{mark}].*|\W*[{mark}]\d.*")
-                if found.any():
-                    cells = pc.utf8_trim_whitespace(chunk.filter(found))
-                    bare = without_notes(cells) if (kinds == NOTED).any() else cells
-                    yield column, lines.start + np.flatnonzero(found), bare
+        for column, lines, chunk in self._grid.stretches(self._names, mark):
+            kinds = self._grid.kinds[column, lines]
+            found = self._layout.rows[lines] & (kinds >= NUMBER) & (kinds <= MEASURE)
+            found &= matches(chunk, rf".*\d[{mark}].*|\W*[{mark}]\d.*")
+            if found.any():
+                cells = stripped(picked(chunk, found))
+                bare = without_notes(cells) if (kinds == NOTED).any() else cells
+                yield column, lines.start + np.flatnonzero(found), bare
 
     def _first(self, mark: str, pattern: str, doubtful: bool = False) -> tuple[int, str] | None:
         """The column and text of the first such number, among those with two readings or with one."""
-        for column, _, cells in self._holding(mark):
+        parts = self._holding(mark)
+        # The first in doubt may settle the mark, so it must not depend on where the stretches end.
+        for column, _, cells in sorted(parts, key=itemgetter(0)) if doubtful else parts:
             if (found := matches(cells, pattern) & (matches(cells, DOUBTFUL) == doubtful)).any():
-                return column, cells[found.argmax()].as_py()
+                return column, str(cells[found.argmax()])
         return None
 
     def _decide(self, present: list[str], options: ReadOptions) -> DecimalMark:

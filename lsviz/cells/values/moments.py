@@ -4,8 +4,6 @@ import re
 from typing import Any
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
 
 from lsviz.arrays import Vector
 from lsviz.typed import dates
@@ -44,7 +42,7 @@ def is_decimal_year(moments: Vector, years: Vector) -> bool:
     return bool(within.all() and (moments > years).any())
 
 
-def built_date(table: dict[str, Any]) -> tuple[Dates, list[str]] | None:
+def built_date(table: dict[str, Any], labels: list[str]) -> tuple[Dates, list[str]] | None:
     """The dates that columns such as Year, Month and Day give, and the names of those columns."""
     parts: dict[str, Vector] = {}
     used: list[str] = []
@@ -52,9 +50,9 @@ def built_date(table: dict[str, Any]) -> tuple[Dates, list[str]] | None:
         named = [name for name in table if re.fullmatch(rf"(?i)(?:{names})\.?(?: ?[(\[].*)?", name)]
         name = next((name for name in named if name not in used), None)
         if name and (not whole or any(found.endswith(whole) for found in parts)):
-            values = table[name] if table[name].dtype == float else dates.month_numbers(pa.array(table[name]))
+            values = dates.month_numbers(table[name]) if name in labels else table[name]
             if part in ("year", "month") and np.isnan(values).mean() >= 0.5:  # Written only where it changes.
-                values = pd.Series(values).ffill().to_numpy()
+                values = values[np.maximum.accumulate(np.arange(len(values)) * ~np.isnan(values))]
             fitting = np.isin(np.floor(values) if part == "second" else values, allowed)
             if (fitting | np.isnan(values)).all() and fitting.mean() > 0.9:
                 parts[part] = values
@@ -62,7 +60,7 @@ def built_date(table: dict[str, Any]) -> tuple[Dates, list[str]] | None:
     if not any(np.nanmin(parts[part]) < np.nanmax(parts[part]) for part in list(parts)[1:]):
         return None  # The year says it all.
     years = parts["year"]
-    others = [values for name, values in table.items() if name not in used and values.dtype == float]
+    others = [values for name, values in table.items() if name not in used + labels]
     # With one row a year, or nothing else to fit, a part is what was measured: the day of the first blossom.
     if not others or (len(parts) == 2 and len(np.unique(years)) == len(years) > 2):
         return None

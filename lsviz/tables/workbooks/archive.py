@@ -13,8 +13,8 @@ from xml.parsers import expat
 
 from lsviz import limits
 from lsviz.cells.addresses import column_number
+from lsviz.cells.grid import check_size, too_large
 from lsviz.errors import LsvizError
-from lsviz.tables.batches import check_size, too_large
 from lsviz.tables.workbooks.contents import Corner, Sheet
 from lsviz.tables.workbooks.percentages import awaits_calculation, file_name, sheet_names, telling_styles
 from lsviz.tables.workbooks.plain_rows import ROW_END, as_plain_rows

@@ -11,8 +11,8 @@ import numpy as np
 
 from lsviz import limits
 from lsviz.arrays import Mask
+from lsviz.cells.grid import too_large
 from lsviz.formulas.numbers import to_figures
-from lsviz.tables.batches import too_large
 from lsviz.tables.workbooks.contents import Block
 
 _BUILT_IN = {"9": "0%", "10": "0.00%"} | dict.fromkeys(["18", "19", "20", "21", "45", "47"], "h:mm")

@@ -15,7 +15,7 @@ from python_calamine import CellError, PasswordError
 from lsviz.cells.addresses import column_letters
 from lsviz.errors import LsvizError
 from lsviz.tables.batches import BATCH_LINES, Batch, Numbers
-from lsviz.tables.grid import Grid
+from lsviz.tables.grid import BatchedGrid
 from lsviz.tables.strings import as_cells
 from lsviz.tables.workbooks.contents import PASSWORD, Corner
 from lsviz.tables.workbooks.percentages import scale_percentages
@@ -44,7 +44,7 @@ class Workbook:
         hidden = self._book.hidden
         self.sheets = tuple(sorted(hidden, key=lambda name: (hidden[name], name.lower() != "data")))
 
-    def grid(self, name: str) -> Grid:
+    def grid(self, name: str) -> BatchedGrid:
         with _refusing_damage():
             sheet = self._book.sheet(name)
         rows, unsaved = sheet.rows, _blank_unsaved(sheet.rows, sheet.unsaved)
@@ -53,7 +53,7 @@ class Workbook:
             _fill_down(rows, top, last, left) for (top, left), (last, right) in sheet.merged if left == right
         )
         merged = f"{counted(copies, 'merged cell')} filled from above" if copies else ""
-        return Grid(_batches(rows), "; ".join(filter(None, [merged, unsaved])), percent)
+        return BatchedGrid(_batches(rows), "; ".join(filter(None, [merged, unsaved])), percent)
 
 
 def _blank_unsaved(rows: list[list[Any]], formulas: list[Corner]) -> str:

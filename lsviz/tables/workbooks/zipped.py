@@ -7,7 +7,7 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum, SheetVisibleEnum
 
-from lsviz.tables.batches import check_size
+from lsviz.cells.grid import check_size
 from lsviz.tables.workbooks.archive import check_archive
 from lsviz.tables.workbooks.contents import Sheet
 

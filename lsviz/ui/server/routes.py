@@ -11,6 +11,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 
 from lsviz import limits
+from lsviz.cells.grid import too_large
 from lsviz.charts.plotly.picture import picture
 from lsviz.charts.stage import Stage
 from lsviz.documents import storage
@@ -18,7 +19,6 @@ from lsviz.documents.sharing import shareable
 from lsviz.errors import LsvizError
 from lsviz.export.files import FORMATS
 from lsviz.session import wire
-from lsviz.tables.batches import too_large
 from lsviz.ui.visits import workers
 from lsviz.ui.visits.upload import Upload
 from lsviz.ui.visits.visitor import LOST_FILE

@@ -10,13 +10,13 @@ from msgspec.structs import replace as replace_fields
 
 from lsviz import limits
 from lsviz.cells.addresses import address, rectangle
+from lsviz.cells.reading import Place
 from lsviz.documents import opening
 from lsviz.documents.commands.settings import with_field
 from lsviz.documents.document import Document
 from lsviz.tables import AmbiguousFile, Reading, ReadOptions, read
 from lsviz.tables.opening import from_reading, table_from
 from lsviz.tables.preview import Preview, preview
-from lsviz.tables.reader import Place
 
 _SPLITTING = ("sheet", "separator")  # After these, the cells are other cells.
 _PLACING = (*_SPLITTING, "encoding", "cells", "header_row", "transpose")
