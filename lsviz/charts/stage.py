@@ -45,6 +45,7 @@ class Stage:
     scale: float = 1.0  # Enlarges type, points and lines for a room.
     presenting: bool = False
     font: Font = SCREEN
+    locked: bool = False  # The points cannot be changed.
     sizes: Mapping[str, Size] = field(default_factory=dict)  # Of the charts on the screen, by name.
     layouts: dict[str, Layout | SpaceLayout] = field(
         default_factory=dict

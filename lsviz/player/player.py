@@ -1,34 +1,44 @@
 """A session for the player: messages in as text, and replies out as text."""
 
 from collections.abc import Iterable, Iterator
+from operator import call
+from typing import Any
 
+from lsviz.analysis.selection.suggest import Shortlist
 from lsviz.charts.layout.fonts import PRINT
+from lsviz.controls import suggestions
+from lsviz.documents import opening
+from lsviz.documents.commands.command import Command, Edit
+from lsviz.documents.commands.grips import Grip
 from lsviz.documents.document import Document
+from lsviz.documents.pasted import from_cells
+from lsviz.player.learning import OPENINGS, PASTED, Learner, OpenCells
+from lsviz.player.locks import Locks
+from lsviz.player.panels import Standing, Suggest, TurnPage, around
 from lsviz.session import conversation
-from lsviz.session.commands import Numbered
+from lsviz.session.commands import COMMANDS, Numbered
 from lsviz.session.previews import Preview, Previewer
-from lsviz.session.session import Session
-from lsviz.spec import Record
+from lsviz.session.table_page import page_count, table_page
+
+__all__ = ["Locks", "Player"]
 
 
-class Locks(Record, frozen=True):
-    data: bool = False  # No point can be moved, added, typed or left out.
-    reveal: bool = False  # A hidden fit stays hidden.
-
-
-class Player(Session):
+class Player(Learner):
     font = PRINT  # Its hosts have no web font.
+    commands = (*COMMANDS, *OPENINGS, Suggest, TurnPage)
 
     def __init__(self, document: Document, locks: Locks | None = None, starter: bool = False) -> None:
         """A `starter` also offers the examples, the lessons, Blank, Suggest and pasted cells."""
         super().__init__(document)
         self.locks, self.starter = locks or Locks(), starter
         self._previewer = Previewer(self)
+        self._page = 1
+        self._pasted: tuple[str, object] = ("", None)  # The last cells, and the table that they gave.
+        self._suggested: tuple[object, Shortlist] | None = None
 
     @property
-    def own_document(self) -> Document:
-        """The work to keep, which waits apart during a lesson."""
-        return self.document
+    def is_locked(self) -> bool:
+        return self.locks.data
 
     def answer(self, texts: Iterable[str]) -> Iterator[str]:
         """Takes all that has arrived. The commands come first, then the view, then the newest preview."""
@@ -44,6 +54,46 @@ class Player(Session):
                     preview = message
         if entries is not None:
             yield conversation.view_after(self, entries)
-            yield conversation.notes(self)
         if preview:
             yield conversation.frame(self._previewer, preview)
+        if entries is not None:
+            yield conversation.notes(self)
+
+    def view(self) -> dict[str, Any]:
+        view, stage = super().view(), self.stage
+        assert stage
+        self._page = min(self._page, page_count(stage.study))
+        key, best = self._suggested or (None, None)
+        standing = Standing(
+            self.locks,
+            self.starter,
+            self.lesson,
+            self.can_undo,
+            bool(self.history.future),
+            self._page,
+            best if best and key == suggestions.key(stage.study) else None,
+        )
+        table = table_page(stage, self._page) | {"aim": self.aim}
+        return view | {"around": around(stage.study, standing), "table": table, "refusals": self.refusals}
+
+    def applied(self, command: Edit | Grip) -> Document:
+        return self.locks.kept_to(command, self.document, super().applied(command))
+
+    def carry_out(self, command: Command) -> None:
+        table = self.document.table
+        match command:
+            case TurnPage(page):
+                self._page = max(page, 1)
+            case Suggest():
+                study = self.fits.study(self.document)
+                self._suggested = suggestions.key(study), suggestions.found(study, call)
+            case _ if isinstance(command, OPENINGS) and not self.starter:
+                pass
+            case OpenCells(text) if text.strip() and self._pasted != (text, table):
+                document = from_cells(text, PASTED)
+                self.open_given(opening.following(self.own_document, document))
+                self._pasted = text, document.table
+            case _:
+                super().carry_out(command)
+        if self.document.table is not table:
+            self._page = 1

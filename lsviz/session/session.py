@@ -66,6 +66,11 @@ class Session:
         return self.history.present
 
     @property
+    def is_locked(self) -> bool:
+        """Whether the points are shown as fixed."""
+        return False
+
+    @property
     def can_undo(self) -> bool:
         """In front of a room, one Undo too many must not take a scene out of the talk."""
         past = self.history.past
@@ -97,6 +102,7 @@ class Session:
             stage.presenting = bool(self.scale)
             stage.scale, stage.version = max(self.scale, 1.0), self.acknowledged
             stage.sizes, stage.layouts, stage.font = self.sizes, {}, self.font
+            stage.locked = self.is_locked
             view = wire.view(stage)
             self.stage, self._axes = stage, stage.framing.chosen
             state = {"aim": self.aim, "zoomed": stage.framing.is_zoomed, "presenting": bool(self.scale)}

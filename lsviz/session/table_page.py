@@ -1,6 +1,6 @@
 """A page of the table, as the browser receives it."""
 
-from collections.abc import Sequence
+import math
 from typing import Any
 
 import numpy as np
@@ -9,12 +9,35 @@ from lsviz.arrays import Rows
 from lsviz.charts.axes import titled
 from lsviz.charts.stage import Stage
 from lsviz.documents.derived import SHOWN_DIGITS
+from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text
 from lsviz.formulas.numbers import FULL_DIGITS, significant
 
 
-def table_page(stage: Stage, rows: Rows, names: Sequence[str], is_last: bool) -> dict[str, Any]:
+_PAGE_ROWS = 100
+_MOST_COLUMNS = 30
+
+
+def page_count(study: Study) -> int:
+    return max(1, math.ceil(study.listed_rows().size / _PAGE_ROWS)) if study.document.table.size else 1
+
+
+def listed_columns(study: Study) -> tuple[list[str], str]:
+    """Their names, and a remark if they are not all."""
+    spec, names = study.spec, list(study.columns)
+    if spec.numbering and spec.numbering.start == spec.numbering.step == 1:  # Each line shows it already.
+        names.remove(spec.numbering.name)
+    if len(names) <= _MOST_COLUMNS:
+        return names, ""
+    remark = f"Showing {_MOST_COLUMNS} of {len(names):,} columns, the fitted ones first."
+    return list(dict.fromkeys([*spec.x, spec.y, *names]))[:_MOST_COLUMNS], remark
+
+
+def table_page(stage: Stage, page: int = 1) -> dict[str, Any]:
     study, fit = stage.study, stage.fit
+    rows, names, pages = study.listed_rows(), listed_columns(study)[0], page_count(study)
+    if pages > 1:
+        rows = rows[(page - 1) * _PAGE_ROWS : page * _PAGE_ROWS]
     table, edits = study.document.table, study.document.edits
     digits = {name: FULL_DIGITS if name in study.document.own_names else SHOWN_DIGITS for name in names}
     results = {}
@@ -32,7 +55,7 @@ def table_page(stage: Stage, rows: Rows, names: Sequence[str], is_last: bool) ->
             {
                 "name": name,
                 "title": titled(name, table.units.get(name, "")),
-                "editable": name in table.columns,
+                "editable": name in table.columns and not stage.locked,
             }
             for name in names
         ],
@@ -47,5 +70,5 @@ def table_page(stage: Stage, rows: Rows, names: Sequence[str], is_last: bool) ->
         ],
         "edited": [(cell.row, cell.column) for cell in edits.cells if table.size],
         "count": study.shown.size,
-        "next": study.shown.size if is_last else None,
+        "next": study.shown.size if page == pages and not stage.locked else None,
     }

@@ -59,6 +59,7 @@ def view(stage: Stage) -> dict[str, Any]:
         "styles": STYLES,
         **drawing(stage),
         "blank": not stage.study.shown.size,
+        "locked": stage.locked,
         "leftOut": stage.study.document.edits.left_out,
     }
 
@@ -67,6 +68,8 @@ def drawing(stage: Stage) -> dict[str, Any]:
     """The part of a view that depends on the sizes of the charts."""
     drawn = board_of(stage)
     plots = [plot(chart, stage) for chart in drawn.charts]
+    for panel in (panel for each in plots for panel in each["panels"] if stage.locked):
+        panel["x"]["column"] = panel["y"]["column"] = None
     return {"plots": plots, "frame": frame(drawn, stage)}
 
 

@@ -4,10 +4,11 @@ import streamlit as st
 
 from lsviz.documents.study import Study
 from lsviz.lessons import LESSONS
-from lsviz.ui.panels import layers, sliders
+from lsviz.controls import layers
+from lsviz.ui.drawing import draw
 from lsviz.ui.run import current
 from lsviz.ui.scenes import stepper
-from lsviz.ui.visits.requests import Learn
+from lsviz.player.learning import Learn, lesson_title
 from lsviz.ui.widgets import button, control, say
 
 
@@ -34,11 +35,10 @@ def show(study: Study) -> None:
         return
     with st.container(key="lesson"):
         button("All lessons", Learn(), icon=":material/arrow_back:", type="tertiary")
-        say(_title(number))
+        say(lesson_title(number))
         stepper(document)
         with st.container():
-            sliders.model_size(study)
-            layers.in_use(study)
+            draw(layers.in_use(study))
         if document.scene == len(document.scenes) - 1 and number + 1 < len(LESSONS):
             button("Next lesson", Learn(lesson=number + 1), type="primary")
 
@@ -47,9 +47,5 @@ def _contents() -> None:
     say("Short lessons on the live chart. Your own work waits under Fit.")
     with st.container(key="lessons", gap=None):
         for number in range(len(LESSONS)):
-            label = _title(number).replace(".", "\\.", 1)  # Not a Markdown list.
+            label = lesson_title(number).replace(".", "\\.", 1)  # Not a Markdown list.
             button(label, Learn(lesson=number), type="tertiary")
-
-
-def _title(number: int) -> str:
-    return f"{number + 1}. {LESSONS[number].title}"

@@ -11,7 +11,9 @@ from lsviz.session.commands import SearchAgain
 from lsviz.session.jobs import CancelledSearch
 from lsviz.ui import header, learn, present
 from lsviz.ui.components import end_page, show_board
-from lsviz.ui.panels import data, layers, model, options, shaping, suggest
+from lsviz.ui.panels import data, model, options, shaping, suggest
+from lsviz.controls import layers
+from lsviz.ui.drawing import draw
 from lsviz.ui.run import current
 from lsviz.ui.tabs import check, compare, predict, table, working
 from lsviz.ui.visits.workers import Unfinished
@@ -72,9 +74,16 @@ def _sidebar(study: Study) -> None:
                 say(str(study.problem), "problem")
     if isinstance(study.problem, CancelledSearch | Unfinished):
         button("Search again", SearchAgain())
-    for panel in (suggest, options, shaping, layers):
+    for panel in (suggest.show, options.show, shaping.show, _teach):
         with st.container():
-            panel.show(study)
+            panel(study)
+
+
+def _teach(study: Study) -> None:
+    section = st.expander("Teach", key="teach", on_change="rerun")
+    if section.open:
+        with section:
+            draw(layers.switches(study))
 
 
 def _tabs(stage: Stage) -> None:

@@ -17,20 +17,21 @@ from lsviz.documents.study import Study
 from lsviz.session.commands import Redo, Undo
 from lsviz.ui import scenes
 from lsviz.ui.components import mount
-from lsviz.ui.panels import labels, layers, model, sliders
+from lsviz.controls import audience, layers, sliders
+from lsviz.ui.drawing import draw
+from lsviz.ui.panels import labels, model
 from lsviz.ui.run import current
 from lsviz.ui.widgets import Widget, button, control, field
 
-_AHEAD = 0.5  # Of the data's span.
 _HEADINGS = {"Equation": "equation", "Sentence": "sentence", "Both": "both"}
 
 
 def way_in(document: Document) -> None:
     """The header's part: the button, and the switches of whatever was left on."""
     if document.before:
-        _what_if(document)
+        draw([audience.what_if(document)])
     if document.view.probe is not None:
-        read_off(st.toggle, "Read off", document, document.view.probe)
+        draw([audience.read_off(document, document.view.probe)])
     scenes.menu(document)
     mount("door", "door", False, width="content")
 
@@ -50,17 +51,10 @@ def above(study: Study) -> None:
     with st.container(key="presenting", horizontal=True, vertical_alignment="center"):
         st.html(tag("h1", view.title, class_="lsviz-title") if view.title else tag("span"))
         with st.container(key="remote", horizontal=True, vertical_alignment="center", width="content"):
-            _what_if(document)
-            if (place := first_place(study)) is not None:
-                read_off(st.toggle, "Read off", document, place)
-                if view.probe is not None or view.extend:
-                    control(
-                        st.toggle, "Look ahead", Set("view.extend"), view.extend > 0, {True: _AHEAD, False: 0}
-                    )
+            draw(audience.questions(study))
             undo_and_redo()
-            teach = partial(layers.switches, with_sliders=False)
             choose = partial(model.show, with_sliders=False)
-            for title, show in (("Model", choose), ("Labels", _look), ("Teach", teach)):
+            for title, show in (("Model", choose), ("Labels", _look), ("Teach", _teach)):
                 menu = st.popover(title, key=f"remote/{title}", type="tertiary", on_change="rerun")
                 if menu.open:
                     with menu, st.container(width=320):
@@ -74,20 +68,12 @@ def below(stage: Stage) -> None:
         if lines := caveats(stage):
             st.html(tag("p", "; ".join(lines), class_="lsviz-caveats"))
     with st.container(key="levers", horizontal=True):
-        sliders.model_size(stage.study)
-        sliders.in_use(stage.study)
+        draw(sliders.in_use(stage.study))
     scenes.stepper(stage.study.document)
 
 
-def read_off(widget: Widget, label: str, document: Document, place: float | None, **settings: Any) -> None:
-    control(
-        widget,
-        label,
-        Set("view.probe"),
-        document.view.probe is not None,
-        {True: place, False: None},
-        **settings,
-    )
+def _teach(study: Study) -> None:
+    draw(layers.switches(study, with_sliders=False))
 
 
 def _look(study: Study) -> None:
@@ -95,7 +81,3 @@ def _look(study: Study) -> None:
     control(st.pills, "Over the chart", Set("view.heading"), heading(study), _HEADINGS, required=True)
     field(st.checkbox, "Residual bars", "view.residual_bars")
     field(st.checkbox, "95% confidence band", "view.confidence_band")
-
-
-def _what_if(document: Document) -> None:
-    control(st.toggle, "What if", WhatIf(), document.before is not None)

@@ -5,6 +5,8 @@ import streamlit as st
 from lsviz.charts.html.markup import tag
 from lsviz.documents.commands import scenes
 from lsviz.documents.document import LONGEST_LABEL, Document
+from lsviz.controls import audience
+from lsviz.ui.drawing import draw
 from lsviz.ui.run import current
 from lsviz.ui.widgets import button, control, form, literal, say
 
@@ -14,21 +16,9 @@ def stepper(document: Document) -> None:
     if not document.scenes:
         return
     with st.container(key="stepper"):
-        count = len(document.scenes)
-        place, words = f"{count} kept", []
-        if document.scene is not None:
-            scene = document.scenes[document.scene]
-            place = f"{document.scene + 1} of {count}"
-            words = [
-                tag("h2", scene.name) if scene.name else None,
-                *(tag("p", part) for part in scene.caption.split("\n\n")),
-            ]
-        st.html(tag("div", *words, class_="lsviz-caption", role="status", tabindex=0 if words else None))
+        st.html(audience.caption(document))
         with st.container(key="steps", horizontal=True, vertical_alignment="center", width="content"):
-            back, forward = scenes.Step(-1), scenes.Step(1)
-            button("Back", back, again=True, disabled=back.target(document) is None)
-            st.html(tag("span", place, class_="lsviz-place"), width="content")
-            button("Next", forward, again=True, disabled=forward.target(document) is None)
+            draw(audience.steps(document))
 
 
 def menu(document: Document) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from lsviz.charts.html.markup import tag
+from lsviz.controls.parts import typed, words
 from lsviz.documents.commands.command import Command, ListEdit
 from lsviz.documents.commands.settings import Set
 from lsviz.ui.run import current, drawn
@@ -92,7 +92,7 @@ def _default(widget: Widget, shown: Any, options: list[Any]) -> dict[str, Any]:
 
 def number_box(label: str, command: Command, shown: float | None, **settings: Any) -> None:
     """Streamlit's own would drop the comma from 90,5."""
-    control(st.text_input, label, command, "" if shown is None else f"{shown:.15g}", **settings)
+    control(st.text_input, label, command, typed(shown), **settings)
 
 
 def field(widget: Widget, label: str, path: str, **settings: Any) -> None:
@@ -113,5 +113,4 @@ def literal(text: str) -> str:
 
 
 def say(text: str, kind: str = "quiet") -> None:
-    """A line of plain text: "quiet", "plain", "heading" or "problem"."""
-    st.html(tag("p", text, class_=f"lsviz-{kind}", role="alert" if kind == "problem" else None))
+    st.html(words(text, kind).html)

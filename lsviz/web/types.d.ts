@@ -56,6 +56,7 @@ interface BoardData {
   plots: PlotInfo[];
   frame: Frame;
   blank: boolean;
+  locked: boolean;
   leftOut: number[];
   zoomed: boolean;
   presenting: boolean;

@@ -8,7 +8,7 @@ from lsviz.documents.commands.naming import NameColumns, StartAfresh
 from lsviz.documents.opening import blank
 from lsviz.documents.study import study
 from lsviz.session.commands import Undo
-from lsviz.ui.visits.requests import OpenBlank
+from lsviz.player.learning import OpenBlank
 from lsviz.ui.visits.visitor import Visitor
 from tests.documents.strategies import typing
 from tests.session.sending import send

@@ -11,7 +11,7 @@ from lsviz.examples import example
 from lsviz.session.commands import Present, Redo, Undo
 from lsviz.session.session import Session
 from lsviz.spec import Polynomial
-from lsviz.ui.visits.requests import OpenCells, OpenExample
+from lsviz.player.learning import OpenCells, OpenExample
 from lsviz.ui.visits.visitor import Visitor
 from tests.session.sending import send
 

@@ -14,7 +14,8 @@ from lsviz.errors import LsvizError
 from lsviz.session.commands import Undo
 from lsviz.spec import Polynomial
 from lsviz.ui.visits import requests
-from lsviz.ui.visits.requests import Learn, OpenBlank, OpenCells, OpenExample, ReadAgain
+from lsviz.player.learning import Learn, OpenBlank, OpenCells, OpenExample
+from lsviz.ui.visits.requests import ReadAgain
 from lsviz.ui.visits.upload import Upload
 from lsviz.ui.visits.visitor import Visitor
 from lsviz.ui.visits.visitors import Visitors

@@ -20,8 +20,7 @@ from lsviz.examples import EXAMPLES
 from lsviz.ui.components import file_button
 from lsviz.ui.panels import reading
 from lsviz.ui.run import current
-from lsviz.ui.visits.requests import OpenBlank, OpenCells, OpenExample
-from lsviz.ui.visits.visitor import PASTED
+from lsviz.player.learning import PASTED, OpenBlank, OpenCells, OpenExample
 from lsviz.ui.widgets import button, control, key_for, number_box, say
 
 

@@ -44,4 +44,5 @@ def _on_the_chart(stage: Stage) -> None:
         width=280,
     )
     place, hint = first_place(stage.study), "Drag it along the curve to read off predictions."
-    present.read_off(st.checkbox, "A handle on the curve", stage.study.document, place, help=hint)
+    handle = audience.read_off(stage.study.document, place)
+    control(st.checkbox, "A handle on the curve", handle.command, handle.on, {True: place, False: None}, help=hint)

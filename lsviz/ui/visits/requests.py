@@ -16,12 +16,6 @@ class Take(Command, frozen=True):
     purpose: Purpose
 
 
-class OpenCells(Command, frozen=True):
-    """Leaving the box sends it, and so does the button. Cells that are open already stay as they are."""
-
-    value: str = ""
-
-
 class ReadAgain(Command, frozen=True):
     """With one choice changed."""
 
@@ -33,14 +27,6 @@ class Answer(Command, frozen=True):
     """The question that a file has raised."""
 
     options: ReadOptions
-
-
-class OpenExample(Command, frozen=True):
-    value: str = ""
-
-
-class OpenBlank(Command, frozen=True):
-    pass
 
 
 class OpenLink(Command, frozen=True):
@@ -77,11 +63,6 @@ class Resume(Command, frozen=True):
     place: Place = Place()
 
 
-class Learn(Command, frozen=True):
-    value: bool = True
-    lesson: int | None = None
-
-
 class Lost(Command, frozen=True):
     """Stands for a command that was too large for the browser to hold through a reload."""
 
@@ -90,7 +71,4 @@ class StartOver(Command, frozen=True):
     pass
 
 
-REQUESTS = (
-    *(Take, OpenCells, ReadAgain, Answer, OpenExample, OpenBlank),
-    *(OpenLink, OpenKept, Resume, Learn, StartOver, Lost),
-)
+REQUESTS = (Take, ReadAgain, Answer, OpenLink, OpenKept, Resume, StartOver, Lost)

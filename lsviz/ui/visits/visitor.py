@@ -18,26 +18,23 @@ from lsviz.examples import EXAMPLES, FIRST, example
 from lsviz.lessons import LESSONS
 from lsviz.session.commands import COMMANDS, Aim, Undo
 from lsviz.session.jobs import Jobs
-from lsviz.session.session import Session
+from lsviz.player.learning import OPENINGS, PASTED, Learner, OpenCells
 from lsviz.ui.visits import autosave, handed_files, requests, workers
 from lsviz.ui.visits.autosave import Autosave, Piece
 from lsviz.ui.visits.upload import Upload
 
-PASTED = "Pasted data"
 LOST_FILE = "The file did not arrive. Choose it again."
 _EXAMPLE = "example"  # All of them count as one source, and so does Blank.
 _FILES_HELD = 2
 _BYTES_FOR_A_CHARACTER = 10  # Of saved work, once it is open.
 
 
-class Visitor(Session):
-    commands = (*COMMANDS, *requests.REQUESTS)
+class Visitor(Learner):
+    commands = (*COMMANDS, *OPENINGS, *requests.REQUESTS)
 
     def __init__(self, make_room: Callable[[int], None] = lambda _: None) -> None:
         """`make_room` raises LsvizError if the server cannot hold that many more bytes."""
         super().__init__(example(FIRST), workers.start)
-        self.own_work: History | None = None  # It waits here during Learn.
-        self.lesson: int | None = None
         self.autosave = Autosave()
         self.side_jobs = Jobs(workers.start)  # Those of menus and tabs, which the board does not wait for.
         # The files behind the newest tables, to be read again with other choices.
@@ -49,31 +46,20 @@ class Visitor(Session):
         self.autosave.adopt(self.history, Piece(FIRST, _EXAMPLE))
 
     @property
-    def learning(self) -> bool:
-        return self.own_work is not None
-
-    @property
     def upload(self) -> Upload | None:
         return self.unread or self.uploads.get(self.document.table)
-
-    def aim_at(self, table: Table) -> Aim:
-        return replace(super().aim_at(table), apart=self.learning)
 
     def carry_out(self, command: Command) -> None:
         match command:
             case requests.Take(name, purpose):
                 self._take(name, purpose)
-            case requests.OpenCells(text) if text.strip():
+            case OpenCells(text) if text.strip():
                 if not self.upload or self.upload.data != text.strip("\n"):
                     self.open_file(Upload(PASTED, text.strip("\n")))
             case requests.ReadAgain(option, value) if upload := self.upload:
                 self.open_file(upload.changed(option, value))
             case requests.Answer(options) if upload := self.upload:
                 self.open_file(upload.again(options))
-            case requests.OpenExample(name) if name in EXAMPLES and name != self.document.table.name:
-                self._open(opening.following(self.document, example(name)), Piece(name, _EXAMPLE))
-            case requests.OpenBlank() if self.document.table.size:
-                self._open(opening.following(self.document, opening.blank()), Piece("Blank", _EXAMPLE))
             case requests.OpenLink(text) if text.startswith(handed_files.PREFIX):
                 self.open_file(handed_files.take(text))
             case requests.OpenLink(text):
@@ -83,8 +69,6 @@ class Visitor(Session):
                 self._open_kept(work)
             case requests.Resume(work, place):
                 self._resume(work, place)
-            case requests.Learn(on, lesson):
-                self._learn(on, lesson)
             case requests.StartOver():
                 self._open(replace(example(FIRST)), Piece(FIRST, _EXAMPLE), to_keep=False)
                 self.autosave.clear(self.acknowledged)
@@ -118,12 +102,15 @@ class Visitor(Session):
                 self.autosave.note(self.acknowledged, last, after)
         super().go_to(history)
 
+    def open_given(self, document: Document) -> None:
+        self._open(document, Piece(document.table.name, _EXAMPLE))
+
     def open_file(self, upload: Upload) -> None:
         if upload.is_saved_work:
             saved = self._loads(upload.data, "file")
             self._open(saved, Piece(saved.table.name, upload.source))
             return
-        self._learn(False)
+        self.learn(False)
         before = self.document
         try:
             document = upload.open(before)
@@ -157,13 +144,13 @@ class Visitor(Session):
             state = {
                 "number": self.acknowledged,
                 "cleared": self.autosave.cleared_at > since,
-                "shown": self.autosave.piece((self.own_work or self.history).present).entry,
+                "shown": self.autosave.piece(self.own_document).entry,
                 "place": requests.Place(self.learning, self.lesson, step, self.scale, self.aim.table),
             }
         return state | {"entries": [autosave.entry(*each) for each in unsent]}
 
     def _open(self, document: Document, piece: Piece, to_keep: bool = True) -> None:
-        self._learn(False)
+        self.learn(False)
         self.go_to(self.history.then(document), piece, to_keep)
 
     def _open_kept(self, work: requests.Kept) -> None:
@@ -189,18 +176,5 @@ class Visitor(Session):
         if work:
             self._open_kept(work)
         self.history, self.scale, self.restarted = History(self.document), place.scale, bool(place.table)
-        self._learn(place.learning, place.lesson, place.step)
+        self.learn(place.learning, place.lesson, place.step)
         self.names = WeakKeyDictionary({self.document.table: place.table or self.aim.table})
-
-    def _learn(self, on: bool, lesson: int | None = None, step: int = 0) -> None:
-        """The list of lessons shows a chart of its own, so that playing with it harms nothing."""
-        self.lesson = lesson if on and lesson in range(len(LESSONS)) else None
-        if on:
-            self.own_work = self.own_work or self.history
-            shown = (
-                example(FIRST) if self.lesson is None else Step(step).apply(LESSONS[self.lesson].opening())
-            )
-            super().go_to(History(shown))
-        elif self.own_work:
-            super().go_to(self.own_work)
-            self.own_work = None

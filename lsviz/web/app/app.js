@@ -2,6 +2,7 @@
 
 import { Board } from "../board/board.js";
 import { element, find } from "../board/dom.js";
+import { stepOnKey } from "../board/stepping.js";
 import { Table } from "../board/table.js";
 import "./access.js";
 import { Autosave } from "./autosave.js";
@@ -12,7 +13,6 @@ import { plotlyLoaded } from "./plotly_loader.js";
 import { Present } from "./present.js";
 import { revealAdditions } from "./reveal.js";
 import { Socket } from "./socket.js";
-import { stepOnKey } from "./stepping.js";
 import { TablePlace } from "./table_place.js";
 import { Widgets } from "./widgets.js";
 
@@ -78,7 +78,7 @@ export class App extends EventTarget {
     openLink();
     addEventListener("hashchange", openLink);
     addEventListener("keydown", (event) => this.board.undoOnKey(event));
-    addEventListener("keydown", (event) => stepOnKey(event, this));
+    addEventListener("keydown", (event) => document.querySelector(".st-key-stepper") && stepOnKey(event, this));
     // Leaving a box is what sends its text.
     addEventListener("beforeunload", () => /** @type {HTMLElement | null} */ (document.activeElement)?.blur());
     NARROW.addEventListener("change", () => this.widgets.redraw());

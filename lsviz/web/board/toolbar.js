@@ -40,7 +40,7 @@ export class Toolbar {
   }
 
   /** @param {BoardData} data */
-  update({ leftOut, zoomed, plots, frame }) {
+  update({ leftOut, locked, zoomed, plots, frame }) {
     const { tool, selected } = this.editor;
     const editable = plots.some(({ panels }) => panels.some(({ points, y }) => points && y.column));
     const addable = plots.some(({ panels }) => panels.some(({ points, x, y }) => points && x.column && y.column));
@@ -48,13 +48,13 @@ export class Toolbar {
       each.ariaPressed = String(each.value === tool);
       each.hidden = each.value === "add" && !addable;
     }
-    const usual = editable || tool === "zoom" ? TOOLS[tool][1] : "Edit the data in the table";
+    const usual = editable || tool === "zoom" ? TOOLS[tool][1] : locked ? "The data are locked" : "Edit the data in the table";
     const guessing = tool === "move" && frame.marks.main?.[0].some(({ handle }) => handle?.startsWith("curve/"));
     const inviting = editable && tool === "move" && !frame.regions.alterations && !zoomed;
     const hint = guessing ? "Drag the purple handles to move your guess" : inviting ? `${usual}, and the fit follows` : usual;
     const text = selected.size ? `${selected.size} selected` : hint;
     if (this.hint.textContent !== text) this.hint.textContent = text;
-    this.selection.hidden = !selected.size;
+    this.selection.hidden = !selected.size || locked;
     if (selected.size) {
       const out = new Set(leftOut);
       this.leaveOut.textContent = [...selected].every((row) => out.has(row)) ? "Bring back" : "Leave out";

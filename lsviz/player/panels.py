@@ -1,0 +1,147 @@
+"""Which controls stand around the player's board, and where. `web/player` draws them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from lsviz.analysis.selection.suggest import Shortlist
+from lsviz.charts.html.markup import tag
+from lsviz.controls import audience, layers, model, sliders, suggestions
+from lsviz.controls.parts import Box, Button, Cards, Choice, Group, Part, Several, Text, named, switch, words
+from lsviz.documents.commands.column_roles import ChooseGroup, ChooseX, ChooseY, as_chosen, group_choices
+from lsviz.documents.commands.command import Command
+from lsviz.documents.commands.naming import NameColumns
+from lsviz.documents.commands.scenes import ReturnToView
+from lsviz.documents.document import Document
+from lsviz.documents.study import Study
+from lsviz.documents.table import is_text
+from lsviz.examples import EXAMPLES
+from lsviz.lessons import LESSONS
+from lsviz.player.learning import Learn, OpenBlank, OpenCells, OpenExample, lesson_title
+from lsviz.player.locks import Locks
+from lsviz.session.commands import Redo, Undo
+from lsviz.session.table_page import listed_columns, page_count
+
+_SHOWN = {
+    "Residual bars": "residual_bars",
+    "95% confidence band": "confidence_band",
+    "Logarithmic x": "log_x",
+    "Logarithmic y": "log_y",
+}
+
+
+class Suggest(Command, frozen=True):
+    pass
+
+
+class TurnPage(Command, frozen=True):
+    value: int
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What the controls depend on, apart from the work."""
+
+    locks: Locks
+    starter: bool
+    lesson: int | None
+    can_undo: bool
+    can_redo: bool
+    page: int
+    suggested: Shortlist | None
+
+
+def around(study: Study, standing: Standing) -> dict[str, Any]:
+    document, in_lesson = study.document, standing.lesson is not None
+    panels = {
+        "Data": [] if in_lesson else _data(study, standing),
+        "Model": [] if in_lesson else _model(study, standing),
+        "Teach": [] if in_lesson else layers.switches(study, False, not standing.locks.reveal),
+        "Table": _table(study, standing),
+        "Learn": _lessons() if standing.starter else [],
+    }
+    history = [
+        Button("Undo", Undo(), not standing.can_undo, again=True),
+        Button("Redo", Redo(), not standing.can_redo, again=True),
+    ]
+    return {
+        "title": document.view.title if standing.lesson is None else lesson_title(standing.lesson),
+        "actions": [
+            *([Button("Leave the lesson", Learn(False))] if in_lesson else audience.questions(study)),
+            *history,
+        ],
+        "scene": _scene(document, standing),
+        "levers": layers.in_use(study) if in_lesson else sliders.in_use(study),
+        "panels": {name: parts for name, parts in panels.items() if parts},
+        "lesson": standing.lesson,
+        "mayReveal": not standing.locks.reveal,
+    }
+
+
+def _scene(document: Document, standing: Standing) -> list[Part]:
+    if not document.scenes:
+        return []
+    steps, number = audience.steps(document), standing.lesson
+    if number is not None and document.scene == len(document.scenes) - 1 and number + 1 < len(LESSONS):
+        steps[-1] = Button("Next lesson", Learn(lesson=number + 1), look="primary")
+    if len(document.scenes) == 1 and document.scene == 0:
+        steps = []
+    if document.set_aside and number is None:
+        steps.insert(0, Button("Back to my changes", ReturnToView()))
+    return [Text(audience.caption(document)), Group(steps, across=True)]
+
+
+def _data(study: Study, standing: Standing) -> list[Part]:
+    table = study.document.table
+    roles = _roles(study) if standing.starter or len(study.columns) > 2 else []
+    if not standing.starter:
+        return roles
+    example = table.name if table.credit and table.name in EXAMPLES else None
+    about = tag("p", table.about, " ", tag("cite", f"Data: {table.credit}."), class_="lsviz-quiet")
+    names = Box("Column names", NameColumns(), ", ".join(table.columns))
+    return [
+        Box("Your own data", OpenCells(), "", "Copy cells in your spreadsheet and paste them here", "cells"),
+        Button("Or start blank, and type", OpenBlank(), look="secondary") if table.size else names,
+        Choice("An example", OpenExample(), example, named(EXAMPLES)),
+        Group([Text(about)] if table.credit else []),
+        *roles,
+    ]
+
+
+def _roles(study: Study) -> list[Part]:
+    spec = as_chosen(study)
+    numeric = [name for name, column in study.columns.items() if not is_text(column)]
+    others = [name for name in study.columns if name != spec.y or name in spec.x]
+    found: list[Part] = [
+        Choice("y, the value to explain", ChooseY(), spec.y, named(numeric)),
+        Several("x, what it depends on", ChooseX(), list(spec.x), others),
+    ]
+    if groups := group_choices(study):
+        choices = [("All rows together", None), *named(groups)]
+        found.append(Choice("One curve for each", ChooseGroup(), spec.group, choices))
+    return found
+
+
+def _model(study: Study, standing: Standing) -> list[Part]:
+    found = model.parts(study, with_sliders=False)
+    if standing.starter and not study.document.view.layers.hide_fit:
+        if best := standing.suggested:
+            found.append(Group([words(best.verdict, "plain"), Cards(suggestions.cards(study, best))]))
+        else:
+            found.append(Group([Button(suggestions.LABEL, Suggest(), look="secondary")]))
+    ticks = (switch(label, f"view.{name}", study.document, "tick") for label, name in _SHOWN.items())
+    return [*found, words("On the chart", "heading"), *ticks]
+
+
+def _table(study: Study, standing: Standing) -> list[Part]:
+    page, pages, remark = standing.page, page_count(study), listed_columns(study)[1]
+    turning: list[Part] = [
+        Button("Earlier rows", TurnPage(page - 1), page == 1, again=True, look="secondary"),
+        Text(tag("span", f"{page:,} of {pages:,}", class_="lsviz-place")),
+        Button("Later rows", TurnPage(page + 1), page == pages, again=True, look="secondary"),
+    ]
+    return [Group(turning if pages > 1 else [], across=True), *([words(remark)] if remark else [])]
+
+
+def _lessons() -> list[Part]:
+    titles = (Button(lesson_title(number), Learn(lesson=number)) for number in range(len(LESSONS)))
+    return [words("Short lessons on the live chart. Your own work waits for you."), Group(list(titles))]
