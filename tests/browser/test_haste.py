@@ -119,6 +119,39 @@ def test_a_model_chosen_before_a_new_3d_view_is_drawn_raises_no_error(far):
     assert len(far.settle().coefficients()) == 5 and not far.errors
 
 
+def test_a_late_reply_moves_nothing_in_an_open_list(far, link):
+    page = far.page
+    rows = (f"{k},{k * k % 11},{k * 5 % 7}.5,{k % 5}.5,{k % 2},{k % 3}\n" for k in range(18))
+    far.upload("runs.csv", "a,b,c,d,run,lot\n" + "".join(rows))
+
+    def pick(label, option):
+        page.get_by_role("combobox", name=label).click()
+        return page.get_by_role("option", name=option, exact=True)
+
+    def press_across_the_reply(first, then):
+        with link.stalled():
+            pick(*first).click()
+            page.evaluate("document.activeElement.blur()")
+            expect(page.get_by_role("listbox")).to_have_count(0)
+            (option := pick(*then)).hover()
+            place = option.bounding_box()
+            page.mouse.down()
+        far.settle()
+        assert option.bounding_box() == place
+        page.mouse.up()
+        page.evaluate("document.activeElement.blur()")
+        return storage.loads(kept_work(far.settle())).spec
+
+    y, x, group = "y, the value to explain", "x, what it depends on", "One curve for each"
+    assert press_across_the_reply((y, "d"), (x, "c")).x == ("a", "c")
+    assert press_across_the_reply((y, "run"), (group, "lot")).group == "lot"
+    pick(group, "lot").wait_for()
+    expect(page.get_by_role("option")).to_have_text(["b", "lot"])  # Once closed, it catches up.
+    page.evaluate("document.activeElement.blur()")
+    # Two boxes appear above the list.
+    assert press_across_the_reply((x, "row number"), (group, "lot")).group == "lot"
+
+
 @pytest.mark.parametrize("name", ["Report", ".lsviz", "SVG"])
 def test_a_file_asked_for_at_once_has_the_title(far, name):
     far.click("Share").click("Title and labels").page.get_by_label("Title", exact=True).fill("Brakes of 1920")

@@ -122,6 +122,12 @@ def test_a_pinned_model_is_used_on_todays_data():
     assert study(UsePin(pin.name).apply(pinned)).fit.values == pytest.approx(np.polyfit(x, y, 2)[::-1])
 
 
+@pytest.mark.parametrize("late", [ChooseX(("bill length",)), ChooseGroup("bill length")], ids=["x", "group"])
+def test_a_column_that_has_just_become_y_is_refused_another_part(late):
+    with pytest.raises(LsvizError, match="“bill length” is now y"):
+        after(ChooseY("bill length"), late, start=PENGUINS)
+
+
 def test_a_pinned_model_brings_back_the_column_that_it_needs():
     pinned = after(
         Define(value="v2 = speed^2"), ChooseX(("v2",), alone=True), AddPin(), Define("v2 = speed^2")

@@ -94,6 +94,11 @@ def with_roles(study: Study, **roles: Any) -> Document:
     spec, view = replace(old, **roles), document.view
     if gone := {*spec.inputs, spec.y} - study.columns.keys():
         raise LsvizError(f"These data have no column called “{gone.pop()}”. Choose again.")
+    if "y" not in roles and spec.y in {*spec.x, spec.group} - {
+        *old.x,
+        old.group,
+    }:  # From a list that was behind.
+        raise LsvizError(f"“{spec.y}” is now y, the value to explain. Choose another column.")
     if spec.y in spec.x:  # The user picked x as y: they swap.
         spec = replace(spec, x=tuple(old.y if name == spec.y else name for name in spec.x))
     if spec.group in (*spec.x, spec.y):

@@ -4,6 +4,7 @@
 // them, nor tell a choice from an echo. Its widget manager in the browser knows all three.
 
 import { menuIsOpen } from "./menus.js";
+import { above, holdOpenLists } from "./open_list.js";
 import { onConnection } from "./plotly_loader.js";
 
 const SETTERS = ["setBoolValue", "setStringValue", "setStringArrayValue", "setDoubleArrayValue"];
@@ -12,13 +13,6 @@ const SETTERS = ["setBoolValue", "setStringValue", "setStringArrayValue", "setDo
 const keyOf = (id) => id.replace(/^\$\$ID-\w+-/, "");
 /** @param {string} key @returns {Sender | null} */
 const senderOf = (key) => (key.startsWith("do{") ? JSON.parse(key.slice(2)) : null);
-
-/** @param {any} within */
-function streamlitApp(within) {
-  let fiber = within[Object.keys(within).find((name) => name.startsWith("__reactFiber")) ?? ""];
-  while (!fiber.stateNode?.widgetMgr) fiber = fiber.return;
-  return fiber.stateNode;
-}
 
 export class Widgets {
   /**
@@ -39,9 +33,10 @@ export class Widgets {
     this.wanted = false;
     this.urgent = false;
     this.isSecondClick = false;
-    const streamlit = streamlitApp(component.parentElement);
+    const streamlit = above(component.parentElement, ({ stateNode }) => stateNode?.widgetMgr && stateNode);
     streamlit.maybeShowErrorDialog = () => {}; // lsviz has its own words for a lost connection.
     this.listen(streamlit.widgetMgr);
+    holdOpenLists(streamlit, () => this.redraw());
     onConnection(() => this.redraw()); // Streamlit does not run again after it reconnects.
     for (const type of ["mousedown", "keydown", "touchstart"]) {
       addEventListener(type, (event) => (this.isSecondClick = /** @type {UIEvent} */ (event).detail > 1), true);
