@@ -82,7 +82,8 @@ def alike(row: Iterable[Rounded], commas: bool = True) -> list[str]:
     def written(number: Decimal) -> str:
         is_apart = number.adjusted() < largest.adjusted() - _MOST_ZEROS
         own = _power(number) if is_apart and (power or _place(number) < _place(largest)) else power
-        style = "z,f" if grouped and number.copy_abs() >= least_grouped else "zf"
+        style = ",f" if grouped and number.copy_abs() >= least_grouped else "f"
+        number = number or number.copy_abs()  # No −0. Pyodide's decimals lack the format `z`.
         mantissa = format(number.scaleb(-own, _EXACT), style).replace("-", "−")
         return f"{mantissa}×10{superscript(own)}" if own else mantissa
 
