@@ -118,7 +118,7 @@ def _beta(a: float, b: float, x: float, y: float) -> tuple[float, float]:
     for count, share, excess in ((a, x, -short / a), (b, y, short / b)):
         power += count * (math.log1p(excess) if excess > -0.5 else math.log(share * (a + b) / count))
     front = math.sqrt(a * b / (a + b) / math.tau) * math.exp(power)
-    if short > x - y:
+    if short > (x - y) / 2:  # It converges quickly in its own tail, and a little past the mean.
         return front / _fraction(a, b, x, y, short), front
     return 1 - front / _fraction(b, a, y, x, -short), front
 
