@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from statistics import median_low
 
 import numpy as np
 from msgspec.structs import replace
@@ -19,7 +20,7 @@ SAMPLE_BYTES = 100_000
 SAMPLE_LINES = 60
 SAMPLE_WIDTH = 400
 
-Detector = Callable[[list[str]], str]  # Chooses a separator for some lines of data.
+Judge = Callable[[list[str]], str]  # Chooses a separator for outlines of lines, where none is obvious.
 
 # What a terminal or a logger puts before each line that it receives.
 STAMP = rf"\[?(?P<stamp>{DATE}|{unnamed(CLOCK)})(?:\]:? *| *-?> *|:? +)"
@@ -58,8 +59,8 @@ def data_lines(text: bytes) -> list[str]:
     return lines[:: 1 + len(lines) // SAMPLE_LINES]
 
 
-def find_separator(head: bytes, sample: list[str], options: ReadOptions, detect: Detector) -> str:
-    separator = detect(sample)
+def find_separator(head: bytes, sample: list[str], options: ReadOptions, judge: Judge) -> str:
+    separator = detect_separator(sample, judge)
     if separator == "," and (names := re.match(rb"[^,\r\n]*\w;\w[^,\r\n]*[\r\n]|[^\r\n]*\w(\t)\w", head)):
         # Beside an empty column, 0,5 looks like two values, and only the names show that it is one.
         between_names = "\t" if names[1] else ";"
@@ -103,18 +104,23 @@ def _is_one_column(head: str, options: ReadOptions) -> bool:
     )
 
 
-def obvious_separator(lines: list[str]) -> str:
-    """For a host without CleverCSV: the only one in use, or the commonest if every line has as many."""
-    outlines = list(map(outline, lines))
-    counts = {mark: [line.count(mark) for line in outlines] for mark in SEPARATORS.values()}
-    best, second, *_ = sorted(counts, key=lambda mark: -sum(counts[mark]))
-    is_even = len(set(counts[best])) == 1 and sum(counts[best]) > sum(counts[second])
-    if any(counts[second]) and not is_even:
-        raise LsvizError("It is not clear what separates the columns. Open these cells in the lsviz app.")
-    return best
+def detect_separator(lines: list[str], judge: Judge) -> str:
+    outlines = list(map(_outline, lines))
+    return _obvious(outlines) or judge(outlines)
 
 
-def outline(line: str) -> str:
+def _obvious(outlines: list[str]) -> str | None:
+    """The only one that most lines have, or tabs that no other outnumbers."""
+    usual = {mark: median_low(line.count(mark) for line in outlines) for mark in SEPARATORS.values()}
+    if len(used := [mark for mark in usual if usual[mark]]) == 1:
+        return used[0]
+    if not any(re.search("[,\t;| ]", line) for line in outlines):
+        return ","
+    only_pads = any(re.search("[,;|]\t|\t[,;|]", line) for line in outlines)
+    return "\t" if 0 < usual["\t"] == max(usual.values()) and not only_pads else None
+
+
+def _outline(line: str) -> str:
     """A line with its values made plain, because the commas and spaces inside them separate nothing."""
     line = re.sub(r'"[^"]*(?:"|$)', "0", line[: 10 * SAMPLE_WIDTH]).replace("\0", "")
     line = re.sub(r" ?(?:±|\+/-) ?", "", line)

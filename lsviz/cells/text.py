@@ -13,7 +13,7 @@ from lsviz.cells.separator import (
     SAMPLE_BYTES,
     SAMPLE_LINES,
     STAMP,
-    Detector,
+    Judge,
     data_lines,
     find_separator,
     named_separator,
@@ -32,7 +32,7 @@ GLUED = rf" *{STAMP}[-+−]?[.,]?\d[^ ]*(?: [^ \d]+)? *"
 _MARKUP = rb"(?i)\s*(?:<[?!]|<(?:html|table|svg)\b|\{\s*[\"\\]|\[\s*[{\[]|%PDF)"
 
 
-def separated(text: bytes, options: ReadOptions, detect: Detector) -> tuple[bytes, str]:
+def separated(text: bytes, options: ReadOptions, judge: Judge) -> tuple[bytes, str]:
     """The text without what only announces it, and its separator."""
     text, separator = text.removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a"), options.separator
     if not text or text.isspace():
@@ -44,7 +44,7 @@ def separated(text: bytes, options: ReadOptions, detect: Detector) -> tuple[byte
     sample = data_lines(text)
     head = text[:SAMPLE_BYTES]
     try:
-        separator = named_separator(separator) if separator else find_separator(head, sample, options, detect)
+        separator = named_separator(separator) if separator else find_separator(head, sample, options, judge)
     except AmbiguousFile:
         check_size(count_lines(text), 0)  # No answer would help.
         raise

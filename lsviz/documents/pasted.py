@@ -10,7 +10,7 @@ from lsviz.cells.grid import Grid
 from lsviz.cells.layout.finding import Layout
 from lsviz.cells.layout.sideways import surely_lies_sideways
 from lsviz.cells.reading import Source, find_table, read_layout
-from lsviz.cells.separator import data_lines, obvious_separator
+from lsviz.cells.separator import data_lines
 from lsviz.cells.text import lines_of, records, separated, stamped_lines
 from lsviz.documents.document import Document
 from lsviz.documents.first_table import first_document, table_of
@@ -39,7 +39,7 @@ def _source(text: str) -> Source:
         raise LsvizError("Nothing was pasted. Copy the cells in a spreadsheet, and paste again.")
     if len(text) > limits.PASTED_CHARACTERS:
         raise LsvizError(f"These are too many cells for this page. Copy fewer, or {_APP}.")
-    data, separator = separated(text.encode(errors="replace"), UNSETTLED, obvious_separator)
+    data, separator = separated(text.encode(errors="replace"), UNSETTLED, _refuse_to_guess)
     lines = split_aligned(lines_of(data), data_lines(data)) if separator == " " else records(data, separator)
     grid = Grid.of_lines(lines)
     if grid.width == 1 and column_kind(grid.kinds[0]) == TEXT:
@@ -47,6 +47,10 @@ def _source(text: str) -> Source:
     if stamped_lines(grid):
         raise LsvizError(f"A time and a value share each row's first cell. Split them, or {_APP}.")
     return Source(grid, ReadOptions(separator=separator))
+
+
+def _refuse_to_guess(_: list[str]) -> str:
+    raise LsvizError(f"It is not clear what separates the columns. Copy cells from a spreadsheet, or {_APP}.")
 
 
 def _refuse_clutter(layout: Layout) -> None:

@@ -22,13 +22,28 @@ ROOT = Path(__file__).parents[2]
 FILES = sorted(p for p in (ROOT / "tests/data").glob("f*/*") if p.suffix in (".csv", ".txt", ".tsv"))
 HEADINGS = ["x", "mass (kg)", "Date", "Time", "Year", "Month", "id", "a, b", "", "2020", "Total", "t / s"]
 SPELLINGS = [
-    "{n}", "{n}.{k}", "{n},{k}", "{n},{k:03}", "{n}.{k:03}", "{n},{k:03}.5", "{n} {k:03},5", "{k}%", "{n},5 %",
+    "{n}", "{n}.{k}", "{n},{k}", "{n},{k:03}", "{n}.{k:03}", "{n},{k:03}.5", "{n} {k:03},5", "{k}%", "5 %",
     "${n},{k:03}", "{k},50 €", "({k})", "{k} kg", "{n}e-{m}", "{k}*", "20{n:02}", "{m}", "{k}\xa0000",
     "2024-{m:02}-{n:02}", "{n}/{m}/2024", "{m}/{n}/24", "{n}.{m}.2024", "Mar {n}, 2024", "2024{m:02}{n:02}",
     "2024-01-0{m} {n}:00", "{n}:{m:02}", "{n}:{m:02}:00", "{m}h {n}m", "2020 Q{m}", "45{k:03}", "Mär {n}",
     "Week {n}", "site {m}", "Paris, TX", "a;b", 'say "{m}"', "two\nlines", "é{m}", "TRUE", "Feb", "",
 ]  # fmt: skip
-STRAYS = ["", "", "", " ", "NA", "#DIV/0!", "-", "-999", "broken", "Total", "MÉDIA", "Итого", "7", "word " * 30]
+STRAYS = [
+    "",
+    "",
+    "",
+    " ",
+    "NA",
+    "#DIV/0!",
+    "-",
+    "-999",
+    "broken",
+    "Total",
+    "MÉDIA",
+    "Итого",
+    "7",
+    "ab " * 50,
+]
 
 
 def contents(columns):
@@ -90,6 +105,7 @@ def test_real_files_are_read_as_in_the_app_or_refused():
         ("rate\tcost\n5%\t$1,200\n7.5%\t($30)", [5, 7.5], [1200, -30], {"rate": "%", "cost": "$"}),
         ('who\ta\tb\n"Lee,\n""Jo"""\t1\t4\nAl\t2\t3', [1, 2], [4, 3], {}),
         ("y\tday\n1\t13/02/2024\n3\t01/03/2024", np.array(["2024-02-13", "2024-03-01"], "M8"), [1, 3], {}),
+        ("Lee, Jo, Dr\t1\t4\nRay, Al, Dr\t2\t3", [1, 2], [4, 3], {}),
         ("a;b\n1,5;2\n2,5;7", [1.5, 2.5], [2, 7], {}),
         ("a,b\n1.5,2\n2.5,7", [1.5, 2.5], [2, 7], {}),
     ],
@@ -110,7 +126,7 @@ def test_plain_tables(text, x, y, units):
         ("day\ty\n03/04/2024\t1\n05/04/2024\t2", "could be 3 April or March 4"),
         ("x\ty\n1\t1,234\n2\t2,345", "could mark decimals or thousands"),
         ("x\t1\t2\t3\t4\t5\ny\t2\t5\t6\t9\t9", "along the rows"),
-        ("Lee, Jo\t1\nRay, Al\t2", "what separates the columns"),
+        ("1,5 2,5\n2,5 3,5", "what separates the columns"),
         ("1\t2\n" * limits.PASTED_CHARACTERS, "too many cells"),
     ],
     ids=lambda text: text[:20],

@@ -10,7 +10,7 @@ from lsviz.cells.separator import (
     SEPARATORS,
     STAMP,
     data_lines,
-    outline,
+    detect_separator,
 )
 from lsviz.cells.text import GLUED, lines_of, separated, stamped_lines
 from lsviz.tables.batches import Batch, batched
@@ -24,7 +24,7 @@ from lsviz.typed.options import ReadOptions
 
 def read_text(text: bytes, options: ReadOptions) -> tuple[BatchedGrid, str]:
     """The cells in some UTF-8, and the separator that was used."""
-    text, separator = separated(text, options, detect_separator)
+    text, separator = separated(text, options, _most_consistent)
     if separator == " ":
         return BatchedGrid(batched(split_aligned(lines_of(text), data_lines(text)))), separator
     return BatchedGrid(split(text, separator)), separator
@@ -34,7 +34,7 @@ def unpacked(grid: BatchedGrid) -> BatchedGrid:
     """Splits a first column that holds a CSV file's whole lines, or a time stamp and then a value."""
     if grid.width == 1 and column_kind(grid.kinds[0]) == TEXT:
         text = "\n".join(pc.fill_null(grid.text(0, np.ones(grid.height, bool)), "").to_pylist()).encode()
-        if (separator := detect_separator(data_lines(text))) != " ":  # Not sentences.
+        if (separator := detect_separator(data_lines(text), _most_consistent)) != " ":  # Not sentences.
             grid = BatchedGrid(split(text, separator), "the single column split into several")
     if not (stamped := stamped_lines(grid)):
         return grid
@@ -51,12 +51,10 @@ def _unglued(batch: Batch, short: Mask) -> Batch:
     return Batch([pc.if_else(glued | short, new, old) for new, old in zip(moved, cells, strict=True)])
 
 
-def detect_separator(lines: list[str]) -> str:
-    """CleverCSV chooses."""
+def _most_consistent(outlines: list[str]) -> str:
     from clevercsv.consistency import ConsistencyDetector
     from clevercsv.dialect import SimpleDialect
 
     dialects = [SimpleDialect(separator, '"', "") for separator in SEPARATORS.values()]
-    sample = "\n".join(outline(line) for line in lines)
-    scores = ConsistencyDetector().compute_consistency_scores(sample, dialects)
+    scores = ConsistencyDetector().compute_consistency_scores("\n".join(outlines), dialects)
     return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
