@@ -71,7 +71,10 @@ def _polynomial(study: Study, model: Polynomial) -> list[Part]:
 def _fourier(study: Study, model: Fourier) -> list[Part]:
     dates = study.fit.dates if study.fit else {}
     unit = next((scale.unit for scale in dates.values()), study.document.table.units.get(study.spec.x[0], ""))
-    label, usual = f"Repeats every{f' ({unit})' if unit else ''}", "A year" if dates else "Found from the data"
+    label, usual = (
+        f"Repeats every{f' ({unit})' if unit else ''}",
+        "A year" if dates else "Found from the data",
+    )
     trends = [(trend, degree) for degree, trend in enumerate(_TRENDS)]
     return [
         Box(label, Adjust("Fourier", "period"), typed(model.period), usual),
@@ -86,14 +89,18 @@ def _smooth(study: Study, model: Spline | Bumps) -> list[Part]:
 
 @cache
 def _curves() -> list[Card]:
-    return [Card(each.title, thumbnail([each.sketch()]), Remodel(Curve(name))) for name, each in CURVES.items()]
+    return [
+        Card(each.title, thumbnail([each.sketch()]), Remodel(Curve(name))) for name, each in CURVES.items()
+    ]
 
 
 def _curve(study: Study, model: Curve) -> list[Part]:
     if (curve := CURVES.get(model.name)) is None:
         return [Gallery("Choose a curve", _curves())]
     meanings = (tag("li", tag("b", name), f": {meaning}") for name, meaning in curve.meanings.items())
-    about = tag("div", tag("p", f"y = {curve.formula}"), tag("ul", *meanings), class_="lsviz-quiet lsviz-meanings")
+    about = tag(
+        "div", tag("p", f"y = {curve.formula}"), tag("ul", *meanings), class_="lsviz-quiet lsviz-meanings"
+    )
     return [Gallery(curve.title, _curves()), Text(about)]
 
 
@@ -112,7 +119,11 @@ def mistake(study: Study) -> list[Part]:
     if not isinstance(error := study.problem, FormulaError):
         return []
     text, at = error.text, error.position
-    return [Text(tag("p", text[:at], tag("mark", text[at : at + 1] or " "), text[at + 1 :], class_="lsviz-pointer"))]
+    return [
+        Text(
+            tag("p", text[:at], tag("mark", text[at : at + 1] or " "), text[at + 1 :], class_="lsviz-pointer")
+        )
+    ]
 
 
 def _terms(study: Study, model: Terms) -> list[Part]:

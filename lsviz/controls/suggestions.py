@@ -35,6 +35,8 @@ def cards(study: Study, best: Shortlist) -> list[Card]:
         return Amend.between(study.spec, wanted, study.document.spec, best.left_out)
 
     return [
-        Card(caption(fit), sketch(fit), change(fit.request), counted(fit.rank, "parameter"), place < best.tied)
+        Card(
+            caption(fit), sketch(fit), change(fit.request), counted(fit.rank, "parameter"), place < best.tied
+        )
         for place, fit in enumerate(best.fits)
     ]

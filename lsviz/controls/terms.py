@@ -27,7 +27,9 @@ def parts(study: Study, model: Terms) -> list[Part]:
     spelled = {_meaning(study, basis): basis for basis in known}
     offered = [spelled.get(_meaning(study, basis), basis) for basis in offered]
 
-    found: list[Part] = [Several("Terms to add up", ChooseTerms(), known, [*dict.fromkeys(["1", *offered, *known])])]
+    found: list[Part] = [
+        Several("Terms to add up", ChooseTerms(), known, [*dict.fromkeys(["1", *offered, *known])])
+    ]
     if len(variables) > 1:
         aliases = zip(variables, study.spec.x, strict=True)
         found.append(words(", ".join(f"{alias} is {name}" for alias, name in aliases)))

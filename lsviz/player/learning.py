@@ -78,7 +78,9 @@ class Learner(Session):
         self.lesson = lesson if on and lesson in range(len(LESSONS)) else None
         if on:
             self.own_work = self.own_work or self.history
-            shown = example(FIRST) if self.lesson is None else Step(step).apply(LESSONS[self.lesson].opening())
+            shown = (
+                example(FIRST) if self.lesson is None else Step(step).apply(LESSONS[self.lesson].opening())
+            )
             Session.go_to(self, History(shown))
         elif self.own_work:
             Session.go_to(self, self.own_work)

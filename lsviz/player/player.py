@@ -11,7 +11,6 @@ from lsviz.documents import opening
 from lsviz.documents.commands.command import Command, Edit
 from lsviz.documents.commands.grips import Grip
 from lsviz.documents.document import Document
-from lsviz.documents.pasted import from_cells
 from lsviz.player.learning import OPENINGS, PASTED, Learner, OpenCells
 from lsviz.player.locks import Locks
 from lsviz.player.panels import Standing, Suggest, TurnPage, around
@@ -90,6 +89,8 @@ class Player(Learner):
             case _ if isinstance(command, OPENINGS) and not self.starter:
                 pass
             case OpenCells(text) if text.strip() and self._pasted != (text, table):
+                from lsviz.documents.pasted import from_cells  # Few need it, and a page starts sooner.
+
                 document = from_cells(text, PASTED)
                 self.open_given(opening.following(self.own_document, document))
                 self._pasted = text, document.table

@@ -15,7 +15,7 @@ from lsviz.session.previews import Preview, Previewer
 from lsviz.session.session import Session
 from lsviz.spec import Record
 
-_APOLOGY = "lsviz could not draw this. Your work is safe: undo the last change, or reload the page."
+APOLOGY = "lsviz could not draw this. Your work is safe: undo the last change, or reload the page."
 
 
 class Hello(Record, frozen=True, tag="hello"):
@@ -46,7 +46,7 @@ def view_after(session: Session, entries: list[Numbered]) -> str:
     """Raises `Pending` during a search."""
     session.dispatch(entries)
     version = session.acknowledged
-    failure = {"type": "failure", "version": version, "message": wire.Message(version, _APOLOGY, True)}
+    failure = {"type": "failure", "version": version, "message": wire.Message(version, APOLOGY, True)}
     return _or_else(session.view, failure)
 
 

@@ -5,14 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from lsviz.arrays import Rows
 from lsviz.charts.axes import titled
 from lsviz.charts.stage import Stage
 from lsviz.documents.derived import SHOWN_DIGITS
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text
 from lsviz.formulas.numbers import FULL_DIGITS, significant
-
 
 _PAGE_ROWS = 100
 _MOST_COLUMNS = 30

@@ -4,7 +4,20 @@ from collections.abc import Iterable, Sequence
 
 import streamlit as st
 
-from lsviz.controls.parts import Box, Button, Card, Choice, Gallery, Group, Kinds, Part, Several, Sliders, Switch, Text
+from lsviz.controls.parts import (
+    Box,
+    Button,
+    Card,
+    Choice,
+    Gallery,
+    Group,
+    Kinds,
+    Part,
+    Several,
+    Sliders,
+    Switch,
+    Text,
+)
 from lsviz.ui.components import mount
 from lsviz.ui.run import current, drawn
 from lsviz.ui.widgets import button, control, literal
@@ -52,7 +65,11 @@ def _draw(part: Part) -> None:
             data = {"label": label, "chosen": chosen, "commands": commands, "version": drawn().version}
             mount("choices", "choices", data)
         case Sliders(name, sliders):  # Streamlit's own act only on release.
-            mount("sliders", f"sliders/{name}", {"aim": current().aim, "version": drawn().version, "sliders": sliders})
+            mount(
+                "sliders",
+                f"sliders/{name}",
+                {"aim": current().aim, "version": drawn().version, "sliders": sliders},
+            )
         case Gallery(label, cards):
             gallery = st.popover(label, key="curves", on_change="rerun", width="stretch")
             if gallery.open:

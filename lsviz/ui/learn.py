@@ -2,13 +2,13 @@
 
 import streamlit as st
 
+from lsviz.controls import layers
 from lsviz.documents.study import Study
 from lsviz.lessons import LESSONS
-from lsviz.controls import layers
+from lsviz.player.learning import Learn, lesson_title
 from lsviz.ui.drawing import draw
 from lsviz.ui.run import current
 from lsviz.ui.scenes import stepper
-from lsviz.player.learning import Learn, lesson_title
 from lsviz.ui.widgets import button, control, say
 
 

@@ -6,14 +6,14 @@ from pathlib import Path
 import streamlit as st
 
 from lsviz.charts.stage import Stage
+from lsviz.controls import layers
 from lsviz.documents.study import Study
 from lsviz.session.commands import SearchAgain
 from lsviz.session.jobs import CancelledSearch
 from lsviz.ui import header, learn, present
 from lsviz.ui.components import end_page, show_board
-from lsviz.ui.panels import data, model, options, shaping, suggest
-from lsviz.controls import layers
 from lsviz.ui.drawing import draw
+from lsviz.ui.panels import data, model, options, shaping, suggest
 from lsviz.ui.run import current
 from lsviz.ui.tabs import check, compare, predict, table, working
 from lsviz.ui.visits.workers import Unfinished

@@ -1,7 +1,6 @@
 """Present mode: the board alone and enlarged, between a line of controls and the scene's caption."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -9,19 +8,17 @@ from lsviz.charts.html.equations import heading
 from lsviz.charts.html.markup import tag
 from lsviz.charts.plotly.picture import caveats
 from lsviz.charts.stage import Stage
-from lsviz.charts.views.probe import first_place
-from lsviz.documents.commands.pins import WhatIf
+from lsviz.controls import audience, layers, sliders
 from lsviz.documents.commands.settings import Set
 from lsviz.documents.document import Document
 from lsviz.documents.study import Study
 from lsviz.session.commands import Redo, Undo
 from lsviz.ui import scenes
 from lsviz.ui.components import mount
-from lsviz.controls import audience, layers, sliders
 from lsviz.ui.drawing import draw
 from lsviz.ui.panels import labels, model
 from lsviz.ui.run import current
-from lsviz.ui.widgets import Widget, button, control, field
+from lsviz.ui.widgets import button, control, field
 
 _HEADINGS = {"Equation": "equation", "Sentence": "sentence", "Both": "both"}
 

@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from lsviz.charts.html.markup import tag
+from lsviz.controls import audience
 from lsviz.documents.commands import scenes
 from lsviz.documents.document import LONGEST_LABEL, Document
-from lsviz.controls import audience
 from lsviz.ui.drawing import draw
 from lsviz.ui.run import current
 from lsviz.ui.widgets import button, control, form, literal, say

@@ -7,8 +7,8 @@ from lsviz.documents.commands.column_roles import ChooseGroup
 from lsviz.documents.commands.naming import NameColumns, StartAfresh
 from lsviz.documents.opening import blank
 from lsviz.documents.study import study
-from lsviz.session.commands import Undo
 from lsviz.player.learning import OpenBlank
+from lsviz.session.commands import Undo
 from lsviz.ui.visits.visitor import Visitor
 from tests.documents.strategies import typing
 from tests.session.sending import send

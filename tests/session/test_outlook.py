@@ -8,10 +8,10 @@ from lsviz.documents.commands.remodelling import Remodel
 from lsviz.documents.commands.scenes import KeepScene, Step
 from lsviz.documents.outlook import Angle
 from lsviz.examples import example
+from lsviz.player.learning import OpenCells, OpenExample
 from lsviz.session.commands import Present, Redo, Undo
 from lsviz.session.session import Session
 from lsviz.spec import Polynomial
-from lsviz.player.learning import OpenCells, OpenExample
 from lsviz.ui.visits.visitor import Visitor
 from tests.session.sending import send
 

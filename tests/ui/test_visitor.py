@@ -11,10 +11,10 @@ from lsviz.documents.commands.remodelling import Remodel
 from lsviz.documents.commands.scenes import KeepScene, Step
 from lsviz.documents.commands.settings import Set
 from lsviz.errors import LsvizError
+from lsviz.player.learning import Learn, OpenBlank, OpenCells, OpenExample
 from lsviz.session.commands import Undo
 from lsviz.spec import Polynomial
 from lsviz.ui.visits import requests
-from lsviz.player.learning import Learn, OpenBlank, OpenCells, OpenExample
 from lsviz.ui.visits.requests import ReadAgain
 from lsviz.ui.visits.upload import Upload
 from lsviz.ui.visits.visitor import Visitor

@@ -17,10 +17,10 @@ from lsviz.documents.commands.naming import NameColumns, StartAfresh
 from lsviz.documents.study import Study
 from lsviz.documents.table import Table, is_text
 from lsviz.examples import EXAMPLES
+from lsviz.player.learning import PASTED, OpenBlank, OpenCells, OpenExample
 from lsviz.ui.components import file_button
 from lsviz.ui.panels import reading
 from lsviz.ui.run import current
-from lsviz.player.learning import PASTED, OpenBlank, OpenCells, OpenExample
 from lsviz.ui.widgets import button, control, key_for, number_box, say
 
 

@@ -19,6 +19,7 @@ from starlette.routing import Route, WebSocketRoute
 from streamlit.web.server.server_util import get_url
 from threadpoolctl import threadpool_limits
 
+from lsviz.session.conversation import APOLOGY
 from lsviz.tables import read
 from lsviz.ui import components
 from lsviz.ui.links import browser_host
@@ -126,6 +127,6 @@ def _warm_up() -> None:
 
 
 def _apologise(_: Exception) -> bool:
-    st.error(line.APOLOGY)
+    st.error(APOLOGY)
     components.end_page()
     return True

@@ -4,9 +4,10 @@ import streamlit as st
 
 from lsviz.charts.stage import Stage
 from lsviz.charts.views.probe import first_place
-from lsviz.ui import copy_equation, present
+from lsviz.controls import audience
+from lsviz.ui import copy_equation
 from lsviz.ui.predicting import backwards, forwards, testing
-from lsviz.ui.widgets import field, say
+from lsviz.ui.widgets import control, field, say
 
 _PAGES = {"y from x": forwards.show, "x from y": backwards.show, "Test the fit": testing.show}
 
@@ -45,4 +46,6 @@ def _on_the_chart(stage: Stage) -> None:
     )
     place, hint = first_place(stage.study), "Drag it along the curve to read off predictions."
     handle = audience.read_off(stage.study.document, place)
-    control(st.checkbox, "A handle on the curve", handle.command, handle.on, {True: place, False: None}, help=hint)
+    control(
+        st.checkbox, "A handle on the curve", handle.command, handle.on, {True: place, False: None}, help=hint
+    )

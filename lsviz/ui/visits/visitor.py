@@ -7,18 +7,16 @@ from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
-from lsviz.documents import opening, storage
+from lsviz.documents import storage
 from lsviz.documents.commands.command import Command
-from lsviz.documents.commands.scenes import Step
 from lsviz.documents.document import Document
 from lsviz.documents.history import History
 from lsviz.documents.table import Table
 from lsviz.errors import LsvizError
-from lsviz.examples import EXAMPLES, FIRST, example
-from lsviz.lessons import LESSONS
-from lsviz.session.commands import COMMANDS, Aim, Undo
-from lsviz.session.jobs import Jobs
+from lsviz.examples import FIRST, example
 from lsviz.player.learning import OPENINGS, PASTED, Learner, OpenCells
+from lsviz.session.commands import COMMANDS, Undo
+from lsviz.session.jobs import Jobs
 from lsviz.ui.visits import autosave, handed_files, requests, workers
 from lsviz.ui.visits.autosave import Autosave, Piece
 from lsviz.ui.visits.upload import Upload
