@@ -5,7 +5,7 @@ from typing import Any
 
 from lsviz.analysis.selection.suggest import Shortlist
 from lsviz.charts.html.markup import tag
-from lsviz.controls import audience, layers, model, sliders, suggestions
+from lsviz.controls import audience, layers, model, sliders, sources, suggestions
 from lsviz.controls.parts import Box, Button, Cards, Choice, Group, Part, Several, Text, named, switch, words
 from lsviz.documents.commands.column_roles import ChooseGroup, ChooseX, ChooseY, as_chosen, group_choices
 from lsviz.documents.commands.command import Command
@@ -14,7 +14,7 @@ from lsviz.documents.commands.scenes import ReturnToView
 from lsviz.documents.document import Document
 from lsviz.documents.study import Study
 from lsviz.documents.table import is_text
-from lsviz.examples import EXAMPLES
+from lsviz.examples import EXAMPLES, FIRST
 from lsviz.lessons import LESSONS
 from lsviz.player.learning import Learn, OpenBlank, OpenCells, OpenExample, lesson_title
 from lsviz.player.locks import Locks
@@ -27,6 +27,13 @@ _SHOWN = {
     "Logarithmic x": "log_x",
     "Logarithmic y": "log_y",
 }
+_WELCOME = tag(
+    "p",
+    tag("strong", "Find the line or curve that fits your data."),
+    " This is an example. For your own, open ",
+    tag("b", "Data"),
+    ".",
+)
 
 
 class Suggest(Command, frozen=True):
@@ -79,7 +86,7 @@ def around(study: Study, standing: Standing) -> dict[str, Any]:
 
 def _scene(document: Document, standing: Standing) -> list[Part]:
     if not document.scenes:
-        return []
+        return [Text(_WELCOME)] if standing.starter and document.table.name == FIRST else []
     steps, number = audience.steps(document), standing.lesson
     if number is not None and document.scene == len(document.scenes) - 1 and number + 1 < len(LESSONS):
         steps[-1] = Button("Next lesson", Learn(lesson=number + 1), look="primary")
@@ -96,13 +103,12 @@ def _data(study: Study, standing: Standing) -> list[Part]:
     if not standing.starter:
         return roles
     example = table.name if table.credit and table.name in EXAMPLES else None
-    about = tag("p", table.about, " ", tag("cite", f"Data: {table.credit}."), class_="lsviz-quiet")
     names = Box("Column names", NameColumns(), ", ".join(table.columns))
     return [
         Box("Your own data", OpenCells(), "", "Copy cells in your spreadsheet and paste them here", "cells"),
         Button("Or start blank, and type", OpenBlank(), look="secondary") if table.size else names,
         Choice("An example", OpenExample(), example, named(EXAMPLES)),
-        Group([Text(about)] if table.credit else []),
+        Group(sources.credit(table)),
         *roles,
     ]
 
@@ -134,12 +140,16 @@ def _model(study: Study, standing: Standing) -> list[Part]:
 
 def _table(study: Study, standing: Standing) -> list[Part]:
     page, pages, remark = standing.page, page_count(study), listed_columns(study)[1]
+    remarks = [
+        *[words(remark)] * bool(remark),
+        *([] if standing.starter else sources.credit(study.document.table)),
+    ]
     turning: list[Part] = [
         Button("Earlier rows", TurnPage(page - 1), page == 1, again=True, look="secondary"),
         Text(tag("span", f"{page:,} of {pages:,}", class_="lsviz-place")),
         Button("Later rows", TurnPage(page + 1), page == pages, again=True, look="secondary"),
     ]
-    return [Group(turning if pages > 1 else [], across=True), *([words(remark)] if remark else [])]
+    return [Group(turning if pages > 1 else [], across=True), *remarks]
 
 
 def _lessons() -> list[Part]:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from lsviz import limits
 from lsviz.charts.html.markup import tag
+from lsviz.controls import sources
 from lsviz.documents.commands.column_roles import (
     ChooseGroup,
     ChooseX,
@@ -19,6 +20,7 @@ from lsviz.documents.table import Table, is_text
 from lsviz.examples import EXAMPLES
 from lsviz.player.learning import PASTED, OpenBlank, OpenCells, OpenExample
 from lsviz.ui.components import file_button
+from lsviz.ui.drawing import draw
 from lsviz.ui.panels import reading
 from lsviz.ui.run import current
 from lsviz.ui.widgets import button, control, key_for, number_box, say
@@ -82,7 +84,7 @@ def _about(table: Table) -> None:
         say(upload.name, "heading")
         reading.ask(upload.question)
     elif table.credit:
-        st.html(tag("p", table.about, " ", tag("cite", f"Data: {table.credit}."), class_="lsviz-quiet"))
+        draw(sources.credit(table))
     elif table.about:
         about = f"{table.name}: {table.about}"
         st.html(tag("p", about, class_="lsviz-quiet lsviz-brief", title=about))

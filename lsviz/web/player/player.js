@@ -40,7 +40,7 @@ export class Player {
   /** A host that has the page to itself may pass on the keys that are pressed outside. @param {KeyboardEvent} event */
   onKey(event) {
     this.board.undoOnKey(event);
-    if (this.shown?.around.scene.length) stepOnKey(event, this.board);
+    if (this.root.querySelector(".lsviz-scene .lsviz-place")) stepOnKey(event, this.board);
   }
 
   /** @param {PlayerData} view */
