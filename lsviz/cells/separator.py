@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from statistics import median_low
+from statistics import median_high
 
 import numpy as np
 from msgspec.structs import replace
@@ -110,8 +110,8 @@ def detect_separator(lines: list[str], judge: Judge) -> str:
 
 
 def _obvious(outlines: list[str]) -> str | None:
-    """The only one that most lines have, or tabs that no other outnumbers."""
-    usual = {mark: median_low(line.count(mark) for line in outlines) for mark in SEPARATORS.values()}
+    """The only one that half of the lines have, or tabs that no other outnumbers."""
+    usual = {mark: median_high(line.count(mark) for line in outlines) for mark in SEPARATORS.values()}
     if len(used := [mark for mark in usual if usual[mark]]) == 1:
         return used[0]
     if not any(re.search("[,\t;| ]", line) for line in outlines):

@@ -50,7 +50,7 @@ def _source(text: str) -> Source:
 
 
 def _refuse_to_guess(_: list[str]) -> str:
-    raise LsvizError(f"It is not clear what separates the columns. Copy cells from a spreadsheet, or {_APP}.")
+    raise LsvizError(f"It is not clear what separates the columns. Copy from a spreadsheet, or {_APP}.")
 
 
 def _refuse_clutter(layout: Layout) -> None:
