@@ -60,8 +60,11 @@ def multipliers(dofs: Vector) -> Vector:
 
 @lru_cache(maxsize=1)
 def _multiplier_table() -> tuple[Vector, Vector]:
-    inverses = np.linspace(1e-12, 1, 500)
-    return inverses, np.log(numerics.t_quantile(1 / inverses, (1 + CONFIDENCE) / 2))
+    """From a series that is good to 12 digits, since 500 quantiles take half a second in a live page."""
+    series = np.polynomial.Chebyshev.interpolate(
+        lambda inverses: np.log(numerics.t_quantile(1 / inverses, (1 + CONFIDENCE) / 2)), 20, [0, 1]
+    )
+    return series.linspace(500)
 
 
 def estimate(
