@@ -16,7 +16,10 @@ from lsviz.analysis.fitting.date_scales import since_1970
 from lsviz.analysis.fitting.predictors import holds_categories, loosely_read
 from lsviz.analysis.selection.suggest import shortlist
 from lsviz.arrays import Columns, Progress
+from lsviz.documents.document import Document
 from lsviz.documents.numbering import check_numbering, new_numbering, with_row_numbers
+from lsviz.documents.study import study
+from lsviz.documents.table import Table
 from lsviz.errors import LsvizError
 from lsviz.models.model_names import model_from_text
 from lsviz.spec import Constraint, Formula, Model, Options, Polynomial, Spec, Uncertainty
@@ -65,9 +68,16 @@ class PandasFit(DiagnosedFit):
 
     def predict(self, table: AnyTable) -> pd.DataFrame:
         """`Band`'s five fields as columns, on the table's own index."""
-        table = _as_frame(table)
+        table = as_frame(table)
         band = self.band(to_columns(table))._asdict()
         return pd.DataFrame({name: np.nan if v is None else v for name, v in band.items()}, index=table.index)
+
+    def _repr_html_(self) -> str:
+        from lsviz.charts.stage import Stage  # The charts load only where a fit is shown.
+        from lsviz.charts.summary import summary
+
+        document = Document(Table("", self.columns, self.units), self.request)
+        return str(summary(Stage(study(document, lambda *_, **__: self))))
 
 
 class Suggestions(list[PandasFit]):
@@ -84,7 +94,7 @@ def fit(table: AnyTable, model: str | Model = "line", **settings: Unpack[Setting
     `model` is a family's word ("line", "cubic", "spline 5"), a named curve ("exponential decay"), a formula
     ("rate = Vmax*conc/(Km + conc)") or a record from `lsviz.spec`. Bad input raises `LsvizError`.
     """
-    table = _as_frame(table)
+    table = as_frame(table)
     columns = _Snapshot(table)
     spec = make_spec(columns, model, **settings)
     columns.update(with_row_numbers(columns, spec.numbering))
@@ -107,7 +117,7 @@ def suggest(
     return Suggestions(fits or [flat], found.verdict)
 
 
-def _as_frame(table: AnyTable) -> pd.DataFrame:
+def as_frame(table: AnyTable) -> pd.DataFrame:
     try:
         return table if isinstance(table, pd.DataFrame) else pd.DataFrame(table)
     except (TypeError, ValueError):

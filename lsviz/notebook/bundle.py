@@ -1,0 +1,36 @@
+"""All that a notebook's page needs to draw, as one module. The kernel sends it, so no file holds it."""
+
+import gzip
+import hashlib
+import json
+import re
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
+
+from lsviz.player import assets
+
+_REM = re.compile(r"([\d.]+)rem\b")
+
+
+@cache
+def name() -> str:
+    """Notebooks in one JupyterLab page may run different versions of lsviz."""
+    return hashlib.sha256((_own_code() + version("plotly")).encode()).hexdigest()[:12]
+
+
+@cache
+def packed() -> bytes:
+    """plotly.js is made to hand itself over, and to leave a notebook's own Plotly and RequireJS alone."""
+    plotly = files("plotly").joinpath("package_data", "plotly.min.js").read_text(encoding="utf-8")
+    private = plotly.replace("window.Plotly = Plotly;", "")
+    code = f"const module = {{ exports: {{}} }}, define = undefined;\n{private}\nconst Plotly = module.exports;\n"
+    return gzip.compress((code + _own_code()).encode(), 3)
+
+
+@cache
+def _own_code() -> str:
+    sheet = assets.styles() + assets.web_file("notebook/notebook.css")
+    in_pixels = _REM.sub(lambda size: f"{16 * float(size[1]):g}px", sheet)  # Hosts set rem from 10 to 16.
+    script = assets.script("notebook/screen.js")
+    return f"export const {{ play }} = {script};\nexport const styles = {json.dumps(in_pixels)};"

@@ -1,0 +1,84 @@
+// The widget's own module. A notebook may save it with every widget, so it only reaches the kernel and fetches the rest.
+
+const PATIENCE_MS = 2500;
+const WAITING = "Waiting for Python. If no cell is running, run this one again.";
+
+/** Requests to the kernel, from one of the places where a widget is shown. */
+export class Kernel {
+  /** @param {WidgetModel} model @param {(isLate: boolean) => void} onWait */
+  constructor(model, onWait) {
+    this.model = model;
+    this.onWait = onWait;
+    this.screen = String(crypto.getRandomValues(new Uint32Array(2)));
+    this.asked = 0;
+    this.timer = 0;
+    /** @type {Map<number, (reply: KernelReply) => void>} */
+    this.waiting = new Map();
+    /** Told of the replies to the widget's other screens. @type {(reply: KernelReply) => void} */
+    this.onOther = () => {};
+    model.on("msg:custom", this.receive);
+  }
+
+  /** @param {string} want @returns {Promise<KernelReply>} */
+  ask(want, more = {}) {
+    this.timer ||= setTimeout(this.onWait, PATIENCE_MS, true);
+    return new Promise((answer) => {
+      this.waiting.set(++this.asked, answer);
+      this.model.send({ ...more, want, screen: this.screen, number: this.asked });
+    });
+  }
+
+  receive = (/** @type {KernelReply} */ reply, /** @type {DataView<ArrayBuffer>[]} */ buffers) => {
+    if (reply.screen !== this.screen) return this.onOther(reply);
+    this.waiting.get(reply.number)?.({ ...reply, bytes: new Blob(buffers) });
+    this.waiting.delete(reply.number);
+    clearTimeout(this.timer);
+    this.timer = this.waiting.has(this.asked) ? setTimeout(this.onWait, PATIENCE_MS, true) : 0;
+    this.onWait(false);
+  };
+
+  close() {
+    clearTimeout(this.timer);
+    this.model.off("msg:custom", this.receive);
+  }
+}
+
+/** It crosses once for each page: widgets take turns, and one whose kernel falls silent loses its turn. @param {Kernel} kernel */
+async function bundle(kernel) {
+  /** @type {{turn?: Promise<unknown>, module?: Promise<Bundle>}} */
+  const shared = (/** @type {any} */ (globalThis)[Symbol.for(`lsviz ${kernel.model.get("_bundle")}`)] ??= {});
+  const fetched = Promise.resolve(shared.turn).then(async () => {
+    const reply = shared.module ? null : await kernel.ask("bundle");
+    if (reply) shared.module ??= unpacked(reply.bytes);
+  });
+  shared.turn = Promise.race([fetched, new Promise((pass) => setTimeout(pass, 4 * PATIENCE_MS))]);
+  await fetched;
+  return /** @type {Promise<Bundle>} */ (shared.module);
+}
+
+/** @param {Blob} bytes */
+async function unpacked(bytes) {
+  const code = await new Response(bytes.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
+  const address = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
+  return import(address).finally(() => URL.revokeObjectURL(address));
+}
+
+/** @param {{model: WidgetModel, el: HTMLElement}} view */
+function render({ model, el }) {
+  const closing = new AbortController();
+  el.innerHTML = `<div class="lsviz-notebook"><style>.${model.get("_name")} { display: none; }</style>
+    <p class="lsviz-waiting" role="status" hidden>${WAITING}</p><div class="lsviz-still-fit">${model.get("_still")}</div></div>`;
+  const frame = /** @type {HTMLElement} */ (el.firstElementChild);
+  const notice = /** @type {HTMLElement} */ (frame.children[1]);
+  const kernel = new Kernel(model, (isLate) => notice.toggleAttribute("hidden", !isLate));
+  kernel.ask("version").then(async ({ version }) => {
+    const { play, styles } = await bundle(kernel);
+    if (!closing.signal.aborted) play(frame, styles, kernel, version, closing.signal);
+  });
+  return () => {
+    kernel.close();
+    closing.abort();
+  };
+}
+
+export default { render };
