@@ -30,7 +30,8 @@ export function fitHeadline(root) {
   const pixels = () => parseFloat(getComputedStyle(equation).fontSize);
 
   headline.style.height = "auto";
-  const room = parseFloat(getComputedStyle(headline).getPropertyValue("--room")) * parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const style = getComputedStyle(headline); // A host that has turned rem into pixels gives its rate as --rem.
+  const room = parseFloat(style.getPropertyValue("--room")) * parseFloat(style.getPropertyValue("--rem") || getComputedStyle(document.documentElement).fontSize);
   if (![...ON_ONE_LINE, ...WRAPPED].some((share) => lowest(share) <= Math.ceil(room))) {
     for (const share of LAST_RESORT) {
       const isSmallEnough = headline.offsetHeight <= innerHeight / 4 || pixels() < SMALL_PIXELS;

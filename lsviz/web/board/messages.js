@@ -18,7 +18,7 @@ export class Messages {
     if (isNew) this.say(text);
     this.seen = Math.max(this.seen, number);
     if (stands || this.place.hidden) return;
-    const unread = isNew || document.activeElement?.closest(".lsviz-table");
+    const unread = isNew || /** @type {Document | ShadowRoot} */ (this.place.getRootNode()).activeElement?.closest(".lsviz-table");
     this.timer ||= setTimeout(() => this.say(""), unread ? this.since + LEAST_MS - performance.now() : 0);
   }
 

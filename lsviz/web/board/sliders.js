@@ -44,7 +44,7 @@ class Slider {
       this.timer = setInterval(() => (this.range.valueAsNumber < this.setting.high ? this.move(next()) : this.release()), pause);
       // The board belongs to a playing slider, so reaching for anything else pauses it.
       const { signal } = (this.playing = new AbortController());
-      const isOwn = (/** @type {Event} */ event) => event.target === this.play && (!(event instanceof KeyboardEvent) || [" ", "Enter"].includes(event.key));
+      const isOwn = (/** @type {Event} */ event) => event.composedPath()[0] === this.play && (!(event instanceof KeyboardEvent) || [" ", "Enter"].includes(event.key));
       for (const type of ["pointerdown", "keydown"]) addEventListener(type, (event) => isOwn(event) || this.release(), { capture: true, signal });
     };
     const once = element("button", { type: "button", textContent: one, onclick: () => this.jump(next()) });
