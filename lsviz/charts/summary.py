@@ -9,7 +9,7 @@ from lsviz.analysis.results.fit import Fit
 from lsviz.charts.board import board
 from lsviz.charts.html import readout
 from lsviz.charts.html.equations import Equations, headline, set_in
-from lsviz.charts.html.markup import grid, join, tag
+from lsviz.charts.html.markup import join, tag
 from lsviz.charts.parts import Chart
 from lsviz.charts.stage import Stage
 from lsviz.charts.svg import chart_picture
@@ -18,6 +18,8 @@ from lsviz.formulas.typeset import Medium
 _INK = "#747b88"  # An image cannot take the page's colour, and this reads on white and on black.
 _WIDTH, _HEIGHT, _ROW_OF_TILES = 480, 340, 150
 _LONGEST_EQUATIONS = 600  # Characters.
+_TABLE = "table-layout:auto;margin:0 0 0.6em"
+_CELL = "padding:0.2em 0.6em;text-align:right"  # marimo leaves a table's cells touching.
 _RAISED = Medium(lambda words: str(escape(words)), "<sup>{0}</sup>")
 
 
@@ -56,8 +58,13 @@ def _numbers(fit: Fit) -> Markup | None:
     if not fit.outcome.solution.converged:
         return None
     estimates = (*as_in_equation(fit)[0], *fit.quantities)
-    table = grid(readout.HEADER[:4], (readout.estimate_cells(each)[:4] for each in estimates))
+    rows = [_row("td", readout.estimate_cells(each)) for each in estimates]
+    table = tag("table", tag("thead", _row("th", readout.HEADER)), tag("tbody", *rows), style=_TABLE)
     scores = ", ".join(
         f"{name} = {value}".replace(" ", "\xa0") for name, value in readout.scores(fit).items()
     )
     return join([table, tag("p", scores)])
+
+
+def _row(kind: str, cells: list[str]) -> Markup:
+    return tag("tr", *(tag(kind, cell, style=_CELL) for cell in cells[:4]))

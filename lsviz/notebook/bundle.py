@@ -24,13 +24,13 @@ def packed() -> bytes:
     """plotly.js is made to hand itself over, and to leave a notebook's own Plotly and RequireJS alone."""
     plotly = files("plotly").joinpath("package_data", "plotly.min.js").read_text(encoding="utf-8")
     private = plotly.replace("window.Plotly = Plotly;", "")
-    code = f"const module = {{ exports: {{}} }}, define = undefined;\n{private}\nconst Plotly = module.exports;\n"
-    return gzip.compress((code + _own_code()).encode(), 3)
+    parts = ("const module = { exports: {} }, define = undefined;", private, "const Plotly = module.exports;")
+    return gzip.compress("\n".join([*parts, _own_code()]).encode(), 3)
 
 
 @cache
 def _own_code() -> str:
     sheet = assets.styles() + assets.web_file("notebook/notebook.css")
-    in_pixels = _REM.sub(lambda size: f"{16 * float(size[1]):g}px", sheet)  # Hosts set rem from 10 to 16.
+    in_pixels = _REM.sub(lambda size: f"{16 * float(size[1]):g}px", sheet)  # A notebook may redefine rem.
     script = assets.script("notebook/screen.js")
     return f"export const {{ play }} = {script};\nexport const styles = {json.dumps(in_pixels)};"

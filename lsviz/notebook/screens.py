@@ -23,7 +23,7 @@ class Screens:
         self._last: _Screen | None = None
 
     def answer(self, name: str, messages: list[tuple[int, dict[str, Any]]]) -> list[str]:
-        """Requests can overtake one another in marimo, so each repeats the commands that have no reply yet."""
+        """Requests can overtake one another in marimo, so each repeats the unanswered commands."""
         player, screen = self.player, self._screens[name]
         if screen is not self._last and screen.sizes != player.sizes and screen.heard:
             player.sizes = screen.sizes

@@ -8,6 +8,7 @@ import traitlets
 from IPython.display import DisplayHandle, display
 
 from lsviz.charts.html.markup import tag
+from lsviz.charts.plotly.picture import picture
 from lsviz.charts.summary import summary
 from lsviz.documents import storage
 from lsviz.documents.document import Document
@@ -18,6 +19,10 @@ from lsviz.notebook.results import edited_table, library_fit
 from lsviz.notebook.screens import Screens
 from lsviz.player.assets import web_file
 from lsviz.player.player import Player
+from lsviz.session import wire
+
+# Under the still, JupyterLab would report the widget of an earlier kernel as an error.
+_NO_ERROR = ".jp-OutputArea-child:has(.{}) + * .jupyter-widgets:not(:has(*)) {{ display: none; }}"
 
 
 class Widget(anywidget.AnyWidget):
@@ -50,7 +55,7 @@ class Widget(anywidget.AnyWidget):
         return f"<lsviz.show: {self.fit!r}>"
 
     def _ipython_display_(self) -> None:
-        """The still is an output of its own, since JupyterLab shows only an error for a widget that has gone."""
+        """The still is an output of its own: for a widget that has gone, JupyterLab shows only an error."""
         self._is_displayed = True
         self._output.display(self._saved_output(), raw=True)
         data, metadata = self._repr_mimebundle_() or ({}, {})
@@ -58,7 +63,8 @@ class Widget(anywidget.AnyWidget):
 
     def _saved_output(self) -> dict[str, str]:
         hint = tag("p", tag("small", "This is a still picture. Run the cell to move its points."))
-        return {"text/html": f'<div class="{self._name}">{self._still}{hint}</div>', "text/plain": repr(self)}
+        html = f'<div class="{self._name}">{self._still}{hint}</div><style>{_NO_ERROR.format(self._name)}</style>'
+        return {"text/html": html, "text/plain": repr(self)}
 
     def _receive(self, _: object, request: dict[str, Any], buffers: object) -> None:
         """Every request gets a reply, by which the page knows that the kernel is there."""
@@ -75,7 +81,8 @@ class Widget(anywidget.AnyWidget):
                         attached = [bundle.packed()]
                     case "file":
                         attached = [storage.to_file(player.own_document)]
-                        reply["name"] = player.own_document.table.name
+                    case "picture" if player.stage:
+                        attached = [wire.encode(picture(player.stage)).encode()]
             except LsvizError as error:
                 reply["refusal"] = str(error)
             self.send(reply | {"version": player.acknowledged, "fits": self._fits}, attached)

@@ -3,6 +3,7 @@
 import { element, find } from "../board/dom.js";
 import { isDark } from "../board/plotly.js";
 import { Player } from "../player/player.js";
+import { saves } from "./saves.js";
 import { KernelTransport } from "./transport.js";
 
 /** @import {Kernel} from "./widget.js" */
@@ -12,17 +13,26 @@ import { KernelTransport } from "./transport.js";
  * @param {number} version The number of commands that the session has had. @param {AbortSignal} closing
  */
 export function play(frame, styles, kernel, version, closing) {
-  // marimo puts a widget in a shadow root, which the rules that Plotly adds to the page do not reach.
+  // A shadow root keeps the notebook's styles out, and also those that Plotly has added to the page.
   const plotlys = /** @type {HTMLStyleElement} */ (document.getElementById("plotly.js-style-global")).sheet?.cssRules ?? [];
-  const root = element("div");
-  frame.append(element("style", { textContent: [...plotlys].map((rule) => rule.cssText).join("") + styles }), root);
+  const [host, root] = [frame.appendChild(element("div", { className: "lsviz-starting" })), element("div")];
+  host.attachShadow({ mode: "open" }).append(element("style", {}, ...[...plotlys].map((rule) => rule.cssText), styles), root);
   const transport = new KernelTransport(kernel, version);
-  const { board } = new Player(root, transport, [{ label: "lsviz file", run: () => saveFile(kernel) }]);
-  board.addEventListener("settled", () => find(frame, ".lsviz-still-fit").remove(), { once: true });
+  const { board } = new Player(root, transport, saves(kernel));
+  const reveal = () => {
+    find(frame, ".lsviz-until-live").remove();
+    host.className = "";
+  };
+  board.addEventListener("settled", reveal, { once: true });
 
+  // The widget's other screens send commands too.
   transport.onversion = (newest) => (board.line.count = Math.max(board.line.count, newest));
-  kernel.onOther = (reply) => reply.version > board.version && transport.send({ type: "hello", sizes: board.sizes() });
-  keepKeys(root, frame);
+  kernel.onOther = (reply) => {
+    if (reply.version <= board.line.count) return;
+    transport.onversion(reply.version);
+    transport.send({ type: "hello", sizes: board.sizes() });
+  };
+  keepKeys(host, frame);
 
   const followTheme = () => {
     const theme = isDark(frame) ? "dark" : "light";
@@ -41,21 +51,12 @@ export function play(frame, styles, kernel, version, closing) {
   });
 }
 
-/** In a notebook A adds a cell and Z takes one back, so only Save is passed on. @param {HTMLElement} root @param {HTMLElement} frame */
-function keepKeys(root, frame) {
-  root.dataset.lmSuppressShortcuts = "true"; // JupyterLab hears of a key before its target does.
-  root.addEventListener("keydown", (event) => {
+/** In a notebook A adds a cell and Z takes one back, so only Save is passed on. @param {HTMLElement} host @param {HTMLElement} frame */
+function keepKeys(host, frame) {
+  host.dataset.lmSuppressShortcuts = "true"; // JupyterLab hears of a key before its target does.
+  host.addEventListener("keydown", (event) => {
     event.stopPropagation();
     if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
     if (!frame.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
   });
-}
-
-/** @param {Kernel} kernel */
-async function saveFile(kernel) {
-  const { bytes, name, refusal } = await kernel.ask("file");
-  if (refusal) throw new Error(refusal);
-  const href = URL.createObjectURL(bytes);
-  element("a", { href, download: `${name}.lsviz` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -16,7 +16,6 @@ interface KernelReply {
   fits: number; // How often the fit has changed.
   bytes: Blob;
   texts?: string[];
-  name?: string;
   refusal?: string;
 }
 

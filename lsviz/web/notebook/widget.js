@@ -1,7 +1,9 @@
 // The widget's own module. A notebook may save it with every widget, so it only reaches the kernel and fetches the rest.
 
 const PATIENCE_MS = 2500;
-const WAITING = "Waiting for Python. If no cell is running, run this one again.";
+const WAITING = "Waiting for Python, which is busy or has stopped. If it has stopped, run this cell again.";
+const NOTICE = `position: absolute; z-index: 1; top: 44px; left: 50%; width: max-content; max-width: 90%; padding: 8px 14px; border-radius: 6px;
+  transform: translateX(-50%); box-shadow: 0 2px 14px #0005; background: #fdf3d7; color: #31333f; font: 14px/1.3 Arial, sans-serif`;
 
 /** Requests to the kernel, from one of the places where a widget is shown. */
 export class Kernel {
@@ -24,7 +26,11 @@ export class Kernel {
     this.timer ||= setTimeout(this.onWait, PATIENCE_MS, true);
     return new Promise((answer) => {
       this.waiting.set(++this.asked, answer);
-      this.model.send({ ...more, want, screen: this.screen, number: this.asked });
+      try {
+        this.model.send({ ...more, want, screen: this.screen, number: this.asked });
+      } catch {
+        this.onWait(true); // The kernel has been restarted or shut down.
+      }
     });
   }
 
@@ -66,8 +72,9 @@ async function unpacked(bytes) {
 /** @param {{model: WidgetModel, el: HTMLElement}} view */
 function render({ model, el }) {
   const closing = new AbortController();
-  el.innerHTML = `<div class="lsviz-notebook"><style>.${model.get("_name")} { display: none; }</style>
-    <p class="lsviz-waiting" role="status" hidden>${WAITING}</p><div class="lsviz-still-fit">${model.get("_still")}</div></div>`;
+  // The same still is saved as the output before this one.
+  el.innerHTML = `<div class="lsviz-notebook" style="position: relative"><style>.${model.get("_name")} { display: none; }</style>
+    <div role="status" style="${NOTICE}" hidden>${WAITING}</div><div class="lsviz-until-live">${model.get("_still")}</div></div>`;
   const frame = /** @type {HTMLElement} */ (el.firstElementChild);
   const notice = /** @type {HTMLElement} */ (frame.children[1]);
   const kernel = new Kernel(model, (isLate) => notice.toggleAttribute("hidden", !isLate));
