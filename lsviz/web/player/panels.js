@@ -37,7 +37,7 @@ export class Panels {
     this.draw();
     this.root.scrollTo(0, 0);
     // On a phone the panel covers the foot of the window, and the chart must stay in sight above it.
-    if (getComputedStyle(/** @type {Element} */ (this.root.parentElement)).position !== "sticky") return;
+    if (getComputedStyle(/** @type {Element} */ (this.root.parentElement)).display === "contents") return;
     (name ? find(this.board.root, ".lsviz-headline") : this.root.closest(".lsviz-player"))?.scrollIntoView({ block: "start" });
   }
 
