@@ -10,7 +10,10 @@ from importlib.resources import files
 
 from lsviz.player import assets
 
-_REM = re.compile(r"([\d.]+)rem\b")
+# The player is made for a window of its own. Here it takes a notebook's smaller type, whatever the page's rem
+# is, so that two columns fit a cell. Its height is a little under that at which marimo scrolls an output.
+_PIXELS = {"rem": 14, "dvh": 5.4, "px": 14 / 16}
+_LENGTH = re.compile(r"([\d.]+)(rem|dvh)\b|(?<=-width: )(\d+)(px)(?=\))")  # Pixels only in a breakpoint.
 
 
 @cache
@@ -31,6 +34,6 @@ def packed() -> bytes:
 @cache
 def _own_code() -> str:
     sheet = assets.styles() + assets.web_file("notebook/notebook.css")
-    in_pixels = _REM.sub(lambda size: f"{16 * float(size[1]):g}px", sheet)  # A notebook may redefine rem.
+    in_pixels = _LENGTH.sub(lambda at: f"{float(at[1] or at[3]) * _PIXELS[at[2] or at[4]]:g}px", sheet)
     script = assets.script("notebook/screen.js")
     return f"export const {{ play }} = {script};\nexport const styles = {json.dumps(in_pixels)};"

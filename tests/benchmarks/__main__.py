@@ -13,6 +13,7 @@ TOPICS = (
     "coverage",
     "growth",
     "dragging",
+    "notebook",
     "pages",
     "features",
     "uploading",

@@ -21,10 +21,11 @@ BASELINE_CURVE = ".js-plotly-plot .js-line"
 
 # Notes the time of each frame in which the curve differs from the frame before.
 WATCH = """selector => {
-    let last = document.querySelector(selector)?.getAttribute("d");
+    const within = window.watchedRoot ?? document;
+    let last = within.querySelector(selector)?.getAttribute("d");
     const changes = (window.changes = []);
     const look = () => {
-        const now = document.querySelector(selector)?.getAttribute("d");
+        const now = within.querySelector(selector)?.getAttribute("d");
         if (now && now !== last) changes.push(performance.now()), (last = now);
         if (window.changes === changes) requestAnimationFrame(look);
     };

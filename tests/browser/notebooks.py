@@ -58,7 +58,9 @@ class Marimo(_Host):
         bodies = ("".join(f"    {line}\n" for line in cell.splitlines()) for cell in cells)
         source = "".join(f"\n@app.cell\ndef _():\n{body}    return\n" for body in bodies)
         (folder / "fits.py").write_text(f"import marimo\napp = marimo.App()\n{source}")
-        (folder / ".marimo.toml").write_text("[runtime]\nauto_instantiate = true\n[display]\ntheme = 'system'\n")
+        (folder / ".marimo.toml").write_text(
+            "[runtime]\nauto_instantiate = true\n[display]\ntheme = 'system'\n"
+        )
         command = (
             "-m marimo edit fits.py --headless --no-token --skip-update-check --host 127.0.0.1 --port {port}"
         )

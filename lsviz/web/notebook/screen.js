@@ -1,7 +1,6 @@
 // One player in a notebook's page, which has its own keys, theme and styles.
 
 import { element, find } from "../board/dom.js";
-import { isDark } from "../board/plotly.js";
 import { Player } from "../player/player.js";
 import { saves } from "./saves.js";
 import { KernelTransport } from "./transport.js";
@@ -35,20 +34,27 @@ export function play(frame, styles, kernel, version, closing) {
   keepKeys(host, frame);
 
   const followTheme = () => {
-    const theme = isDark(frame) ? "dark" : "light";
+    const theme = themeAround(frame);
     if (theme === root.dataset.theme) return;
     root.dataset.theme = theme;
     board.settle();
   };
-  const themes = new MutationObserver(() => requestAnimationFrame(followTheme));
-  for (const holder of [document.documentElement, document.body]) themes.observe(holder, { attributes: true });
+  const watching = setInterval(followTheme, 500); // Every host marks its theme in another way, and some time before it shows.
   followTheme();
   closing.addEventListener("abort", () => {
-    themes.disconnect();
+    clearInterval(watching);
     board.observer.disconnect();
     for (const plot of board.plots.values()) plot.remove(); // A page may have only a few WebGL contexts.
     board.plots.clear();
   });
+}
+
+/** Light text means a dark page. A canvas reads a colour however it is written. @param {HTMLElement} frame */
+function themeAround(frame) {
+  const pen = /** @type {CanvasRenderingContext2D} */ (element("canvas", { width: 1, height: 1 }).getContext("2d", { willReadFrequently: true }));
+  pen.fillStyle = getComputedStyle(frame).color;
+  pen.fillRect(0, 0, 1, 1);
+  return pen.getImageData(0, 0, 1, 1).data[1] > 128 ? "dark" : "light";
 }
 
 /** In a notebook A adds a cell and Z takes one back, so only Save is passed on. @param {HTMLElement} host @param {HTMLElement} frame */
