@@ -1,7 +1,7 @@
 // What leaves the page: files, pictures and copied text. Each waits for all that the user has done before it.
 
-import { element } from "../board/dom.js";
-import { asPng, drawPicture, fetchPicture } from "./picture_drawing.js";
+import { save } from "../board/dom.js";
+import { asPng, drawPicture } from "../board/picture_drawing.js";
 
 /** @import {App} from "./app.js" */
 
@@ -13,12 +13,8 @@ const fail = (words) => () => {
   throw new Error(words);
 };
 
-/** @param {Blob} blob @param {string} name */
-function save(blob, name) {
-  const href = URL.createObjectURL(blob);
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+/** @param {App} app @returns {Promise<Picture>} */
+export const fetchPicture = async (app) => (await app.export("picture")).json();
 
 /** It is handed over unfinished, since Safari allows the write only during the click itself. @param {string} type @param {Promise<Blob>} blob */
 async function copy(type, blob) {

@@ -1,7 +1,8 @@
 // Shows the picture as it will be saved. In the large preview its box can be moved, and a click labels a point.
 
 import { element } from "../board/dom.js";
-import { drawPicture, fetchPicture } from "./picture_drawing.js";
+import { drawPicture } from "../board/picture_drawing.js";
+import { fetchPicture } from "./exports.js";
 
 /** @import {App} from "./app.js" */
 

@@ -29,3 +29,10 @@ export const find = (parent, selector) => /** @type {HTMLElement} */ (parent.que
 /** @param {Event} event @param {string} selector */
 export const closest = (event, selector) =>
   /** @type {HTMLElement | null} */ (/** @type {Element} */ (event.target).closest(selector));
+
+/** @param {Blob} blob @param {string} name */
+export function save(blob, name) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,14 +1,9 @@
 // Draws the picture once, as an SVG of its true size. The preview, the PNG and the PDF are all made from that.
 
-import { element } from "../board/dom.js";
-
-/** @import {App} from "./app.js" */
+import { element } from "./dom.js";
 
 const CANNOT_DRAW = "This browser could not draw the picture.";
 const END_OF_HEADER = 33; // A PNG's signature and its first chunk.
-
-/** @param {App} app @returns {Promise<Picture>} */
-export const fetchPicture = async (app) => (await app.export("picture")).json();
 
 /** @param {Picture} picture @returns {Promise<Drawn>} */
 export async function drawPicture(picture) {
