@@ -25,3 +25,5 @@ RELOAD_SECONDS = 10
 SOCKET_BYTES = 64 * 2**20  # Room for the largest paste or kept work, however it is escaped.
 SOCKET_MESSAGES_A_SECOND = 250
 KEPT_CELLS = 400_000
+PAGE_CELLS = 200_000  # In a live page.
+PAGE_BYTES = 15_000_000

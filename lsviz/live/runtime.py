@@ -56,11 +56,11 @@ def fetch(progress: Progress = quietly) -> Path:
     return _place()
 
 
-def deno(folder: Path, *arguments: str | Path, text: str = "") -> subprocess.CompletedProcess[str]:
+def deno(folder: Path, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
     settings = {"DENO_DIR": str(folder / "deno-cache"), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
     return subprocess.run(
         [folder / "deno" / "bin" / "deno", *arguments],
-        input=text,
+        stdin=subprocess.DEVNULL,
         cwd=folder,
         env={"DENO_TLS_CA_STORE": "system,mozilla", **os.environ, **settings},
         capture_output=True,

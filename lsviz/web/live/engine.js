@@ -1,0 +1,79 @@
+// The page's end of its worker, and so the player's transport.
+
+import { bytesOf } from "./unpacking.js";
+
+const SCRIPT = { type: "text/javascript" };
+const newBell = () => URL.createObjectURL(new Blob([";"], SCRIPT)); // See `isRevoked` in worker.js.
+
+/** One of the texts that the file holds. @param {string} name */
+export function part(name) {
+  const text = document.getElementById(`lsviz-${name}`)?.textContent;
+  if (!text) throw new Error("Part of this file is missing. Ask for it again.");
+  return text;
+}
+
+/** @implements {Transport} */
+export class Engine {
+  constructor() {
+    /** @type {(reply: Reply) => void} */
+    this.onmessage = () => {};
+    /** @type {(kept: KeptWork) => void} */
+    this.onkept = () => {};
+    /** @type {(fault: string) => void} */
+    this.onfault = () => {};
+    /** Only once Python has the work. @type {Worker | null} */
+    this.worker = null;
+    /** @type {Outgoing[]} */
+    this.early = [];
+    this.bell = newBell();
+    /** Those who wait for something to be saved, in order. @type {((answer: string) => void)[]} */
+    this.saving = [];
+  }
+
+  /** @param {Promise<string>} kept @param {boolean} isReload @param {Promise<unknown>} canDraw */
+  async start(kept, isReload, canDraw) {
+    const worker = new Worker(URL.createObjectURL(new Blob([bytesOf(part("worker"))], SCRIPT)));
+    const names = ["wasm", "pyodide", "library", "packages", "engine"];
+    worker.postMessage({ parts: Object.fromEntries(names.map((name) => [name, part(name)])) });
+    const started = new Promise((resolve, reject) => {
+      worker.onerror = ({ message }) => reject(new Error(message));
+      worker.onmessage = ({ data }) => (data.fault ? reject(new Error(data.fault)) : resolve(null));
+    });
+    const sent = kept.then((text) => worker.postMessage({ work: part("work"), kept: text, isReload, bell: this.bell }));
+    await Promise.all([started, sent, canDraw]);
+    worker.onmessage = ({ data }) => this.take(data);
+    this.worker = worker;
+  }
+
+  /** @param {Sizes} sizes */
+  greet(sizes) {
+    this.send({ type: "hello", sizes });
+    for (const message of this.early.splice(0)) if (message.type === "commands") this.send(message);
+  }
+
+  /** @param {Outgoing} message */
+  send(message) {
+    if (!this.worker) return void this.early.push(message);
+    const rung = this.bell;
+    const interrupts = message.type === "commands" && message.entries.some(({ command }) => !["zoom", "turn"].includes(command.type));
+    if (interrupts) this.bell = newBell();
+    this.worker.postMessage({ text: JSON.stringify(message), bell: this.bell });
+    if (interrupts) URL.revokeObjectURL(rung);
+  }
+
+  /** @param {FromWorker} message */
+  take({ reply, kept, saved, fault }) {
+    if (reply) this.onmessage(JSON.parse(reply));
+    else if (kept) this.onkept(kept);
+    else if (saved) this.saving.shift()?.(saved);
+    else if (fault) this.onfault(fault);
+  }
+
+  /** @param {"page" | "file" | "picture"} kind @returns {Promise<{name: string, text: string}>} */
+  async saved(kind) {
+    this.worker?.postMessage({ save: kind });
+    const answer = JSON.parse(await new Promise((go) => this.saving.push(go)));
+    if (answer.refusal) throw new Error(answer.refusal);
+    return answer;
+  }
+}

@@ -1,0 +1,11 @@
+// What passes between the live page, its worker and Python: see live/top.py and live/host.py.
+
+interface Opening { view: PlayerData; starter: boolean; digest: string; secret: string }
+interface KeptWork { text: string; changed: boolean }
+
+type ToWorker =
+  | { parts: Record<string, string> }
+  | { work: string; kept: string; isReload: boolean; bell: string }
+  | { save: string }
+  | { text: string; bell: string };
+interface FromWorker { reply?: string; kept?: KeptWork; saved?: string; fault?: string }
