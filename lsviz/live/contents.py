@@ -12,7 +12,7 @@ PURE_PACKAGES = ("lark", "markupsafe")  # These come from lsviz's own environmen
 
 _UNUSED_LIBRARY = re.compile(
     r"""(__phello__|_pyrepl|_pydatetime|_pyio|antigravity|argparse|bdb|cProfile|cmd|compileall|configparser
-    |doctest|email|filecmp|fileinput|ftplib|getopt|getpass|http|imaplib|importlib/metadata|mailbox|mimetypes
+    |doctest|email|filecmp|fileinput|ftplib|getopt|http|imaplib|importlib/metadata|mailbox|mimetypes
     |modulefinder|multiprocessing|netrc|optparse|pdb|pickletools|plistlib|poplib|profile|pstats|pty|pyclbr
     |pydoc|shelve|smtplib|socketserver|sqlite3|tabnanny|tarfile|this|timeit|tomllib|trace|unittest|wave
     |webbrowser|wsgiref|xml|xmlrpc|zipapp|logging/(config|handlers)|urllib/(request|robotparser)
