@@ -1,0 +1,109 @@
+"""What one fit reads: its columns, its rows, and those of its settings that apply. Nothing is solved."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from msgspec.structs import replace
+
+from lsviz.analysis.fitting.problem import Problem, prepare, resolve
+from lsviz.analysis.fitting.sample import Origins
+from lsviz.arrays import Columns, Mask
+from lsviz.documents.derived import sigma_name
+from lsviz.documents.document import Document
+from lsviz.documents.edits import Edits
+from lsviz.documents.holdout import second_file
+from lsviz.documents.shaping import Shaping
+from lsviz.documents.study import Study, study
+from lsviz.errors import LsvizError
+from lsviz.formulas import algebra
+from lsviz.formulas.parse import parse_definition, split_definition
+from lsviz.spec import Spec, Uncertainty
+
+
+@dataclass(frozen=True, eq=False)
+class Usage:
+    study: Study
+    spec: Spec  # With only the columns that the model reads, and without the settings that rest.
+    shaping: Shaping  # With only the new columns that it reads, and no filters or test file.
+    names: frozenset[str]  # Of the table's columns and the new ones.
+    results: frozenset[str]  # The names of its parameters and derived quantities.
+    # The rows that pass the filters, whether or not they are deleted.
+    passing: Mask
+    passing_as_opened: Mask
+    passing_in_test_file: Mask | None  # None without one that suits.
+
+    @property
+    def rows(self) -> Mask:
+        """Of the table. Deleted and edited ones are among them, so that Restore original tells the truth."""
+        return self.passing_as_opened | self.study.shown[: self.passing_as_opened.size]
+
+    @property
+    def is_filtered(self) -> bool:
+        return any(rule.is_set for rule in self.study.document.shaping.filters)
+
+
+def usage(document: Document) -> Usage:
+    """LsvizError if a formula or a filter is at fault, since it cannot then be told what is meant."""
+    shaping, table = document.shaping, document.table
+    problems: list[Problem] = []
+
+    def only_prepare(columns: Columns, spec: Spec, use: Mask, units: Any, **more: Any) -> NoReturn:
+        problems.append(prepare(columns, spec, use, more.get("origins", Origins()), True, units))
+        raise LsvizError("Not fitted.")
+
+    def passing(each: Document) -> Mask:
+        return shaping.passing(shaping.widened(each.own_columns(), table.units), table.size)
+
+    masks = passing(document), passing(replace(document, edits=Edits()))
+    outlined, results = study(document, only_prepare), set()
+    spec = resolve(outlined.columns, document.spec)
+    if (
+        outlined.problem
+        and not problems
+        and table.size
+        and (spec.constraints or spec.quantities or spec.shared)
+    ):
+        raise outlined.problem  # Any of those may be left over from other columns or groups.
+    for problem in problems:
+        applying = problem.spec
+        options = replace(spec.options, sigma_x=applying.options.sigma_x)
+        spec = replace(applying, options=options)  # The other options name nothing, and may apply again.
+        results = {*problem.groups.parameters, *problem.groups.names}
+        results |= {each.quantity for each in problem.definitions}
+    sigma, sigma_x = (rule and _plain(rule) for rule in (spec.options.sigma, spec.options.sigma_x))
+    spec = replace(spec, options=replace(spec.options, sigma=sigma, sigma_x=sigma_x))
+    drawn = spec if problems else outlined.spec  # With no fit, the chart may borrow other columns.
+    names = {*spec.inputs, spec.y, *drawn.inputs, drawn.y, *(r.column for r in (sigma, sigma_x) if r)}
+    needed = _with_sources(document, names)
+    tested = None
+    with suppress(LsvizError):
+        tested = second_file(outlined, shaping.test_table)[1] if shaping.test_table else None
+    return Usage(
+        outlined, spec, needed, frozenset(names & outlined.columns.keys()), frozenset(results), *masks, tested
+    )
+
+
+def _with_sources(document: Document, names: set[str]) -> Shaping:
+    """The new columns among `names`, to which it adds all that they are made from."""
+    shaping, own = document.shaping, document.own_names
+    made = [split_definition(text)[0] for text in shaping.formulas]
+    uncertain = {
+        source
+        for each in document.new_columns()
+        if sigma_name(each.name) in names.difference(own)
+        for source in each.sources
+    }
+    sigmas = tuple((name, _plain(rule)) for name, rule in shaping.sigmas if name in uncertain)
+    names.update(rule.column for _, rule in sigmas)
+    names.update([name for name in made if sigma_name(name) in names.difference(own)])
+    for place in reversed(range(len(made))):
+        if made[place] in names:
+            _, formula = parse_definition(shaping.formulas[place], (*own, *made[:place]), allows_dates=True)
+            names.update(algebra.columns(formula))
+    formulas = tuple(text for name, text in zip(made, shaping.formulas, strict=True) if name in names)
+    return Shaping(formulas, sigmas, hold_back=shaping.hold_back)
+
+
+def _plain(rule: Uncertainty) -> Uncertainty:
+    return rule if rule.kind == "column" else replace(rule, column="")
