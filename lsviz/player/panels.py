@@ -66,16 +66,13 @@ def around(study: Study, standing: Standing) -> dict[str, Any]:
         "Table": _table(study, standing),
         "Learn": _lessons() if standing.starter else [],
     }
-    history = [
+    history: list[Part] = [
         Button("Undo", Undo(), not standing.can_undo, again=True),
         Button("Redo", Redo(), not standing.can_redo, again=True),
     ]
     return {
         "title": document.view.title if standing.lesson is None else lesson_title(standing.lesson),
-        "actions": [
-            *([Button("Leave the lesson", Learn(False))] if in_lesson else audience.questions(study)),
-            *history,
-        ],
+        "actions": [Group([] if in_lesson else audience.questions(study), True), Group(history, True)],
         "scene": _scene(document, standing),
         "levers": layers.in_use(study) if in_lesson else sliders.in_use(study),
         "panels": {name: parts for name, parts in panels.items() if parts},
@@ -92,7 +89,9 @@ def _scene(document: Document, standing: Standing) -> list[Part]:
         steps[-1] = Button("Next lesson", Learn(lesson=number + 1), look="primary")
     if len(document.scenes) == 1 and document.scene == 0:
         steps = []
-    if document.set_aside and number is None:
+    if number is not None:
+        steps.insert(0, Button("Leave the lesson", Learn(False)))
+    elif document.set_aside:
         steps.insert(0, Button("Back to my changes", ReturnToView()))
     return [Text(audience.caption(document)), Group(steps, across=True)]
 

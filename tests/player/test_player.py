@@ -121,7 +121,7 @@ def test_each_lesson_leads_to_the_next_and_the_own_work_waits():
         view = do(player, onward["command"])
         visited.add(player.lesson)
     assert visited == set(range(len(LESSONS)))
-    do(player, labelled(view["around"]["actions"])["Leave the lesson"]["command"])
+    do(player, labelled(view["around"]["scene"])["Leave the lesson"]["command"])
     assert player.document is own
     assert own.edits.cells
 

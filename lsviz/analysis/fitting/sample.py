@@ -153,7 +153,7 @@ def _choose_rows(whole: Columns, spec: Spec, use: Mask | None) -> tuple[Rows, Ro
             )
         if len(blank):
             raise LsvizError("Every point is left out or deleted. Bring some back, or use Undo.")
-        raise LsvizError("There are no points yet. Add some, or open a file.")
+        raise LsvizError("There are no points yet. Add some, or type them in the table.")
     return np.flatnonzero(wanted), np.flatnonzero(blank if use is None else use & blank)
 
 
