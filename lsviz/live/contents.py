@@ -15,8 +15,10 @@ _UNUSED_LIBRARY = re.compile(
     |doctest|email|filecmp|fileinput|ftplib|getopt|http|imaplib|importlib/metadata|mailbox|mimetypes
     |modulefinder|multiprocessing|netrc|optparse|pdb|pickletools|plistlib|poplib|profile|pstats|pty|pyclbr
     |pydoc|shelve|smtplib|socketserver|sqlite3|tabnanny|tarfile|this|timeit|tomllib|trace|unittest|wave
+    |concurrent/(interpreters|futures/(interpreter|process))|html/parser|_markupbase|zoneinfo|tracemalloc
+    |pyodide/(console|http)|symtable|stringprep|py_compile|runpy|sched|rlcompleter
     |webbrowser|wsgiref|xml|xmlrpc|zipapp|logging/(config|handlers)|urllib/(request|robotparser)
-    |encodings/(?!__init__|aliases|ascii|cp437|idna|latin_1|utf_|unicode_escape|raw_unicode)\w+)[/.]""",
+    |encodings/(?!__init__|aliases|ascii|cp437|latin_1|utf_|unicode_escape|raw_unicode)\w+)[/.]""",
     re.VERBOSE,
 )
 _UNUSED_PACKAGES = re.compile(
@@ -27,7 +29,7 @@ _UNUSED_PACKAGES = re.compile(
 )
 _UNUSED_ENGINE = re.compile(
     r"""lsviz/(cli|ui|export|tables|notebook|library|__main__|charts/working|web/(app|notebook)
-    |live/(contents|licences|notices|packing|page|pins|runtime))[/.]|.*\.d\.ts""",
+    |live/(compiler|contents|licences|notices|packing|page|pins|runtime))[/.]|.*\.d\.ts""",
     re.VERBOSE,
 )
 

@@ -1,4 +1,4 @@
-// The page's parts are gzipped, and written in base64.
+// The page's parts are written in base64, and some are gzipped.
 
 /** @param {string} text @returns {Uint8Array<ArrayBuffer>} */
 export function bytesOf(text) {
@@ -14,13 +14,4 @@ export function bytesOf(text) {
 export function unpacked(text, type = "text/javascript") {
   const stream = new Response(bytesOf(text)).body?.pipeThrough(new DecompressionStream("gzip"));
   return new Response(stream, { headers: { "content-type": type } });
-}
-
-/** @param {ArrayBuffer} bundle See `packing._bundle`. @returns {[name: string, data: Uint8Array][]} */
-export function filesOf(bundle) {
-  const bytes = new Uint8Array(bundle);
-  let end = bytes.indexOf(10) + 1;
-  /** @type {[string, number][]} */
-  const index = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
-  return index.map(([name, length]) => [name, bytes.subarray(end, (end += length))]);
 }
