@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from lsviz import limits
 from lsviz.arrays import Mask
 from lsviz.documents.commands.scenes import at_scene, bare
 from lsviz.documents.document import Document, Pin
-from lsviz.documents.point_names import naming_column
-from lsviz.documents.table import Table, is_blank, is_date
+from lsviz.documents.table import Table, is_blank, is_date, is_text
 from lsviz.documents.trimming.trim import Trimmed, trim
+from lsviz.errors import LsvizError
 from lsviz.wording import counted, listed
 
 COURTESY = "A lock is a courtesy: the data are in the file, and a determined reader can get at them."
@@ -41,15 +42,27 @@ def parcel(work: Document, everything: bool = False) -> Parcel:
     scenes = tuple(replace(each, document=replace(each.document, questions=())) for each in work.scenes)
     whole = replace(bare(work), questions=(), scenes=scenes)
     whole = at_scene(whole, 0) if scenes else whole
+    _check_size(max(table.size for table in whole.tables()), everything)  # Before any is worked through.
     if everything:
+        _check_size(whole.cell_count(), everything)
         tables = sorted(whole.tables(), key=lambda table: (table is not whole.table, table.name))
         entries = (_entry(table, set(table.columns), np.ones(table.size, bool)) for table in tables)
         filtered = any(rule.is_set for _, fit in _fits(whole) for rule in fit.shaping.filters)
         more = ["Rows that you filtered out go in too."] * filtered
         return Parcel(whole, tuple(entries), (*_opening(work), *more, *_besides(whole)))
     trimmed = trim(whole)
+    _check_size(trimmed.document.cell_count(), everything)
     remarks = (*_opening(work), *_lost_names(trimmed), *_other_dates(trimmed), *_besides(trimmed.document))
     return Parcel(trimmed.document, tuple(_entries(trimmed)), remarks)
+
+
+def _check_size(cells: int, everything: bool) -> None:
+    if cells > limits.PAGE_CELLS:
+        cure = "Send only what the charts use" if everything else "Open a file with fewer rows"
+        raise LsvizError(
+            f"A live page holds up to {limits.PAGE_CELLS:,} cells, counting rows that are filtered out, "
+            f"and this work has more. {cure}, or send the report."
+        )
 
 
 def _entries(trimmed: Trimmed) -> Iterator[Entry]:
@@ -85,14 +98,13 @@ def _opening(work: Document) -> Iterator[str]:
 
 
 def _lost_names(trimmed: Trimmed) -> Iterator[str]:
-    """A column that only names the points on hover is the likeliest to name people."""
-    lost = {
-        name: None
-        for fit in trimmed.fits
-        if (name := naming_column(fit.study)) and name not in trimmed.tables[fit.study.document.table].columns
-    }
-    if lost:
-        yield f"Points will not show their {listed([*lost])} on hover."
+    left = (
+        table.columns[name]
+        for table, cut in trimmed.tables.items()
+        for name in table.columns.keys() - cut.columns
+    )
+    if any(map(is_text, left)):
+        yield "In the page, no note or hover label can mention a column that stays."
 
 
 def _other_dates(trimmed: Trimmed) -> Iterator[str]:

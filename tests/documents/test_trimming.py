@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from lsviz import limits
 from lsviz.charts.board import board
 from lsviz.charts.pictures.results import box_lines
 from lsviz.documents import storage
@@ -224,7 +225,7 @@ def test_the_sender_is_told_what_goes_and_what_stays():
     staying = ("SECRETcontact", "SECRETcustomer", "day", "width", "error", "region", "SECRETmargin")
     rows = "18 rows that you filtered out"
     assert sent.entries == (Entry("sales.csv, 30 rows", ("price", "sold"), (*staying, rows)),)
-    assert sent.remarks == ("Points will not show their SECRETcontact on hover.",)
+    assert sent.remarks == ("In the page, no note or hover label can mention a column that stays.",)
     assert list(sent.document.table.columns) == ["price", "sold", "(filter)"]
     assert np.isfinite(sent.document.table.columns["sold"]).sum() == 30
     whole = parcel(acme(), everything=True)
@@ -308,3 +309,12 @@ def test_numbers_with_a_slip_in_a_filtered_row_are_still_numbers():
     )
     data = storage.dumps(parcel(work).document)
     assert b"SECRET" not in data and study(work).fit and seen(storage.loads(data)) == seen(work)
+
+
+def test_too_many_cells_are_refused_with_the_cure(monkeypatch):
+    monkeypatch.setattr(limits, "PAGE_CELLS", 3 * SIZE)
+    assert parcel(acme())
+    with pytest.raises(LsvizError, match="Send only what the charts use"):
+        parcel(acme(), everything=True)
+    with pytest.raises(LsvizError, match=r"counting rows that are filtered out.*fewer rows"):
+        parcel(changed(acme(), "spec.group", "region"))
