@@ -12,3 +12,8 @@ def contents(path: Path) -> bytes:
             return file.read(limits.FILE_BYTES + 1)
     except OSError as error:
         raise LsvizError(f"{path} could not be opened: {error.strerror}.") from None
+
+
+def check_apart(out: Path, source: Path) -> None:
+    if out.exists() and out.samefile(source):
+        raise LsvizError(f"Writing to {out} would replace the data. Give another name.")

@@ -3,95 +3,29 @@
 import argparse
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
 
-from lsviz.cli.files import contents
-from lsviz.errors import LsvizError
-from lsviz.spec import Options
-
-if TYPE_CHECKING:
-    from lsviz.documents.study import Study
+from lsviz.cli import fit_options
+from lsviz.cli.files import check_apart
 
 
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("lsviz fit", description="Fit a model to a table.", allow_abbrev=False)
     parser.add_argument("file", type=Path, help="a table, or a .lsviz file with its own model")
-    parser.add_argument("--model", help='"line" (the default), "cubic", "logistic", a formula, ...')
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument("--export", type=Path, metavar="PATH", help="write a .html, .xlsx, .csv or .py file")
-
-    add = parser.add_argument_group("the fit", argument_default=argparse.SUPPRESS).add_argument
-    add("--x", action="append", metavar="COL", help="repeat it for several columns")
-    add("--y", metavar="COL")
-    add("--row-start", type=float, metavar="X", help="x is the row's number, counted from this")
-    add("--row-step", type=float, metavar="DX", help="and in these steps")
-    add("--sigma", metavar="COL", help="y's uncertainty: a column, a number, a percentage or 'counts'")
-    add("--sigma-x", metavar="COL", help="the same for x")
-    add("--relative-sigma", dest="absolute_sigma", action="store_false", help="trust only their proportions")
-    add("--loss", choices=get_args(Options.__annotations__["loss"]))
-    add("--weighting", choices=get_args(Options.__annotations__["weighting"]), help="by the fitted value")
-    add("--errors", choices=get_args(Options.__annotations__["errors"]), help="auto allows for runs and fans")
-    add("--ridge", type=float, metavar="LAMBDA")
-    add("--x-min", type=_number_or_date, metavar="X")
-    add("--x-max", type=_number_or_date, metavar="X")
-    add("--log-y", action="store_true", help="fit log y, as Excel and calculators do")
-    add("--fix", dest="fixed", type=_assignment, action="append", metavar="NAME=VALUE")
-    add("--start", type=_assignment, action="append", metavar="NAME=VALUE")
-    add("--bound", dest="bounds", type=_bound, action="append", metavar="NAME=LOW:HIGH")
-    add("--quantity", dest="quantities", action="append", metavar="NAME=FORMULA")
-    add("--group", metavar="COL", help="fit one curve for each of its values")
-    add("--shared", action="append", metavar="NAME", help="a parameter common to the groups")
-
-    add = parser.add_argument_group("reading the file", argument_default=argparse.SUPPRESS).add_argument
-    add("--sheet")
-    add("--cells", metavar="RANGE", help="such as B3:E40, to be taken as they are")
-    add("--kind", dest="kinds", type=_kind, action="append", metavar="COL=KIND", help="number, date or text")
-    add("--encoding", help="of a text file that is not UTF-8, such as cp932")
-    add("--separator", help="one character, or tab or space")
-    add("--decimal", choices=[".", ",", "both"], metavar="MARK", help="a point, a comma, or 'both'")
-    add("--day-first", action=argparse.BooleanOptionalAction, help="03/04 is 3 April")
-    add("--clock", choices=["h:m", "m:s"])
-    add("--header-row", type=int, metavar="LINE", help="the line of names; 0 if there is none")
-    add("--last-row", type=int, metavar="LINE")
-    add("--keep-codes", action="store_true", help="keep -999 and the like as numbers")
-    add("--keep-totals", action=argparse.BooleanOptionalAction, help="fit a Total that does not add up")
-    add("--transpose", action=argparse.BooleanOptionalAction, help="the data run along the rows")
+    fit_options.add_to(parser)
     return parser
 
 
-def _number_or_date(text: str) -> float | str:
-    try:
-        return float(text)
-    except ValueError:
-        return text
-
-
-def _assignment(text: str) -> tuple[str, float]:
-    name, _, value = text.rpartition("=")
-    return name.strip(), float(value)
-
-
-def _kind(text: str) -> tuple[str, str]:
-    from lsviz.typed.options import ColumnKind
-
-    name, _, kind = text.rpartition("=")
-    if not name or kind.strip() not in get_args(ColumnKind):
-        raise argparse.ArgumentTypeError("give a column's name, then =number, =date or =text")
-    return name.strip(), kind.strip()
-
-
-def _bound(text: str) -> tuple[str, tuple[float | None, float | None]]:
-    name, _, ends = text.rpartition("=")
-    low, high = (float(end) if end else None for end in ends.split(":"))
-    return name.strip(), (low, high)
-
-
 def run(options: argparse.Namespace) -> None:
+    from lsviz.documents.document import changed
+    from lsviz.documents.study import study
     from lsviz.export import summary
 
-    solved = _study(options)
-    if options.export and options.export.exists() and options.export.samefile(options.file):
-        raise LsvizError(f"Exporting to {options.export} would replace the data. Give another name.")
+    document = changed(fit_options.document_from(options), "view.layers.hide_fit", False)
+    if options.export:
+        check_apart(options.export, options.file)
+    solved = study(document, lenient=fit_options.is_saved_work(options))
     if solved.problem:
         raise solved.problem
     if options.export:
@@ -101,29 +35,3 @@ def run(options: argparse.Namespace) -> None:
     if about := solved.document.table.about:
         print(f"{options.file.name}: {about}", file=sys.stderr if options.json else sys.stdout)
     print(summary.as_json(solved) if options.json else summary.as_text(solved))
-
-
-def _study(options: argparse.Namespace) -> "Study":
-    from lsviz.documents import storage
-    from lsviz.documents.document import Document, changed
-    from lsviz.documents.study import study
-    from lsviz.library import Settings, make_spec
-    from lsviz.tables import ReadOptions, read
-    from lsviz.tables.opening import table_from
-
-    given: dict[str, Any] = vars(options) | {"kinds": dict(getattr(options, "kinds", ()))}
-    settings = {name: given[name] for name in Settings.__annotations__ if name in given}
-    settings |= {name: dict(settings[name]) for name in ("fixed", "start", "bounds") if name in settings}
-    data = contents(options.file)
-    if options.file.suffix.lower() == ".lsviz":
-        document = changed(storage.loads(data), "view.layers.hide_fit", False)
-        if options.model or settings:
-            raise LsvizError(
-                "A .lsviz file holds its own model. Leave out the options, or change it in the app."
-            )
-        return study(document)
-    choices = ReadOptions(**{name: given[name] for name in ReadOptions.__struct_fields__ if name in given})
-    table = table_from(options.file.name, read(data, choices))
-    return study(
-        Document(table, make_spec(table.columns, options.model or "line", **settings)), lenient=False
-    )
