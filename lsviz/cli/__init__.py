@@ -7,7 +7,7 @@ from importlib import import_module
 
 from lsviz.errors import LsvizError
 
-_COMMANDS = ("fit", "shortcut", "stop")  # Any other first word is for the app.
+_COMMANDS = ("fit", "page", "shortcut", "stop")  # Any other first word is for the app.
 _INTERRUPTED = 130  # What shells report after Ctrl+C.
 
 

@@ -18,6 +18,7 @@ from lsviz.ui.server import ending
 _DEFAULTS = {"host": "127.0.0.1", "allow_host": [], "memory": limits.SERVER_BYTES / 2**30}
 _OTHERS = """other commands, each with its own --help:
   lsviz fit FILE        fit a file without the app
+  lsviz page [FILE]     write a live page, which needs only a browser
   lsviz shortcut        put an icon on the desktop
   lsviz stop            stop the app"""
 
