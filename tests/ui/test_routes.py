@@ -5,8 +5,9 @@ import random
 import threading
 import urllib.error
 import urllib.request
-from concurrent.futures import Future
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 
 import pytest
 import uvicorn
@@ -15,6 +16,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from lsviz import limits
+from lsviz.errors import LsvizError
 from lsviz.ui.server import app
 from lsviz.ui.visits import workers
 from lsviz.ui.visits.visitors import VISITORS
@@ -79,7 +81,7 @@ def test_a_token_takes_up_its_own_session_and_no_other(tab, address):
     with new_tab(address, "guess") as stranger, new_tab(address, "guess", tab.token) as reloaded:
         assert stranger.token != tab.token and not stranger.visitor.document.edits.cells
         assert (reloaded.visitor, reloaded.count) == (tab.visitor, 1)
-    for route in ("kept", "export?kind=.lsviz", "file", "room", "pdf"):
+    for route in ("kept", "export?kind=.lsviz", "file", "room", "pdf", "live_page", "making"):
         with pytest.raises(urllib.error.HTTPError, match="403"):
             tab.post(route, token="guess")
 
@@ -173,3 +175,43 @@ def test_a_pdf_that_takes_too_long_is_given_up(tab, monkeypatch):
         tab.post("pdf", b"<svg/>")
     assert b"took too long" in refusal.value.read()
     assert job.future.cancelled()
+
+
+def test_the_first_live_page_shows_its_progress_holds_up_nobody_and_says_if_it_fails(
+    tab, address, monkeypatch
+):
+    begun, cut_off = threading.Event(), threading.Event()
+
+    def fetch(progress):
+        progress(0.5, "Downloading")
+        begun.set()
+        cut_off.wait(30)
+        raise LsvizError("PyPI could not be reached.")
+
+    monkeypatch.setattr("lsviz.live.runtime.fetch", fetch)
+    with ThreadPoolExecutor() as pool:
+        page = pool.submit(tab.post, "live_page")
+        assert begun.wait(30) and json.loads(tab.post("making"))[1] == "Downloading"
+        with new_tab(address) as other:
+            assert other.ask(DRAG, "frame")["frame"]["marks"] and other.post("export?kind=.csv")
+        cut_off.set()
+        assert b"could not be reached" in page.exception().read()
+    assert not VISITORS.get(tab.token).arriving
+
+
+def test_a_live_page_needs_room_on_the_server(tab, monkeypatch):
+    monkeypatch.setattr(VISITORS, "most_bytes", limits.PAGE_BYTES)
+    with pytest.raises(urllib.error.HTTPError) as refusal:
+        tab.post("live_page")
+    assert b"no room" in refusal.value.read()
+
+
+def test_a_live_page_that_nobody_waits_for_gives_up_its_worker(tab, address, monkeypatch):
+    started, cancelled, job = threading.Event(), threading.Event(), workers.Job(Future())
+    job.future.add_done_callback(lambda _: cancelled.set())
+    monkeypatch.setattr("lsviz.live.packing.shared_parts", lambda _: b"")
+    monkeypatch.setattr(workers, "start", lambda *_: started.set() or job)
+    with closing(HTTPConnection(address)) as browser:
+        browser.request("POST", "/lsviz/live_page", headers={"x-lsviz-token": tab.token})
+        assert started.wait(30)
+    assert cancelled.wait(30)

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import json
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import wraps
@@ -17,9 +18,10 @@ from lsviz.documents import storage
 from lsviz.documents.sharing import shareable
 from lsviz.errors import LsvizError
 from lsviz.export.files import FORMATS
+from lsviz.player.locks import Locks
 from lsviz.session import wire
 from lsviz.tables.batches import too_large
-from lsviz.ui.visits import workers
+from lsviz.ui.visits import live_pages, workers
 from lsviz.ui.visits.upload import Upload
 from lsviz.ui.visits.visitor import LOST_FILE
 from lsviz.ui.visits.visitors import VISITORS, Visit
@@ -110,7 +112,19 @@ async def pdf(request: Request, visit: Visit) -> bytes:
         raise LsvizError("The PDF took too long to make. Download the SVG or the PNG instead.") from None
 
 
-ROUTES = (room, file, kept, export, pdf)
+@_route
+async def live_page(request: Request, visit: Visit) -> bytes:
+    asked = request.query_params
+    locks = Locks(data=asked.get("lock_data") == "true", reveal=asked.get("lock_reveal") == "true")
+    return await live_pages.make(visit, asked.get("data", ""), locks, request.is_disconnected)
+
+
+@_route
+async def making(request: Request, visit: Visit) -> str:
+    return json.dumps(visit.making)
+
+
+ROUTES = (room, file, kept, export, pdf, live_page, making)
 
 
 def _as_pdf(svg: bytes, progress: object) -> bytes:

@@ -23,7 +23,8 @@ class Visit:
     token: str
     line: object = None  # The socket that serves it.
     left_at: float = field(default_factory=time.monotonic)  # Counts only while there is no line.
-    arriving: int = 0  # Bytes set aside for a file that is on its way.
+    arriving: int = 0  # Bytes set aside for a file that is on its way in or out.
+    making: tuple[float, str] = (0.0, "")  # How far a live page has got.
     pages: set[str] = field(default_factory=set)  # Streamlit's sessions, which hold what was typed.
 
 
