@@ -12,6 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 
 from lsviz import limits
+from lsviz.cells.grid import too_large
 from lsviz.charts.plotly.picture import picture
 from lsviz.charts.stage import Stage
 from lsviz.documents import storage
@@ -20,7 +21,6 @@ from lsviz.errors import LsvizError
 from lsviz.export.files import FORMATS
 from lsviz.player.locks import Locks
 from lsviz.session import wire
-from lsviz.tables.batches import too_large
 from lsviz.ui.visits import live_pages, workers
 from lsviz.ui.visits.upload import Upload
 from lsviz.ui.visits.visitor import LOST_FILE
