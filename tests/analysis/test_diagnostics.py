@@ -185,6 +185,10 @@ def test_small_tied_and_extreme_tables_get_at_most_three_notes(n, model):
         assert len(lsviz.fit({"x": x, "y": y * scale}, model).notes) <= 3
 
 
+def test_one_point_off_an_exactly_flat_line_is_an_outlier():
+    assert codes(lsviz.fit({"x": [0, 1, 2, 3, 4], "y": [1, 1, 50, 1, 1]})) == ["outlier"]
+
+
 def test_the_outlier_threshold_is_bonferronis():
     y = X[::8] + noise(n=8) + 12 * (np.arange(8) == 3)
     p = outlier_test(sm.OLS(y, sm.add_constant(X[::8])).fit())[3, 2]

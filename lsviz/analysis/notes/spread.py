@@ -57,5 +57,5 @@ def likeliest_spread(misses: Misses, variables: list[Vector]) -> Spread | None:
 def gain(misses: Misses, sigma: Vector) -> float:
     """Over an even spread, in twice the restricted log likelihood, which allows for the fitted parameters."""
     basis = misses.basis / sigma[:, None]
-    closer = misses.dof * np.log(misses.rss / evened(misses, sigma).rss)
+    closer = misses.dof * np.log(np.divide(misses.rss, evened(misses, sigma).rss))  # Both may be 0.
     return float(closer - 2 * np.log(sigma).sum() - np.linalg.slogdet(basis.T @ basis)[1])

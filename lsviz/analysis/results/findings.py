@@ -90,7 +90,7 @@ class Evidence:
     @cached_property
     def mixes(self) -> Rows:
         """A number for each mix of categories."""
-        codes = np.zeros(len(self.curve), np.intp)
+        codes = np.zeros(len(self.curve), np.int64)  # 32 bits, as in a live page, would soon overflow.
         for each in self.categories.values():
             codes = codes * (each.max() + 1) + each
         return codes
