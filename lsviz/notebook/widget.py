@@ -52,7 +52,7 @@ class Widget(anywidget.AnyWidget):
         self.on_msg(self._receive)
 
     def __repr__(self) -> str:
-        return f"<lsviz.show: {self.fit!r}>"
+        return f"<lsviz.show: {self._player.document.describe()}>"
 
     def _ipython_display_(self) -> None:
         """The still is an output of its own: for a widget that has gone, JupyterLab shows only an error."""

@@ -52,6 +52,17 @@ class JupyterLab(_Host):
             "async ([name, more]) => void await jupyterapp.commands.execute(name, more)", [command, arguments]
         )
 
+    @staticmethod
+    def value(page, code):
+        return page.evaluate(
+            """async code => {
+                const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+                const reply = await kernel.requestExecute({ code: "", user_expressions: { code } }).done;
+                return reply.content.user_expressions.code.data["text/plain"];
+            }""",
+            code,
+        )
+
 
 class Marimo(_Host):
     def __init__(self, folder, cells):

@@ -7,6 +7,8 @@ import { KernelTransport } from "./transport.js";
 
 /** @import {Kernel} from "./widget.js" */
 
+const WAITING = "Waiting for Python, which is busy or has stopped. If it has stopped, run this cell again.";
+
 /**
  * @param {HTMLElement} frame @param {string} styles @param {Kernel} kernel
  * @param {number} version The number of commands that the session has had. @param {AbortSignal} closing
@@ -21,6 +23,8 @@ export function play(frame, styles, kernel, version, closing) {
   const reveal = () => {
     find(frame, ".lsviz-until-live").remove();
     host.className = "";
+    const notice = root.appendChild(element("div", { className: "lsviz-waiting", role: "status" }));
+    kernel.onWait = (isLate) => (notice.textContent = isLate ? WAITING : "");
   };
   board.addEventListener("settled", reveal, { once: true });
 

@@ -1,9 +1,7 @@
 // The widget's own module. A notebook may save it with every widget, so it only reaches the kernel and fetches the rest.
 
 const PATIENCE_MS = 2500;
-const WAITING = "Waiting for Python, which is busy or has stopped. If it has stopped, run this cell again.";
-const NOTICE = `position: absolute; z-index: 1; top: 44px; left: 50%; width: max-content; max-width: 90%; padding: 8px 14px; border-radius: 6px;
-  transform: translateX(-50%); box-shadow: 0 2px 14px #0005; background: #fdf3d7; color: #31333f; font: 14px/1.3 Arial, sans-serif`;
+const STILL = "This is a still picture, since Python is busy or has stopped. If it has stopped, run this cell again.";
 
 /** Requests to the kernel, from one of the places where a widget is shown. */
 export class Kernel {
@@ -23,7 +21,7 @@ export class Kernel {
 
   /** @param {string} want @returns {Promise<KernelReply>} */
   ask(want, more = {}) {
-    this.timer ||= setTimeout(this.onWait, PATIENCE_MS, true);
+    this.timer ||= this.later();
     return new Promise((answer) => {
       this.waiting.set(++this.asked, answer);
       try {
@@ -39,9 +37,13 @@ export class Kernel {
     this.waiting.get(reply.number)?.({ ...reply, bytes: new Blob(buffers) });
     this.waiting.delete(reply.number);
     clearTimeout(this.timer);
-    this.timer = this.waiting.has(this.asked) ? setTimeout(this.onWait, PATIENCE_MS, true) : 0;
+    this.timer = this.waiting.has(this.asked) ? this.later() : 0;
     this.onWait(false);
   };
+
+  later() {
+    return setTimeout(() => this.onWait(true), PATIENCE_MS);
+  }
 
   close() {
     clearTimeout(this.timer);
@@ -74,10 +76,10 @@ function render({ model, el }) {
   const closing = new AbortController();
   // The same still is saved as the output before this one.
   el.innerHTML = `<div class="lsviz-notebook" style="position: relative"><style>.${model.get("_name")} { display: none; }</style>
-    <div role="status" style="${NOTICE}" hidden>${WAITING}</div><div class="lsviz-until-live">${model.get("_still")}</div></div>`;
+    <div class="lsviz-until-live">${model.get("_still")}<small role="status"></small></div></div>`;
   const frame = /** @type {HTMLElement} */ (el.firstElementChild);
-  const notice = /** @type {HTMLElement} */ (frame.children[1]);
-  const kernel = new Kernel(model, (isLate) => notice.toggleAttribute("hidden", !isLate));
+  const notice = /** @type {HTMLElement} */ (frame.querySelector("[role=status]"));
+  const kernel = new Kernel(model, (isLate) => (notice.textContent = isLate ? STILL : ""));
   kernel.ask("version").then(async ({ version }) => {
     const { play, styles } = await bundle(kernel);
     if (!closing.signal.aborted) play(frame, styles, kernel, version, closing.signal);
