@@ -30,7 +30,8 @@ def of(columns, **more):
 
 
 def words(root):
-    return {"".join(text.itertext()): text for text in root.iterfind("{*}text")}
+    """The first panel's win."""
+    return {"".join(text.itertext()): text for text in reversed(root.findall("{*}text"))}
 
 
 def places(path):

@@ -1,7 +1,7 @@
 // The player's Save menu in a notebook. The files go to the browser, since the kernel may be far away.
 
-import { asPng, drawPicture } from "../app/picture_drawing.js";
-import { element } from "../board/dom.js";
+import { save } from "../board/dom.js";
+import { asPng, drawPicture } from "../board/picture_drawing.js";
 
 /** @import {Kernel} from "./widget.js" */
 
@@ -15,14 +15,7 @@ export function saves(kernel) {
   }
   const png = async () => asPng(await drawPicture(await new Response(await made("picture")).json()));
   return [
-    { label: "Work, for the app (.lsviz)", run: async () => save(await made("file"), "fit.lsviz") },
-    { label: "Picture (.png)", run: async () => save(await png(), "fit.png") },
+    { label: "As a .lsviz file, for the app", run: async () => save(await made("file"), "fit.lsviz") },
+    { label: "As a picture", run: async () => save(await png(), "fit.png") },
   ];
-}
-
-/** @param {Blob} blob @param {string} name */
-function save(blob, name) {
-  const href = URL.createObjectURL(blob);
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
