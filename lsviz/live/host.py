@@ -52,7 +52,7 @@ class Host(Player):
         self.fits.jobs = Jobs(partial(Search, self._watch))
         self._host_page, self._sent = page, sent.document
         self._as_sent = _substance(sent.document)
-        self._last_kept = self._place()
+        self._last_kept = None if kept else self._place()
         if kept:
             with suppress(LsvizError, msgspec.MsgspecError):  # The page opens as it was sent.
                 self._take_up(msgspec.json.decode(kept, type=_Kept), is_reload)
@@ -87,24 +87,24 @@ class Host(Player):
             case _:
                 super().carry_out(command)
 
-    def saved(self, kind: str) -> str:
+    def saved(self, ending: str) -> str:
         """As JSON: a name and the text, or the reason why not."""
         document = self.document
         try:
             return wire.encode(
-                {"name": PurePosixPath(document.table.name).stem or "fit", "text": self._as(kind)}
+                {"name": PurePosixPath(document.table.name).stem or "fit", "text": self._as(ending)}
             )
         except LsvizError as error:
             return wire.encode({"refusal": str(error)})
 
-    def _as(self, kind: str) -> str:
+    def _as(self, ending: str) -> str:
         # Few save, and the page starts sooner without these.
         from lsviz.charts.plotly.picture import picture
         from lsviz.live.top import top
 
-        if kind == "picture" and self.stage:
+        if ending == "png" and self.stage:
             return wire.encode(picture(self.stage))
-        if kind == "page":
+        if ending == "html":
             still = Player(self.document, self.locks, self.starter)
             still.fits = self.fits  # Nothing is searched for twice.
             return top(still)

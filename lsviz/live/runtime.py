@@ -25,9 +25,10 @@ _PINS = Path(__file__).with_name("pins")
 _PIP = (
     *(sys.executable, "-m", "pip", "install", "--no-deps", "--only-binary=:all:", "--require-hashes"),
     *("--no-compile", "--no-user", "--no-input", "--disable-pip-version-check", "--progress-bar=raw"),
-    *("--retries=1", "--timeout=5"),
+    *("--retries=1", "--timeout=15"),
 )
 _FOR_PYODIDE = ("--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32")
+_NPM_SECONDS = 180  # For 7 MB. Deno itself would wait far longer for a firewall that says nothing.
 _FETCHING = "Downloading Python for the browser, once (55 MB)"
 _INSTEAD = "The report needs no download, and also opens in any browser."
 _UNREACHABLE = (
@@ -56,7 +57,9 @@ def fetch(progress: Progress = quietly) -> Path:
     return _place()
 
 
-def deno(folder: Path, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
+def deno(
+    folder: Path, *arguments: str | Path, seconds: float | None = None
+) -> subprocess.CompletedProcess[str]:
     settings = {"DENO_DIR": str(folder / "deno-cache"), "DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
     return subprocess.run(
         [folder / "deno" / "bin" / "deno", *arguments],
@@ -65,6 +68,7 @@ def deno(folder: Path, *arguments: str | Path) -> subprocess.CompletedProcess[st
         env={"DENO_TLS_CA_STORE": "system,mozilla", **os.environ, **settings},
         capture_output=True,
         encoding="utf-8",
+        timeout=seconds,
     )
 
 
@@ -119,7 +123,11 @@ def _download(folder: Path, progress: Progress) -> None:
     progress(0.9, _FETCHING)
     for name in ("deno.json", "deno.lock", "package.json"):
         shutil.copy(_PINS / name, folder)
-    if (outcome := deno(folder, "install")).returncode:
+    try:
+        outcome = deno(folder, "install", seconds=_NPM_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise _failure("npm", "") from None
+    if outcome.returncode:
         raise _failure("npm", outcome.stderr)
     shutil.rmtree(folder / "deno-cache")
     progress(1.0, _FETCHING)

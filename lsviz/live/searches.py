@@ -5,8 +5,6 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
-from lsviz.errors import LsvizError
-
 _PATIENCE_SECONDS = 0.3  # A quicker search shows no bar, and always finishes.
 _TICK_SECONDS = 0.1
 
@@ -33,7 +31,7 @@ class Search:
         self._due = time.monotonic() + _PATIENCE_SECONDS
         try:
             self.future.set_result(self._work())
-        except LsvizError as error:
+        except Exception as error:
             self.future.set_exception(error)
         except _GivingWay:
             pass

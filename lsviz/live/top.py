@@ -4,6 +4,7 @@ import base64
 import hashlib
 import re
 import secrets
+from typing import Any
 
 from markupsafe import Markup
 
@@ -43,7 +44,7 @@ _TOP = Markup("""<!doctype html>
 """)
 
 
-def check_size(cells: int) -> None:
+def _check_size(cells: int) -> None:
     if cells > limits.PAGE_CELLS:
         raise LsvizError(
             f"A live page holds up to {limits.PAGE_CELLS:,} cells, and this work has {cells:,}. "
@@ -53,7 +54,7 @@ def check_size(cells: int) -> None:
 
 def top(player: Player) -> str:
     document = player.document
-    check_size(document.cell_count())
+    _check_size(document.cell_count())
     view, stage = player.view(), player.stage
     assert stage
     notes, spec = findings.notes(stage), stage.study.spec
@@ -62,12 +63,7 @@ def top(player: Player) -> str:
     )
     work = Work(document, player.locks, player.starter).packed()
     opening = {
-        # Without what only Plotly needs, which is most of it.
-        "view": view
-        | {
-            "plots": [plot | {"figure": "", "panels": []} for plot in view["plots"]],
-            "frame": view["frame"] | {"marks": {}, "regions": view["frame"]["regions"] | {"notes": notes}},
-        },
+        "view": _without_charts(view, notes),
         "starter": player.starter,
         "digest": hashlib.sha256(work.encode()).hexdigest()[:32],
         "secret": secrets.token_hex(32),
@@ -86,6 +82,17 @@ def top(player: Player) -> str:
         script=script,
         work=block("work", work),
     )
+
+
+def _without_charts(view: dict[str, Any], notes: str) -> dict[str, Any]:
+    """Pictures stand in for them, and they are most of its length."""
+
+    def hollow(plot: dict[str, Any]) -> dict[str, Any]:
+        panels = [panel | {"points": panel["points"] and {}, "lift": None} for panel in plot["panels"]]
+        return plot | {"figure": "", "panels": panels}
+
+    frame = view["frame"] | {"marks": {}, "regions": view["frame"]["regions"] | {"notes": notes}}
+    return view | {"plots": [hollow(plot) for plot in view["plots"]], "frame": frame}
 
 
 def block(name: str, text: str) -> Markup:

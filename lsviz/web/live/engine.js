@@ -66,12 +66,15 @@ export class Engine {
     if (reply) this.onmessage(JSON.parse(reply));
     else if (kept) this.onkept(kept);
     else if (saved) this.saving.shift()?.(saved);
-    else if (fault) this.onfault(fault);
+    else if (fault) {
+      this.saving.length = 0;
+      this.onfault(fault);
+    }
   }
 
-  /** @param {"page" | "file" | "picture"} kind @returns {Promise<{name: string, text: string}>} */
-  async saved(kind) {
-    this.worker?.postMessage({ save: kind });
+  /** @param {string} ending @returns {Promise<{name: string, text: string}>} */
+  async saved(ending) {
+    this.worker?.postMessage({ save: ending });
     const answer = JSON.parse(await new Promise((go) => this.saving.push(go)));
     if (answer.refusal) throw new Error(answer.refusal);
     return answer;

@@ -5,29 +5,22 @@ import { asPng, drawPicture } from "../board/picture_drawing.js";
 
 /** @import {Engine} from "./engine.js" */
 
+const MAYBE_BARRED = "If no file arrived, this site bars downloads. Open the page in a tab of its own.";
+
 /** @param {Engine} engine @param {() => string} rest All that follows a page's top. @returns {Save[]} */
 export function saves(engine, rest) {
+  /** @param {string} label @param {string} ending @param {(text: string) => Blob | Promise<Blob>} make @returns {Save} */
+  const way = (label, ending, make) => ({
+    label,
+    async run() {
+      const { name, text } = await engine.saved(ending);
+      save(await make(text), `${name}.${ending}`);
+      if (self !== top && origin === "null" && location.protocol !== "file:") throw new Error(MAYBE_BARRED); // A sandbox refuses in silence.
+    },
+  });
   return [
-    {
-      label: "As a live page, like this one",
-      async run() {
-        const { name, text } = await engine.saved("page");
-        save(new Blob([text, rest()], { type: "text/html" }), `${name}.html`);
-      },
-    },
-    {
-      label: "As a .lsviz file, for the app",
-      async run() {
-        const { name, text } = await engine.saved("file");
-        save(new Blob([text], { type: "application/octet-stream" }), `${name}.lsviz`);
-      },
-    },
-    {
-      label: "As a picture",
-      async run() {
-        const { name, text } = await engine.saved("picture");
-        save(await asPng(await drawPicture(JSON.parse(text))), `${name}.png`);
-      },
-    },
+    way("As a live page, like this one", "html", (text) => new Blob([text, rest()], { type: "text/html" })),
+    way("As a .lsviz file, for the app", "lsviz", (text) => new Blob([text], { type: "application/octet-stream" })),
+    way("As a picture", "png", async (text) => asPng(await drawPicture(JSON.parse(text)))),
   ];
 }

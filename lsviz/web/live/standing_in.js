@@ -35,7 +35,7 @@ export class StandIn {
       const pictures = /** @type {SVGSVGElement[]} */ ([...(drawn?.querySelectorAll(":scope > * > svg") ?? [])]);
       return { cover: plot.root.appendChild(element("div", { className: "lsviz-cover" })), pictures };
     });
-    this.waiting = /** @type {HTMLElement[]} */ ([...root.querySelectorAll(".lsviz-actions, .lsviz-scene > .lsviz-across, .lsviz-tabs, .lsviz-levers, .lsviz-toolbar > :not(.lsviz-hint), .lsviz-board button")]);
+    this.waiting = /** @type {HTMLElement[]} */ ([...root.querySelectorAll(".lsviz-actions, .lsviz-scene > .lsviz-across, .lsviz-tabs, .lsviz-levers, .lsviz-toolbar > :not(.lsviz-hint), [data-region] button")]);
     for (const each of this.waiting) each.inert = true;
     // The board's own listeners are on each chart, and know of no chart yet.
     this.listening = new AbortController();
@@ -60,11 +60,15 @@ export class StandIn {
     for (const { cover, pictures } of this.covers) stretch(cover, pictures);
   }
 
+  /** Python has answered. If it could draw nothing, Undo must work all the same. */
+  release() {
+    for (const each of this.waiting) each.inert = false;
+  }
+
   /** The charts have been drawn under the pictures. */
   leave() {
     this.listening.abort();
     this.observer.disconnect();
-    for (const each of this.waiting) each.inert = false;
     for (const { cover } of this.covers) {
       cover.style.pointerEvents = "none";
       cover.animate({ opacity: 0 }, FADE_MS).onfinish = () => cover.remove();

@@ -10,7 +10,7 @@ const done = (request) =>
 
 const encoded = (/** @type {string} */ text) => new TextEncoder().encode(text);
 
-export class Keeper {
+export class Store {
   /** @param {Opening} opening */
   constructor({ digest, secret }) {
     this.secret = location.protocol === "file:" ? secret.slice(16) : "";
