@@ -24,7 +24,7 @@ class Entry(NamedTuple):
 
     title: str
     going: tuple[str, ...]
-    staying: tuple[str, ...]  # Its other columns, and then its other rows.
+    staying: tuple[str, ...]  # Its other rows, and then its other columns.
 
 
 class Parcel(NamedTuple):
@@ -52,7 +52,7 @@ def parcel(work: Document, everything: bool = False) -> Parcel:
         return Parcel(whole, tuple(entries), (*_opening(work), *more, *_besides(whole)))
     trimmed = trim(whole)
     _check_size(trimmed.document.cell_count(), everything)
-    remarks = (*_opening(work), *_lost_names(trimmed), *_other_dates(trimmed), *_besides(trimmed.document))
+    remarks = (*_opening(work), *_besides(trimmed.document), *_other_dates(trimmed), *_lost_names(trimmed))
     return Parcel(trimmed.document, tuple(_entries(trimmed)), remarks)
 
 
@@ -82,7 +82,7 @@ def _entry(table: Table, names: set[str], rows: Mask) -> Entry:
     going = int(rows.sum())
     staying = [name for name in table.columns if name not in names]
     if going < table.size:
-        staying.append(f"{counted(table.size - going, 'row')} that you filtered out")
+        staying.insert(0, f"{counted(table.size - going, 'row')} that you filtered out")
     title = f"{table.name}, {counted(going, 'row')}" if table.size else "Your points"
     return Entry(title, tuple(name for name in table.columns if name in names), tuple(staying))
 
@@ -127,7 +127,7 @@ def _besides(document: Document) -> Iterator[str]:
         counted(len(deleted), "deleted row"): deleted,
     }
     if words := listed([words for words, present in altered.items() if present]):
-        yield f"It also holds {words}: altered points stay marked, and can be restored."
+        yield f"Also in the file: {words}, so that altered points can be restored."
     pins = {pin.name for view in views for pin in view.pins}
     parts = {
         counted(len(pins), "pinned fit"): pins,
@@ -135,7 +135,7 @@ def _besides(document: Document) -> Iterator[str]:
         "the labels and names for the picture": any(view.view.figure.has_own_words for view in views),
     }
     if words := listed([words for words, present in parts.items() if present]):
-        yield f"It comes with {words}."
+        yield f"The charts take along {words}."
 
 
 def _views(document: Document) -> list[Document]:

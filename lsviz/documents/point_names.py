@@ -1,4 +1,4 @@
-"""What a point is called in a picture, unless the user has typed a label for it."""
+"""What a point is called on hover, and in a picture unless the user has typed a label for it."""
 
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, is_text
@@ -7,15 +7,18 @@ ROW_NUMBER = ""
 _DIGITS = 6
 
 
+def naming_column(study: Study) -> str | None:
+    """The first column of text that the model does not use."""
+    spare = (name for name, cells in study.columns.items() if is_text(cells))
+    return next((name for name in spare if name not in study.spec.inputs), None)
+
+
 def label_column(study: Study) -> str:
     """The chosen column, or else the first that names the rows, or else their numbers."""
     chosen = study.document.view.figure.label_by
     if chosen == ROW_NUMBER or chosen in study.columns:
         return chosen or ROW_NUMBER
-    spare = (
-        name for name, cells in study.columns.items() if is_text(cells) and name not in study.spec.inputs
-    )
-    return next(spare, ROW_NUMBER)
+    return naming_column(study) or ROW_NUMBER
 
 
 def usual_label(study: Study, row: int) -> str:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from lsviz.documents.document import Document
+from lsviz.documents.point_names import naming_column
 from lsviz.documents.study import Study
 from lsviz.documents.table import Table
 from lsviz.wording import counted, listed
@@ -48,7 +49,17 @@ def exported(study: Study) -> str:
         f"The workbook and the CSV also hold {_some(unseen)}.": unseen,
         "The report and the workbook list what you edited or deleted, with the old values.": altered,
     }
-    return " ".join(words for words, present in sentences.items() if present)
+    return " ".join(
+        filter(None, [*(words for words, present in sentences.items() if present), named_in_report(study)])
+    )
+
+
+def named_in_report(study: Study) -> str:
+    column = naming_column(study)
+    named = [f"each point's {column}"] * bool(column) + ["your filters"] * bool(
+        study.document.shaping.filters
+    )
+    return f"The report names {listed(named)}." if named else ""
 
 
 def _unseen_columns(study: Study) -> list[str]:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from lsviz import limits
 from lsviz.charts.board import board
 from lsviz.charts.pictures.results import box_lines
-from lsviz.documents import storage
+from lsviz.documents import sharing, storage
 from lsviz.documents.commands.cells import Restore
 from lsviz.documents.commands.scenes import at_scene
 from lsviz.documents.document import Document, Scene, View, changed
@@ -224,7 +224,7 @@ def test_the_sender_is_told_what_goes_and_what_stays():
     sent = parcel(acme())
     staying = ("SECRETcontact", "SECRETcustomer", "day", "width", "error", "region", "SECRETmargin")
     rows = "18 rows that you filtered out"
-    assert sent.entries == (Entry("sales.csv, 30 rows", ("price", "sold"), (*staying, rows)),)
+    assert sent.entries == (Entry("sales.csv, 30 rows", ("price", "sold"), (rows, *staying)),)
     assert sent.remarks == ("In the page, no note or hover label can mention a column that stays.",)
     assert list(sent.document.table.columns) == ["price", "sold", "(filter)"]
     assert np.isfinite(sent.document.table.columns["sold"]).sum() == 30
@@ -243,7 +243,7 @@ def test_altered_points_stay_marked_and_the_sender_knows_that_their_old_values_g
     cells = (Cell(first, "sold", 1.0), Cell(second, "SECRETcontact", "SECRETtyped"))
     sent = parcel(acme(edits=Edits(cells, deleted=frozenset([third]))))
     assert study(sent.document).alterations == "2 edited, 1 deleted"
-    assert sent.remarks[1].startswith("It also holds the old values of 2 edited rows and 1 deleted row")
+    assert sent.remarks[0].startswith("Also in the file: the old values of 2 edited rows and 1 deleted row")
 
 
 def test_a_date_of_a_filtered_row_goes_only_if_the_equation_counts_from_it():
@@ -253,7 +253,7 @@ def test_a_date_of_a_filtered_row_goes_only_if_the_equation_counts_from_it():
         parcel(changed(whole, "shaping.filters", (Filter("day", **end),)))
         for end in ({"low": days[30]}, {"high": days[-2]})
     )
-    assert late.remarks[1].startswith("day keeps 1 date from filtered rows") and len(early.remarks) == 1
+    assert late.remarks[0].startswith("day keeps 1 date from filtered rows") and len(early.remarks) == 1
 
 
 def test_a_labelled_point_takes_its_own_name_and_no_other():
@@ -318,3 +318,8 @@ def test_too_many_cells_are_refused_with_the_cure(monkeypatch):
         parcel(acme(), everything=True)
     with pytest.raises(LsvizError, match=r"counting rows that are filtered out.*fewer rows"):
         parcel(changed(acme(), "spec.group", "region"))
+
+
+def test_the_report_is_not_trimmed_and_share_says_what_it_names():
+    assert "The report names each point's SECRETcontact and your filters." in sharing.exported(study(acme()))
+    assert not sharing.exported(study(example("Stopping distance")))
