@@ -60,6 +60,8 @@ def _headline(stage: Stage, fit: Fit) -> Markup:
     sentence = findings.in_words(stage) if wanted != "equation" else None
     if wanted == "sentence" and sentence:
         return equations.headline(equations.Equations([], ""), sentence=sentence)
+    if not stage.presenting and equations.is_unreadable(fit):
+        return equations.on_request(fit)
     return equations.equation(fit, sentence=sentence)
 
 
@@ -70,6 +72,8 @@ def _alterations(stage: Stage) -> Markup:
 
 def _footnote(stage: Stage) -> Markup:
     lines = readout.assumptions(stage.fit) if stage.fit else []
+    if stage.fit and any(each.is_lopsided for each in stage.fit.coefficients):
+        lines.append("An interval is lopsided where the data limit one side better than the other")
     lines += readout.omissions(stage.study) + readout.resting(stage.study)
     if stage.study.shown.sum() > MOST_POINTS:
         lines.append("All rows are fitted; the chart shows their density and the extreme points")

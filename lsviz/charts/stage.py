@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from lsviz import limits
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.results.fit import Fit
-from lsviz.arrays import Columns, Vector
+from lsviz.arrays import Columns, Rows, Vector
 from lsviz.charts.axes import Framing
 from lsviz.charts.layout.fonts import SCREEN, Font
 from lsviz.charts.layout.panels import Layout
 from lsviz.charts.layout.space import SpaceLayout
 from lsviz.charts.parts import Axis, Points, Size
-from lsviz.charts.styles import group_colour
+from lsviz.charts.styles import GROUP_COLOURS, group_colour
 from lsviz.documents.document import View
 from lsviz.documents.levels import levels
 from lsviz.documents.study import Study
@@ -79,6 +79,13 @@ class Stage:
             study.columns[study.colour_by] if study.colour_by else None,
             next(labels, None),
         )
+
+    def by_colour(self, fit: Fit) -> list[tuple[str | None, Rows | slice]]:
+        """The places among the fitted rows of the points of each colour."""
+        if (name := self.study.colour_by) is None:
+            return [(None, slice(None))]
+        shades = levels(self.study.columns[name]).index[fit.rows] % len(GROUP_COLOURS)
+        return [(group_colour(i), np.flatnonzero(shades == i)) for i in np.unique(shades).tolist()]
 
     def series(self) -> list[Series]:
         name, fit = self.study.colour_by, self.study.fit

@@ -29,7 +29,7 @@ _ROW_ONLY = (
 )
 _UNCERTAINTY = r"(?:±|\+/-) ?[\d.,]+ ?"  # As in "± 0.5 cm" under a name.
 _ON_ROW = (
-    rf"{UNIT}(?: {UNIT})*|{CURRENCY}|{_NO_UNIT}|{_ROW_ONLY}|[(\[].*[)\]]|\w+/{UNIT}|{UNIT}/\w+|%.*|.* per .*"
+    rf"{UNIT}(?: {UNIT})*|[kM]?(?:{CURRENCY})|{_NO_UNIT}|{_ROW_ONLY}|[(\[].*[)\]]|\w+/{UNIT}|{UNIT}/\w+|%.*|.* per .*"
     rf"|{_UNCERTAINTY}.*|10\^-?\d+ .*"
     rf"|(?:\S+ )*[a-zµ]{{1,4}}(?:\^-[1-4]|⁻[¹²³])(?: \S+)*|{UNIT}(?: [a-z]+-[1-4])+"
 )

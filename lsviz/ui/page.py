@@ -6,14 +6,14 @@ from pathlib import Path
 import streamlit as st
 
 from lsviz.charts.stage import Stage
+from lsviz.controls import layers
 from lsviz.documents.study import Study
 from lsviz.session.commands import SearchAgain
 from lsviz.session.jobs import CancelledSearch
 from lsviz.ui import header, learn, present
 from lsviz.ui.components import end_page, show_board
-from lsviz.ui.panels import data, model, options, shaping, suggest
-from lsviz.controls import layers
 from lsviz.ui.drawing import draw
+from lsviz.ui.panels import data, model, options, reading, shaping, suggest
 from lsviz.ui.run import current
 from lsviz.ui.tabs import check, compare, predict, table, working
 from lsviz.ui.visits.workers import Unfinished
@@ -35,11 +35,15 @@ def show() -> None:
     above, now = st.container(key="above"), show_board()
     visitor, stage, presenting = now.visitor, now.stage, bool(now.visitor.scale)
     lesson_on_top = visitor.learning and now.narrow  # A phone's sidebar is a drawer that covers the chart.
-    st.html(_styles("room" if presenting else "welcome" if stage and header.is_welcoming(stage) else ""))
+    asking = None if presenting or visitor.learning else reading.waiting()
+    welcoming = stage and header.is_welcoming(stage)
+    st.html(_styles("room" if presenting else "asking" if asking else "welcome" if welcoming else ""))
 
     with above:
         if stage and presenting:
             present.above(stage.study)
+        elif stage and asking:
+            reading.ask_first(asking, stage.study.document.table.name)
         elif stage:
             header.show(stage)
             if lesson_on_top:
@@ -47,6 +51,9 @@ def show() -> None:
     with st.container(key="below"):
         if stage and presenting:
             present.below(stage)
+        elif stage and asking:
+            with st.sidebar:
+                data.show(stage.study)
         elif stage:
             if not lesson_on_top:
                 with st.sidebar:
@@ -60,7 +67,7 @@ def show() -> None:
 def _styles(mode: str) -> str:
     """A mode's rules come only with it, and last: a `:has()` would restyle the page on every change."""
     sheets = {sheet.stem: sheet for sheet in (_HERE.parent / "web" / "styles").glob("*.css")}
-    names = [*sorted(sheets.keys() - {"room", "welcome"}), mode]
+    names = [*sorted(sheets.keys() - {"room", "asking", "welcome"}), mode]
     rules = (sheets[name].read_text(encoding="utf-8") for name in names if name)
     return f"<style>{''.join(rules)}</style>"
 

@@ -42,7 +42,7 @@ def test_the_examples(name, words):
 
 def test_a_half_life():
     said = sentence(X, 0.5 ** (X / 12.4), "exponential decay", {"t": "days"})
-    assert said == "mass halves about every 12.4 days."
+    assert said == "The fitted mass halves about every 12.4 days."
 
 
 def test_a_fall_is_told_as_one_with_its_interval_in_order():
@@ -89,7 +89,8 @@ def test_nothing_is_said_to_halve_or_peak_that_does_not():
 def test_every_named_curve_has_its_own_sentence(name):
     x, _, y, _ = draw(name, 0)
     said = sentence(x, y, name)
-    assert said.startswith(SENTENCES[name].replace("{y}", "mass").replace("{x}", "t").partition("{")[0])
+    opening = SENTENCES[name].replace("{y}", "mass").replace("{x}", "t").partition("{")[0]
+    assert said.startswith(opening if opening[0].isupper() else f"The fitted {opening}")
     assert "{" not in said
 
 

@@ -60,6 +60,18 @@ def test_a_newcomer_is_shown_the_way_and_sees_what_their_typing_and_switches_do(
     in_sight(app, last_note)
 
 
+def test_the_results_and_the_residuals_of_the_examples_need_no_scrolling(app):
+    hidden = "part => [part.scrollWidth - part.clientWidth, part.scrollHeight - part.clientHeight]"
+    cut = "cells => cells.filter(cell => cell.scrollWidth > cell.clientWidth).length"
+    for name in ("Cherry trees", "US population", "Puromycin", "Planets", "Interference filter"):
+        in_sight(
+            app.example(name), app.region("meaning"), app.page.get_by_role("columnheader", name="residual")
+        )
+        assert app.page.locator(".lsviz-aside").evaluate(hidden) == [0, 0]
+        assert app.page.locator(".lsviz-table").evaluate(hidden)[0] == 0
+        assert not app.page.locator(".lsviz-table :is(input, .result)").evaluate_all(cut)
+
+
 def test_a_phone_shows_the_chart_above_the_table_and_mistakes_in_the_drawer(visit):
     app = visit(**PHONE)
     page = app.page

@@ -115,6 +115,8 @@ def test_a_file_that_is_no_table_leaves_the_work_open(app):
 def test_an_ambiguous_file_gets_one_question_and_a_preview(app):
     app.upload("runs.txt", "time\tdistance\n1\t1,234\n2\t1,418\n3\t1,652\n4\t1,871\n")
     expect(app.page.get_by_role("alert").filter(has_text="1,234")).to_be_visible()
+    expect(app.region("equation")).to_be_hidden()
+    expect(app.click("Back to Stopping distance").region("equation")).to_be_visible()
     app.page.get_by_role("button", name="1234").click()
     assert app.settle().points()[1] == (1, 1234)
     app.click("Change how it was read").choose("Decimals are marked by", "A comma: 1,5")

@@ -58,6 +58,25 @@ def test_three_scenes_are_saved_reopened_and_stepped(visit):
     assert other.click("Return to my unsaved view").coefficients() == unsaved
 
 
+def test_each_scene_keeps_its_own_zoom_and_angle(app):
+    def outlook():
+        across = app.settle().page.eval_on_selector(MAIN, "div => div.layout.xaxis.range")
+        return pytest.approx([*across, *app.in_space(31)], abs=0.5)
+
+    keep_scene(app.example("Cherry trees"), "Whole")
+    whole = outlook()
+    space = app.page.locator('[data-chart="surface"]').bounding_box()
+    app.drag((space["x"] + 20, space["y"] + 20), (space["x"] + 140, space["y"] + 60))
+    keep_scene(app.click("Zoom").click("+").click("Move"), "Close")
+    close = outlook()
+    assert all(abs(a - b) > 0.5 for a, b in zip(whole.expected, close.expected, strict=True))
+    for name, wanted in (("1. Whole", whole), ("2. Close", close)):
+        close_menu(app.click("Scenes").click(name))
+        assert outlook().expected == wanted
+    app.reload()
+    assert outlook().expected == close
+
+
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (1920, 1080)])
 def test_present_mode_fills_the_screen_with_large_type(visit, width, height):
     app = visit(viewport={"width": width, "height": height})

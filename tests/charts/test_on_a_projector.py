@@ -8,8 +8,14 @@ from lsviz.analysis.sentences.phrases import interval_end
 from lsviz.charts.axes import Framing
 from lsviz.charts.board import board
 from lsviz.charts.html.equations import LEVEL, set_in
+from lsviz.charts.layout.fonts import SCREEN, Type
+from lsviz.charts.layout.panels import lay_out
+from lsviz.charts.parts import Box
+from lsviz.charts.pictures.finishing import finished_charts
+from lsviz.charts.pictures.limited_axes import figure_stage
 from lsviz.charts.stage import Stage
 from lsviz.charts.views.one_x import curve_chart
+from lsviz.documents.commands.remodelling import Remodel
 from lsviz.documents.document import Document, changed
 from lsviz.documents.study import study
 from lsviz.documents.table import Table
@@ -78,3 +84,55 @@ def test_a_residuals_dot_stays_in_sight_past_the_axis_of_a_drag():
     held = Framing(cars.framing.chosen | {key: (-20.0, 20.0)}, mode="frozen")
     dots = curve_chart(Stage(cars.study, held, live=True)).panels[1].marks[-1]
     assert (dots.shape, dots.y.size, dots.y.min(), dots.y.max()) == ("dots", 50, -20, 20)
+
+
+def test_a_wide_interval_is_explained():
+    regions = board(Stage(study(example("US population")))).regions
+    assert "poorly known" in regions["meaning"] and "lopsided" in regions["footnote"]
+    regions = board(Stage(study(example("Puromycin")))).regions
+    assert "poorly known" not in regions["meaning"] and "lopsided" not in regions["footnote"]
+
+
+def test_each_residual_has_its_groups_colour():
+    solved = study(example("Puromycin"))
+    chart, fit = curve_chart(Stage(solved)), solved.fit
+    curves = [mark.colour for mark in chart.panels[0].marks if mark.role == "curve"]
+    dots = {mark.colour: mark.y for mark in chart.panels[1].marks if mark.role == "bar"}
+    for colour, state in zip(curves, ("treated", "untreated"), strict=True):
+        assert dots[colour] == pytest.approx(fit.residuals[solved.columns["state"] == state])
+
+
+def test_a_picture_gives_residuals_their_error_bars_where_an_x_repeats():
+    x = np.repeat(LENGTHS, 2)
+    table = Table("t", {"x": x, "y": x**2, "σ": np.full(12, 0.1)}, {})
+    work = changed(Document(table, Spec(("x",), "y")), "spec.options.sigma", "σ")
+    below = finished_charts(figure_stage(Stage(study(work))))[0].panels[1]
+    (bars,) = (mark for mark in below.marks if mark.role == "error")
+    assert bars.y2 == pytest.approx(study(work).fit.residuals + 0.1)
+
+
+@pytest.mark.parametrize(
+    ("doses", "is_log"),
+    [([0.01, 0.1, 1, 10, 100], True), ([0, 0.1, 1, 10, 100], True), ([1, 2, 4, 8, 16], False)],
+)
+def test_doses_over_decades_get_a_log_axis_with_their_curve(doses, is_log):
+    table = Table("t", {"dose": np.array(doses, float), "y": PERIODS[:5]}, {})
+    dosed = Remodel(Curve("dose-response")).apply(Document(table, Spec(("dose",), "y")))
+    assert dosed.view.log_x == is_log
+    assert not Remodel(Curve("hill")).apply(changed(dosed, "view.log_x", False)).view.log_x
+
+
+def test_a_long_sum_of_splines_or_categories_is_a_click_away():
+    plots = Table("t", {"feed": np.array([*"abcde"] * 2, object), "gain (g)": np.arange(10.0) ** 2}, {})
+    for work, title, term in (
+        (changed(example("Old Faithful"), "spec.model", Spline()), "waiting against eruption", "B₁"),
+        (Document(plots, Spec(("feed",), "gain (g)")), "Mean gain (g) for each feed", "feed = b"),
+    ):
+        shown, _, folded = str(board(Stage(study(work))).regions["equation"]).partition("<details")
+        assert title in shown and term in folded and term not in shown
+
+
+def test_three_x_are_not_flat_in_a_room():
+    work = changed(example("Penguins"), "spec", Spec(("flipper", "bill length", "bill depth"), "mass"))
+    layout = lay_out(board(Stage(study(work))).charts[0], Box(0, 0, 1216, 470), Type(19.5, SCREEN))
+    assert all(panel.box.width < 2 * panel.box.height for panel in layout.panels)

@@ -24,6 +24,14 @@ class Estimate:
     parameter: str  # "Vmax"
     group: str | None
 
+    @property
+    def is_lopsided(self) -> bool:
+        """Whether its interval reaches over three times as far one way as the other."""
+        if self.value is None or self.low is None or self.high is None:
+            return False
+        near, far = sorted((self.value - self.low, self.high - self.value))
+        return far > 3 * near > 0
+
 
 @dataclass(frozen=True)
 class Anova:

@@ -54,6 +54,7 @@ SENTENCES = {
 }
 # What must clearly differ from 0 for a sentence to be true, beside its lengths.
 _CLAIMED = re.compile(r"height\d?|amplitude|amount\d|change of slope|jump|exponent|slope")
+_LEVELS = ("capacity", "limit", "plateau", "Vmax")
 _POSITIVE = ("x", "every", "factor")
 _SLOT = re.compile(r"\{([^:}]+)(?::(\w+))?\}")
 
@@ -98,4 +99,15 @@ def named_curve(say: Phrases, name: str) -> str | None:
 
     places = (estimate.value or 0.0 for slot in kinds if kinds[slot] == "place" for estimate in found[slot])
     inside = all(x.low <= place <= x.high for place in places)
-    return _SLOT.sub(fill, sentence) + ("" if inside else " That reaches outside the data.")
+    if sentence.startswith("{y}") and say.y[0].islower():  # A capital would make another name of t or pH.
+        sentence = f"The fitted {sentence}"
+    if not inside:
+        sentence += " That reaches outside the data."
+    elif any(_is_far_off(judge, slot) for slot in _LEVELS if slot in kinds):
+        sentence += " The data end before the curve is level, so that height is poorly known."
+    return _SLOT.sub(fill, sentence)
+
+
+def _is_far_off(say: Phrases, level: str) -> bool:
+    (found, *others), seen = say.estimates(level), say.fit.fitted
+    return not others and found.is_lopsided and not seen.min() <= (found.value or 0) <= seen.max()

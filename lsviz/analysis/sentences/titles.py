@@ -7,6 +7,7 @@ from lsviz.models.families import family_of
 from lsviz.spec import Formula, Model, Spec, Terms
 from lsviz.wording import listed
 
+MEANS = "A mean for each"
 STEP, WAVE = "step(", "*sin(2*pi"  # What lsviz itself writes for a jump and for a cycle.
 
 
@@ -33,7 +34,7 @@ def title_on(spec: Spec, columns: Columns) -> str:
     """The title, knowing which columns are text."""
     text = [name in columns and holds_categories(columns[name]) for name in spec.x]
     means = family_of(spec.model).is_straight and text == [True]
-    return "A mean for each" if means else title(spec.model, len(spec.x))
+    return MEANS if means else title(spec.model, len(spec.x))
 
 
 def describe(spec: Spec, name_columns: bool = False, columns: Columns | None = None) -> str:

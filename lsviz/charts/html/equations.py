@@ -7,13 +7,17 @@ from markupsafe import Markup, escape
 
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.sentences.symbols import symbols
+from lsviz.analysis.sentences.titles import MEANS, title_on
 from lsviz.charts.html.markup import tag
 from lsviz.documents.study import Study
+from lsviz.documents.table import is_text
 from lsviz.formulas.tree import Column, Expr, leaves
 from lsviz.formulas.typeset import Medium, typeset
-from lsviz.spec import Bumps, Curve, Polynomial, Spline
+from lsviz.spec import Bumps, Curve, Fourier, Polynomial, Spline
+from lsviz.wording import listed
 
 _MOST_EQUATIONS = 12
+_MOST_PLAIN_TERMS = 4
 _MOST_STACKED = 2  # Lines. More would take the chart's room.
 
 
@@ -68,8 +72,29 @@ def heading(study: Study) -> str:
     is_opaque = isinstance(model, Spline | Bumps) or (
         isinstance(model, Polynomial) and model.basis != "powers"
     )
-    is_tall = study.spec.group and isinstance(model, Curve)  # A stack of fractions would crowd out the chart.
-    return "sentence" if is_opaque or is_tall or not study.axes else "both"
+    lines = len(study.fit.groups) if study.fit else 0
+    is_tall = lines > (1 if isinstance(model, Curve) else 2)  # The stack would crowd out the chart.
+    is_long = isinstance(model, Fourier) and model.trend
+    return "sentence" if is_opaque or is_long or is_tall or not study.axes else "both"
+
+
+def is_unreadable(fit: Fit) -> bool:
+    """Splines, bumps and categories give long sums that say less than their table does."""
+    has_categories = any(is_text(fit.columns[name]) for name in fit.spec.x)
+    is_long = len(fit.model.names) > _MOST_PLAIN_TERMS and fit.outcome.solution.converged
+    return is_long and (has_categories or isinstance(fit.spec.model, Spline | Bumps))
+
+
+def on_request(fit: Fit) -> Markup:
+    """What is fitted, with the equation a click away."""
+    spec, (lines, key) = fit.spec, set_in(LEVEL, fit, fit.right_sides)
+    names = symbols(fit).names
+    y, *x = (names.get(name, name) for name in (spec.y, *spec.x))
+    kind = title_on(spec, fit.columns)
+    words = f"Mean {y} for each {x[0]}" if kind == MEANS else f"{kind}: {y} against {listed(x)}"
+    full = [*paragraphs(Equations(lines, key)), tag("span", key, class_="lsviz-where") if key else None]
+    folded = tag("details", tag("summary", "Equation"), *full, class_="lsviz-on-request")
+    return tag("div", tag("p", words), folded, class_="lsviz-equations")
 
 
 def equation(fit: Fit, folded: bool = True, sentence: Markup | None = None) -> Markup:

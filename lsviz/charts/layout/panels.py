@@ -198,10 +198,10 @@ class _Grid:
 
 
 def _best_columns(count: int, room: Box, em: float) -> int:
-    """The number that makes the panels largest."""
+    """The number that makes the panels largest. Slopes are hard to see in flat ones."""
 
     def size(columns: int) -> float:
         rows = math.ceil(count / columns)
-        return _worth(Box(0, 0, room.width / columns - 4 * em, room.height / rows - 4 * em))
+        return min((room.width / columns - 4 * em) / 1.1, room.height / rows - 4 * em)
 
     return max(range(1, count + 1), key=size)

@@ -19,6 +19,7 @@ from lsviz.charts.pictures.results import box_lines
 from lsviz.charts.plotly.point_traces import marker_size, placeable
 from lsviz.charts.stage import Stage
 from lsviz.charts.styles import FIT, GUESS, QUIET, RESIDUAL, WALK
+from lsviz.charts.views.fit_marks import MOST_STICKS
 from lsviz.documents.study import Study
 from lsviz.wording import counted
 
@@ -120,15 +121,21 @@ def _curve(mark: Mark, has_legend: bool) -> Mark:
 def _residuals(stage: Stage, panel: Panel) -> Panel:
     """With uncertainties they are dots with error bars, which show whether they are as large as expected."""
     fit, marks, reach = stage.fit, panel.marks, panel.y.range[1]
-    bars = next(mark for mark in marks if mark.role == "bar")
-    if fit and fit.sigma is not None and bars.y2 is not None and np.array_equal(bars.y2, fit.residuals):
-        low, high = fit.residuals - fit.sigma, fit.residuals + fit.sigma
-        reach = 1.1 * float(max(-low.min(), high.max()))
-        marks = [
-            *(mark for mark in marks if mark is not bars),
-            Mark("error", "whiskers", bars.x, low, y2=high, colour=RESIDUAL),
-            Mark("dot", "dots", bars.x, fit.residuals, colour=RESIDUAL, width=5),
-        ]
+    if fit and fit.sigma is not None and fit.n <= MOST_STICKS:
+        bars = [mark for mark in marks if mark.role == "bar"]
+        marks = [mark for mark in marks if mark.role != "bar"]
+        for bar, (colour, own) in zip(bars, stage.by_colour(fit), strict=True):
+            middle, sigma = fit.residuals[own], fit.sigma[own]
+            if not np.array_equal(bar.y if bar.y2 is None else bar.y2, middle):  # Merged into strips.
+                marks.append(bar)
+                continue
+            marks += [
+                Mark(
+                    "error", "whiskers", bar.x, middle - sigma, y2=middle + sigma, colour=colour or RESIDUAL
+                ),
+                Mark("dot", "dots", bar.x, middle, colour=colour or RESIDUAL, width=5),
+            ]
+        reach = 1.1 * float((np.abs(fit.residuals) + fit.sigma).max())
     # A round number must lie well out along so short an axis, or only its 0 has room for a label.
     rounds = 10.0 ** np.floor(np.log10(reach)) * np.array([1, 2, 5, 10])
     reach = max(reach, 1.1 * float(rounds[rounds >= 0.6 * reach][0]))

@@ -11,9 +11,8 @@ from lsviz.charts.parts import Mark
 from lsviz.charts.styles import GUESS
 from lsviz.charts.teaching.canvas import Canvas, one
 from lsviz.charts.teaching.tally import written
-from lsviz.charts.views.fit_marks import residual_marks, wants_dots
+from lsviz.charts.views.fit_marks import residual_marks
 from lsviz.documents.commands.settings import Set
-from lsviz.documents.table import positions
 from lsviz.documents.teaching.handles import handles
 from lsviz.documents.teaching.teaching import Teaching
 from lsviz.formulas import algebra
@@ -64,9 +63,8 @@ def _take_the_fits_place(canvas: Canvas) -> None:
         below.y = canvas.stage.framing.axis(f"guess/{view.y.key}", "residual", np.array([-reach, reach]))
         if guessing:
             residuals = np.nan_to_num(fit.observed - fit.curve(canvas.at_rows, teaching.guess))
-            x, as_dots = positions(canvas.at_rows[name]), wants_dots(canvas.stage, name)
-            rule, marks = residual_marks(below, x, residuals, as_dots, canvas.stage.live)
-            below.marks += [rule, replace(marks, colour=GUESS)]
+            rule, *marks = residual_marks(canvas.stage, fit, below, name, residuals)
+            below.marks += [rule, *(replace(mark, colour=GUESS) for mark in marks)]
 
 
 def _equations(teaching: Teaching) -> equations.Equations:

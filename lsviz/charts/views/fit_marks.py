@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from msgspec.structs import replace
 
 from lsviz.analysis.results.fit import Band, Fit
 from lsviz.analysis.sentences.phrases import at_rest
@@ -92,21 +93,21 @@ def stick_marks(
     """Residual bars from the points, and error bars through them. `x` runs over the fitted rows."""
     if fit.n > MOST_STICKS:
         return []
-    marks, observed = [], adjust(fit.observed)
+    marks, observed, colours = [], adjust(fit.observed), stage.by_colour(fit)
     if stage.view.residual_bars:
-        marks.append(Mark("residual", "sticks", x, observed, y2=adjust(fit.fitted)))
+        ends = adjust(fit.fitted)
+        marks += [
+            Mark("residual", "sticks", x[own], observed[own], y2=ends[own], colour=c) for c, own in colours
+        ]
     if fit.sigma is None:
         return marks
-    for series in stage.series():
-        own = np.ones(fit.n, dtype=bool)
-        for name, value in series.fixed.items():
-            own &= stage.study.columns[name][fit.rows] == value
+    for colour, own in colours:
         across, up = x[own], observed[own]
         low, high = _ends(up, fit.sigma[own], stage.view.log_y)
-        marks.append(Mark("error", "whiskers", across, low, y2=high, colour=series.colour))
+        marks.append(Mark("error", "whiskers", across, low, y2=high, colour=colour))
         if fit.sigma_x is not None and not is_date(fit.columns[fit.spec.x[0]]):
             low, high = _ends(across, fit.sigma_x[own], stage.view.log_x)
-            marks.append(Mark("error", "whiskers", low, up, high, up, series.colour))
+            marks.append(Mark("error", "whiskers", low, up, high, up, colour))
     return marks
 
 
@@ -126,30 +127,39 @@ def wants_dots(stage: Stage, name: str) -> bool:
     return np.unique(x, equal_nan=False).size < x.size
 
 
-def residual_marks(panel: Panel, x: Vector, residuals: Vector, as_dots: bool, is_held: bool) -> list[Mark]:
+def residual_marks(stage: Stage, fit: Fit, panel: Panel, name: str, residuals: Vector) -> list[Mark]:
     """While the axis is held still for a drag, a dot that outruns it stays at its edge, as a bar does."""
-    axis = panel.x
-    zero = Mark("rule", "line", np.array(axis.range), np.zeros(2))
-    if as_dots:
-        return [zero, _dots(axis, x, np.clip(residuals, *panel.y.range) if is_held else residuals)]
+    axis, x, as_dots = panel.x, positions(fit.columns[name]), wants_dots(stage, name)
+    x = x if fit.n == x.size else x[fit.rows]
+    if as_dots and stage.live:
+        residuals = np.clip(residuals, *panel.y.range)
+    marks = [Mark("rule", "line", np.array(axis.range), np.zeros(2))]
+    for colour, own in stage.by_colour(fit) if fit.n <= MOST_STICKS else [(None, _ALL)]:
+        mark = (_dots if as_dots else _bars)(axis, x[own], residuals[own], fit.n)
+        marks.append(replace(mark, colour=colour))
+    return marks
+
+
+def _bars(axis: Axis, x: Vector, residuals: Vector, count: int) -> Mark:
+    """`count` is that of all colours together."""
     if x.size <= _STRIPS:
-        width = 5 if x.size <= 60 else 3 if x.size <= 150 else 1.5
-        return [zero, Mark("bar", "sticks", x, np.zeros(x.size), y2=residuals, width=width)]
+        width = 5 if count <= 60 else 3 if count <= 150 else 1.5
+        return Mark("bar", "sticks", x, np.zeros(x.size), y2=residuals, width=width)
     # Bars that share a strip would cover one another, so only its longest two are drawn.
     edges = spread(axis, _STRIPS + 1)
     bottom, top = reach_by_strip(axis, x, residuals, _STRIPS)
     middles = (edges[:-1] + edges[1:]) / 2
-    return [zero, Mark("bar", "sticks", middles, bottom, y2=top, width=1.75)]
+    return Mark("bar", "sticks", middles, bottom, y2=top, width=1.75)
 
 
-def _dots(axis: Axis, x: Vector, residuals: Vector) -> Mark:
+def _dots(axis: Axis, x: Vector, residuals: Vector, count: int) -> Mark:
     """Of very many, a fair sample and the furthest two in each strip."""
     if x.size > MOST_STICKS:
         sample, edges = np.random.default_rng(0).choice(x.size, MOST_STICKS), spread(axis, _STRIPS + 1)
         furthest = np.concatenate(reach_by_strip(axis, x, residuals, _STRIPS))
         middles, found = np.tile((edges[:-1] + edges[1:]) / 2, 2), np.abs(furthest) > 0
         x, residuals = np.append(x[sample], middles[found]), np.append(residuals[sample], furthest[found])
-    return Mark("bar", "dots", x, residuals, width=7 if x.size <= 60 else 5 if x.size <= 300 else 3)
+    return Mark("bar", "dots", x, residuals, width=7 if count <= 60 else 5 if count <= 300 else 3)
 
 
 def residual_axis(stage: Stage, residuals: Vector, y: Axis) -> Axis:

@@ -32,7 +32,11 @@ def partial_plots(stage: Stage) -> Chart:
         panel = Panel(axis, replace(heights, brief="adjusted"))
         panel.points, panel.marks = stage.points(x, adjusted), curve_marks(stage, fit, name, panel)
         if stage.view.residual_bars and fit.n <= MOST_STICKS:
-            panel.marks.append(Mark("residual", "sticks", x[fit.rows], adjusted[fit.rows], y2=adjust.drawn))
+            across, tops = x[fit.rows], adjusted[fit.rows]
+            panel.marks += [
+                Mark("residual", "sticks", across[own], tops[own], y2=adjust.drawn[own], colour=colour)
+                for colour, own in stage.by_colour(fit)
+            ]
         panels.append(panel)
     return Chart("main", panels)
 

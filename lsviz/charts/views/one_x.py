@@ -15,7 +15,6 @@ from lsviz.charts.views.fit_marks import (
     residual_axis,
     residual_marks,
     stick_marks,
-    wants_dots,
     with_residuals,
 )
 from lsviz.charts.views.probe import add_probe
@@ -41,7 +40,7 @@ def curve_chart(stage: Stage) -> Chart:
         main.marks += stick_marks(stage, fit, measured)
         main.marks += _other_fits(stage, name, across)
         main.marks += curve_marks(stage, fit, name, main)
-        below.marks += residual_marks(below, measured, residuals, wants_dots(stage, name), stage.live)
+        below.marks += residual_marks(stage, fit, below, name, residuals)
     chart = with_residuals(stage, [main], [below])
     if fit:
         add_probe(stage, fit, chart)

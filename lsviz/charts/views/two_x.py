@@ -23,7 +23,6 @@ from lsviz.charts.views.fit_marks import (
     residual_axis,
     residual_marks,
     stick_marks,
-    wants_dots,
     with_residuals,
 )
 from lsviz.documents.study import Study
@@ -60,9 +59,7 @@ def side_views(stage: Stage) -> Chart:
             )
             if stage.before:
                 view.marks += other_curve(stage, stage.before, name, view.x, "before")
-            below.marks += residual_marks(
-                below, x[fit.rows], fit.residuals, wants_dots(stage, name), stage.live
-            )
+            below.marks += residual_marks(stage, fit, below, name, fit.residuals)
         if stage.held is not None:
             view.marks.append(Mark("held", "dots", x[[stage.held]], y[[stage.held]]))
     return with_residuals(stage, views, bars)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import msgspec
+import numpy as np
 from msgspec.structs import asdict, replace
 
 from lsviz import limits
@@ -12,9 +13,13 @@ from lsviz.documents.commands.command import Edit, ListEdit
 from lsviz.documents.commands.settings import typed_number, with_field
 from lsviz.documents.document import Document, changed
 from lsviz.documents.edits import Row
+from lsviz.documents.study import outline
+from lsviz.documents.table import positions
 from lsviz.errors import LsvizError
 from lsviz.models.families import family_of
-from lsviz.spec import Constraint, Model, Options, Spec, Term, Terms
+from lsviz.spec import Constraint, Curve, Model, Options, Spec, Term, Terms
+
+_DOSE_CURVES = (Curve("dose-response"), Curve("hill"))
 
 
 class Remodel(Edit, frozen=True):
@@ -22,10 +27,22 @@ class Remodel(Edit, frozen=True):
     recall: bool = False  # A kind that has been used comes back as it was left.
 
     def apply(self, document: Document) -> Document:
-        kinds = {family_of(model).label: model for model in (*document.shelved, document.spec.model)}
+        was = document.spec.model
+        kinds = {family_of(model).label: model for model in (*document.shelved, was)}
         last = kinds.pop(family_of(self.value).label, self.value)
         document = changed(document, "spec.model", last if self.recall else self.value)
+        is_dosed = document.spec.model in _DOSE_CURVES and was not in _DOSE_CURVES
+        if is_dosed and _spans_decades(document):
+            document = changed(document, "view.log_x", True)
         return replace(document, shelved=tuple(kinds.values()))
+
+
+def _spans_decades(document: Document) -> bool:
+    """A control at no dose does not count against it."""
+    now = outline(document)
+    x = positions(now.columns[now.axes[0]])[now.use] if len(now.axes) == 1 else np.empty(0)
+    doses = x[x > 0]
+    return bool(doses.size and not (x < 0).any() and doses.max() >= 100 * doses.min())
 
 
 class Adjust(Edit, frozen=True):

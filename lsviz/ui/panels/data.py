@@ -40,7 +40,8 @@ def show(study: Study) -> None:
             if study.document.edits.added:
                 button("Start afresh", StartAfresh(), type="tertiary", icon=":material/refresh:")
         _about(table)
-    _roles(study)
+    if not reading.waiting():
+        _roles(study)
 
 
 def _source(table: Table) -> str | None:
@@ -80,7 +81,8 @@ def _about(table: Table) -> None:
     upload = current().visitor.upload
     if upload and upload.question:
         say(upload.name, "heading")
-        reading.ask(upload.question)
+        if current().narrow or not reading.waiting():
+            reading.ask(upload.question)
     elif table.credit:
         st.html(tag("p", table.about, " ", tag("cite", f"Data: {table.credit}."), class_="lsviz-quiet"))
     elif table.about:

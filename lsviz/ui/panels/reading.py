@@ -45,6 +45,29 @@ _CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
 }
 
 
+def waiting() -> Upload | None:
+    """A file whose question has the page, so that the fit of other data cannot pass for its own."""
+    upload = current().visitor.unread
+    return upload if upload and upload.question and st.session_state.get("put off") != id(upload) else None
+
+
+def ask_first(upload: Upload, open_work: str) -> None:
+    assert upload.question
+    with st.container(key="asking"):
+        say(f"One question before {upload.name} opens", "heading")
+        if current().narrow:  # The drawer covers this, and has the answers.
+            say("Answer it under Data and model.", "plain")
+        else:
+            ask(upload.question)
+        put_off = {"put off": id(upload)}
+        st.button(
+            f"Back to {literal(open_work)}",
+            type="tertiary",
+            icon=":material/arrow_back:",
+            on_click=lambda: st.session_state.update(put_off),
+        )
+
+
 def ask(question: AmbiguousFile, wide: bool = False) -> None:
     with st.container(horizontal=wide, vertical_alignment="center"):
         say(question.question, "problem")

@@ -1,7 +1,8 @@
 // Where the table stands, so that whoever types in it sees the chart and the equation move.
 //
-// It rises from its tab into the room under the results, if its columns fit there. Where it is reached only by
-// scrolling, the board shrinks to what the window has left above the tabs. Streamlit's elements keep their order.
+// It rises from its tab into the room under the results, if its columns fit there, at worst without the fitted
+// values. Where it is reached only by scrolling, the board shrinks to what the window has left above the tabs.
+// Streamlit's elements keep their order.
 
 import { closest, find } from "../board/dom.js";
 
@@ -13,6 +14,8 @@ const LEAST_RESULTS = 13; // Those of a line, so that a blank table stays put wh
 const GAP = 1.5; // A sentence may gain a line in a drag.
 const SLACK = 3; // The table does not rise by less.
 const LEAST_TABLE = 10.5;
+const RISEN_TYPE = 0.87; // As in the style sheet.
+const EDGES = 0.2;
 const LEAST_BOARD = 12;
 const BOARD_SHARE = 0.55; // Of the window, or of what a phone's keyboard leaves.
 const SCROLL_ENDS_MS = 150;
@@ -92,7 +95,8 @@ export class TablePlace {
   rise(place) {
     const { aside, table, board } = this;
     const column = box(aside);
-    if (column.left === box(board.root).left || table.leastWidth() > column.width) this.depth = null;
+    const fits = (/** @type {boolean} */ withFitted) => table.leastWidth(rem(RISEN_TYPE), withFitted) <= column.width - rem(EDGES);
+    if (column.left === box(board.root).left || !fits(false)) this.depth = null;
     else {
       const end = Math.max(...[...aside.children].flatMap((part) => [part, ...part.children]).map((part) => box(part).bottom));
       const needed = Math.max(end - column.top + aside.scrollTop, rem(LEAST_RESULTS));
@@ -102,6 +106,7 @@ export class TablePlace {
     const rise = this.depth === null ? null : box(/** @type {Element} */ (place.parentElement)).top - column.top - this.depth;
     mark(/** @type {HTMLElement} */ (place.closest(".stTabs")), "risen", rise === null ? null : column.width);
     mark(place, "rise", rise);
+    place.toggleAttribute("data-tight", rise !== null && !fits(true));
   }
 
   /** Keeps the board's height on the page, and both it and a few rows within the window. @param {boolean} mayScroll */

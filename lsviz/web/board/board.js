@@ -65,7 +65,7 @@ export class Board extends EventTarget {
       const action = closest(event, "[data-action]")?.dataset.action;
       if (action && event.detail < 2) this.commit(JSON.parse(action)); // The next button may be in its place.
     });
-    for (const type of ["pointerover", "focusin"]) {
+    for (const type of ["pointerover", "mouseleave", "focusin"]) {
       this.root.addEventListener(type, (event) => {
         const rows = closest(event, "[data-rows]")?.dataset.rows;
         if (!rows && !this.editor.pointedAt.size) return;

@@ -35,6 +35,7 @@ function update(shown, wanted) {
     const was = old[i];
     // A number's tooltip changes with it.
     if (was instanceof HTMLElement && node instanceof HTMLElement && was.title && node.title) was.title = node.title;
+    if (was instanceof HTMLDetailsElement && node instanceof HTMLDetailsElement) node.open = was.open;
     if (!was) shown.appendChild(node);
     else if (was.isEqualNode(node)) return;
     else if (was instanceof Text && node instanceof Text) was.data = node.data;

@@ -13,11 +13,17 @@ const rowOf = (part) => Number(lineOf(part).dataset.row);
 /** @param {number} row @returns {TableRow} */
 const blank = (row) => ({ row, cells: [], results: [], used: true });
 
-/** The width in em that a column needs for its cells, and for the bold words of its title. @param {TableData} data @param {number} i */
-function widthOf({ columns, rows }, i) {
-  const word = Math.max(...columns[i].title.split(" ").map(({ length }) => length));
-  const letters = Math.max(6, 1.15 * Math.min(word, 12), ...rows.map(({ cells }) => cells[i].length));
-  return 1.2 + 0.5 * Math.min(letters, 18);
+const LEAST_EM = 3.2;
+const MOST_EM = 10.2;
+const ruler = /** @type {CanvasRenderingContext2D} */ (element("canvas").getContext("2d"));
+
+/** The width in em that a column needs for its cells, and for the bold words of its title. @param {string} family @param {string} title @param {string[]} cells */
+function widthOf(family, title, cells) {
+  const widest = (/** @type {number} */ weight, /** @type {string[]} */ texts) => {
+    ruler.font = `${weight} 100px ${family}`;
+    return Math.max(0, ...[...new Set(texts.map((text) => text.replace(/\d/g, "0")))].map((text) => ruler.measureText(text).width / 100));
+  };
+  return Math.min(Math.max(LEAST_EM, 0.9 + widest(600, title.split(" ")), 1 + widest(400, cells)), MOST_EM);
 }
 
 /** @param {HTMLTableRowElement} line @param {TableRow} data @param {Set<string>} edited */
@@ -32,6 +38,7 @@ function fill(line, { row, cells, results, used }, edited = new Set()) {
   });
   line.querySelectorAll(".result").forEach((cell, i) => {
     if (cell.textContent !== (results[i] ?? "")) cell.textContent = results[i] ?? "";
+    if (i) cell.setAttribute("title", results[1] ? `fitted ${results[0]}` : ""); // Its column may be left out.
   });
 }
 
@@ -47,6 +54,8 @@ export class Table {
     this.shown = null;
     /** In em. They are set with the columns, so that typing moves nothing. @type {number[]} */
     this.widths = [];
+    /** Those of the fitted values and the residuals, which only grow. @type {number[]} */
+    this.results = [];
     this.listen();
     board.addEventListener("rows", (event) => this.follow(/** @type {CustomEvent} */ (event).detail));
     // A gesture that was called off leaves its numbers in the cells, and Python has nothing new to send.
@@ -58,9 +67,23 @@ export class Table {
     this.board.commit(command, { aim: this.shown?.aim });
   }
 
-  /** In pixels, up to the last column of data. */
-  leastWidth() {
-    return this.widths.reduce((sum, width) => sum + width, 0) * parseFloat(getComputedStyle(this.body).fontSize);
+  /** In pixels, in type of this size. @param {number} em @param {boolean} withFitted */
+  leastWidth(em, withFitted) {
+    return em * [...this.widths, ...this.results.slice(withFitted ? 0 : 1), 1.7].reduce((sum, width) => sum + width);
+  }
+
+  /** @param {TableData} data @param {boolean} afresh */
+  measure({ columns, rows, count }, afresh) {
+    const family = getComputedStyle(this.board.root).fontFamily;
+    if (afresh) {
+      const own = columns.map(({ title }, i) => widthOf(family, title, rows.map(({ cells }) => cells[i])));
+      this.widths = [0.8 + 0.5 * Math.max(3, String(count).length), 1.7, ...own];
+    }
+    const results = ["fitted", "residual"].map((title, i) => widthOf(family, title, rows.map(({ results }) => results[i] ?? "")));
+    this.results = results.map((width, i) => Math.max(width, afresh ? 0 : this.results[i]));
+    const [row, fit, ...cells] = this.widths.map((width) => `${width}em`);
+    const lengths = { columns: `${row} ${fit} ${cells.map((least) => `minmax(${least}, var(--widest))`).join(" ")}`, fitted: `${this.results[0]}em`, residual: `${this.results[1]}em`, least: `${this.leastWidth(1, true)}em` };
+    for (const [name, length] of Object.entries(lengths)) this.root.style.setProperty(`--${name}`, length);
   }
 
   listen() {
@@ -155,13 +178,10 @@ export class Table {
     this.shown = data;
     this.root.toggleAttribute("data-previewed", false);
     const rebuilt = !sameRows || JSON.stringify(shown.columns) !== JSON.stringify(data.columns);
+    if (rebuilt || !focused) this.measure(data, rebuilt);
     if (rebuilt) {
       const titles = ["row", "fit", ...data.columns.map(({ title }) => title), "fitted", "residual", "delete"];
       this.head.replaceChildren(element("tr", {}, ...titles.map((title) => element("th", { scope: "col" }, element("span", {}, title)))));
-      this.widths = [0.8 + 0.5 * Math.max(3, String(data.count).length), 1.7, ...data.columns.map((_, i) => widthOf(data, i))];
-      const [row, fit, ...cells] = this.widths.map((width) => `${width}em`);
-      this.root.style.setProperty("--columns", `${row} ${fit} ${cells.map((least) => `minmax(${least}, var(--widest))`).join(" ")}`);
-      this.root.style.setProperty("--least", `${this.widths.reduce((sum, width) => sum + width)}em`);
       delete focused?.dataset.typing;
       body.replaceChildren();
     }
