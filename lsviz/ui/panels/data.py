@@ -4,6 +4,7 @@ import streamlit as st
 
 from lsviz import limits
 from lsviz.charts.html.markup import tag
+from lsviz.controls import sources
 from lsviz.documents.commands.column_roles import (
     ChooseGroup,
     ChooseX,
@@ -17,10 +18,11 @@ from lsviz.documents.commands.naming import NameColumns, StartAfresh
 from lsviz.documents.study import Study
 from lsviz.documents.table import Table, is_text
 from lsviz.examples import EXAMPLES
+from lsviz.player.learning import PASTED, OpenBlank, OpenCells, OpenExample
 from lsviz.ui.components import file_button
+from lsviz.ui.drawing import draw
 from lsviz.ui.panels import reading
 from lsviz.ui.run import current
-from lsviz.player.learning import PASTED, OpenBlank, OpenCells, OpenExample
 from lsviz.ui.widgets import button, control, key_for, number_box, say
 
 
@@ -84,7 +86,7 @@ def _about(table: Table) -> None:
         if current().narrow or not reading.waiting():
             reading.ask(upload.question)
     elif table.credit:
-        st.html(tag("p", table.about, " ", tag("cite", f"Data: {table.credit}."), class_="lsviz-quiet"))
+        draw(sources.credit(table))
     elif table.about:
         about = f"{table.name}: {table.about}"
         st.html(tag("p", about, class_="lsviz-quiet lsviz-brief", title=about))
