@@ -9,7 +9,10 @@ freedom: that is a "doubt", a stack of a covariance and of the ways in which it 
 Exported scripts hold these functions' source, so they use nothing but NumPy and each other.
 """
 
+from functools import lru_cache
+
 import numpy as np
+from numpy.typing import NDArray
 
 from lsviz.arrays import Matrix, Rows, Vector
 
@@ -61,23 +64,28 @@ def cells_of(places: Vector) -> Rows:
 
 def cell_products(rows: Matrix, cells: Rows) -> Matrix:
     """The columns' inner products within each cell. Cells are numbered from 0."""
-    order = np.argsort(cells.astype(np.int16), kind="stable")  # Short integers sort in linear time.
-    parts = np.split(rows.take(order, axis=0), np.cumsum(np.bincount(cells))[:-1])
+    if (cells[1:] < cells[:-1]).any():
+        order = np.argsort(cells.astype(np.int16), kind="stable")  # Short integers sort in linear time.
+        rows = rows.take(order, axis=0)
+    parts = np.split(rows, np.cumsum(np.bincount(cells))[:-1])
     return np.array([part.T @ part for part in parts])
 
 
 def weigh_shapes(rows: Matrix, cells: Rows, shapes: Matrix, prior: Vector) -> tuple[Vector, Matrix]:
-    """The weight of each shape of log variances, and the shapes at their best levels.
+    """The weights of the likely shapes of log variances, and those shapes at their best levels.
 
     The last column of `rows` holds the misses, and the others the basis.
     """
     width, counts = rows.shape[1], np.bincount(cells)
-    products = np.tensordot(np.exp(-shapes[:, : len(counts)]), cell_products(rows, cells), 1)
+    precisions = np.negative(shapes[:, : len(counts)])
+    scores = precisions @ counts / 2
+    products = np.tensordot(np.exp(precisions, out=precisions), cell_products(rows, cells), 1)
     pivots = np.log(np.linalg.cholesky(products * (1 + 1e-12 * np.eye(width))).diagonal(0, 1, 2))
     dof = len(rows) - width + 1
-    scores = -shapes[:, : len(counts)] @ counts / 2 - pivots[:, :-1].sum(axis=1) - dof * pivots[:, -1]
+    scores -= pivots[:, :-1].sum(axis=1) + dof * pivots[:, -1]
     weights = prior * np.exp(scores - scores.max())
-    return weights / weights.sum(), shapes + 2 * pivots[:, -1:] - np.log(dof)
+    kept = ~(weights < 1e-20 * weights.sum())  # Of thousands, few count. A NaN stays, to be noticed.
+    return weights[kept] / weights.sum(), shapes[kept] + 2 * pivots[kept, -1:] - np.log(dof)
 
 
 def doubt_among(basis: Matrix, cells: Rows, weights: Vector, shapes: Matrix) -> Matrix:
@@ -129,17 +137,43 @@ def fan_noise(
     return places, mean, weights @ (shapes - mean) ** 2, doubt
 
 
-def cosine_transform(rows: Matrix) -> Matrix:
-    """Each column as a sum of cosines of rising frequency, keeping its length."""
-    n = len(rows)
-    folded = np.concatenate([np.arange(0, n, 2), np.arange(1, n, 2)[::-1]])
-    turn = np.exp(-0.5j * np.pi * np.arange(n // 2 + 1) / n) * np.sqrt(2 / n)
-    waves = np.empty(rows.shape[::-1])
-    for column, wave in zip(rows.T, waves, strict=True):  # One at a time stays in the processor's cache.
-        half = np.fft.rfft(column[folded]) * turn
+def cosine_transform(columns: Matrix, order: Rows) -> Matrix:
+    """Each of the `columns`, in that order, as a sum of cosines of rising frequency. It keeps its length."""
+    n = len(order)
+    folded, turn = np.concatenate([order[::2], order[1::2][::-1]]), _turn(n)
+    waves = np.empty((len(columns), n))
+    for column, wave in zip(columns, waves, strict=True):  # One at a time stays in the processor's cache.
+        half = np.fft.rfft(column.take(folded)) * turn
         wave[: len(half)], wave[len(half) :] = half.real, -half.imag[(n - 1) // 2 : 0 : -1]
     waves[:, 0] /= np.sqrt(2)
-    return waves.T
+    return waves
+
+
+@lru_cache(1)  # The table keeps its length from one model to the next.
+def _turn(n: int) -> NDArray[np.complex128]:
+    return np.asarray(np.exp(-0.5j * np.pi * np.arange(n // 2 + 1) / n) * np.sqrt(2 / n))
+
+
+@lru_cache(1)
+def _spectra(lengths: tuple[int, ...], steps: int) -> tuple[Rows, Matrix, Vector]:
+    """Each wave's band, for series of these lengths; the log spectra over the bands; and their prior.
+
+    They are of a first-order autoregression, of two in a row and of a moving average, under white noise.
+    """
+    rates = np.concatenate([2 * np.sin(np.pi / 2 * np.arange(length) / length) for length in lengths])
+    longest = max(lengths)
+    cells = cells_of(np.ceil(8 * np.log1p(rates * longest)))
+    counts = np.bincount(cells)
+    squares = np.bincount(cells, rates**2) / counts
+    corners = np.geomspace(1 / longest, 4, 2 * steps)[:, None]
+    white = np.append(0, 1 / (1 + np.geomspace(100, 0.2, steps // 2)))[:, None, None]
+    first = 1 / (corners**2 + squares)
+    spectra = np.array([first, first**2, (corners**8 + squares**4) ** -0.25])
+    spectra /= (spectra @ counts / len(cells))[..., None]
+    shapes = np.log((1 - white) * spectra[:, None] + white).reshape(-1, len(counts))
+    shares = np.append(0.75, np.full(steps // 2, 0.25 / (steps // 2)))
+    prior = np.einsum("i,j,k->ijk", [0.75, 0.1, 0.15], shares, np.minimum(corners[:, 0], 1)).ravel()
+    return cells, shapes, prior
 
 
 def run_noise(
@@ -150,25 +184,14 @@ def run_noise(
     Gives a point's variance in units of `sizes`, the variance of its logarithm, and the doubt.
     """
     width = basis.shape[1]
-    columns = np.column_stack([basis * sizes[:, None], basis / sizes[:, None], misses / sizes])
-    pieces = np.split(columns.take(order, axis=0), np.flatnonzero(np.diff(series[order])) + 1)
-    waves = np.vstack([cosine_transform(piece) for piece in pieces])
-    rates = np.concatenate([2 * np.sin(np.pi / 2 * np.arange(len(piece)) / len(piece)) for piece in pieces])
-    longest = max(map(len, pieces))
-    cells = cells_of(np.ceil(8 * np.log1p(rates * longest)))
-    counts = np.bincount(cells)
-    squares = np.bincount(cells, rates**2) / counts
-
-    # Spectra of a first-order autoregression, of two in a row and of a moving average, under white noise.
+    pieces = np.split(order, np.flatnonzero(np.diff(series[order])) + 1)
+    # The basis is needed times the sizes and over them. For even noise, one transform serves both.
+    scaled = [basis.T] if (sizes == 1).all() else [basis.T * sizes, basis.T / sizes]
+    columns = np.ascontiguousarray(np.vstack([*scaled, misses / sizes]))
+    waves = np.hstack([cosine_transform(columns, piece) for piece in pieces]).T
     steps = int(np.clip(min(np.sqrt(len(misses)), 400 / width), 6, 40))
-    corners = np.geomspace(1 / longest, 4, 2 * steps)[:, None]
-    white = np.append(0, 1 / (1 + np.geomspace(100, 0.2, steps // 2)))[:, None, None]
-    first = 1 / (corners**2 + squares)
-    spectra = np.array([first, first**2, (corners**8 + squares**4) ** -0.25])
-    spectra /= (spectra @ counts / len(misses))[..., None]
-    shapes = np.log((1 - white) * spectra[:, None] + white).reshape(-1, len(counts))
-    shares = np.append(0.75, np.full(steps // 2, 0.25 / (steps // 2)))
-    prior = np.einsum("i,j,k->ijk", [0.75, 0.1, 0.15], shares, np.minimum(corners[:, 0], 1)).ravel()
+    cells, shapes, prior = _spectra(tuple(map(len, pieces)), steps)
+    counts = np.bincount(cells)
     # A cycle that the model lacks adds little to a trend's error. So the strongest band may stand alone.
     powers = np.bincount(cells, waves[:, -1] ** 2)
     peak = np.convolve(powers, np.ones(3))[1:-1].argmax()
@@ -178,10 +201,10 @@ def run_noise(
         own = np.log(powers[band].sum() / counts[band].sum())
         shapes = np.vstack([shapes, np.where(band, np.maximum(own - levels, shapes), shapes)])
         prior = np.append(prior, 0.003 * prior)
-    weights, shapes = weigh_shapes(waves[:, width:], cells, shapes, prior)
+    weights, shapes = weigh_shapes(waves[:, -width - 1 :], cells, shapes, prior)
     # A smooth bend looks like the start of a far slower and larger swing. So the noise may move the curve
     # by no more than half of the squared misses, or five times what independent noise would.
-    plain = np.linalg.eigvalsh(columns[:, :width].T @ columns[:, :width])[-1]
+    plain = np.linalg.eigvalsh(columns[:width] @ columns[:width].T)[-1]
     ceiling = max(misses @ misses / plain / 2, 5 * powers.sum() / len(misses))
     shapes -= np.maximum(weights @ shapes - np.log(ceiling), 0)
     totals = np.log(np.exp(shapes) @ counts / len(misses))
