@@ -24,6 +24,7 @@ from lsviz.spec import Line, Spec
 class Study:
     document: Document
     columns: Columns
+    units: dict[str, str]
     spec: Spec  # With the x and y that the model really uses. `fit.spec` also lacks what rests.
     shown: Mask  # Not deleted, and past the filters.
     held_back: Mask
@@ -45,10 +46,6 @@ class Study:
     def axes(self) -> tuple[str, ...]:
         """The x columns that can lie along an axis."""
         return tuple(name for name in self.spec.x if not is_text(self.columns[name]))
-
-    @cached_property
-    def units(self) -> dict[str, str]:
-        return shown_units(self.document)
 
     @cached_property
     def colour_by(self) -> str | None:
@@ -84,9 +81,10 @@ def study(
     wanted = np.ones(shown.size, dtype=bool)
     wanted[list(edits.left_out)] = False
 
-    fit = problem = None
+    fit, problem, units = None, None, document.table.units
     try:
         columns = shaping.widened(columns, document.table.units)
+        units = shown_units(document)
         if shaping.filters and shown.any():
             shown &= shaping.passing(columns, document.table.size)
             if not shown.any():
@@ -99,14 +97,12 @@ def study(
             settings["origins"] = (previous.origin or previous).problem.sample.origins
         elif edits != Edits() and document.table.size and not edits.move_origins:
             settings["origins"] = _as_opened(document, columns)
-        fit = solve(
-            columns, spec, use=shown & wanted, units=shown_units(document), lenient=lenient, **settings
-        )
+        fit = solve(columns, spec, use=shown & wanted, units=units, lenient=lenient, **settings)
         spec = fit.request
     except LsvizError as error:
         problem = error
         spec = _drawable(columns, spec)
-    return Study(document, columns, spec, shown, held_back, shown & wanted, fit, problem)
+    return Study(document, columns, units, spec, shown, held_back, shown & wanted, fit, problem)
 
 
 def outline(document: Document) -> Study:

@@ -19,6 +19,7 @@ from lsviz.charts.pictures.finishing import (
     marker_key,
 )
 from lsviz.charts.pictures.limited_axes import figure_stage
+from lsviz.charts.pictures.results import box_lines
 from lsviz.charts.plotly.figure import CONFIG
 from lsviz.charts.plotly.picture import print_template
 from lsviz.charts.plotly.still import at_any_width
@@ -85,7 +86,8 @@ def _figure(chart: Chart | Space, stage: Stage) -> dict[str, object]:
         {"dragmode": "zoom"} if isinstance(chart, Chart) else {}
     )
     config = CONFIG | {"doubleClick": "reset", "scrollZoom": False}
-    plot = at_any_width(chart, height, type, lambda *given: finished(stage, *given)[:3])
+    texts = box_lines(study)
+    plot = at_any_width(chart, height, type, lambda *given: finished(stage, texts, *given)[:3])
     plot |= {
         "named": ["xaxis"] if isinstance(chart, Chart) and chart.panels[0].x.names else [],
         "look": look,

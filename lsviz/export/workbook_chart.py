@@ -13,6 +13,7 @@ from xlsxwriter.utility import xl_col_to_name
 from lsviz.analysis.results.fit import Band, Fit
 from lsviz.arrays import Rows, Vector
 from lsviz.charts.axes import spread, titled
+from lsviz.charts.layout.ticks import round_ends
 from lsviz.charts.parts import Axis
 from lsviz.charts.pictures.limited_axes import figure_stage
 from lsviz.charts.stage import Stage, columns_at
@@ -204,7 +205,7 @@ class WorkbookChart:
 
     def _axis(self, axis: Axis, column: str, values: Vector) -> dict[str, Any]:
         """A spreadsheet would start most axes at 0, and counts its marks from whichever end it is given."""
-        typed, look = self.stage.view.figure.limits_of(column), _round_ends(axis, values)
+        typed, look = self.stage.view.figure.limits_of(column), _scale(axis, values)
         if axis.kind == "date":
             look["num_format"] = _date_format(axis)
         for key, end, given in zip(("min", "max"), axis.range, (typed.low, typed.high), strict=True):
@@ -215,11 +216,8 @@ class WorkbookChart:
         return plain | {"major_gridlines": grid, "crossing": look["min"]} | look
 
 
-def _round_ends(axis: Axis, values: Vector) -> dict[str, Any]:
+def _scale(axis: Axis, values: Vector) -> dict[str, Any]:
     low, high = axis.range
-    if axis.kind == "log":
-        powers = math.floor(math.log10(low)), min(math.ceil(math.log10(high)), 308)
-        return {"log_base": 10, "min": 10.0 ** powers[0], "max": 10.0 ** powers[1]}
     if axis.kind == "date" and high - low > 2 * _YEAR * DAY:
         first = np.datetime64(round(low), "ms").astype("datetime64[Y]")
         start = max(float(excel_serial(first)) + 1, 0)  # On the 2nd, so that leap years move no mark back.
@@ -230,10 +228,9 @@ def _round_ends(axis: Axis, values: Vector) -> dict[str, Any]:
         }
     if axis.kind == "date":
         return {"min": _serial(low), "max": _serial(high)}
-    unit = 10.0 ** math.floor(math.log10((high - low) / 5))
-    unit *= next(step for step in (1, 2, 5, 10) if (high - low) / (unit * step) <= 10)
-    low = low if (values < 0).any() or high <= 0 else max(low, 0)
-    return {"min": unit * math.floor(low / unit), "max": unit * math.ceil(high / unit)}
+    start, end = round_ends(axis)
+    start = start if (values < 0).any() or high <= 0 else max(start, 0)
+    return {"min": start, "max": end} | ({"log_base": 10} if axis.kind == "log" else {})
 
 
 def _serial(place: float) -> float:

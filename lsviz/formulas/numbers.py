@@ -5,7 +5,7 @@ together are written alike: all in full or all with one power of ten, and all wi
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal
 
 from lsviz.formulas.symbols import RAISED, UNRAISED
@@ -82,12 +82,19 @@ def alike(row: Iterable[Rounded], commas: bool = True) -> list[str]:
     def written(number: Decimal) -> str:
         is_apart = number.adjusted() < largest.adjusted() - _MOST_ZEROS
         own = _power(number) if is_apart and (power or _place(number) < _place(largest)) else power
-        style = ",f" if grouped and number.copy_abs() >= least_grouped else "f"
-        number = number or number.copy_abs()  # No −0. Pyodide's decimals lack the format `z`.
-        mantissa = format(number.scaleb(-own, _EXACT), style).replace("-", "−")
-        return f"{mantissa}×10{superscript(own)}" if own else mantissa
+        return _written(number, own, grouped and number.copy_abs() >= least_grouped)
 
     return [written(each) if isinstance(each, Decimal) else each for each in row]
+
+
+def along_axis(values: Sequence[Decimal]) -> list[str]:
+    """One notation for all the ticks, but each with its own power of ten. Mere powers lose their 1×."""
+    sizes = [abs(value) for value in values if value] or [Decimal(1)]
+    if _is_written_out(min(sizes)) and _is_written_out(max(sizes)):
+        return [_written(value.normalize(), 0, max(sizes) >= COMMAS_FROM) for value in values]
+    is_decades = len({size.adjusted() for size in sizes}) == len(values)
+    powers = (_with_power(value.normalize(), value.adjusted()) if value else "0" for value in values)
+    return [text.removeprefix("1×" * is_decades) for text in powers]
 
 
 def significant(value: float | None, digits: int = 4, commas: bool = True) -> str:
@@ -130,12 +137,25 @@ def p_value(p: float | None) -> str:
     return f"{p:#.3g}" if f"{p:.2g}" == "0.05" else f"{p:#.2g}"
 
 
+def _written(number: Decimal, power: int, commas: bool = False) -> str:
+    number = number or number.copy_abs()  # No −0. Pyodide's decimals lack the format `z`.
+    return _with_power(number, power) if power else format(number, ",f" if commas else "f").replace("-", "−")
+
+
+def _with_power(number: Decimal, power: int) -> str:
+    return f"{_written(number.scaleb(-power, _EXACT), 0)}×10{superscript(power)}"
+
+
+def _is_written_out(size: Decimal) -> bool:
+    return WRITTEN_OUT[0] <= float(size) < WRITTEN_OUT[1]
+
+
 def _place(number: Decimal) -> int:
     return int(number.as_tuple().exponent)
 
 
 def _power(number: Decimal) -> int:
     """A huge number that is known to the unit has no zeros to save."""
-    size = float(number.copy_abs())
+    size = number.copy_abs()
     has_units = size > 1 and _place(number) <= 0
-    return 0 if not size or has_units or WRITTEN_OUT[0] <= size < WRITTEN_OUT[1] else number.adjusted()
+    return 0 if not float(size) or has_units or _is_written_out(size) else number.adjusted()

@@ -29,8 +29,8 @@ _ROW_ONLY = (
 )
 _UNCERTAINTY = r"(?:±|\+/-) ?[\d.,]+ ?"  # As in "± 0.5 cm" under a name.
 _ON_ROW = (
-    rf"{UNIT}(?: {UNIT})*|[kM]?(?:{CURRENCY})|{_NO_UNIT}|{_ROW_ONLY}|[(\[].*[)\]]|\w+/{UNIT}|{UNIT}/\w+|%.*|.* per .*"
-    rf"|{_UNCERTAINTY}.*|10\^-?\d+ .*"
+    rf"{UNIT}(?: {UNIT})*|[kM]?(?:{CURRENCY})|{_NO_UNIT}|{_ROW_ONLY}|[(\[].*[)\]]"
+    rf"|\w+/{UNIT}|{UNIT}/\w+|%.*|.* per .*|{_UNCERTAINTY}.*|10\^-?\d+ .*"
     rf"|(?:\S+ )*[a-zµ]{{1,4}}(?:\^-[1-4]|⁻[¹²³])(?: \S+)*|{UNIT}(?: [a-z]+-[1-4])+"
 )
 _BRACKETED = r"\(((?:[^()]|\([^()]*\)){1,20})\)|\[([^\[\]]{1,20})\]"
@@ -71,6 +71,12 @@ def unit_in(name: str, others: Container[str] = ()) -> str:
     if re.fullmatch(UNIT, unit) and not is_rate:
         found.append(unit)
     return unit_on_row(max(reversed(found), key=looks_like_unit, default=""))
+
+
+def without_unit(name: str, unit: str) -> str:
+    """The "time" of "time (s)". A name that does not end in that unit stays whole."""
+    endings = (f"({unit})", f"[{unit}]", f"（{unit}）", f" / {unit}", f", {unit}")
+    return next((name.removesuffix(ending).strip() for ending in endings if name.endswith(ending)), name)
 
 
 def _may_be_unit(inside: str, before: str, others: Container[str]) -> bool:

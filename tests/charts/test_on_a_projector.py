@@ -21,7 +21,7 @@ from lsviz.documents.study import study
 from lsviz.documents.table import Table
 from lsviz.examples import example
 from lsviz.formulas.dimensions import read_unit, written_unit
-from lsviz.spec import Curve, Spec, Spline
+from lsviz.spec import Curve, Spec, Spline, Uncertainty
 
 LENGTHS, PERIODS = np.linspace(0.2, 1.2, 6), np.array([0.91, 1.26, 1.56, 1.78, 2.02, 2.19])
 
@@ -105,7 +105,7 @@ def test_each_residual_has_its_groups_colour():
 def test_a_picture_gives_residuals_their_error_bars_where_an_x_repeats():
     x = np.repeat(LENGTHS, 2)
     table = Table("t", {"x": x, "y": x**2, "σ": np.full(12, 0.1)}, {})
-    work = changed(Document(table, Spec(("x",), "y")), "spec.options.sigma", "σ")
+    work = changed(Document(table, Spec(("x",), "y")), "spec.options.sigma", Uncertainty("column", "σ"))
     below = finished_charts(figure_stage(Stage(study(work))))[0].panels[1]
     (bars,) = (mark for mark in below.marks if mark.role == "error")
     assert bars.y2 == pytest.approx(study(work).fit.residuals + 0.1)

@@ -10,6 +10,7 @@ from lsviz.analysis.sentences.subjects import TIME_UNITS
 from lsviz.analysis.sentences.symbols import as_written
 from lsviz.formulas.numbers import Rounded, alike, as_fine_as, rounded, rounded_by, significant, to_figures
 from lsviz.models.bound import Predictor
+from lsviz.typed.units import without_unit
 from lsviz.wording import listed, with_unit
 
 MOST_LISTED = 3
@@ -123,8 +124,7 @@ class Phrases:
 
     def bare(self, name: str) -> str:
         """Without the unit, which the sentence gives beside the number."""
-        unit = self.fit.units.get(name, "")
-        short = name.removesuffix(f"({unit})").removesuffix(f"[{unit}]").strip() or name
+        short = without_unit(name, self.fit.units.get(name, "")) or name
         return as_written(name, self.fit.units) if short == name else short
 
     def _date(self, value: float) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lsviz.analysis.results.fit import Fit
 from lsviz.formulas.numbers import superscript
-from lsviz.typed.units import looks_like_unit
+from lsviz.typed.units import looks_like_unit, without_unit
 from lsviz.wording import listed
 
 
@@ -80,6 +80,5 @@ def _bare(name: str, unit: str) -> str:
     """Empty if it stays whole. A remark, as in "score (final)", is part of the name."""
     if not any(looks_like_unit(word) for word in (unit, *re.split(r"[\s/\d]+", unit)) if word):
         return ""
-    endings = (f"({unit})", f"[{unit}]", f"（{unit}）", f" / {unit}", f", {unit}")
-    short = next((name.removesuffix(ending).strip() for ending in endings if name.endswith(ending)), "")
-    return short if any(map(str.isalpha, short)) else ""  # A bare 2020 would pass for a number.
+    short = without_unit(name, unit)
+    return short if short != name and any(map(str.isalpha, short)) else ""  # 2020 would pass for a number.

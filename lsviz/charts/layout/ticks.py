@@ -11,7 +11,7 @@ from lsviz.charts.layout.dates import date_ticks
 from lsviz.charts.layout.fonts import Type
 from lsviz.charts.layout.wrapping import Block, fitted
 from lsviz.charts.parts import Axis, Range
-from lsviz.formulas.numbers import COMMAS_FROM, WRITTEN_OUT, superscript
+from lsviz.formulas.numbers import along_axis
 
 _Labelled = list[tuple[float, str]]  # A label's lines are parted by "\n".
 
@@ -127,9 +127,28 @@ def _thinned(ticks: _Labelled) -> Iterator[_Labelled]:
                 yield ticks[first::every]
 
 
-def _even_ticks(low: float, high: float, whole: bool) -> Iterator[list[Decimal]]:
+def round_ends(axis: Axis) -> Range:
+    """The nearest round numbers at or beyond the ends of a linear or a log axis."""
+    low, high = axis.range
+    if axis.kind == "log":
+        powers = _decades(low, high)
+        return 10.0 ** powers[0], 10.0 ** min(powers[-1], 308)
+    step = min(each for each in map(float, _round_steps(low, high)) if high / 2 - low / 2 <= each * _MOST / 2)
+    return step * math.floor(low / step), step * math.ceil(high / step)
+
+
+def _round_steps(low: float, high: float) -> list[Decimal]:
+    """From coarse to fine."""
     top = math.floor(math.log10(high / 2 - low / 2) + math.log10(2))
-    for step in (Decimal(digit).scaleb(power) for power in range(top, top - 2, -1) for digit in (5, 2, 1)):
+    return [Decimal(digit).scaleb(power) for power in range(top, top - 2, -1) for digit in (5, 2, 1)]
+
+
+def _decades(low: float, high: float) -> range:
+    return range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+
+
+def _even_ticks(low: float, high: float, whole: bool) -> Iterator[list[Decimal]]:
+    for step in _round_steps(low, high):
         first, last = math.ceil(Decimal(str(low)) / step), math.floor(Decimal(str(high)) / step)
         if last - first > 2 * _MOST or (whole and step < 1 and high - low >= 2):
             return
@@ -140,7 +159,7 @@ def _log_ticks(low: float, high: float) -> Iterator[list[Decimal]]:
     def within(values: Iterator[Decimal]) -> list[Decimal]:
         return [value for value in values if low <= float(value) <= high]
 
-    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    powers = _decades(low, high)
     for every in (200, 100, 50, 20, 10, 5, 3, 2, 1):
         if len(powers) <= 2 * _MOST * every:
             yield within(Decimal(1).scaleb(power) for power in powers if power % every == 0)
@@ -150,17 +169,4 @@ def _log_ticks(low: float, high: float) -> Iterator[list[Decimal]]:
 
 
 def _labelled(values: list[Decimal]) -> _Labelled:
-    """One notation for the whole axis. Money and counts read better in full, and years without a comma."""
-    sizes = [abs(value) for value in values if value] or [Decimal(1)]
-    small, large = WRITTEN_OUT
-    in_full = small <= float(min(sizes)) and max(sizes) < large
-
-    def label(value: Decimal) -> str:
-        if in_full or not value:
-            return format(value.normalize(), ",f" if max(sizes) >= COMMAS_FROM else "f")
-        power = value.adjusted()
-        mantissa = f"{value.scaleb(-power).normalize():f}×"
-        return f"{mantissa}10{superscript(power)}".removeprefix("1×" * is_decades)
-
-    is_decades = len({size.adjusted() for size in sizes}) == len(values)
-    return [(float(value), label(value).replace("-", "−")) for value in values]
+    return list(zip(map(float, values), along_axis(values), strict=True))

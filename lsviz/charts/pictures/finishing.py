@@ -15,7 +15,6 @@ from lsviz.charts.pictures.greys import in_greys
 from lsviz.charts.pictures.obstacles import visible_rows
 from lsviz.charts.pictures.point_labels import point_labels
 from lsviz.charts.pictures.result_box import ResultBox, over_space, with_box
-from lsviz.charts.pictures.results import box_lines
 from lsviz.charts.plotly.point_traces import marker_size, placeable
 from lsviz.charts.stage import Stage
 from lsviz.charts.styles import FIT, GUESS, QUIET, RESIDUAL, WALK
@@ -55,11 +54,11 @@ def finished_charts(stage: Stage) -> list[Chart | Space]:
 
 
 def finished(
-    stage: Stage, chart: Chart, area: Box, type: Type, scale: float = 1, inset: float = 0
+    stage: Stage, texts: list[str], chart: Chart, area: Box, type: Type, scale: float = 1, inset: float = 0
 ) -> Finished:
-    """Laid out, with the box of results and the labels of points. An `inset` at the left is for a 3D view."""
+    """Laid out, with a box of the `texts` and the labels of points. A left `inset` is for a 3D view."""
     study, figure, box = stage.study, stage.view.figure, None
-    if (texts := box_lines(study)) and not inset:
+    if texts and not inset:
         # Room is made wherever the box has been dragged, so that the axes hold still under it.
         is_held = figure.limits_of(study.spec.y).high is not None or stage.framing.zoomed
         chart, layout, box = with_box(texts, chart, area, type, len(study.axes) < 2 and not is_held)

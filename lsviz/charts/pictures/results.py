@@ -17,7 +17,7 @@ from lsviz.formulas.dimensions import Units, read_unit, written_unit
 from lsviz.formulas.numbers import alike, significant, with_error
 from lsviz.formulas.parse import split_definition
 from lsviz.formulas.tree import Column, Parameter
-from lsviz.typed.units import unit_in
+from lsviz.typed.units import unit_in, without_unit
 from lsviz.wording import with_unit
 
 
@@ -112,7 +112,5 @@ def units_of(study: Study, fit: Fit) -> dict[str, str]:
 def _apart(title: str, usual: str) -> tuple[str, str]:
     """A name and its unit, from "k (N/m)". With empty brackets it has none, and with none the usual."""
     unit = "" if title.endswith("()") else unit_in(title)
-    for ending in (f"({unit})", f"[{unit}]", f" / {unit}", f", {unit}"):
-        if title.endswith(ending):
-            return title.removesuffix(ending).strip(), unit
-    return title, "" if unit else usual
+    name = without_unit(title, unit)
+    return (name, unit) if name != title else (title, "" if unit else usual)

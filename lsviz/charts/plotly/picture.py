@@ -65,8 +65,8 @@ def picture(stage: Stage) -> Picture:
     width, height = (round(side / _INCH * 96) for side in (settings.width, settings.height))
     asked = (settings.type_size or usual_type_size(settings)) * PIXELS_IN_A_POINT
     stage = replace(figure_stage(stage), scale=0.8 * asked / TYPE_SIZE)
-    charts = finished_charts(stage)
-    equations, footing = _equations(stage), [_moves(stage), _facts(stage), _stamp(stage, charts)]
+    charts, texts = finished_charts(stage), box_lines(stage.study)
+    equations, footing = _equations(stage), [_moves(stage), _facts(stage, texts), _stamp(stage, charts)]
 
     # The stamp is never cut or covered, so it is the type that gives way.
     type = Type(asked, PRINT)
@@ -80,7 +80,7 @@ def picture(stage: Stage) -> Picture:
         type = _sized(type, 0.95)
 
     area = Box(0, 0, width - 2 * round(edge), height - round(top) - round(bottom))
-    figure, drawn = _figure(stage, charts, type, area)
+    figure, drawn = _figure(stage, texts, charts, type, area)
     notes = [*_stacked(above, 1, top - 0.7 * edge), *_stacked(below, 0, -0.4 * edge)]
     margin = {"l": round(edge), "r": round(edge), "t": round(top), "b": round(bottom), "autoexpand": False}
     layout = figure["layout"] | {
@@ -190,9 +190,9 @@ def _moves(stage: Stage) -> list[str]:
     return ["Before → now.", *_parted(moves, ";")] if moves else []
 
 
-def _facts(stage: Stage) -> list[str]:
+def _facts(stage: Stage, texts: list[str]) -> list[str]:
     scores = readout.scores(stage.fit) if stage.fit and stage.view.figure.scores else {}
-    has_errors = any("±" in line for line in box_lines(stage.study))
+    has_errors = any("±" in line for line in texts)
     said = _parted(
         [f"{readout.score_title(name).striptags()} = {value}" for name, value in scores.items()], ","
     )
@@ -238,12 +238,14 @@ def _stacked(blocks: list[Block], y: int, top: float) -> list[dict[str, Any]]:
     return notes
 
 
-def _figure(stage: Stage, charts: list[Chart | Space], type: Type, area: Box) -> tuple[Figure, Finished]:
+def _figure(
+    stage: Stage, texts: list[str], charts: list[Chart | Space], type: Type, area: Box
+) -> tuple[Figure, Finished]:
     """A surface comes with the side views, from which values can be read."""
     space, chart = charts[0] if isinstance(charts[0], Space) else None, charts[-1]
     assert isinstance(chart, Chart)
     scale = type.size / TYPE_SIZE * (0.8 if space else 1)
-    drawn = finished(stage, chart, area, type, scale, _SPACE_SHARE * area.width * bool(space))
+    drawn = finished(stage, texts, chart, area, type, scale, _SPACE_SHARE * area.width * bool(space))
     panels = list(map(with_squares, drawn.chart.panels, (each.box for each in drawn.layout.panels)))
     flat = still_figure(replace(drawn.chart, panels=panels), drawn.layout, scale)
     if space is None:
