@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from lsviz.documents import storage
+from lsviz.examples import example
 from tests.browser.driver import MAIN
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -70,6 +72,13 @@ def test_the_results_and_the_residuals_of_the_examples_need_no_scrolling(app):
         assert app.page.locator(".lsviz-aside").evaluate(hidden) == [0, 0]
         assert app.page.locator(".lsviz-table").evaluate(hidden)[0] == 0
         assert not app.page.locator(".lsviz-table :is(input, .result)").evaluate_all(cut)
+
+
+def test_a_fraction_is_legible_on_a_phone_and_the_residuals_are_in_sight(visit, server):
+    app = visit(f"{server.url}/#{storage.to_fragment(example('Puromycin'))}", **PHONE)
+    assert app.region("equation").evaluate("part => parseFloat(getComputedStyle(part).fontSize)") >= 16
+    table = app.page.locator(".lsviz-table")
+    app.until(lambda: table.evaluate("part => part.scrollWidth == part.clientWidth"))
 
 
 def test_a_phone_shows_the_chart_above_the_table_and_mistakes_in_the_drawer(visit):

@@ -14,7 +14,7 @@ const LEAST_RESULTS = 13; // Those of a line, so that a blank table stays put wh
 const GAP = 1.5; // A sentence may gain a line in a drag.
 const SLACK = 3; // The table does not rise by less.
 const LEAST_TABLE = 10.5;
-const RISEN_TYPE = 0.87; // As in the style sheet.
+const [USUAL_TYPE, SMALL_TYPE] = [0.92, 0.87]; // As in the style sheet.
 const EDGES = 0.2;
 const LEAST_BOARD = 12;
 const BOARD_SHARE = 0.55; // Of the window, or of what a phone's keyboard leaves.
@@ -95,7 +95,7 @@ export class TablePlace {
   rise(place) {
     const { aside, table, board } = this;
     const column = box(aside);
-    const fits = (/** @type {boolean} */ withFitted) => table.leastWidth(rem(RISEN_TYPE), withFitted) <= column.width - rem(EDGES);
+    const fits = (/** @type {boolean} */ withFitted, type = SMALL_TYPE) => table.leastWidth(rem(type), withFitted) <= column.width - rem(EDGES);
     if (column.left === box(board.root).left || !fits(false)) this.depth = null;
     else {
       const end = Math.max(...[...aside.children].flatMap((part) => [part, ...part.children]).map((part) => box(part).bottom));
@@ -106,7 +106,7 @@ export class TablePlace {
     const rise = this.depth === null ? null : box(/** @type {Element} */ (place.parentElement)).top - column.top - this.depth;
     mark(/** @type {HTMLElement} */ (place.closest(".stTabs")), "risen", rise === null ? null : column.width);
     mark(place, "rise", rise);
-    place.toggleAttribute("data-tight", rise !== null && !fits(true));
+    place.toggleAttribute("data-tight", fits(false) && !fits(true, rise === null ? USUAL_TYPE : SMALL_TYPE));
   }
 
   /** Keeps the board's height on the page, and both it and a few rows within the window. @param {boolean} mayScroll */
