@@ -6,6 +6,7 @@ and takes them from `special`. The other routines are the same in every host.
 
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from types import ModuleType
 from typing import Any
 
@@ -18,12 +19,10 @@ __all__ = ["b_splines", "bounded_least_squares", "least_distances", "minima", "r
 
 @cache
 def _library() -> ModuleType:
-    special: ModuleType
     try:
-        from scipy import special
+        return import_module("scipy.special")
     except ImportError:
-        from lsviz.numerics import special
-    return special
+        return import_module("lsviz.numerics.special")
 
 
 def _special(name: str) -> Callable[..., Any]:

@@ -34,7 +34,7 @@ def roots(function: Function, start: Vector, end: Vector, who: NDArray[Any]) -> 
         going = bracketed & (best[1] != 0) & (least < 0.5)
         if not going.any():
             break
-        left, least, new, far, old = (each[..., going] for each in (left, least, new, far, old))
+        left, least, new, far, old = left[going], least[going], new[:, going], far[:, going], old[:, going]
         (a, fa), (b, fb), (c, fc) = new, far, old
         along, up = (new - far) / (old - far)
         share = fa / (fb - fa) * fc / (fb - fc) + (c - a) / (b - a) * fa / (fc - fa) * fb / (fc - fb)

@@ -57,7 +57,7 @@ def least_distances(matrix: Matrix, y: Vector, pull: Vector) -> Vector | None:
         k = turn if turn < size else int(gains.argmax())
         if turn >= size and gains[k] <= _LEVEL:
             known = through[through >= 0]
-            return np.linalg.lstsq(matrix[known], y[known])[0]
+            return np.asarray(np.linalg.lstsq(matrix[known], y[known])[0], float)
         side = 1.0 if slopes[k] > 0 else -1.0
         lifts = matrix @ moves[:, k] * side
         ahead = np.flatnonzero(signs * lifts > _LEVEL)

@@ -64,7 +64,8 @@ def _multiplier_table() -> tuple[Vector, Vector]:
     series = np.polynomial.Chebyshev.interpolate(
         lambda inverses: np.log(numerics.t_quantile(1 / inverses, (1 + CONFIDENCE) / 2)), 20, [0, 1]
     )
-    return series.linspace(500)
+    inverses = np.linspace(0, 1, 500)
+    return inverses, series(inverses)
 
 
 def estimate(
