@@ -77,7 +77,9 @@ class PandasFit(DiagnosedFit):
         from lsviz.charts.summary import summary
 
         document = Document(Table("", self.columns, self.units), self.request)
-        return str(summary(Stage(study(document, lambda *_, **__: self))))
+        offered = self.used.copy()  # A fit does not know why it lacks the other rows, which are drawn hollow.
+        offered[self.missing] = True
+        return str(summary(Stage(dataclasses.replace(study(document, lambda *_, **__: self), use=offered))))
 
 
 class Suggestions(list[PandasFit]):

@@ -24,7 +24,8 @@ def edited_table(study: Study, given: pd.DataFrame | None) -> pd.DataFrame:
         touched, own = {cell.column for cell in document.edits.cells}, list(document.table.columns)
         for name, cells in study.columns.items():
             if name not in own:
-                table[name] = cells[rows]
+                levels = table.columns.nlevels
+                table[(name, *[""] * (levels - 1)) if levels > 1 else name] = cells[rows]
             elif name in touched:
                 table.isetitem(own.index(name), cells[rows])
         table.index = _lengthened(given.index, document.edits.added)[rows]

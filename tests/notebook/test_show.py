@@ -80,6 +80,7 @@ def test_fit_and_table_follow_the_edits_and_leave_the_users_table_alone(frame):
     t, h = [1, 4, 5, 6, 7.5], [3, 8.2, 9.9, 12.3, 15]
     assert shown.table[["t", "h"]].to_dict("list") == {"t": t, "h": h}
     assert list(shown.table.index) == [10, 13, 14, 15, 16]
+    assert "outside the fitted range" not in shown.fit._repr_html_()
     assert shown.fit.values == pytest.approx(np.polyfit(t, h, 1)[::-1])
 
 

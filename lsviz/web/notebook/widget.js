@@ -74,8 +74,10 @@ async function unpacked(bytes) {
 /** @param {{model: WidgetModel, el: HTMLElement}} view */
 function render({ model, el }) {
   const closing = new AbortController();
-  // The same still is saved as the output before this one.
-  el.innerHTML = `<div class="lsviz-notebook" style="position: relative"><style>.${model.get("_name")} { display: none; }</style>
+  // The same still is the output before this one. In JupyterLab, a copy of the notebook must keep its own.
+  const name = model.get("_name");
+  const saved = `.${name}:not(.jp-OutputArea *), .jp-OutputArea:has(.lsviz-notebook) .${name}`;
+  el.innerHTML = `<div class="lsviz-notebook" style="position: relative"><style>${saved} { display: none; }</style>
     <div class="lsviz-until-live">${model.get("_still")}<small role="status"></small></div></div>`;
   const frame = /** @type {HTMLElement} */ (el.firstElementChild);
   const notice = /** @type {HTMLElement} */ (frame.querySelector("[role=status]"));
