@@ -23,12 +23,14 @@ from lsviz.session import wire
 from lsviz.session.jobs import Jobs, Pending
 from lsviz.spec import Record
 
+_SEARCHING = "Searching for the best fit…"
 _ASK_AGAIN = '{"type": "commands", "entries": []}'
 
 
 class Page(Protocol):
     def reply(self, text: str) -> None: ...
     def keep(self, text: str, is_changed: bool) -> None: ...
+    def tick(self, on: bool) -> None: ...
     def is_calling(self) -> bool:
         """Whether commands are waiting behind the ones in hand."""
 
@@ -49,7 +51,7 @@ class Host(Player):
     def __init__(self, page: Page, work: str, kept: str = "", is_reload: bool = False) -> None:
         sent = Work.unpacked(work)
         super().__init__(sent.document, sent.locks, sent.starter)
-        self.fits.jobs = Jobs(partial(Search, self._watch))
+        self.fits.jobs = Jobs(partial(Search, self))
         self._host_page, self._sent = page, sent.document
         self._as_sent = _substance(sent.document)
         self._last_kept = None if kept else self._place()
@@ -87,6 +89,14 @@ class Host(Player):
             case _:
                 super().carry_out(command)
 
+    def goes_on(self, share_done: float) -> bool:
+        self._keep()
+        self._host_page.reply(wire.encode({"type": "progress", "words": _SEARCHING, "share": share_done}))
+        return not self._host_page.is_calling()
+
+    def tick(self, on: bool) -> None:
+        self._host_page.tick(on)
+
     def saved(self, ending: str) -> str:
         """As JSON: a name and the text, or the reason why not."""
         document = self.document
@@ -109,12 +119,6 @@ class Host(Player):
             still.fits = self.fits  # Nothing is searched for twice.
             return top(still)
         return storage.to_file(self.document).decode()
-
-    def _watch(self, share: float) -> bool:
-        self._keep()
-        words = "Searching for the best fit…"
-        self._host_page.reply(wire.encode({"type": "progress", "words": words, "share": share}))
-        return not self._host_page.is_calling()
 
     def _place(self) -> tuple[Document, int | None, int]:
         return self.own_document, self.lesson, (self.document.scene or 0) if self.learning else 0

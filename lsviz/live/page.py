@@ -19,7 +19,7 @@ def make(document: Document | None, locks: Locks | None = None, progress: Progre
     if len(page) > limits.PAGE_BYTES:
         raise LsvizError(
             f"A live page holds up to {limits.PAGE_BYTES / 1e6:.0f} MB, so that it passes as mail, and this "
-            f"work would make {len(page) / 1e6 + 0.05:.1f} MB. Send fewer rows, columns or scenes, or send the "
-            "report or the .lsviz file."
+            f"work would make {len(page) / 1e6 + 0.05:.1f} MB. Send fewer rows, columns or scenes, "
+            "or send the report or the .lsviz file."
         )
     return page

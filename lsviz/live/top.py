@@ -88,7 +88,10 @@ def _without_charts(view: dict[str, Any], notes: str) -> dict[str, Any]:
     """Pictures stand in for them, and they are most of its length."""
 
     def hollow(plot: dict[str, Any]) -> dict[str, Any]:
-        panels = [panel | {"points": panel["points"] and {}, "lift": None} for panel in plot["panels"]]
+        panels = [
+            {"points": panel["points"] and {}} | {axis: {"column": panel[axis]["column"]} for axis in "xy"}
+            for panel in plot["panels"]
+        ]
         return plot | {"figure": "", "panels": panels}
 
     frame = view["frame"] | {"marks": {}, "regions": view["frame"]["regions"] | {"notes": notes}}

@@ -3,21 +3,16 @@
 import json
 
 from lsviz.documents import storage
-from lsviz.documents.study import study
 from lsviz.player.player import Player
 
 
-def answer(file, drawn):
-    document, replies = storage.loads(file), []
-    if drawn:
-        player = Player(document, starter=True)
-        replies = [json.loads(reply) for reply in player.answer(['{"type": "hello"}'])]
-    fit = player.stage.study.fit if drawn else study(document).fit
+def answer(file):
+    player = Player(storage.loads(file), starter=True)
+    replies = [json.loads(reply) for reply in player.answer(['{"type": "hello"}'])]
+    fit = player.stage.study.fit
     return {
-        "is_linear": fit and fit.is_linear,
-        "values": fit and fit.values.tolist(),
-        "errors": fit and fit.errors.tolist(),
-        "fitted": fit and fit.fitted.tolist(),
+        "is_linear": fit.is_linear,
+        "values": fit.values.tolist(),
         "replies": [reply["type"] for reply in replies],
-        "regions": replies and replies[0]["frame"]["regions"] | {"notes": replies[-1]["html"]},
+        "regions": replies[0]["frame"]["regions"] | {"notes": replies[-1]["html"]},
     }

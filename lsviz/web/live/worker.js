@@ -2,6 +2,9 @@
 
 import { startPython } from "./python.js";
 
+const SIGINT = 2;
+const TICK_MS = 120;
+
 const scope = /** @type {any} */ (globalThis);
 const load = scope.importScripts.bind(scope);
 
@@ -10,6 +13,8 @@ let waiting = [];
 let bell = "";
 /** @type {Promise<any>} */
 let engine;
+/** @type {any} */
+let python;
 /** @type {any} */
 let host;
 
@@ -27,7 +32,20 @@ function isRevoked(address) {
   }
 }
 
+/** Pyodide looks here for a signal very often, taking it for shared memory. */
+const clock = {
+  looks: 0,
+  due: 0,
+  get 0() {
+    if (++this.looks % 32 || performance.now() < this.due) return 0;
+    this.due = performance.now() + TICK_MS;
+    return SIGINT;
+  },
+  set 0(_) {},
+};
+
 const page = {
+  tick: (/** @type {boolean} */ on) => python.setInterruptBuffer(on ? clock : undefined),
   reply: (/** @type {string} */ text) => postMessage({ reply: text }),
   keep: (/** @type {string} */ text, /** @type {boolean} */ changed) => postMessage({ kept: { text, changed } }),
   is_calling: () => isRevoked(bell),
@@ -42,7 +60,7 @@ function answer() {
 /** @param {ToWorker} message */
 async function take(message) {
   if ("parts" in message) {
-    engine = startPython(message.parts).then((python) => python.pyimport("lsviz.live.host"));
+    engine = startPython(message.parts).then((started) => (python = started).pyimport("lsviz.live.host"));
     await engine;
   } else if ("work" in message) {
     if (isRevoked(message.bell)) page.is_calling = () => false; // This browser would never let a search finish.

@@ -1,0 +1,112 @@
+import json
+
+import pytest
+
+from lsviz.examples import FIRST, example
+from lsviz.lessons import LESSONS
+from lsviz.live import searches
+from lsviz.live.host import Host
+from lsviz.live.work import Work
+from lsviz.player.player import Locks
+from lsviz.spec import Formula, Line
+from tests.live.packed import parts_of
+
+TALK = LESSONS[2].opening()
+CURVE = {"type": "remodel", "value": {"type": "formula", "text": "y = a*x^b"}}
+LEAVE_OUT = {"type": "leave out", "rows": [0]}
+
+
+class Visit:
+    """Plays the page's part."""
+
+    def __init__(self, document, kept="", is_reload=False, locks=None, starter=False):
+        self.replies, self.kept, self.is_changed, self.calling = [], kept, False, False
+        self.host = Host(self, Work(document, locks or Locks(), starter).packed(), kept, is_reload)
+        self.host.receive(['{"type": "hello"}'])
+
+    def reply(self, text):
+        self.replies.append(json.loads(text))
+
+    def keep(self, text, is_changed):
+        self.kept, self.is_changed = text, is_changed
+
+    def tick(self, on):
+        pass
+
+    def is_calling(self):
+        return self.calling
+
+    def do(self, command, calling=False):
+        self.replies, self.calling = [], calling
+        entry = {"number": self.host.acknowledged + 1, "command": command}
+        self.host.receive([json.dumps({"type": "commands", "entries": [entry]})])
+        assert not self.host.message.stands, self.host.message
+        return self
+
+    @property
+    def kinds(self):
+        return list(dict.fromkeys(reply["type"] for reply in self.replies))
+
+
+@pytest.fixture
+def searching(monkeypatch):
+    """A visit whose search has given way to commands that are still to arrive."""
+    monkeypatch.setattr(searches, "_PATIENCE_SECONDS", -1)
+    visit = Visit(example(FIRST)).do(CURVE, calling=True)
+    assert visit.kinds == ["progress"]
+    return visit
+
+
+def test_a_search_can_be_cancelled_and_made_again(searching):
+    assert "cancelled" in searching.do({"type": "cancel"}).replies[0]["frame"]["regions"]["equation"]
+    assert searching.do({"type": "search again"}).kinds == ["progress", "view", "notes"]
+    assert searching.host.stage.fit
+
+
+def test_a_search_gives_way_to_undo(searching):
+    assert searching.do({"type": "undo"}).kinds == ["view", "notes"]
+    assert searching.host.stage.fit.spec.model == Line()
+
+
+def test_a_search_that_is_still_wanted_carries_on(searching):
+    searching.do({"type": "set", "path": "view.residual_bars", "value": False})
+    assert isinstance(searching.host.stage.fit.spec.model, Formula)
+
+
+def test_a_reload_during_a_search_has_its_model(searching):
+    assert isinstance(Visit(example(FIRST), searching.kept).host.document.spec.model, Formula)
+
+
+def test_changes_come_back_and_going_back_to_the_page_as_sent_can_be_undone():
+    again = Visit(TALK, Visit(TALK).do(LEAVE_OUT).kept)
+    assert again.is_changed
+    assert again.host.document.edits.left_out == {0}
+    assert not again.do({"type": "as sent"}).is_changed
+    assert not Visit(TALK, again.kept, is_reload=True).host.document.edits.left_out
+    assert again.do({"type": "undo"}).host.document.edits.left_out == {0}
+
+
+def test_after_a_rehearsal_it_opens_on_the_first_scene_but_a_reload_stays():
+    rehearsal = Visit(TALK).do({"type": "step", "by": 1})
+    assert not rehearsal.is_changed
+    assert Visit(TALK, rehearsal.kept, is_reload=True).host.document.scene == 1
+    talk = Visit(TALK, rehearsal.kept)
+    assert talk.host.document.scene == 0
+    assert Visit(TALK, talk.kept, is_reload=True).host.document.scene == 0
+
+
+def test_a_reload_in_a_lesson_keeps_its_place_and_the_work_behind_it():
+    first = Visit(example(FIRST), starter=True).do(LEAVE_OUT).do({"type": "learn", "lesson": 2})
+    host = Visit(example(FIRST), first.do({"type": "step", "by": 1}).kept, True, starter=True).host
+    assert (host.lesson, host.document.scene, host.own_document.edits.left_out) == (2, 1, {0})
+
+
+@pytest.mark.parametrize("kept", ["{", '{"file": {}, "lesson": null, "step": 0}'])
+def test_damaged_changes_leave_the_page_as_sent(kept):
+    assert Visit(TALK, kept).kinds == ["view", "notes"]
+
+
+def test_a_saved_page_has_the_locks_and_the_scene():
+    visit = Visit(TALK, locks=Locks(data=True)).do({"type": "step", "by": 1})
+    work = Work.unpacked(parts_of(json.loads(visit.host.saved("html"))["text"].encode())["work"])
+    assert (work.locks, work.document.scene, work.starter) == (Locks(data=True), 1, False)
