@@ -198,8 +198,9 @@ def test_every_view_is_as_it_was_and_no_secret_is_left(seed):
     for before, after in zip(views(work), views(storage.loads(data)), strict=True):
         assert seen(after) == seen(before)
         assert seen(Restore().apply(after)) == seen(Restore().apply(before))
-        if "unused-column" not in notes(before):  # It would name a column that stays, and two of its values.
-            assert notes(after) == notes(before)
+        # That note is a test of every spare column of text, so it depends on which are there.
+        own, former = notes(after), notes(before)
+        assert own == former or own.get("unused-column") != former.get("unused-column")
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

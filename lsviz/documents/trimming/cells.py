@@ -118,10 +118,10 @@ class _Column:
         for fit in fits:
             shown.update(values_of(fit.study.columns[self.name][self._shown[fit]]))
         fresh = (value for value in _stand_ins(fits[0].study.columns[self.name]) if value not in shown)
-        for fit, cells in ((None, opened), *((fit, fit.study.columns[self.name]) for fit in fits)):
+        for reader, cells in ((None, opened), *((fit, fit.study.columns[self.name]) for fit in fits)):
             codes, firsts = np.unique(factorised(cells)[0], return_index=True)
             firsts = firsts[codes >= 0]
-            self._firsts[fit] = set(firsts.tolist())
+            self._firsts[reader] = set(firsts.tolist())
             for row, value in zip(firsts.tolist(), values_of(cells[firsts]), strict=True):
                 if value not in shown and value not in self._stand_ins:
                     self._stand_ins[value] = next(fresh)
