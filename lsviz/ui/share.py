@@ -4,6 +4,7 @@ from pathlib import PurePath
 
 import segno
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lsviz.charts.stage import Stage
 from lsviz.documents import sharing, storage
@@ -15,37 +16,53 @@ from lsviz.export.files import FORMATS
 from lsviz.ui import copy_equation
 from lsviz.ui.components import copy_button, mount
 from lsviz.ui.links import shared_address
-from lsviz.ui.panels import labels, picture_settings
+from lsviz.ui.panels import labels, live_page, picture_settings
 from lsviz.ui.visits.requests import StartOver
 from lsviz.ui.widgets import button, control, say
 
 _MOST_IN_A_QR_CODE = 1_800  # Characters. Denser codes do not scan from across a room.
-_ADJUSTING = "adjusting the picture"
+_VIEW, _ADJUSTING, _LIVE_PAGE = "view of Share", "adjusting", "live page"
 _FORMS = {"PNG": "png", "SVG": "svg", "PDF": "pdf", "Copy picture": "copy"}
 
 
 def show(stage: Stage) -> None:
     menu = st.popover("Share", key="share", on_change="rerun")
-    adjusting = st.session_state[_ADJUSTING] = bool(menu.open and st.session_state.get(_ADJUSTING))
+    view = st.session_state[_VIEW] = st.session_state.get(_VIEW) if menu.open else None
     if not menu.open:
         return
-    study = stage.study
+    study, adjusting = stage.study, view == _ADJUSTING
     name = PurePath(study.document.table.name).stem or "fit"
     # It widens to adjust the picture. Streamlit would take a dialog off the page during every run.
     with menu, st.container(key="sharing", width="stretch" if adjusting else 340, gap="xsmall"):
+        if view == _LIVE_PAGE:
+            _heading("Live page", "Back", None)
+            live_page.show(study, name, _download(name, ".html"))
+            return
         _picture(study, name, adjusting)
         if adjusting:
             return
         _files(study, name)
         say("Your work, to open again", "heading")
         say(sharing.contents(study))
-        _link(study)
-        button("Save as a .lsviz file", _download(name, ".lsviz"), icon=":material/save:", type="tertiary")
+        row = st.container(horizontal=True, gap="xsmall", wrap=False)
+        with row:
+            button("Save as a .lsviz file", _download(name, ".lsviz"))
+        _link(study, row)
         _start_over()
 
 
 def _download(name: str, ending: str) -> dict[str, str]:
     return {"type": "download", "kind": ending, "name": name + ending}
+
+
+def _go_to(label: str, view: str | None, key: str | None = None) -> None:
+    st.button(label, key=key, on_click=lambda: st.session_state.update({_VIEW: view}))
+
+
+def _heading(words: str, label: str, view: str | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        say(words, "heading")
+        _go_to(label, view)
 
 
 def _picture(study: Study, name: str, adjusting: bool) -> None:
@@ -55,11 +72,7 @@ def _picture(study: Study, name: str, adjusting: bool) -> None:
         control(
             st.segmented_control, label, SizeFigure(), preset, options=PRESETS, label_visibility="collapsed"
         )
-        st.button(
-            "Done" if adjusting else "Adjust",
-            key="adjust",
-            on_click=lambda: st.session_state.update({_ADJUSTING: not adjusting}),
-        )
+        _go_to("Done" if adjusting else "Adjust", None if adjusting else _ADJUSTING, key="adjust")
     shown, settings = (
         st.container(key="adjusting").columns([2, 1]) if adjusting else (st.container(gap="xsmall"), None)
     )
@@ -78,7 +91,7 @@ def _picture(study: Study, name: str, adjusting: bool) -> None:
 
 
 def _files(study: Study, name: str) -> None:
-    say("The fit", "heading")
+    _heading("The fit", "Live page", _LIVE_PAGE)
     if study.visible_fit is None:
         say("The fit is hidden, and these files would give it away." if study.fit else "There is no fit yet.")
         return
@@ -92,7 +105,7 @@ def _files(study: Study, name: str) -> None:
         copy_equation.show(study.visible_fit)
 
 
-def _link(study: Study) -> None:
+def _link(study: Study, row: DeltaGenerator) -> None:
     try:
         fragment = storage.to_fragment(sharing.shareable(study.document))
     except LsvizError as error:
@@ -101,7 +114,8 @@ def _link(study: Study) -> None:
     page = st.context.url or ""
     address = shared_address(page, st.get_option("server.address") or "0.0.0.0")
     url = f"{(address or page).rstrip('/')}/#{fragment}"
-    copy_button("Copy link", url)
+    with row:
+        copy_button("Copy link", url)
     if address is None:
         say("The link works on this computer only. To let others in, start lsviz again with --host 0.0.0.0")
     elif len(url) <= _MOST_IN_A_QR_CODE:

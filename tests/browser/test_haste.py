@@ -5,8 +5,12 @@ from playwright.sync_api import expect
 
 from lsviz.documents import storage
 from lsviz.documents.document import View
+from lsviz.live import packing
+from lsviz.live.runtime import quietly
+from lsviz.player.locks import Locks
 from tests.browser.driver import close_menu, download, kept_work
 from tests.browser.proxy import Proxy
+from tests.test_page_command import work_in
 
 DISTANCE = "distance (ft)"
 
@@ -226,3 +230,25 @@ def test_a_typed_date_filters_on_enter_and_takes_in_its_whole_day(app):
     box.press("Enter")
     assert app.settle().score("n") == 5
     expect(box).to_have_value("2024-06-05")
+
+
+def test_a_live_page_asked_for_at_once_has_the_last_ticks_and_comes_once(far):
+    packing.shared_parts(quietly)  # The first time, this takes longer than a download may.
+    far.example("Penguins")
+    page, files = far.click("Teach").click("Hide the best fit").click("Share").click("Live page").page, []
+    expect(page.locator(".lsviz-parcel dd")).to_have_text(
+        ["species, flipper, mass", "bill length, bill depth, sex"]
+    )
+    page.on("download", lambda file: files.append(file))
+    far.click("All the data")
+    for words in ("Lock the reveal", "Only what the charts use", "Lock the data"):
+        page.get_by_text(words).click()
+    with page.expect_download(timeout=90_000):
+        page.get_by_role("button", name="Save the live page").dblclick()
+    work = work_in(files[0].path())
+    assert work.locks == Locks(True, True) and list(work.document.table.columns) == [
+        "species",
+        "flipper",
+        "mass",
+    ]
+    assert far.click("Back").page.locator(".lsviz-message").is_hidden() and len(files) == 1

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from msgspec.structs import replace
 from numpy.testing import assert_allclose
 
 from lsviz.charts.board import board
@@ -13,9 +14,12 @@ from lsviz.charts.parts import Box
 from lsviz.charts.plotly.point_traces import base_figure
 from lsviz.charts.stage import Stage
 from lsviz.documents.document import Document, changed
+from lsviz.documents.shaping import Filter
 from lsviz.documents.study import study
 from lsviz.documents.table import Table
 from lsviz.examples import example
+from lsviz.session import wire
+from lsviz.session.session import Session
 from lsviz.spec import Spec
 
 PENGUINS = changed(example("Penguins"), "spec", Spec(("species",), "mass"))
@@ -79,3 +83,10 @@ def test_a_thousand_names_are_neither_on_the_axis_nor_in_the_legend():
     names = [f"id {row}" for row in range(1000)]
     assert not chart(labelled(names, x=("name",))).panels[0].x.names
     assert not figure_of(chart(labelled(names, x=("x",), group="name")))["layout"]["showlegend"]
+
+
+@pytest.mark.parametrize("roles", [{"x": ("species",), "group": None}, {}])
+def test_a_group_that_is_filtered_out_is_not_named(roles):
+    penguins = changed(example("Penguins"), "shaping.filters", (Filter("species", ("Adelie", "Chinstrap")),))
+    drawn = wire.encode(Session(replace(penguins, spec=replace(penguins.spec, **roles))).view())
+    assert "Chinstrap" in drawn and "Gentoo" not in drawn

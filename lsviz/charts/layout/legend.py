@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from lsviz import limits
 from lsviz.charts.layout.fonts import Type
 from lsviz.charts.layout.wrapping import Block, fitted, wrapped
@@ -40,10 +42,13 @@ class Legend:
         return sum(block.harmed for block in self.names.values()) + 2 * self.unlisted
 
 
-def group_names(points: Points | None) -> tuple[str, ...]:
-    """None if there are too many to tell apart: a column of names may have thousands."""
-    names = () if points is None or points.groups is None else levels(points.groups).names
-    return names if len(names) <= limits.GROUPS else ()
+def group_names(points: Points | None) -> dict[str, int]:
+    """Those on show, each with its colour's number. None if there are too many to tell apart."""
+    if points is None or points.groups is None:
+        return {}
+    found = levels(points.groups)
+    shown = np.flatnonzero(np.bincount(found.index[points.shown] + 1)[1:]).tolist()
+    return {found.names[i]: i for i in shown} if len(shown) <= limits.GROUPS else {}
 
 
 def is_named(mark: Mark) -> bool:

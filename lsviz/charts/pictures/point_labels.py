@@ -12,30 +12,12 @@ from lsviz.charts.layout.wrapping import Block, fitted
 from lsviz.charts.parts import Axis, Box, Chart
 from lsviz.charts.pictures.obstacles import POINT, Obstacles, point_pixels, visible_rows
 from lsviz.charts.plotly.figure import along, lines
+from lsviz.documents.point_names import usual_label
 from lsviz.documents.study import Study
-from lsviz.documents.table import cell_text, is_text
 
-ROW_NUMBER = ""
 _SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1))
 _FURTHER = (0, 1.2, 2.5, 4.5)  # In ems. A label that is not next to its point has a line to it.
 _FOR_A_LINE = 3  # Its cost for each em, against that of covering ink.
-_DIGITS = 6
-
-
-def label_column(study: Study) -> str:
-    """The chosen column, or else the first that names the rows, or else their numbers."""
-    chosen = study.document.view.figure.label_by
-    if chosen == ROW_NUMBER or chosen in study.columns:
-        return chosen or ROW_NUMBER
-    spare = (
-        name for name, cells in study.columns.items() if is_text(cells) and name not in study.spec.inputs
-    )
-    return next(spare, ROW_NUMBER)
-
-
-def usual_label(study: Study, row: int) -> str:
-    column = label_column(study)
-    return (column and cell_text(study.columns[column], row, _DIGITS)) or f"row {row + 1}"
 
 
 def point_labels(

@@ -164,7 +164,7 @@ def _markers(panel: Panel, points: Points, rows: Rows, scale: float) -> dict[str
 
 def _group_entries(points: Points | None, scale: float) -> dict[str, dict[str, Any]]:
     entries = {}
-    for i, name in enumerate(group_names(points)):
+    for name, i in group_names(points).items():
         marker = {"color": group_colour(i), "symbol": group_symbol(i), "size": 9 * scale}
         entries[name] = _ENTRY | {"marker": marker}
         if points and points.in_greys:  # Only its dashes tie a curve to its points.

@@ -19,7 +19,7 @@ def category_chart(stage: Stage) -> Chart | None:
     name, *others = study.spec.inputs
     if others or not holds_categories(study.columns[name]):
         return None
-    found = levels(study.columns[name])
+    found = levels(np.where(study.shown, study.columns[name], np.array(None)))
     if len(found.names) > limits.GROUPS:
         return None
     aside = (np.arange(1, found.index.size + 1) * _GOLDEN % 1 - 0.5) * 0.9 * _WIDTH

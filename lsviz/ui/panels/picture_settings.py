@@ -5,13 +5,13 @@ from typing import Literal
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lsviz.charts.pictures.point_labels import ROW_NUMBER, label_column, usual_label
 from lsviz.charts.pictures.results import results
 from lsviz.charts.plotly.picture import usual_type_size
 from lsviz.documents.commands import figure_edits as edits
 from lsviz.documents.commands.remodelling import Derive
 from lsviz.documents.commands.settings import Set
 from lsviz.documents.figure_settings import LONGEST_WORDS
+from lsviz.documents.point_names import ROW_NUMBER, label_column, usual_label
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, column_of
 from lsviz.ui.panels import labels

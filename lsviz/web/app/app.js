@@ -9,6 +9,7 @@ import { Autosave } from "./autosave.js";
 import { download, sharePicture } from "./exports.js";
 import { Files } from "./files.js";
 import { Journal } from "./journal.js";
+import { LivePage } from "./live_page.js";
 import { plotlyLoaded } from "./plotly_loader.js";
 import { Present } from "./present.js";
 import { revealAdditions } from "./reveal.js";
@@ -39,6 +40,7 @@ export class App extends EventTarget {
     this.socket.sizes = () => this.board.sizes();
     this.table = new Table(element("div"), this.board);
     this.files = new Files(this.board, this.socket);
+    this.livePage = new LivePage();
     this.present = new Present(this);
     this.keeping = 0;
     /** That of the page around the board. @type {Aim | undefined} */
@@ -49,7 +51,7 @@ export class App extends EventTarget {
       state: () => ({ token: journal.state.token, narrow: NARROW.matches }),
       onChange: () => this.showState(),
     });
-    this.board.root.append(stalled, this.files.progress.root);
+    this.board.root.append(stalled, this.files.progress.root, this.livePage.progress.root);
     find(this.board.root, ".lsviz-aside").append(element("div", { className: "lsviz-kept" }, autosave.warning, autosave.earlier));
     this.tablePlace = new TablePlace(this.board, this.table);
     revealAdditions(this);
@@ -86,7 +88,7 @@ export class App extends EventTarget {
 
   /** @param {Command} command @param {string} [box] */
   commit(command, box) {
-    const own = { download, picture: sharePicture }[command.type];
+    const own = { download, picture: sharePicture, "live page": this.livePage.download.bind(this.livePage) }[command.type];
     if (own) return void own(this, /** @type {any} */ (command)).catch(({ message }) => this.board.messages.say(message));
     this.dispatchEvent(new Event("control"));
     this.board.commit(command, { box, aim: this.aim });
