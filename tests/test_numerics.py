@@ -14,6 +14,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 NAN, INF = np.nan, np.inf
 DOFS = [0.5, 1, 2, 2.7, 7, 39, 41, 298, 5e3, 5e6]
+FEW = DOFS[:-2]  # One side counts parameters, of which there are 200 at most.
 SIZES = [0, 1e-9, 0.02, 0.5, 0.99, 1, 1.003, 1.7, 2, 4, 11, 30, 1e4, 1e12, INF, NAN]
 SIGNED = SIZES + [-size for size in SIZES]
 SHARES = [1e-15, 1e-9, 1e-4, 0.025, 0.3, 0.5, 0.51, 0.95, 0.975, 1 - 1e-9]
@@ -24,11 +25,11 @@ ARGUMENTS = {
     "ndtri": [[*SHARES, 0, 1, -1, NAN]],
     "stdtr": [[*DOFS, 1e12, INF, 0, NAN], [t for t in SIGNED if abs(t) != 1e-9]],  # SciPy loses that one.
     "stdtrit": [[*DOFS, 1e12, INF, 0, NAN], [*SHARES, NAN]],
-    "fdtrc": [DOFS[:-1], [*DOFS, 0], [*SIZES, -1]],
+    "fdtrc": [FEW, [*DOFS, 0], [*SIZES, -1]],
     "chdtrc": [DOFS, [*SIZES, 4_900, 5_003_000]],
     "chdtri": [range(1, 20), [0.001, 0.05, 0.5]],
-    "betainc": [DOFS, DOFS[:-1], [*SHARES, 0, 1, 1.1, NAN]],
-    "betaincc": [DOFS[:-1], DOFS, [*SHARES, 0, 1, 1.1, NAN]],
+    "betainc": [DOFS, FEW, [*SHARES, 0, 1, 1.1, NAN]],
+    "betaincc": [FEW, DOFS, [*SHARES, 0, 1, 1.1, NAN]],
 }
 
 

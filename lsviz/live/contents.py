@@ -8,7 +8,7 @@ from pathlib import Path
 
 Files = dict[str, bytes]
 
-PURE_PACKAGES = ("lark", "markupsafe")  # These come from lsviz's own environment.
+PURE_PACKAGES = ("lark", "markupsafe", "mpmath")  # These come from lsviz's own environment.
 
 _UNUSED_LIBRARY = re.compile(
     r"""(__phello__|_pyrepl|_pydatetime|_pyio|antigravity|argparse|bdb|cProfile|cmd|compileall|configparser

@@ -1,8 +1,6 @@
 """The part of `scipy.special` that lsviz uses, under the same names, for a host that has no SciPy.
 
-The normal's functions are the standard library's. The tails of t, F and χ² are all one incomplete beta
-function, I_x(a, b), summed as the continued fraction of DiDonato and Morris (ACM TOMS 18, 1992). That form
-takes x and 1 − x apart, so it keeps its digits however many degrees of freedom there are.
+The normal's functions are the standard library's, and the incomplete beta and gamma functions mpmath's.
 """
 
 import math
@@ -12,9 +10,10 @@ from statistics import NormalDist
 from typing import Any
 
 import numpy as np
+from mpmath import mp
 
-_ENDLESS = 1e25  # Degrees of freedom at which t is normal, and F is χ², to the last digit.
-_MOST_TERMS = 10_000  # Ten million degrees of freedom on both sides take under 2,000.
+_ENDLESS = 1e20  # Degrees of freedom at which t is normal, and F is χ², to the last digit.
+_LEAST_LOG = -750  # Of a double.
 _MOST_STEPS = 50
 _NORMAL = NormalDist()
 
@@ -88,7 +87,8 @@ def _f_above(above: float, below: float, f: float) -> tuple[float, float]:
     """The chance of a larger F, and how fast it falls with log F."""
     if not (above > 0 and below > 0 and f >= 0):
         return math.nan, math.nan
-    below = min(below, _ENDLESS)
+    if below >= _ENDLESS:
+        return _gamma_above(above / 2, above * f / 2)
     odds = above * f / below
     return _beta(below / 2, above / 2, 1 / (1 + odds), odds / (1 + odds) if odds < math.inf else 1.0)
 
@@ -107,40 +107,23 @@ def _f_limit(above: float, below: float, share: float, f: float) -> float:
 
 
 def _beta(a: float, b: float, x: float, y: float) -> tuple[float, float]:
-    """I_x(a, b) and xᵃyᵇ/B(a, b), where y is 1 − x."""
+    """I_x(a, b) and xᵃyᵇ/B(a, b), where y is 1 − x, given apart so that it keeps its digits."""
     if not (a > 0 and b > 0 and x >= 0 and y >= 0):
         return math.nan, math.nan
     if not (x and y):
         return float(x > 0), 0.0
-    short = a * y - b * x  # How far x is below the mean, times a + b.
-    # By Stirling's formula, since the logarithms of the gamma functions would cancel.
-    power = _remainder(a + b) - _remainder(a) - _remainder(b)
-    for count, share, excess in ((a, x, -short / a), (b, y, short / b)):
-        power += count * (math.log1p(excess) if excess > -0.5 else math.log(share * (a + b) / count))
-    front = math.sqrt(a * b / (a + b) / math.tau) * math.exp(power)
-    if short > (x - y) / 2:  # It converges quickly in its own tail, and a little past the mean.
-        return front / _fraction(a, b, x, y, short), front
-    return 1 - front / _fraction(b, a, y, x, -short), front
+    with mp.workprec(64 + int(a + b).bit_length()):
+        low, high = (mp.mpf(x), 1 - mp.mpf(x)) if x < y else (1 - mp.mpf(y), mp.mpf(y))
+        log_fall = a * math.log(x) + b * math.log(y) + math.lgamma(a + b) - math.lgamma(a) - math.lgamma(b)
+        is_tail = a * y > b * x
+        if log_fall < _LEAST_LOG:  # mpmath would spend long on a number that no double can hold.
+            return float(not is_tail), 0.0
+        if low < high or (is_tail and log_fall < -5):
+            return float(mp.betainc(a, b, 0, low, regularized=True)), math.exp(log_fall)
+        return float(1 - mp.betainc(b, a, 0, high, regularized=True)), math.exp(log_fall)
 
 
-def _fraction(a: float, b: float, x: float, y: float, short: float) -> float:
-    value = upper = a / (a + 1) * (short + 1)
-    lower = 0.0
-    for n in range(1, _MOST_TERMS):
-        middle = a + 2 * n - 1
-        part = n * (b - n) * x / middle
-        top = part * (a + n - 1) * (a + b + n - 1) * x / middle
-        bottom = n + part + (a + n) / (middle + 2) * (short + 1 + n * (1 + y))
-        lower, upper = 1 / (bottom + top * lower), bottom + top / upper
-        value *= (factor := lower * upper)
-        if abs(factor - 1) < 4e-16:
-            break
-    return value
-
-
-def _remainder(a: float) -> float:
-    """What Stirling's formula leaves of log Γ(a)."""
-    if a < 20:
-        return math.lgamma(a) - (a - 0.5) * math.log(a) + a - math.log(math.tau) / 2
-    r = 1 / (a * a)
-    return (1 / 12 - r * (1 / 360 - r * (1 / 1260 - r / 1680))) / a
+def _gamma_above(a: float, x: float) -> tuple[float, float]:
+    if not 0 < x < math.inf:
+        return float(x == 0), 0.0
+    return float(mp.gammainc(a, x, regularized=True)), math.exp(a * math.log(x) - x - math.lgamma(a))

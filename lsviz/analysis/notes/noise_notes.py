@@ -72,7 +72,7 @@ def wrong_size(patterns: Patterns) -> Note | None:
         return None
     misses = patterns.straightened if patterns.is_curved else patterns.misses
     ratio = math.sqrt(misses.rss / max(misses.dof, 1))
-    above = float(numerics.f_above(misses.dof, 1e9, ratio**2))  # χ², as F with no doubt about σ.
+    above = float(numerics.chi2_above(misses.dof, misses.dof * ratio**2))
     if not min(above, 1 - above) < SIZE_LEVEL or not ratio or 1 / SPREAD_RATIO < ratio < SPREAD_RATIO:
         return None
     text = (
