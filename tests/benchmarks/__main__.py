@@ -13,6 +13,7 @@ TOPICS = (
     "coverage",
     "growth",
     "dragging",
+    "live_page",
     "notebook",
     "pages",
     "features",

@@ -13,7 +13,7 @@ SETTLED = '[data-lsviz="ready"]:not([data-keeping]) .lsviz-board[aria-busy="fals
 HOSTILE = '</script><!--<script><img src=x onerror="throw 1"></title>'
 SPEED, DISTANCE = (np.array(column, float) for column in example(FIRST).table.columns.values())
 # Its search takes far longer than a click.
-SLOW = "y = " + " + ".join(f"a{k}*sin(w{k}*x + p{k})*exp(-((x - c{k})/s{k})^2)" for k in range(6))
+SLOW = "y = " + " + ".join(f"sin(w{k}*x + sin(v{k}*x))" for k in range(22))
 
 
 def talk():

@@ -1,9 +1,7 @@
 // The page's end of its worker, and so the player's transport.
 
+import { Ringer, scriptAddress } from "./bell.js";
 import { bytesOf } from "./unpacking.js";
-
-const SCRIPT = { type: "text/javascript" };
-const newBell = () => URL.createObjectURL(new Blob([";"], SCRIPT)); // See `isRevoked` in worker.js.
 
 /** One of the texts that the file holds. @param {string} name */
 export function part(name) {
@@ -25,21 +23,22 @@ export class Engine {
     this.worker = null;
     /** @type {Outgoing[]} */
     this.early = [];
-    this.bell = newBell();
+    this.ringer = new Ringer();
     /** Those who wait for something to be saved, in order. @type {((answer: string) => void)[]} */
     this.saving = [];
   }
 
   /** @param {Promise<string>} kept @param {boolean} isReload @param {Promise<unknown>} canDraw */
   async start(kept, isReload, canDraw) {
-    const worker = new Worker(URL.createObjectURL(new Blob([bytesOf(part("worker"))], SCRIPT)));
+    const worker = new Worker(scriptAddress(bytesOf(part("worker"))));
     const names = ["wasm", "pyodide", "library", "packages", "engine"];
-    worker.postMessage({ parts: Object.fromEntries(names.map((name) => [name, part(name)])) });
+    const { bell, channel: { port2: rings } } = this.ringer;
+    worker.postMessage({ parts: Object.fromEntries(names.map((name) => [name, part(name)])), bell, rings }, [rings]);
     const started = new Promise((resolve, reject) => {
       worker.onerror = ({ message }) => reject(new Error(message));
       worker.onmessage = ({ data }) => (data.fault ? reject(new Error(data.fault)) : resolve(null));
     });
-    const sent = kept.then((text) => worker.postMessage({ work: part("work"), kept: text, isReload, bell: this.bell }));
+    const sent = kept.then((text) => worker.postMessage({ work: part("work"), kept: text, isReload }));
     await Promise.all([started, sent, canDraw]);
     worker.onmessage = ({ data }) => this.take(data);
     this.worker = worker;
@@ -54,11 +53,9 @@ export class Engine {
   /** @param {Outgoing} message */
   send(message) {
     if (!this.worker) return void this.early.push(message);
-    const rung = this.bell;
-    const interrupts = message.type === "commands" && message.entries.some(({ command }) => !["zoom", "turn"].includes(command.type));
-    if (interrupts) this.bell = newBell();
-    this.worker.postMessage({ text: JSON.stringify(message), bell: this.bell });
-    if (interrupts) URL.revokeObjectURL(rung);
+    // A search starts again after it has given way, so merely looking does not disturb it.
+    if (message.type === "commands" && message.entries.some(({ command }) => !["zoom", "turn"].includes(command.type))) this.ringer.ring();
+    this.worker.postMessage({ text: JSON.stringify(message), bell: this.ringer.bell });
   }
 
   /** @param {FromWorker} message */

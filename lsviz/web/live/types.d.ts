@@ -4,8 +4,8 @@ interface Opening { view: PlayerData; starter: boolean; digest: string; secret: 
 interface KeptWork { text: string; changed: boolean }
 
 type ToWorker =
-  | { parts: Record<string, string> }
-  | { work: string; kept: string; isReload: boolean; bell: string }
+  | { parts: Record<string, string>; bell: string; rings: MessagePort }
+  | { work: string; kept: string; isReload: boolean }
   | { save: string }
   | { text: string; bell: string };
 interface FromWorker { reply?: string; kept?: KeptWork; saved?: string; fault?: string }

@@ -1,36 +1,21 @@
 // The page's worker: passes messages between the page and Python's `live.host`.
 
+import { Ear } from "./bell.js";
 import { startPython } from "./python.js";
 
 const SIGINT = 2;
 const TICK_MS = 120;
 
-const scope = /** @type {any} */ (globalThis);
-const load = scope.importScripts.bind(scope);
-
 /** @type {string[]} */
 let waiting = [];
-let bell = "";
+/** @type {Ear} */
+let ear;
 /** @type {Promise<any>} */
 let engine;
 /** @type {any} */
 let python;
 /** @type {any} */
 let host;
-
-/**
- * A busy worker gets no messages, and a file has no shared memory. But it can see at any time that an address
- * has been revoked, which the page does to say that it has sent more commands.
- * @param {string} address
- */
-function isRevoked(address) {
-  try {
-    load(address);
-    return false;
-  } catch {
-    return true;
-  }
-}
 
 /** Pyodide looks here for a signal very often, taking it for shared memory. */
 const clock = {
@@ -48,7 +33,7 @@ const page = {
   tick: (/** @type {boolean} */ on) => python.setInterruptBuffer(on ? clock : undefined),
   reply: (/** @type {string} */ text) => postMessage({ reply: text }),
   keep: (/** @type {string} */ text, /** @type {boolean} */ changed) => postMessage({ kept: { text, changed } }),
-  is_calling: () => isRevoked(bell),
+  is_calling: () => ear.hears(),
 };
 
 function answer() {
@@ -60,17 +45,17 @@ function answer() {
 /** @param {ToWorker} message */
 async function take(message) {
   if ("parts" in message) {
+    ear = new Ear(message.bell, message.rings);
     engine = startPython(message.parts).then((started) => (python = started).pyimport("lsviz.live.host"));
     await engine;
   } else if ("work" in message) {
-    if (isRevoked(message.bell)) page.is_calling = () => false; // This browser would never let a search finish.
     host = (await engine).Host(page, message.work, message.kept, message.isReload);
     postMessage({ started: true });
   } else if ("save" in message) {
     answer();
     postMessage({ saved: host.saved(message.save) });
   } else {
-    bell = message.bell;
+    ear.listenFor(message.bell);
     // After the others that have arrived meanwhile, so that Python can skip the previews that are overtaken.
     if (waiting.push(message.text) === 1) await new Promise((go) => setTimeout(go)).then(answer);
   }
