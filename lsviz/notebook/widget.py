@@ -63,8 +63,11 @@ class Widget(anywidget.AnyWidget):
 
     def _saved_output(self) -> dict[str, str]:
         hint = tag("p", tag("small", "This is a still picture. Run the cell to move its points."))
-        html = f'<div class="{self._name}">{self._still}{hint}</div><style>{_NO_ERROR.format(self._name)}</style>'
-        return {"text/html": html, "text/plain": repr(self)}
+        style = f"<style>{_NO_ERROR.format(self._name)}</style>"
+        return {
+            "text/html": f'<div class="{self._name}">{self._still}{hint}</div>{style}',
+            "text/plain": repr(self),
+        }
 
     def _receive(self, _: object, request: dict[str, Any], buffers: object) -> None:
         """Every request gets a reply, by which the page knows that the kernel is there."""
