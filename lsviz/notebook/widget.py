@@ -78,7 +78,7 @@ class Widget(anywidget.AnyWidget):
             try:
                 match request["want"]:
                     case "answer":
-                        reply["texts"] = self._screens.answer(request["screen"], request["messages"])
+                        reply["texts"] = self._screens.answer(request["screen"], request["message"])
                         self._follow()
                     case "bundle":
                         attached = [bundle.packed()]

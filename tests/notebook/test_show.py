@@ -22,7 +22,7 @@ class Screen:
     """Speaks as the page does."""
 
     def __init__(self, widget, name="a", width=600):
-        self.widget, self.name, self.serials, self.numbers = widget, name, count(1), count(1)
+        self.widget, self.name, self.numbers = widget, name, count(1)
         self.send({"type": "hello", "sizes": {"main": [width, 400]}})
 
     def ask(self, want, **more):
@@ -32,13 +32,12 @@ class Screen:
         return sent[0]
 
     def send(self, message):
-        return [*map(json.loads, self.ask("answer", messages=[[next(self.serials), message]])["texts"])]
-
-    def commands(self, **command):
-        return {"type": "commands", "entries": [{"number": next(self.numbers), "command": command}]}
+        return [*map(json.loads, self.ask("answer", message=message)["texts"])]
 
     def do(self, **command):
-        return self.send(self.commands(**command))
+        return self.send(
+            {"type": "commands", "entries": [{"number": next(self.numbers), "command": command}]}
+        )
 
     def type(self, row, **cells):
         return self.do(type="type", cells=[{"row": row, "column": k, "text": v} for k, v in cells.items()])
@@ -108,14 +107,7 @@ def test_two_screens_that_choose_one_number_are_both_heard(frame):
     views = [wide.type(0, h="1")[0], narrow.type(1, h="2")[0]]
     assert [(view["version"], view["plots"][0]["size"][0]) for view in views] == [(1, 900), (2, 300)]
     assert list(shown.table["h"][:2]) == [1, 2]
-
-
-def test_a_request_that_was_overtaken_is_not_carried_out_again(frame):
-    screen = Screen(shown := lsviz.show(frame))
-    first, second = ([i, screen.commands(type="leave out", rows=[i])] for i in (2, 3))
-    screen.ask("answer", messages=[first, second])
-    screen.ask("answer", messages=[first])
-    assert list(shown.table["t"]) == [1, 2, 5, 6]
+    assert wide.do(type="undo")[0]["plots"][0]["size"][0] == 900
 
 
 def test_an_empty_table_can_be_filled():

@@ -8,9 +8,6 @@ export class KernelTransport {
   constructor(kernel, count) {
     this.kernel = kernel;
     this.count = count;
-    this.serial = 0;
-    /** @type {[serial: number, message: Outgoing][]} */
-    this.unanswered = [];
     /** @type {(reply: Reply) => void} */
     this.onmessage = () => {};
     /** Told of the session's version before each reply. @type {(version: number) => void} */
@@ -19,10 +16,7 @@ export class KernelTransport {
 
   /** @param {Outgoing} message */
   async send(message) {
-    const serial = ++this.serial;
-    this.unanswered = [...this.unanswered.filter(([, each]) => each.type !== "preview"), [serial, message]];
-    const { texts = [], version, fits } = await this.kernel.ask("answer", { messages: this.unanswered });
-    this.unanswered = this.unanswered.filter(([each]) => each > serial);
+    const { texts = [], version, fits } = await this.kernel.ask("answer", { message });
     this.onversion(version);
     for (const text of texts) this.onmessage(JSON.parse(text));
     const { model } = this.kernel;
