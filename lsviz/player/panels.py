@@ -6,14 +6,13 @@ from typing import Any
 from lsviz.analysis.selection.suggest import Shortlist
 from lsviz.charts.html.markup import tag
 from lsviz.controls import audience, layers, model, sliders, sources, suggestions
-from lsviz.controls.parts import Box, Button, Cards, Choice, Group, Part, Several, Text, named, switch, words
-from lsviz.documents.commands.column_roles import ChooseGroup, ChooseX, ChooseY, as_chosen, group_choices
+from lsviz.controls.parts import Box, Button, Cards, Choice, Group, Part, Text, named, switch, words
+from lsviz.controls.roles import roles
 from lsviz.documents.commands.command import Command
 from lsviz.documents.commands.naming import NameColumns
 from lsviz.documents.commands.scenes import ReturnToView
 from lsviz.documents.document import Document
 from lsviz.documents.study import Study
-from lsviz.documents.table import is_text
 from lsviz.examples import EXAMPLES, FIRST
 from lsviz.lessons import LESSONS
 from lsviz.player.learning import Learn, OpenBlank, OpenCells, OpenExample, lesson_title
@@ -98,9 +97,9 @@ def _scene(document: Document, standing: Standing) -> list[Part]:
 
 def _data(study: Study, standing: Standing) -> list[Part]:
     table = study.document.table
-    roles = _roles(study) if standing.starter or len(study.columns) > 2 else []
+    columns: list[Part] = [part for part in roles(study) if part]
     if not standing.starter:
-        return roles
+        return columns if len(study.columns) > 2 else []
     example = table.name if table.credit and table.name in EXAMPLES else None
     names = Box("Column names", NameColumns(), ", ".join(table.columns))
     return [
@@ -108,22 +107,8 @@ def _data(study: Study, standing: Standing) -> list[Part]:
         Button("Or start blank, and type", OpenBlank(), look="secondary") if table.size else names,
         Choice("An example", OpenExample(), example, named(EXAMPLES)),
         Group(sources.credit(table)),
-        *roles,
+        *columns,
     ]
-
-
-def _roles(study: Study) -> list[Part]:
-    spec = as_chosen(study)
-    numeric = [name for name, column in study.columns.items() if not is_text(column)]
-    others = [name for name in study.columns if name != spec.y or name in spec.x]
-    found: list[Part] = [
-        Choice("y, the value to explain", ChooseY(), spec.y, named(numeric)),
-        Several("x, what it depends on", ChooseX(), list(spec.x), others),
-    ]
-    if groups := group_choices(study):
-        choices = [("All rows together", None), *named(groups)]
-        found.append(Choice("One curve for each", ChooseGroup(), spec.group, choices))
-    return found
 
 
 def _model(study: Study, standing: Standing) -> list[Part]:

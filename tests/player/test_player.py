@@ -157,3 +157,12 @@ def test_a_long_table_comes_a_page_at_a_time():
     assert [row["row"] for row in view["table"]["rows"]] == list(range(200, 272))
     assert view["table"]["next"] == 272
     assert do(player, {"type": "open example", "value": "Penguins"})["table"]["rows"][0]["row"] == 0
+
+
+def test_the_row_number_is_on_offer_as_x():
+    player = Player(example(FIRST), starter=True)
+    x = labelled(do(player)["around"]["panels"]["Data"])["x, what it depends on"]
+    assert x["options"] == ["speed", "row number"]
+    do(player, x["command"] | {"added": ["row number"], "removed": ["speed"]})
+    distances = player.document.table.columns["distance"]
+    assert player.stage.fit.values[::-1] == pytest.approx(np.polyfit(np.arange(1, 51), distances, 1))

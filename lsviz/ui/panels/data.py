@@ -5,18 +5,11 @@ import streamlit as st
 from lsviz import limits
 from lsviz.charts.html.markup import tag
 from lsviz.controls import sources
-from lsviz.documents.commands.column_roles import (
-    ChooseGroup,
-    ChooseX,
-    ChooseY,
-    Renumber,
-    as_chosen,
-    group_choices,
-    row_numbering,
-)
+from lsviz.controls.roles import roles
+from lsviz.documents.commands.column_roles import Renumber, row_numbering
 from lsviz.documents.commands.naming import NameColumns, StartAfresh
 from lsviz.documents.study import Study
-from lsviz.documents.table import Table, is_text
+from lsviz.documents.table import Table
 from lsviz.examples import EXAMPLES
 from lsviz.player.learning import PASTED, OpenBlank, OpenCells, OpenExample
 from lsviz.ui.components import file_button
@@ -95,34 +88,32 @@ def _about(table: Table) -> None:
 
 
 def _roles(study: Study) -> None:
-    columns, spec = study.columns, as_chosen(study)
-    numbering = row_numbering(study.document)
-    numeric = [name for name, column in columns.items() if not is_text(column)]
-    control(st.selectbox, "y, the value to explain", ChooseY(), spec.y, options=numeric)
+    """A file may have very many columns, so these are lists to search in."""
+    (y, x, group), numbering = roles(study), row_numbering(study.document)
+    control(st.selectbox, y.label, y.command, y.chosen, options=list(dict(y.options)))
     control(
         st.multiselect,
-        "x, what it depends on",
-        ChooseX(),
-        list(spec.x),
-        options=[
-            name for name in dict.fromkeys([*columns, numbering.name]) if name != spec.y or name in spec.x
-        ],
+        x.label,
+        x.command,
+        x.chosen,
+        options=x.options,
         max_selections=limits.PARAMETERS,
         select_all=False,
         placeholder="Choose one or more columns",
     )
     sources = (source for each in study.document.new_columns() for source in each.sources)
-    if numbering.name in (*spec.x, spec.y, *sources):
+    if numbering.name in (*x.chosen, y.chosen, *sources):
         with st.container(horizontal=True):
             number_box("Rows start at", Renumber("start"), numbering.start, width=108)
             number_box("in steps of", Renumber("step"), numbering.step, width=108)
-    if choices := group_choices(study):
+    if group:
+        none, *names = (words for words, _ in group.options)
         control(
             st.selectbox,
-            "One curve for each",
-            ChooseGroup(),
-            spec.group,
-            options=choices,
+            group.label,
+            group.command,
+            group.chosen,
+            options=names,
             index=None,
-            placeholder="All rows together",
+            placeholder=none,
         )
