@@ -22,11 +22,11 @@ class Roles(NamedTuple):
 
 
 def roles(study: Study) -> Roles:
-    spec, names = as_chosen(study), list(study.columns)
+    spec, names = as_chosen(study), study.listed_names()
     numeric = [name for name in names if not is_text(study.columns[name])]
     with_row = dict.fromkeys([*names, row_numbering(study.document).name])
     others = [name for name in with_row if name != spec.y or name in spec.x]
-    groups = named(group_choices(study))
+    groups = named(name for name in group_choices(study) if name in with_row)
     group = Choice("One curve for each", ChooseGroup(), spec.group, [("All rows together", None), *groups])
     return Roles(
         Choice("y, the value to explain", ChooseY(), spec.y, named(numeric)),

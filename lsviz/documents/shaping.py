@@ -17,6 +17,9 @@ from lsviz.spec import Record, Spec, Uncertainty
 
 MOST_FORMULAS = 20
 MOST_FILTERS = 20
+# In trimmed work this column stands for every filter, so that neither a filter's own column nor its values
+# need go. Its brackets keep a formula from taking a word for it.
+PASSES = "(filter)"
 
 
 class Filter(Record, frozen=True):

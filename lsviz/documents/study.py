@@ -15,6 +15,7 @@ from lsviz.arrays import Columns, Mask, Rows
 from lsviz.documents.column_units import shown_units
 from lsviz.documents.document import Document
 from lsviz.documents.edits import Edits
+from lsviz.documents.shaping import PASSES
 from lsviz.documents.table import is_text, positions, row_count
 from lsviz.errors import LsvizError
 from lsviz.spec import Line, Spec
@@ -55,10 +56,17 @@ class Study:
     def alterations(self) -> str:
         return self.document.edits.summary(self.document.table)
 
+    def listed_names(self) -> list[str]:
+        """The columns, without the one that stands for a sender's filters."""
+        fitted = (*self.spec.inputs, self.spec.y)
+        return [name for name in self.columns if name in fitted or not name.startswith(PASSES)]
+
     def listed_rows(self) -> Rows:
         """The table's rows. One that the user has typed in stays, even if it no longer passes the filters."""
         edits, listed = self.document.edits, self.shown.copy()
-        listed[list({cell.row for cell in edits.cells} - edits.deleted)] = True
+        is_blanked = any(rule.column.startswith(PASSES) for rule in self.document.shaping.filters)
+        if not is_blanked:
+            listed[list({cell.row for cell in edits.cells} - edits.deleted)] = True
         return np.flatnonzero(listed)
 
     def showing(self, document: Document) -> "Study":

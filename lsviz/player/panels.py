@@ -99,7 +99,7 @@ def _data(study: Study, standing: Standing) -> list[Part]:
     table = study.document.table
     columns: list[Part] = [part for part in roles(study) if part]
     if not standing.starter:
-        return columns if len(study.columns) > 2 else []
+        return columns if len(study.listed_names()) > 2 else []
     example = table.name if table.credit and table.name in EXAMPLES else None
     names = Box("Column names", NameColumns(), ", ".join(table.columns))
     return [

@@ -22,7 +22,7 @@ def page_count(study: Study) -> int:
 
 def listed_columns(study: Study) -> tuple[list[str], str]:
     """Their names, and a remark if they are not all."""
-    spec, names = study.spec, list(study.columns)
+    spec, names = study.spec, study.listed_names()
     if spec.numbering and spec.numbering.start == spec.numbering.step == 1:  # Each line shows it already.
         names.remove(spec.numbering.name)
     if len(names) <= _MOST_COLUMNS:

@@ -6,6 +6,9 @@ from msgspec.structs import replace
 
 from lsviz.documents.commands.scenes import KeepScene, Step
 from lsviz.documents.document import changed
+from lsviz.documents.edits import Cell, Edits
+from lsviz.documents.parcel import parcel
+from lsviz.documents.shaping import Filter, Shaping
 from lsviz.examples import EXAMPLES, FIRST, example
 from lsviz.lessons import LESSONS
 from lsviz.player.player import Locks, Player
@@ -166,3 +169,13 @@ def test_the_row_number_is_on_offer_as_x():
     do(player, x["command"] | {"added": ["row number"], "removed": ["speed"]})
     distances = player.document.table.columns["distance"]
     assert player.stage.fit.values[::-1] == pytest.approx(np.polyfit(np.arange(1, 51), distances, 1))
+
+
+def test_what_stands_for_a_senders_filter_is_neither_listed_nor_offered():
+    edits, fast = Edits((Cell(0, "distance", 3.0),)), Shaping(filters=(Filter("speed", low=20),))
+    sent = parcel(replace(example(FIRST), edits=edits, shaping=fast)).document
+    view = do(Player(sent))
+    assert [column["name"] for column in view["table"]["columns"]] == ["speed", "distance"]
+    assert [row["row"] for row in view["table"]["rows"]] == list(range(38, 50))
+    assert "Data" not in view["around"]["panels"]
+    assert "(filter)" not in json.dumps(do(Player(sent, starter=True))["around"])

@@ -13,14 +13,10 @@ from lsviz.analysis.fitting.predictors import holds_categories
 from lsviz.arrays import Columns, Mask, Vector, factorised
 from lsviz.documents.document import Pin
 from lsviz.documents.edits import Cell, Edits
-from lsviz.documents.shaping import Filter
+from lsviz.documents.shaping import PASSES, Filter
 from lsviz.documents.table import Table, Value, column_of, is_date, is_text, positions, values_of
 from lsviz.documents.trimming.usage import Usage
 from lsviz.wording import unused_name
-
-# This column stands for every filter, so that neither a filter's own column nor its values need go. Its
-# brackets keep a formula from taking a word for it.
-PASSES = "(filter)"
 
 
 class Cut:
