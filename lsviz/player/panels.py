@@ -63,6 +63,7 @@ def around(study: Study, standing: Standing) -> dict[str, Any]:
         "Model": [] if in_lesson else _model(study, standing),
         "Teach": [] if in_lesson else layers.switches(study, False, not standing.locks.reveal),
         "Table": _table(study, standing),
+        "Changes": [] if in_lesson else _changes(document),
         "Learn": _lessons() if standing.starter else [],
     }
     history: list[Part] = [
@@ -93,6 +94,15 @@ def _scene(document: Document, standing: Standing) -> list[Part]:
     elif document.set_aside:
         steps.insert(0, Button("Back to my changes", ReturnToView()))
     return [Text(audience.caption(document)), Group(steps, across=True)]
+
+
+def _changes(document: Document) -> list[Part]:
+    """The button beside the scenes only goes to and fro between two."""
+    buttons: list[Part] = [
+        Button(f"{place + 1}. {view.describe(view.view.title)}", ReturnToView(place))
+        for place, view in enumerate(document.set_aside)
+    ]
+    return [words("Views that you changed and left."), Group(buttons)] if len(buttons) > 1 else []
 
 
 def _data(study: Study, standing: Standing) -> list[Part]:

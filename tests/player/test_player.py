@@ -179,3 +179,18 @@ def test_what_stands_for_a_senders_filter_is_neither_listed_nor_offered():
     assert [row["row"] for row in view["table"]["rows"]] == list(range(38, 50))
     assert "Data" not in view["around"]["panels"]
     assert "(filter)" not in json.dumps(do(Player(sent, starter=True))["around"])
+
+
+def test_the_changes_to_every_scene_can_be_reached_without_undo():
+    talk = example(FIRST)
+    for title in "ABCD":
+        talk = KeepScene().apply(changed(talk, "view.title", title))
+    player = Player(Step(-3).apply(talk))
+    for row in range(3):
+        do(player, {"type": "leave out", "rows": [row]}, {"type": "step", "by": 1})
+    reached = {}
+    for button in labelled(do(player)["around"]["panels"]["Changes"]).values():
+        reloaded = Player(player.document)
+        do(reloaded, button["command"])
+        reached[reloaded.document.view.title] = reloaded.document.edits.left_out
+    assert reached == {"A": {0}, "B": {1}, "C": {2}}
