@@ -87,3 +87,17 @@ def test_a_locked_talk_steps_by_keys_and_its_text_stays_text(play):
     expect(page.get_by_role("alert").filter(visible=True)).to_have_text("It was not saved.")
     found = Axe().run(page).response["violations"]
     assert not [each["id"] for each in found if each["impact"] in ("serious", "critical")]
+
+
+def test_a_first_change_that_cannot_be_drawn_can_be_undone(play):
+    class Failing(Player):
+        def view(self):
+            if self.history.past:
+                raise ValueError("Not drawn.")
+            return super().view()
+
+    page = play(Failing(example(FIRST))).page
+    what_if = page.get_by_role("switch", name="What if")
+    what_if.click()
+    page.get_by_role("button", name="Undo").click()
+    expect(what_if).not_to_be_checked()

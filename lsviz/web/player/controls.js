@@ -135,7 +135,7 @@ const MAKERS = {
         // Not `disabled`, which would drop the focus, and the clicks that come before the view does.
         Object.assign(root, { ariaDisabled: String(disabled), ariaBusy: "false" });
         root.onclick = ({ detail }) => {
-          if ((detail > 1 && !again) || (disabled && sender.board.isCurrent())) return;
+          if ((detail > 1 && !again) || (root.ariaDisabled === "true" && sender.board.isCurrent())) return;
           root.ariaBusy = "true";
           sender.send(command);
         };

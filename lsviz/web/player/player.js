@@ -30,6 +30,8 @@ export class Player {
     const receive = transport.onmessage;
     transport.onmessage = (reply) => {
       if (reply.type === "view" && board.isCurrent(reply.version)) this.show(/** @type {PlayerData} */ (reply));
+      // No controls come with a failure, and Undo is the way out of it.
+      if (reply.type === "failure") for (const each of this.actions.root.querySelectorAll("button")) Object.assign(each, { ariaDisabled: "false", ariaBusy: "false" });
       receive(reply);
     };
     board.addEventListener("settled", () => (root.dataset.lsviz = "ready"));
