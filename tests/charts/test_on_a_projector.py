@@ -86,6 +86,13 @@ def test_a_residuals_dot_stays_in_sight_past_the_axis_of_a_drag():
     assert (dots.shape, dots.y.size, dots.y.min(), dots.y.max()) == ("dots", 50, -20, 20)
 
 
+def test_a_currency_in_thousands_leaves_its_name():
+    table = Table("t", {"area": LENGTHS, "price (k€)": PERIODS}, {"price (k€)": "k€"})
+    fit = study(Document(table, Spec(("area",), "price (k€)"))).fit
+    lines, key = set_in(LEVEL, fit, fit.right_sides)
+    assert lines[0].startswith("price = ") and key == "where price is in k€"
+
+
 def test_a_wide_interval_is_explained():
     regions = board(Stage(study(example("US population")))).regions
     assert "poorly known" in regions["meaning"] and "lopsided" in regions["footnote"]
