@@ -41,6 +41,7 @@ _TOP = Markup("""<!doctype html>
 {opening}
 <script>{script}</script>
 {work}
+{relay}
 """)
 
 
@@ -68,12 +69,10 @@ def top(player: Player) -> str:
         "digest": hashlib.sha256(work.encode()).hexdigest()[:32],
         "secret": secrets.token_hex(32),
     }
-    guard, script = (
-        _inline(assets.web_file("live/guard.js")),
-        _inline(f"{assets.script('live/page.js')}.open();"),
-    )
+    guard, relay = (_inline(assets.web_file(f"live/{name}.js")) for name in ("guard", "relay"))
+    script = _inline(f"{assets.script('live/page.js')}.open();")
     return _TOP.format(
-        policy=_POLICY.format(hashes=" ".join(map(_hash, (guard, script)))),
+        policy=_POLICY.format(hashes=" ".join(map(_hash, (guard, relay, script)))),
         title=title,
         styles=Markup(assets.styles() + assets.web_file("live/live.css")),
         guard=guard,
@@ -81,6 +80,7 @@ def top(player: Player) -> str:
         opening=block("opening", wire.encode(opening).replace("<", r"\u003c")),
         script=script,
         work=block("work", work),
+        relay=block("relay", relay),
     )
 
 
@@ -99,7 +99,7 @@ def _without_charts(view: dict[str, Any], notes: str) -> dict[str, Any]:
 
 
 def block(name: str, text: str) -> Markup:
-    """Text that the browser keeps for the page's script, and neither runs nor shows. It must hold no `<`."""
+    """Text that the browser keeps for the page's script, and neither runs nor shows. It must hold no tags."""
     return tag("script", Markup(text), type="text/plain", id=f"lsviz-{name}")
 
 

@@ -28,7 +28,7 @@ _PAINTED = "performance.getEntriesByName('first-contentful-paint')[0]?.startTime
 
 
 def start(file):
-    """Seconds to the picture, to the live player and of the longest freeze, in a browser that is new to it."""
+    """Seconds to the picture, to the live player and of the longest freeze, in a new browser."""
     with rig.browser() as chromium, rig.new_page(chromium) as page:
         page.add_init_script(_WATCH)
         LivePage(page).open(file.as_uri())

@@ -17,6 +17,7 @@ from lsviz.live.page import make
 from tests.browser import other_browsers
 from tests.browser.live_pages import DISTANCE, HOSTILE, SETTLED, SLOW, SPEED, LivePage, talk
 from tests.browser.player_host import PHONE
+from tests.live.packed import parts_of
 
 SLOPE = np.polyfit(SPEED, DISTANCE, 1)[0]
 DRAGGED = np.polyfit(SPEED, np.where(DISTANCE == 120, 20, DISTANCE), 1)[0]
@@ -82,8 +83,10 @@ def test_from_a_file_it_moves_keeps_and_saves(browser, file, tmp_path):
         assert slope(app.open(saved.as_uri())) == dragged
         expect(page.locator(".lsviz-caption p")).to_have_text("And then.")
         expect(page.get_by_text("Back to the page as sent")).to_be_hidden()
-        again = app.save("live page", tmp_path / "again")
-        assert again.read_bytes().partition(b"<footer")[2] == file.read_bytes().partition(b"<footer")[2]
+        again = app.save("live page", tmp_path / "again").read_bytes()
+        first, last = parts_of(file.read_bytes()), parts_of(again)
+        assert {name for name in first if first[name] != last[name]} == {"opening", "work"}
+        assert again.count(b"<footer") == again.count(b"<pre>Pyodide") == 1
     assert {url for url in app.requests if not url.startswith(("blob:", "data:"))} == {
         file.as_uri(),
         saved.as_uri(),

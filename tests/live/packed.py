@@ -9,8 +9,8 @@ from lsviz.player import assets
 _AS_A_WORKER = """
 const { parts, code } = JSON.parse(Deno.readTextFileSync(Deno.args[0]));
 const [write, exit] = [Deno.writeTextFileSync.bind(null, Deno.args[0]), Deno.exit];
-for (const [name, value] of Object.entries({ process: undefined, Deno: undefined, WorkerGlobalScope: Object }))
-  Object.defineProperty(globalThis, name, { value });
+const disguise = { process: undefined, Deno: undefined, WorkerGlobalScope: Object };
+for (const [name, value] of Object.entries(disguise)) Object.defineProperty(globalThis, name, { value });
 const python = await %s.startPython(parts);
 write(python.runPython(code));
 exit();

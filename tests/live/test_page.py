@@ -65,7 +65,9 @@ def test_no_page_is_too_large_for_mail(monkeypatch):
 def test_a_wheel_installed_elsewhere_makes_the_same_page(tmp_path):
     install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile", "--target"]
     subprocess.run([*install, tmp_path / "site", ROOT], check=True)
-    code = "import sys, lsviz.live.page as page; assert 'site' in page.__file__; sys.stdout.buffer.write(page.make(None))"
+    code = (
+        "import sys, lsviz.live.page as p; assert 'site' in p.__file__; sys.stdout.buffer.write(p.make(None))"
+    )
     env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     made = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=env)
     theirs, ours = (re.sub(rb'"secret":"\w+"', b"", page) for page in (made, make(None)))

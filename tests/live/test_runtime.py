@@ -31,7 +31,7 @@ def registry(tmp_path, monkeypatch):
 
 
 def test_without_a_registry_it_says_so_and_offers_the_report(registry):
-    with pytest.raises(LsvizError, match="PyPI could not be reached.*The report needs no download"):
+    with pytest.raises(LsvizError, match=r"PyPI could not be reached.*The report needs no download"):
         runtime.fetch()
     assert not runtime.is_cached()
 
@@ -83,5 +83,5 @@ def test_two_makers_share_one_download_and_a_broken_one_leaves_nothing(registry,
 
 def test_a_cache_that_cannot_be_written_is_named(registry, tmp_path):
     (tmp_path / "cache").touch()
-    with pytest.raises(LsvizError, match="could not keep .*cache"):
+    with pytest.raises(LsvizError, match=r"could not keep .*cache"):
         runtime.fetch()

@@ -1,6 +1,6 @@
 // The page's end of its worker, and so the player's transport.
 
-import { Ringer, scriptAddress } from "./bell.js";
+import { element } from "../board/dom.js";
 import { bytesOf } from "./unpacking.js";
 
 /** One of the texts that the file holds. @param {string} name */
@@ -8,6 +8,16 @@ export function part(name) {
   const text = document.getElementById(`lsviz-${name}`)?.textContent;
   if (!text) throw new Error("Part of this file is missing. Ask for it again.");
   return text;
+}
+
+/** A port through the relay, and one straight to the worker. */
+async function startWorker() {
+  const [relayed, direct] = [new MessageChannel(), new MessageChannel()];
+  const frame = element("iframe", { id: "lsviz-sandbox", ariaHidden: "true", tabIndex: -1, srcdoc: `<script>${part("relay")}</script>` });
+  frame.sandbox.add("allow-scripts");
+  await new Promise((onload) => document.body.append(Object.assign(frame, { onload })));
+  frame.contentWindow?.postMessage(bytesOf(part("worker")), "*", [relayed.port2, direct.port2]);
+  return [relayed.port1, direct.port1];
 }
 
 /** @implements {Transport} */
@@ -19,43 +29,40 @@ export class Engine {
     this.onkept = () => {};
     /** @type {(fault: string) => void} */
     this.onfault = () => {};
-    /** Only once Python has the work. @type {Worker | null} */
-    this.worker = null;
-    /** @type {Outgoing[]} */
+    /** Only once Python has the work. @type {MessagePort | null} */
+    this.relay = null;
+    /** The commands from before then. @type {Outgoing[]} */
     this.early = [];
-    this.ringer = new Ringer();
     /** Those who wait for something to be saved, in order. @type {((answer: string) => void)[]} */
     this.saving = [];
   }
 
-  /** @param {Promise<string>} kept @param {boolean} isReload @param {Promise<unknown>} canDraw */
-  async start(kept, isReload, canDraw) {
-    const worker = new Worker(scriptAddress(bytesOf(part("worker"))));
+  /** @param {Promise<string>} kept @param {boolean} isReload @param {() => Promise<unknown>} meanwhile */
+  async start(kept, isReload, meanwhile) {
+    const [relay, worker] = await startWorker();
     const names = ["wasm", "pyodide", "library", "packages", "engine"];
-    const { bell, channel: { port2: rings } } = this.ringer;
-    worker.postMessage({ parts: Object.fromEntries(names.map((name) => [name, part(name)])), bell, rings }, [rings]);
+    worker.postMessage({ parts: Object.fromEntries(names.map((name) => [name, part(name)])) });
     const started = new Promise((resolve, reject) => {
-      worker.onerror = ({ message }) => reject(new Error(message));
-      worker.onmessage = ({ data }) => (data.fault ? reject(new Error(data.fault)) : resolve(null));
+      relay.onmessage = worker.onmessage = ({ data }) => (data.fault ? reject(new Error(data.fault)) : resolve(null));
     });
     const sent = kept.then((text) => worker.postMessage({ work: part("work"), kept: text, isReload }));
-    await Promise.all([started, sent, canDraw]);
-    worker.onmessage = ({ data }) => this.take(data);
-    this.worker = worker;
+    await Promise.all([started, sent, meanwhile()]);
+    relay.onmessage = worker.onmessage = ({ data }) => this.take(data);
+    this.relay = relay;
   }
 
-  /** @param {Sizes} sizes */
+  /** The player's own greeting came too soon to have the charts' sizes. @param {Sizes} sizes */
   greet(sizes) {
     this.send({ type: "hello", sizes });
-    for (const message of this.early.splice(0)) if (message.type === "commands") this.send(message);
+    for (const message of this.early.splice(0)) this.send(message);
   }
 
   /** @param {Outgoing} message */
   send(message) {
-    if (!this.worker) return void this.early.push(message);
+    if (!this.relay && message.type === "commands") this.early.push(message);
     // A search starts again after it has given way, so merely looking does not disturb it.
-    if (message.type === "commands" && message.entries.some(({ command }) => !["zoom", "turn"].includes(command.type))) this.ringer.ring();
-    this.worker.postMessage({ text: JSON.stringify(message), bell: this.ringer.bell });
+    const interrupts = message.type === "commands" && message.entries.some(({ command }) => !["zoom", "turn"].includes(command.type));
+    this.relay?.postMessage({ text: JSON.stringify(message), interrupts });
   }
 
   /** @param {FromWorker} message */
@@ -71,7 +78,7 @@ export class Engine {
 
   /** @param {string} ending @returns {Promise<{name: string, text: string}>} */
   async saved(ending) {
-    this.worker?.postMessage({ save: ending });
+    this.relay?.postMessage({ save: ending });
     const answer = JSON.parse(await new Promise((go) => this.saving.push(go)));
     if (answer.refusal) throw new Error(answer.refusal);
     return answer;

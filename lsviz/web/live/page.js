@@ -22,7 +22,7 @@ async function start(player, engine, changes) {
   const isReload = /** @type {PerformanceNavigationTiming} */ (performance.getEntriesByType("navigation")[0])?.type === "reload";
   const earlier = changes.earlier();
   engine.onkept = (work) => changes.keep(work);
-  await engine.start(earlier.then((work) => work?.text ?? ""), isReload, Promise.resolve().then(loadPlotly));
+  await engine.start(earlier.then((work) => work?.text ?? ""), isReload, loadPlotly);
   engine.greet(board.sizes());
   await new Promise((go) => board.addEventListener("view", go, { once: true }));
   document.addEventListener("keydown", (event) => event.target === document.body && player.onKey(event));

@@ -4,7 +4,7 @@ interface Opening { view: PlayerData; starter: boolean; digest: string; secret: 
 interface KeptWork { text: string; changed: boolean }
 
 type ToWorker =
-  | { parts: Record<string, string>; bell: string; rings: MessagePort }
+  | { parts: Record<string, string> }
   | { work: string; kept: string; isReload: boolean }
   | { save: string }
   | { text: string; bell: string };

@@ -1,21 +1,34 @@
 // The page's worker: passes messages between the page and Python's `live.host`.
 
-import { Ear } from "./bell.js";
 import { startPython } from "./python.js";
 
 const SIGINT = 2;
 const TICK_MS = 120;
 
+const load = /** @type {any} */ (globalThis).importScripts.bind(globalThis);
+
+/** @type {MessagePort} */
+let port;
 /** @type {string[]} */
 let waiting = [];
-/** @type {Ear} */
-let ear;
+/** See relay.js. */
+let bell = "";
+let isDeaf = false;
 /** @type {Promise<any>} */
 let engine;
 /** @type {any} */
 let python;
 /** @type {any} */
 let host;
+
+function hasRung() {
+  try {
+    load(bell);
+    return false;
+  } catch {
+    return true;
+  }
+}
 
 /** Pyodide looks here for a signal very often, taking it for shared memory. */
 const clock = {
@@ -30,10 +43,10 @@ const clock = {
 };
 
 const page = {
+  reply: (/** @type {string} */ text) => port.postMessage({ reply: text }),
+  keep: (/** @type {string} */ text, /** @type {boolean} */ changed) => port.postMessage({ kept: { text, changed } }),
   tick: (/** @type {boolean} */ on) => python.setInterruptBuffer(on ? clock : undefined),
-  reply: (/** @type {string} */ text) => postMessage({ reply: text }),
-  keep: (/** @type {string} */ text, /** @type {boolean} */ changed) => postMessage({ kept: { text, changed } }),
-  is_calling: () => ear.hears(),
+  is_calling: () => !isDeaf && hasRung(),
 };
 
 function answer() {
@@ -45,20 +58,23 @@ function answer() {
 /** @param {ToWorker} message */
 async function take(message) {
   if ("parts" in message) {
-    ear = new Ear(message.bell, message.rings);
     engine = startPython(message.parts).then((started) => (python = started).pyimport("lsviz.live.host"));
     await engine;
   } else if ("work" in message) {
     host = (await engine).Host(page, message.work, message.kept, message.isReload);
-    postMessage({ started: true });
+    port.postMessage({});
   } else if ("save" in message) {
     answer();
-    postMessage({ saved: host.saved(message.save) });
+    port.postMessage({ saved: host.saved(message.save) });
   } else {
-    ear.listenFor(message.bell);
+    bell = message.bell;
     // After the others that have arrived meanwhile, so that Python can skip the previews that are overtaken.
     if (waiting.push(message.text) === 1) await new Promise((go) => setTimeout(go)).then(answer);
   }
 }
 
-onmessage = ({ data }) => take(data).catch((error) => postMessage({ fault: String(error) }));
+onmessage = ({ data, ports }) => {
+  [port, bell] = [ports[0], data.bell];
+  isDeaf = hasRung(); // A browser in which it never loads would let no search finish.
+  onmessage = port.onmessage = (event) => take(event.data).catch((error) => port.postMessage({ fault: String(error) }));
+};
