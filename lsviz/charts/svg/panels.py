@@ -12,7 +12,7 @@ from lsviz.arrays import Vector
 from lsviz.charts.html.markup import tag
 from lsviz.charts.layout.labels import labels
 from lsviz.charts.layout.legend import GAP, KEY, Legend
-from lsviz.charts.layout.panels import STANDOFF, Layout, Placed, Side
+from lsviz.charts.layout.panels import Layout, Placed
 from lsviz.charts.layout.ticks import share_along
 from lsviz.charts.layout.wrapping import Block
 from lsviz.charts.parts import Box, Chart, Mark, Panel
@@ -96,14 +96,10 @@ def _axes(panel: Panel, placed: Placed) -> Iterator[Markup]:
             yield from _lines(block, x, bottom + 1 + block.height / 2, "middle")
     for y, block in zip(ys, up.ticks.labels, strict=True) if up.labelled else ():
         yield from _lines(block, left - 3, y, "end")
-    yield from _lines(across.title, box.left + box.width / 2, box.bottom + _to_title(across), "middle")
-    x = box.left - placed.indent - _to_title(up)
+    y = box.bottom + across.tick_depth + across.title.height / 2
+    yield from _lines(across.title, box.left + box.width / 2, y, "middle")
+    x = box.left - placed.indent - up.tick_depth - up.title_depth + up.title.height / 2
     yield from _lines(up.title, x, box.top + box.height / 2, "middle", turned=True)
-
-
-def _to_title(side: Side) -> float:
-    """From an axis to its title's middle."""
-    return side.tick_depth + STANDOFF * side.title.type.size + side.title.height / 2
 
 
 def _lines(block: Block, x: float, y: float, anchor: str, turned: bool = False) -> Iterator[Markup]:

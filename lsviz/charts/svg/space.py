@@ -16,7 +16,7 @@ _GROWTH, _LARGEST = 1.9, 12  # WebGL draws a marker about this much larger than 
 
 
 def deep_chart(space: Space, layout: SpaceLayout) -> Iterator[Markup]:
-    yield rules(_grid(layout), 0.5)
+    yield rules(_grid(layout), 0.35)
     yield from map(mark_path, flat_marks(space, layout))
     for trace in space.traces:
         if trace.get("mode") == "markers":
