@@ -14,6 +14,7 @@ from lsviz.controls import audience
 # By the names that web/live/live.css picks them with. Where scripts run, the nearest is stretched to fit.
 _LARGE = {"phone": (360, 330), "tablet": (520, 440), "laptop": (820, 520), "desktop": (1250, 820)}
 _SMALL = {"phone": (360, 260), "tablet": (620, 340)}
+_IN_3D = {"any": (520, 520)}
 _NO_SCRIPTS = "This is a still picture. To move it, open this file in a web browser that allows scripts."
 
 
@@ -49,5 +50,6 @@ def still(stage: Stage, view: dict[str, Any], notes: str) -> Markup:
 
 
 def _pictures(chart: Chart | Space, sizes: dict[str, tuple[int, int]]) -> Markup:
+    sizes = _IN_3D if isinstance(chart, Space) else sizes
     drawn = join(tag("div", chart_picture(chart, *size), data_for=name) for name, size in sizes.items())
     return tag("div", drawn, class_="lsviz-plot lsviz-pictures", data_chart=chart.name)

@@ -141,6 +141,7 @@ def test_other_browsers_move_cancel_and_keep(name, file, tmp_path):
         app.click("Model").click("Formula")
         app.script("arguments[0].focus(); arguments[0].select()", app.find(".lsviz-box-unlabelled input"))
         ActionChains(browser).send_keys(SLOW, Keys.ENTER).perform()
+        app.until(lambda: app.control("Cancel").is_displayed())
         assert "cancelled" in app.click("Cancel").text('[data-region="equation"]')
         app.click("Undo").click("Undo").browser.refresh()
         assert slope(app.settle()) == dragged

@@ -15,10 +15,11 @@ function stretch(cover, pictures) {
   const [across, down] = scales(nearest);
   if (!across || !down) return;
   const shown = /** @type {SVGSVGElement} */ (nearest.cloneNode(true));
+  cover.replaceChildren(shown);
+  if (pictures.length < 2) return; // A 3D view keeps its proportions.
   shown.setAttribute("preserveAspectRatio", "none");
   const size = Math.min(across, down, 1);
   for (const text of shown.querySelectorAll("text")) text.setAttribute("transform", `${text.getAttribute("transform")}scale(${size / across} ${size / down})`);
-  cover.replaceChildren(shown);
 }
 
 export class StandIn {
@@ -42,7 +43,8 @@ export class StandIn {
     for (const type of ["pointerdown", "pointermove", "pointerup", "click", "dblclick", "keydown", "wheel"]) {
       board.root.addEventListener(type, (event) => find(board.root, ".lsviz-searching").contains(/** @type {Node} */ (event.target)) || event.stopPropagation(), { capture: true, signal: this.listening.signal });
     }
-    this.say("Starting… In a moment you can move this");
+    this.status = element("span", { className: "lsviz-status", role: "status" }, "Starting…");
+    board.toolbar.hint.before(this.status);
     this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.fit()));
     this.observer.observe(root);
     this.fit();
@@ -50,7 +52,7 @@ export class StandIn {
 
   /** @param {string} words */
   say(words) {
-    this.player.board.toolbar.hint.textContent = words;
+    this.status.textContent = words;
   }
 
   fit() {
@@ -69,6 +71,7 @@ export class StandIn {
   leave() {
     this.listening.abort();
     this.observer.disconnect();
+    this.status.remove();
     for (const { cover } of this.covers) {
       cover.style.pointerEvents = "none";
       cover.animate({ opacity: 0 }, FADE_MS).onfinish = () => cover.remove();
