@@ -16,7 +16,7 @@ def shareable(document: Document) -> Document:
     return replace(document, set_aside=(), shelved=())
 
 
-def contents(study: Study) -> str:
+def contents(study: Study, holder: str = "A link or a file") -> str:
     """All that `shareable` holds besides the chart, which the sender may have forgotten."""
     document, table = shareable(study.document), study.document.table
     columns = [name for name in _unseen_columns(study) if name in table.columns]
@@ -38,7 +38,7 @@ def contents(study: Study) -> str:
     }
     besides = listed([words for words, present in parts.items() if present])
     left = " Your unsaved views stay here: keep one as a scene to send it." * bool(study.document.set_aside)
-    return f"A link or a file holds all of {_named(table)}{f', with {besides}' if besides else ''}.{left}"
+    return f"{holder} holds all of {_named(table)}{f', with {besides}' if besides else ''}.{left}"
 
 
 def exported(study: Study) -> str:

@@ -1,5 +1,6 @@
 """The data as they were opened, and the plain values that stand for their cells in JSON and on charts."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -34,6 +35,11 @@ class Table:
         self.credit = credit
         self.style = style  # How its file wrote numbers and dates, and so how typed ones are read.
         self.size = row_count(columns)
+
+    @property
+    def stem(self) -> str:
+        """For the files that are made from it. "Run 1.5" has no ending to lose."""
+        return re.sub(r"\.[A-Za-z]{2,5}$", "", self.name) or "fit"
 
     @property
     def cell_count(self) -> int:

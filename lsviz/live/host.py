@@ -1,18 +1,20 @@
 """The player as it runs in the page's worker. `web/live/worker.js` is its other half."""
 
+import logging
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
-from pathlib import PurePosixPath
 from typing import Protocol
+from weakref import WeakKeyDictionary
 
 import msgspec
 from msgspec.structs import replace
 
 from lsviz.controls import suggestions
-from lsviz.documents import storage
+from lsviz.documents import sharing, storage
 from lsviz.documents.commands.command import Command
 from lsviz.documents.document import Document
+from lsviz.documents.edits import Edits
 from lsviz.documents.outlook import Outlook
 from lsviz.errors import LsvizError
 from lsviz.live.searches import Search
@@ -29,7 +31,9 @@ _ASK_AGAIN = '{"type": "commands", "entries": []}'
 
 class Page(Protocol):
     def reply(self, text: str) -> None: ...
-    def keep(self, text: str, is_changed: bool) -> None: ...
+    def keep(self, text: str, is_changed: bool, title: str = "", piece: str = "") -> None:
+        """Each `piece` of work has a record, and that with a `title` is offered again. "" is the first."""
+
     def tick(self, on: bool) -> None: ...
     def is_calling(self) -> bool:
         """Whether commands are waiting behind the ones in hand."""
@@ -39,6 +43,12 @@ class AsSent(Command, frozen=True):
     pass
 
 
+class TakeUp(Command, frozen=True):
+    """Work that another visit has kept."""
+
+    text: str
+
+
 class _Kept(Record, frozen=True):
     file: msgspec.Raw
     lesson: int | None
@@ -46,7 +56,7 @@ class _Kept(Record, frozen=True):
 
 
 class Host(Player):
-    commands = (*Player.commands, AsSent)
+    commands = (*Player.commands, AsSent, TakeUp)
 
     def __init__(self, page: Page, work: str, kept: str = "", is_reload: bool = False) -> None:
         sent = Work.unpacked(work)
@@ -54,10 +64,15 @@ class Host(Player):
         self.fits.jobs = Jobs(partial(Search, self))
         self._host_page, self._sent = page, sent.document
         self._as_sent = _substance(sent.document)
-        self._last_kept = None if kept else self._place()
-        if kept:
-            with suppress(LsvizError, msgspec.MsgspecError):  # The page opens as it was sent.
-                self._take_up(msgspec.json.decode(kept, type=_Kept), is_reload)
+        self._piece = ""
+        try:
+            if kept:
+                self._take_up(kept, is_reload)
+        except LsvizError as error:
+            self._piece = "afresh"  # The record stays as it is.
+            self.tell(str(error))
+        self._pieces = WeakKeyDictionary({self.own_document.table: self._piece})
+        self._last_kept = self._place()
 
     def receive(self, texts: Iterable[str]) -> None:
         while True:
@@ -77,6 +92,9 @@ class Host(Player):
         match command:
             case AsSent():
                 self.open_given(self._sent)
+            case TakeUp(text):
+                self.open_given(_read(text)[0])
+                self._piece = str(self.acknowledged)
             case Suggest():
                 with suppress(Pending):  # The user has gone on to something else.
                     study = self.fits.study(self.document)
@@ -98,14 +116,20 @@ class Host(Player):
         self._host_page.tick(on)
 
     def saved(self, ending: str) -> str:
-        """As JSON: a name and the text, or the reason why not."""
-        document = self.document
+        """As JSON: a name, the text and anything to be said of it; or the reason why not."""
         try:
-            return wire.encode(
-                {"name": PurePosixPath(document.table.name).stem or "fit", "text": self._as(ending)}
-            )
+            text, study = self._as(ending), self.fits.study(self.document)
+            # Here the one who saves is the sender, and must know of what is not on the chart.
+            is_own = self.starter and ending != "png" and not (self.learning or study.document.table.credit)
+            remark = sharing.contents(study, "The saved file") if is_own else ""
+            return wire.encode({"name": self.document.table.stem, "text": text, "remark": remark})
         except LsvizError as error:
             return wire.encode({"refusal": str(error)})
+        except Exception:
+            logging.getLogger(__name__).exception("Saving failed")
+            return wire.encode(
+                {"refusal": "That could not be saved. Your work is as it was: try another way."}
+            )
 
     def _as(self, ending: str) -> str:
         # Few save, and the page starts sooner without these.
@@ -127,15 +151,30 @@ class Host(Player):
         if self._last_kept != (place := self._place()):
             document, lesson, step = self._last_kept = place
             kept = _Kept(msgspec.Raw(storage.dumps(document)), lesson, step)
-            self._host_page.keep(wire.encode(kept), _substance(document) != self._as_sent)
+            is_changed = _substance(document) != self._as_sent
+            is_untouched = self.starter and document.table.credit and document.edits == Edits()
+            title = document.describe() if is_changed and not is_untouched else ""
+            if self.starter:  # Other data are other work.
+                self._piece = self._pieces.setdefault(document.table, self.aim_at(document.table).table)
+            self._host_page.keep(wire.encode(kept), is_changed, title, self._piece)
 
-    def _take_up(self, kept: _Kept, is_reload: bool) -> None:
+    def _take_up(self, text: str, is_reload: bool) -> None:
         """Only a reload goes back to the scene, the zoom or the lesson of someone who changed nothing."""
-        document = storage.loads(bytes(kept.file))
+        document, kept = _read(text)
         if is_reload or _substance(document) != self._as_sent:
             self.go_to(self.history.then(document))
+        if not is_reload and self.history.past:
+            self.tell("Your changes from last time are back.")
         if is_reload and kept.lesson is not None:
             self.learn(True, kept.lesson, kept.step)
+
+
+def _read(text: str) -> tuple[Document, _Kept]:
+    try:
+        kept = msgspec.json.decode(text, type=_Kept)
+        return storage.loads(bytes(kept.file)), kept
+    except (LsvizError, msgspec.MsgspecError):
+        raise LsvizError("Those earlier changes are damaged, and could not be opened.") from None
 
 
 def _substance(document: Document) -> bytes:

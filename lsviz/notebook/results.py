@@ -20,7 +20,13 @@ def edited_table(study: Study, given: pd.DataFrame | None) -> pd.DataFrame:
     if given is None:
         table = pd.DataFrame({name: cells[rows] for name, cells in study.columns.items()}, index=rows)
     else:
-        table = given.reset_index(drop=True).reindex(rows)
+        table = given.reset_index(drop=True)
+        for place, kind in enumerate(given.dtypes):
+            if (
+                document.edits.added and kind.kind in "iu"
+            ):  # A blank would make floats of them, and cost digits.
+                table.isetitem(place, table.iloc[:, place].convert_dtypes().array)
+        table = table.reindex(rows)
         touched, own = {cell.column for cell in document.edits.cells}, list(document.table.columns)
         for name, cells in study.columns.items():
             if name not in own:

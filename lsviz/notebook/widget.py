@@ -1,5 +1,6 @@
 """The anywidget. Drags travel as messages, so that only a command changes its traits."""
 
+import logging
 from typing import Any
 
 import anywidget
@@ -20,6 +21,7 @@ from lsviz.notebook.screens import Screens
 from lsviz.player.assets import web_file
 from lsviz.player.player import Player
 from lsviz.session import wire
+from lsviz.session.conversation import APOLOGY
 
 # Under the still, JupyterLab would report the widget of an earlier kernel as an error.
 _NO_ERROR = ".jp-OutputArea-child:has(.{}) + * .jupyter-widgets:not(:has(*)) {{ display: none; }}"
@@ -72,7 +74,7 @@ class Widget(anywidget.AnyWidget):
     def _receive(self, _: object, request: dict[str, Any], buffers: object) -> None:
         """Every request gets a reply, by which the page knows that the kernel is there."""
         player, before = self._player, self._player.document
-        reply: dict[str, Any] = {"screen": request["screen"], "number": request["number"]}
+        reply: dict[str, Any] = {"screen": request["screen"], "number": request["number"], "texts": []}
         attached = []
         with player.lock, self.hold_trait_notifications():  # The reply does not wait for the observers.
             try:
@@ -88,6 +90,9 @@ class Widget(anywidget.AnyWidget):
                         attached = [wire.encode(picture(player.stage)).encode()]
             except LsvizError as error:
                 reply["refusal"] = str(error)
+            except Exception:
+                logging.getLogger(__name__).exception("A request failed")
+                reply["refusal"] = APOLOGY
             self.send(reply | {"version": player.acknowledged, "fits": self._fits}, attached)
             if player.document is not before:
                 self._redraw()

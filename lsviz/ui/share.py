@@ -1,7 +1,5 @@
 """The Share menu: the chart as a picture, the fit as a file, and the work itself."""
 
-from pathlib import PurePath
-
 import segno
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -31,7 +29,7 @@ def show(stage: Stage) -> None:
     if not menu.open:
         return
     study, adjusting = stage.study, view == _ADJUSTING
-    name = PurePath(study.document.table.name).stem or "fit"
+    name = study.document.table.stem
     # It widens to adjust the picture. Streamlit would take a dialog off the page during every run.
     with menu, st.container(key="sharing", width="stretch" if adjusting else 340, gap="xsmall"):
         if view == _LIVE_PAGE:

@@ -79,7 +79,7 @@ interface Transport {
   onmessage(reply: Reply): void;
 }
 
-/** One way in which the player's host can save the work. A failure's message is shown. */
+/** One way in which the player's host can save the work. Any words that it gives are shown, and so is a failure's message. */
 interface Save { label: string; run(): Promise<unknown> }
 
 /** What a Streamlit widget's key says. */

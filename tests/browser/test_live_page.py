@@ -23,7 +23,9 @@ SLOPE = np.polyfit(SPEED, DISTANCE, 1)[0]
 DRAGGED = np.polyfit(SPEED, np.where(DISTANCE == 120, 20, DISTANCE), 1)[0]
 _PLACES = """() => [".lsviz-caption", ".lsviz-headline", ".lsviz-hero", "[data-region=coefficients] table"]
     .map(part => JSON.stringify(document.querySelector(part).getBoundingClientRect()))"""
-_NOTE_THE_START = f"addEventListener('DOMContentLoaded', () => (window.atFirst = ({_PLACES})()))"
+_NOTE_THE_START = (
+    f"addEventListener('DOMContentLoaded', () => self === top && (window.atFirst = ({_PLACES})()))"
+)
 _EVERYTHING_KEPT = """async () => {
     const done = request => new Promise(go => (request.onsuccess = () => go(request.result)));
     const store = (await done(indexedDB.open("lsviz live pages"))).transaction("work").objectStore("work");
@@ -73,7 +75,14 @@ def test_from_a_file_it_moves_keeps_and_saves(browser, file, tmp_path):
         page.keyboard.press("Enter")
         page.get_by_role("button", name="Cancel").click()
         expect(app.settle().region("equation")).to_contain_text("cancelled")
-        assert slope(app.click("Undo").click("Undo").reload()) == dragged
+        app.click("Undo").click("Undo")
+        second = LivePage(context.new_page()).open(file.as_uri())
+        assert slope(second) == dragged
+        assert slope(second.click("Back to the page as sent")) == pytest.approx(SLOPE, rel=1e-4)
+        second.page.get_by_label("Earlier work").select_option(index=1)
+        assert slope(second.settle()) == dragged
+        second.click("Undo").page.close()
+        assert slope(app.reload()) == dragged
 
         assert storage.loads(app.save(".lsviz file", tmp_path).read_bytes()).edits.cells
         assert app.save("picture", tmp_path).read_bytes().startswith(b"\x89PNG")

@@ -1,7 +1,9 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
+from lsviz.documents.table import Table
 from lsviz.examples import FIRST, example
 from lsviz.lessons import LESSONS
 from lsviz.live import searches
@@ -21,14 +23,16 @@ class Visit:
 
     def __init__(self, document, kept="", is_reload=False, locks=None, starter=False):
         self.replies, self.kept, self.is_changed, self.calling = [], kept, False, False
+        self.records = {}
         self.host = Host(self, Work(document, locks or Locks(), starter).packed(), kept, is_reload)
         self.host.receive(['{"type": "hello"}'])
 
     def reply(self, text):
         self.replies.append(json.loads(text))
 
-    def keep(self, text, is_changed):
+    def keep(self, text, is_changed, title="", piece=""):
         self.kept, self.is_changed = text, is_changed
+        self.records[piece] = title, text
 
     def tick(self, on):
         pass
@@ -79,7 +83,7 @@ def test_a_reload_during_a_search_has_its_model(searching):
 
 def test_changes_come_back_and_going_back_to_the_page_as_sent_can_be_undone():
     again = Visit(TALK, Visit(TALK).do(LEAVE_OUT).kept)
-    assert again.is_changed
+    assert "last time" in again.host.message.text
     assert again.host.document.edits.left_out == {0}
     assert not again.do({"type": "as sent"}).is_changed
     assert not Visit(TALK, again.kept, is_reload=True).host.document.edits.left_out
@@ -92,7 +96,7 @@ def test_after_a_rehearsal_it_opens_on_the_first_scene_but_a_reload_stays():
     assert Visit(TALK, rehearsal.kept, is_reload=True).host.document.scene == 1
     talk = Visit(TALK, rehearsal.kept)
     assert talk.host.document.scene == 0
-    assert Visit(TALK, talk.kept, is_reload=True).host.document.scene == 0
+    assert not talk.records  # So a reload is no more than another visit.
 
 
 def test_a_reload_in_a_lesson_keeps_its_place_and_the_work_behind_it():
@@ -103,7 +107,27 @@ def test_a_reload_in_a_lesson_keeps_its_place_and_the_work_behind_it():
 
 @pytest.mark.parametrize("kept", ["{", '{"file": {}, "lesson": null, "step": 0}'])
 def test_damaged_changes_leave_the_page_as_sent(kept):
-    assert Visit(TALK, kept).kinds == ["view", "notes"]
+    visit = Visit(TALK, kept, is_reload=True)
+    assert visit.kinds == ["view", "notes"]
+    assert "damaged" in visit.host.message.text
+    assert "" not in visit.do(LEAVE_OUT).records
+
+
+def test_pasted_data_keep_a_record_of_their_own_and_saving_names_their_spare_columns():
+    cells = "name\tt\ty\nAda\t1\t2\nBo\t2\t4.1\nCy\t3\t5.9\nDi\t4\t8"
+    visit = Visit(example(FIRST), starter=True).do({"type": "open cells", "value": cells}).do(LEAVE_OUT)
+    assert "(name)" in json.loads(visit.host.saved("html"))["remark"]
+    visit.do({"type": "open example", "value": "Planets"})
+    (title, text), (untitled, _) = visit.records.values()
+    assert title.startswith("Pasted data") and not untitled
+    later = Visit(example(FIRST), visit.kept, True, starter=True).do({"type": "take up", "text": text})
+    assert (later.host.document.table.size, later.host.document.edits.left_out) == (4, {0})
+
+
+@pytest.mark.parametrize(("name", "stem"), [("Dr. Lee run 1.5", "Dr. Lee run 1.5"), ("a.b.XLSX", "a.b")])
+def test_a_saved_file_is_named_after_the_table(name, stem):
+    work = replace(example(FIRST), table=Table(name, example(FIRST).table.columns, {}))
+    assert json.loads(Visit(work).host.saved("lsviz"))["name"] == stem
 
 
 def test_a_saved_page_has_the_locks_and_the_scene():

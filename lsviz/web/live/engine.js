@@ -37,15 +37,15 @@ export class Engine {
     this.saving = [];
   }
 
-  /** @param {Promise<string>} kept @param {boolean} isReload @param {() => Promise<unknown>} meanwhile */
-  async start(kept, isReload, meanwhile) {
+  /** @param {Promise<{text: string, isOwn: boolean}>} kept @param {() => Promise<unknown>} meanwhile */
+  async start(kept, meanwhile) {
     const [relay, worker] = await startWorker();
     const names = ["wasm", "pyodide", "library", "packages", "engine"];
     worker.postMessage({ parts: Object.fromEntries(names.map((name) => [name, part(name)])) });
     const started = new Promise((resolve, reject) => {
       relay.onmessage = worker.onmessage = ({ data }) => (data.fault ? reject(new Error(data.fault)) : resolve(null));
     });
-    const sent = kept.then((text) => worker.postMessage({ work: part("work"), kept: text, isReload }));
+    const sent = kept.then(({ text, isOwn }) => worker.postMessage({ work: part("work"), kept: text, isReload: isOwn }));
     await Promise.all([started, sent, meanwhile()]);
     relay.onmessage = worker.onmessage = ({ data }) => this.take(data);
     this.relay = relay;
@@ -76,7 +76,7 @@ export class Engine {
     }
   }
 
-  /** @param {string} ending @returns {Promise<{name: string, text: string}>} */
+  /** @param {string} ending @returns {Promise<{name: string, text: string, remark?: string}>} */
   async saved(ending) {
     this.relay?.postMessage({ save: ending });
     const answer = JSON.parse(await new Promise((go) => this.saving.push(go)));

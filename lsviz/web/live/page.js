@@ -19,14 +19,11 @@ async function loadPlotly() {
 /** @param {Player} player @param {Engine} engine @param {Changes} changes */
 async function start(player, engine, changes) {
   const { board } = player;
-  const isReload = /** @type {PerformanceNavigationTiming} */ (performance.getEntriesByType("navigation")[0])?.type === "reload";
-  const earlier = changes.earlier();
   engine.onkept = (work) => changes.keep(work);
-  await engine.start(earlier.then((work) => work?.text ?? ""), isReload, loadPlotly);
+  await engine.start(changes.earlier(), loadPlotly);
   engine.greet(board.sizes());
   await new Promise((go) => board.addEventListener("view", go, { once: true }));
   document.addEventListener("keydown", (event) => event.target === document.body && player.onKey(event));
-  if (!isReload && (await earlier)?.changed && !board.line.count) board.messages.say("Your changes from last time are back.");
 }
 
 export async function open() {

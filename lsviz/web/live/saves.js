@@ -13,9 +13,10 @@ export function saves(engine, rest) {
   const way = (label, ending, make) => ({
     label,
     async run() {
-      const { name, text } = await engine.saved(ending);
+      const { name, text, remark } = await engine.saved(ending);
       save(await make(text), `${name}.${ending}`);
       if (self !== top && origin === "null" && location.protocol !== "file:") throw new Error(MAYBE_BARRED); // A sandbox refuses in silence.
+      return remark;
     },
   });
   return [

@@ -35,24 +35,31 @@ export class Store {
     return crypto.subtle.importKey("raw", await crypto.subtle.digest("SHA-256", encoded(this.secret)), "AES-GCM", false, ["encrypt", "decrypt"]);
   }
 
-  /** @returns {Promise<KeptWork | undefined>} */
+  /** This page's, the newest first. @returns {Promise<KeptRecord[]>} */
   async read() {
-    const found = await this.inStore("readonly", (store) => store.get(this.name));
-    if (!found || !this.secret) return found;
-    return JSON.parse(new TextDecoder().decode(await crypto.subtle.decrypt({ name: "AES-GCM", iv: found.iv }, await this.key(), found.sealed)));
+    const found = await this.inStore("readonly", (store) => store.getAll(IDBKeyRange.bound([this.name], [this.name, []])));
+    /** @param {{iv: Uint8Array<ArrayBuffer>, sealed: ArrayBuffer}} each */
+    const opened = async ({ iv, sealed }) => JSON.parse(new TextDecoder().decode(await crypto.subtle.decrypt({ name: "AES-GCM", iv }, await this.key(), sealed)));
+    const records = this.secret ? await Promise.all(found.map(opened)) : found;
+    return records.sort((one, other) => other.time - one.time);
   }
 
-  /** @param {KeptWork} work */
+  /** @param {KeptRecord} record */
+  remove({ id }) {
+    return this.inStore("readwrite", (store) => store.delete([this.name, id]));
+  }
+
+  /** @param {KeptRecord} work */
   async sealed(work) {
     const iv = crypto.getRandomValues(new Uint8Array(12));
     return { iv, sealed: await crypto.subtle.encrypt({ name: "AES-GCM", iv }, await this.key(), encoded(JSON.stringify(work))) };
   }
 
-  /** @param {KeptWork} work */
+  /** @param {KeptRecord} work */
   write(work) {
     const put = async () => {
       const value = this.secret ? await this.sealed(work) : work;
-      await this.inStore("readwrite", (store) => store.put(value, this.name));
+      await this.inStore("readwrite", (store) => store.put(value, [this.name, work.id]));
     };
     return (this.turn = this.turn.then(put, put));
   }

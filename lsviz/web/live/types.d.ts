@@ -1,7 +1,8 @@
 // What passes between the live page, its worker and Python: see live/top.py and live/host.py.
 
 interface Opening { view: PlayerData; starter: boolean; digest: string; secret: string }
-interface KeptWork { text: string; changed: boolean }
+interface KeptWork { text: string; changed: boolean; title: string; piece: string }
+interface KeptRecord extends KeptWork { id: string; time: number }
 
 type ToWorker =
   | { parts: Record<string, string> }

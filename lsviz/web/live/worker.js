@@ -44,7 +44,7 @@ const clock = {
 
 const page = {
   reply: (/** @type {string} */ text) => port.postMessage({ reply: text }),
-  keep: (/** @type {string} */ text, /** @type {boolean} */ changed) => port.postMessage({ kept: { text, changed } }),
+  keep: (/** @type {string} */ text, /** @type {boolean} */ changed, title = "", piece = "") => port.postMessage({ kept: { text, changed, title, piece } }),
   tick: (/** @type {boolean} */ on) => python.setInterruptBuffer(on ? clock : undefined),
   is_calling: () => !isDeaf && hasRung(),
 };

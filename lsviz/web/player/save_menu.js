@@ -17,7 +17,8 @@ export function saveMenu(saves, board) {
     const onclick = async () => {
       close();
       await board.whenCurrent();
-      await save.run().catch(({ message }) => board.messages.say(message));
+      const words = await save.run().catch(({ message }) => message);
+      if (typeof words === "string" && words) board.messages.say(words);
     };
     return element("button", { type: "button", onclick }, save.label);
   };
