@@ -31,7 +31,7 @@ class Search:
         self.future: Future[Any] = Future()
         self.share_done = 0.0
         self._watcher, self._due = watcher, 0.0
-        self._work = lambda: function(*args, **named, progress=self._report)
+        self._work: Callable[[], Any] = lambda: function(*args, **named, progress=self._report)
         self.run()
 
     def run(self) -> None:

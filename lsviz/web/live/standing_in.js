@@ -40,8 +40,9 @@ export class StandIn {
     for (const each of this.waiting) each.inert = true;
     // The board's own listeners are on each chart, and know of no chart yet.
     this.listening = new AbortController();
+    const hold = (/** @type {Event} */ event) => event.stopPropagation();
     for (const type of ["pointerdown", "pointermove", "pointerup", "click", "dblclick", "keydown", "wheel"]) {
-      board.root.addEventListener(type, (event) => find(board.root, ".lsviz-searching").contains(/** @type {Node} */ (event.target)) || event.stopPropagation(), { capture: true, signal: this.listening.signal });
+      find(board.root, ".lsviz-body").addEventListener(type, hold, { capture: true, signal: this.listening.signal });
     }
     this.status = element("span", { className: "lsviz-status", role: "status" }, "Starting…");
     board.toolbar.hint.before(this.status);

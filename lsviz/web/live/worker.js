@@ -76,5 +76,6 @@ async function take(message) {
 onmessage = ({ data, ports }) => {
   [port, bell] = [ports[0], data.bell];
   isDeaf = hasRung(); // A browser in which it never loads would let no search finish.
-  onmessage = port.onmessage = (event) => take(event.data).catch((error) => port.postMessage({ fault: String(error) }));
+  const receive = (/** @type {MessageEvent} */ event) => take(event.data).catch((error) => port.postMessage({ fault: String(error) }));
+  [onmessage, port.onmessage] = [receive, receive];
 };
