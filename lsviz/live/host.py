@@ -127,9 +127,7 @@ class Host(Player):
             return wire.encode({"refusal": str(error)})
         except Exception:
             logging.getLogger(__name__).exception("Saving failed")
-            return wire.encode(
-                {"refusal": "That could not be saved. Your work is as it was: try another way."}
-            )
+            return wire.encode({"refusal": "That could not be saved. Try another entry of Save."})
 
     def _as(self, ending: str) -> str:
         # Few save, and the page starts sooner without these.

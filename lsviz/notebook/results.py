@@ -22,9 +22,7 @@ def edited_table(study: Study, given: pd.DataFrame | None) -> pd.DataFrame:
     else:
         table = given.reset_index(drop=True)
         for place, kind in enumerate(given.dtypes):
-            if (
-                document.edits.added and kind.kind in "iu"
-            ):  # A blank would make floats of them, and cost digits.
+            if document.edits.added and kind.kind in "iu":  # With a blank they would be floats.
                 table.isetitem(place, table.iloc[:, place].convert_dtypes().array)
         table = table.reindex(rows)
         touched, own = {cell.column for cell in document.edits.cells}, list(document.table.columns)

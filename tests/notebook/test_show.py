@@ -89,6 +89,12 @@ def test_added_rows_are_labelled_where_the_index_is_not_a_count(frame):
     assert list(shown.table.index) == [*"uvwxyz", "added 1"]
 
 
+def test_an_added_row_costs_whole_numbers_no_digits(frame):
+    shown = lsviz.show(frame.assign(serial=2**60 + 1), x="t", y="h")
+    Screen(shown).type(6, t="7", h="14")
+    assert shown.table["serial"].dropna().tolist() == [2**60 + 1] * 6
+
+
 def test_observers_hear_of_commands_but_not_of_frames_or_zooms(frame):
     shown, heard = lsviz.show(frame), []
     shown.observe(lambda change: heard.append((change.new.n, len(shown.table))), "fit")
