@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import re
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
@@ -10,6 +9,8 @@ from pathlib import Path
 
 from starlette.requests import Request
 from starlette.responses import Response
+
+from lsviz.player.plotly_script import compiled_early
 
 STATIC = Path(__file__).parents[2] / "web"
 _PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
@@ -35,13 +36,4 @@ async def script(request: Request) -> Response:
 def packed(name: str) -> bytes:
     """Once, and not for each of a class's thirty browsers."""
     code = _FILES[name].read_bytes()
-    return gzip.compress(_compiled_early(code) if name == _PLOTLY.stem else code, 5)
-
-
-def _compiled_early(plotly: bytes) -> bytes:
-    """All of plotly.js is inside two arrow functions, and the page stands still while they are compiled.
-
-    Written as `(function`, they are compiled during the download instead, on another thread.
-    """
-    wrapped = rb'this, \(\) => \{(\s*"use strict";var Plotly=)\(\(\)=>\{(.*)\}\)\);\s*\Z'
-    return re.sub(wrapped, rb"this, (function(){\1(function(){\2})));", plotly, count=1, flags=re.DOTALL)
+    return gzip.compress(compiled_early(code) if name == _PLOTLY.stem else code, 5)
