@@ -4,8 +4,6 @@ import base64
 import gzip
 import hashlib
 import io
-import shutil
-import time
 import zipfile
 from collections.abc import Callable
 from importlib.metadata import version
@@ -16,10 +14,9 @@ from lsviz.errors import LsvizError
 from lsviz.live import compiler, contents, licences, runtime
 from lsviz.live.runtime import Progress
 from lsviz.live.top import block
-from lsviz.player import assets
+from lsviz.player import assets, plotly_script
 
 _PACKING = "Packing Python for the browser, once"
-_UNUSED_SECONDS = 30 * 86_400
 _END = b'<footer id="lsviz-foot">%b</footer>\n<div id="lsviz-parts" hidden>%b</div>\n</body>\n</html>\n'
 # Docstrings and the columns for tracebacks would add 2 MB.
 _IN_DENO = """
@@ -36,7 +33,8 @@ Parts = dict[str, bytes]
 
 def shared_parts(progress: Progress) -> bytes:
     folder = runtime.fetch(lambda share, words: progress(0.3 * share, words))
-    recipe = b"".join(Path(path).read_bytes() for path in (__file__, compiler.__file__, contents.__file__))
+    makers = __file__, compiler.__file__, contents.__file__, plotly_script.__file__
+    recipe = b"".join(Path(path).read_bytes() for path in makers)
     versions = " ".join(map(version, (*contents.PURE_PACKAGES, "plotly"))).encode()
     engine = _zipped(contents.engine())
 
@@ -59,9 +57,6 @@ def _cached(folder: Path, made_from: bytes, make: Callable[[Path], Parts], progr
         if draft:
             blocks = (block(name, base64.b64encode(data).decode()) for name, data in make(draft).items())
             (draft / "parts.html").write_bytes("\n".join(blocks).encode())
-            for other in place.parent.iterdir():  # Those of earlier versions of lsviz.
-                if other.is_dir() and other.stat().st_mtime < time.time() - _UNUSED_SECONDS:
-                    shutil.rmtree(other, ignore_errors=True)
     return (place / "parts.html").read_bytes()
 
 
@@ -73,11 +68,12 @@ def _others(folder: Path, draft: Path, progress: Progress) -> Parts:
     progress(0.45, _PACKING)
     packages = _compiled(compiler.as_bundle, _zipped(contents.packages(folder / "packages")), folder, draft)
     progress(0.75, _PACKING)
+    plotly = files("plotly") / "package_data" / "plotly.min.js"
     early = {
         "wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
         "pyodide": _as_plain_script(pyodide),
         "library": library,
-        "plotly": (files("plotly") / "package_data" / "plotly.min.js").read_bytes(),
+        "plotly": plotly_script.compiled_early(plotly.read_bytes()),
     }
     return {name: gzip.compress(data, 7, mtime=0) for name, data in early.items()} | {"packages": packages}
 

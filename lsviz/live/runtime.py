@@ -10,8 +10,9 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -28,6 +29,7 @@ _PIP = (
     *("--retries=1", "--timeout=15"),
 )
 _FOR_PYODIDE = ("--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32")
+_UNUSED_SECONDS = 30 * 86_400
 _NPM_SECONDS = 180  # For 7 MB. Deno itself would wait far longer for a firewall that says nothing.
 _FETCHING = "Downloading Python for the browser, once (55 MB)"
 _INSTEAD = "The report needs no download, and also opens in any browser."
@@ -76,6 +78,8 @@ def deno(
 def building(place: Path, progress: Progress) -> Iterator[Path | None]:
     """An empty folder to fill, or None if `place` is there. It gets that name only once it is whole."""
     if place.is_dir():
+        with suppress(OSError):  # A cache may be read-only.
+            os.utime(place)
         yield None
         return
     draft = place.with_name(f"{place.name}.draft")
@@ -91,11 +95,20 @@ def building(place: Path, progress: Progress) -> Iterator[Path | None]:
                 draft.rename(place)
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
+        _drop_unused(place.parent)
     except OSError as error:
         raise LsvizError(
             f"lsviz could not keep Python for the browser in {_place().parent} ({error.strerror}). "
             f"It needs to write 200 MB there. {_INSTEAD}"
         ) from error
+
+
+def _drop_unused(folder: Path) -> None:
+    """What earlier versions of lsviz have left."""
+    for other in folder.iterdir():
+        with suppress(OSError):  # Another maker may be at work here.
+            if other.is_dir() and other.stat().st_mtime < time.time() - _UNUSED_SECONDS:
+                shutil.rmtree(other)
 
 
 @contextmanager

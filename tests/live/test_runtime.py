@@ -81,6 +81,19 @@ def test_two_makers_share_one_download_and_a_broken_one_leaves_nothing(registry,
     assert runtime.is_cached()
 
 
+def test_only_what_has_long_been_unused_makes_way(tmp_path):
+    def use(name):
+        with runtime.building(tmp_path / name, runtime.quietly):
+            pass
+
+    for name in ("old", "used"):
+        (tmp_path / name).mkdir()
+        os.utime(tmp_path / name, (0, 0))
+    use("used")
+    use("new")
+    assert {path.name for path in tmp_path.iterdir() if path.is_dir()} == {"used", "new"}
+
+
 def test_a_cache_that_cannot_be_written_is_named(registry, tmp_path):
     (tmp_path / "cache").touch()
     with pytest.raises(LsvizError, match=r"could not keep .*cache"):
