@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from lsviz import limits
 from lsviz.arrays import Columns
+from lsviz.documents.asking.question import Pool, Question
 from lsviz.documents.derived import Derived, definitions
 from lsviz.documents.edits import Edits
 from lsviz.documents.figure_settings import FigureSettings
@@ -46,6 +47,8 @@ class View(Record, frozen=True):
     heading: Literal["auto", "both", "sentence", "equation"] = "auto"  # What a room reads over the chart.
     layers: Layers = Layers()
     figure: FigureSettings = FigureSettings()
+    question: Question | None = None  # For a class.
+    free: bool = False  # Its students may move their own copy's points and sliders.
 
 
 class Pin(Record, frozen=True):
@@ -77,6 +80,7 @@ class Document(Record, frozen=True):
     shelved: tuple[Model, ...] = ()  # The last model of each other kind.
     questions: tuple[tuple[str, str], ...] = ()  # Predict's boxes: what each is about, and its text.
     outlook: Outlook = Outlook()
+    pool: Pool | None = None
 
     def __post_init__(self) -> None:
         if self.scene is not None and self.scene >= len(self.scenes):

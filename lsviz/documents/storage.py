@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from lsviz import limits
+from lsviz.documents.asking.results import Results
 from lsviz.documents.document import Document, Pin, changed
 from lsviz.documents.edits import Edits
 from lsviz.documents.table import LAST_DATE, Table, column_of, is_date, is_text, positions
@@ -59,26 +60,29 @@ class _Stamp(Struct):
     version: Annotated[int, Meta(ge=1)]
 
 
-class _File(_Stamp):
+class _File(_Stamp, omit_defaults=True):
     document: Raw  # Wherever it holds a table, it gives that table's place in `tables`.
     tables: Annotated[list[_Table], Meta(max_length=_MOST_TABLES)]
+    results: Results | None = None
 
 
 # The browser keeps a copy after every edit, and an edit leaves the table as it was.
 _encoded: WeakKeyDictionary[Table, _Table] = WeakKeyDictionary()
 
 
-def dumps(document: Document) -> bytes:
+def dumps(document: Document, results: Results | None = None) -> bytes:
     places: dict[Table, int] = {}
     body = msgspec.json.encode(
         document, enc_hook=lambda table: places.setdefault(table, len(places)), order="deterministic"
     )
-    return msgspec.json.encode(_File("lsviz", VERSION, Raw(body), [_encode(table) for table in places]))
+    tables = [_encode(table) for table in places]
+    return msgspec.json.encode(_File("lsviz", VERSION, Raw(body), tables, results or None))
 
 
-def to_file(document: Document) -> bytes:
+def to_file(document: Document, results: Results | None = None) -> bytes:
     """Refuses work that would not open again."""
-    data = dumps(document) if document.cell_count() <= limits.CELLS else None
+    results = results and results.concerning(document)
+    data = dumps(document, results) if document.cell_count() <= limits.CELLS else None
     if (
         not data
         or len(data) > limits.FILE_BYTES
@@ -92,6 +96,13 @@ def to_file(document: Document) -> bytes:
 
 
 def loads(data: bytes | str, what: str = "file", most_cells: int = limits.CELLS) -> Document:
+    return load_work(data, what, most_cells)[0]
+
+
+def load_work(
+    data: bytes | str, what: str = "file", most_cells: int = limits.CELLS
+) -> tuple[Document, Results]:
+    """The document, and what a class answered."""
     if len(data) > limits.FILE_BYTES:
         raise LsvizError(_TOO_LARGE.format(what=what))
     try:
@@ -106,7 +117,7 @@ def loads(data: bytes | str, what: str = "file", most_cells: int = limits.CELLS)
         _check(document)
     except (ValueError, KeyError, RecursionError, msgspec.MsgspecError) as error:
         raise LsvizError(_DAMAGED.format(what=what, cause=str(error)[:120])) from error
-    return document if file.version == VERSION else _with_edited_origins(document)
+    return document if file.version == VERSION else _with_edited_origins(document), file.results or Results()
 
 
 def to_fragment(document: Document) -> str:

@@ -14,6 +14,7 @@ from lsviz.charts.axes import Framing
 from lsviz.charts.layout.fonts import SCREEN, Font
 from lsviz.charts.parts import Range, Size
 from lsviz.charts.stage import Stage
+from lsviz.documents.asking.results import Results
 from lsviz.documents.commands.cells import Add, Move
 from lsviz.documents.commands.command import Command, Edit
 from lsviz.documents.commands.grips import Grip
@@ -49,6 +50,7 @@ class Session:
 
     def __init__(self, document: Document, start_job: Callable[..., Job] | None = None) -> None:
         self.history = History(document)
+        self.results = Results()  # A class's. They are no part of Undo.
         self.fits = Fits(Jobs(start_job))
         self.acknowledged = 0  # The number of the last command carried out, which is the view's version.
         self.stage: Stage | None = None  # That of the last view.

@@ -1,0 +1,1 @@
+"""A class: its students, each with a player that follows the teacher and hands in answers."""

@@ -1,0 +1,1 @@
+"""What a view asks of a class, and what comes back."""
