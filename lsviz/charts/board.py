@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from lsviz.analysis.results.fit import Fit
+from lsviz.charts.asking import add_class
 from lsviz.charts.html import equations, findings, readout
 from lsviz.charts.html.markup import button, join, tag
 from lsviz.charts.html.what_if import what_if
@@ -22,6 +23,7 @@ def board(stage: Stage, with_spaces: bool = True, with_text: bool = True) -> Boa
     """The landscape in 3D, and a long equation with its coefficients, sit out some frames of a drag."""
     drawn = Board(_charts(stage), _regions(stage, with_text))
     add_layers(stage, drawn, with_spaces)
+    add_class(stage, drawn)
     return drawn
 
 

@@ -11,6 +11,7 @@ from lsviz import limits
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.results.fit import Fit
 from lsviz.arrays import Columns, Vector
+from lsviz.charts.audience import Audience
 from lsviz.charts.axes import Framing
 from lsviz.charts.layout.fonts import SCREEN, Font
 from lsviz.charts.layout.panels import Layout
@@ -46,6 +47,7 @@ class Stage:
     presenting: bool = False
     font: Font = SCREEN
     locked: bool = False  # The points cannot be changed.
+    audience: Audience | None = None
     sizes: Mapping[str, Size] = field(default_factory=dict)  # Of the charts on the screen, by name.
     layouts: dict[str, Layout | SpaceLayout] = field(
         default_factory=dict
@@ -70,6 +72,7 @@ class Stage:
         study, document = self.study, self.study.document
         taken = study.spec.inputs
         labels = (column for name, column in study.columns.items() if is_text(column) and name not in taken)
+        is_students = self.audience and self.audience.student is not None  # They get only what is drawn.
         return Points(
             x,
             positions(study.columns[study.spec.y]) if y is None else y,
@@ -77,7 +80,7 @@ class Stage:
             study.fit.rows if study.fit else np.flatnonzero(study.use),
             document.edits.altered_rows(document.table),
             study.columns[study.colour_by] if study.colour_by else None,
-            next(labels, None),
+            None if is_students else next(labels, None),
         )
 
     def series(self) -> list[Series]:

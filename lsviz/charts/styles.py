@@ -61,6 +61,11 @@ STYLES = {
     "count": Style(WALK, 1, fill=0.4),
     "caught": Style(QUIET, 1.25, opacity=0.8),
     "missed": Style(MISSED, 3, front=True),
+    # A class's answers.
+    "guesses": Style(GUESS, 1.5, opacity=0.45),
+    "crowd": Style(GUESS, 0.75, opacity=0.25),
+    "leader": Style(GUESS, 3, front=True),
+    "marked": Style(GUESS, 9, opacity=0.6, front=True),
 }
 
 

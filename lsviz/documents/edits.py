@@ -32,13 +32,26 @@ class Edits(Record, frozen=True):
     left_out: frozenset[Row] = frozenset()
     # In work from version 1, whose fixed values and formulas may refer to the origin of the edited rows.
     move_origins: bool = False
+    measured: frozenset[Row] = frozenset()  # The added rows that stand for a class's: see `asking.pooling`.
+
+    @property
+    def layered(self) -> tuple[Cell, ...]:
+        """All that lies over the table."""
+        return self.cells
+
+    @property
+    def removed(self) -> frozenset[int]:
+        """The rows that the user has deleted."""
+        return self.deleted
+
+    def original(self, table: Table, cell: Cell) -> Value:
+        return next(iter(values_of(table.columns[cell.column][cell.row : cell.row + 1])), None)
 
     def with_cells(self, table: Table, cells: Iterable[Cell]) -> "Edits":
         latest = {(cell.row, cell.column): cell for cell in self.cells}
         size = table.size + self.added
         for cell in cells:
-            measured = values_of(table.columns[cell.column][cell.row : cell.row + 1]) or [None]
-            if cell.value == measured[0]:
+            if cell.value == self.original(table, cell):
                 latest.pop((cell.row, cell.column), None)
             else:
                 latest[cell.row, cell.column] = cell
@@ -54,7 +67,7 @@ class Edits(Record, frozen=True):
         """The table's columns, except that on a blank start one with words typed in it is text."""
         if table.size:
             return table.columns
-        worded = {cell.column for cell in self.cells if isinstance(cell.value, str)}
+        worded = {cell.column for cell in self.layered if isinstance(cell.value, str)}
         return {name: np.empty(0, object if name in worded else float) for name in table.columns}
 
     def applied_to(self, table: Table) -> Columns:
@@ -63,7 +76,7 @@ class Edits(Record, frozen=True):
             for name, column in columns.items():
                 columns[name] = np.concatenate([column, column_of([None] * self.added, column)])
         by_column = defaultdict(list)
-        for cell in self.cells:
+        for cell in self.layered:
             by_column[cell.column].append(cell)
         for name, cells in by_column.items():
             column = columns[name] = columns[name].copy()
@@ -72,16 +85,18 @@ class Edits(Record, frozen=True):
 
     def altered_rows(self, table: Table) -> set[int]:
         """The rows that are not as measured. A blank start has no measurements to differ from."""
-        return {cell.row for cell in self.cells} - self.deleted if table.size else set()
+        if not (table.size or self.measured):
+            return set()
+        return {cell.row for cell in self.cells if table.size or cell.row in self.measured} - self.deleted
 
     def summary(self, table: Table) -> str:
         """Such as "2 edited, 1 left out", and empty for untouched data."""
         altered = self.altered_rows(table)
-        edited = sum(row < table.size for row in altered)
+        edited = sum(row < table.size or row in self.measured for row in altered)
         counts = {
             "edited": edited,
             "added": len(altered) - edited,
-            "deleted": sum(row < table.size for row in self.deleted),
+            "deleted": sum(row < table.size or row in self.measured for row in self.removed),
             "left out": len(self.left_out - self.deleted),
         }
         return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from lsviz import limits
+from lsviz.documents.asking.pooling import without_class
 from lsviz.documents.asking.results import Results
 from lsviz.documents.document import Document, Pin, changed
 from lsviz.documents.edits import Edits
@@ -71,6 +72,7 @@ _encoded: WeakKeyDictionary[Table, _Table] = WeakKeyDictionary()
 
 
 def dumps(document: Document, results: Results | None = None) -> bytes:
+    document = document if results else without_class(document)
     places: dict[Table, int] = {}
     body = msgspec.json.encode(
         document, enc_hook=lambda table: places.setdefault(table, len(places)), order="deterministic"
@@ -228,9 +230,11 @@ def _check_pin(pin: Pin, table: Table) -> None:
     if max(map(len, (spec.x, terms, spec.constraints, spec.quantities, spec.shared))) > limits.COLUMNS:
         raise ValueError("its model is too long")
     edits.check_size(table)
-    rows = {cell.row for cell in edits.cells} | edits.deleted | edits.left_out
+    rows = {cell.row for cell in edits.cells} | edits.deleted | edits.left_out | edits.measured
     if max(rows, default=-1) >= table.size + edits.added:
         raise ValueError("it edits a row that it does not have")
+    if min(edits.measured, default=table.size) < table.size:
+        raise ValueError("a class's row takes the place of another")
     kinds = edits.kinds(table)
     for cell in edits.cells:
         _check_values(cell.column, [cell.value], kinds[cell.column])

@@ -76,7 +76,7 @@ def changes(study: Study) -> list[Change]:
 
     def change(row: int) -> Change:
         states = {
-            "edited" if row < table.size else "added": row in altered,
+            "edited" if row < table.size or row in edits.measured else "added": row in altered,
             "deleted" if row in edits.deleted else "left out": row in edits.deleted or row in edits.left_out,
         }
         values = (f"{name}: {cell_text(study.columns[name], row) or 'blank'}" for name in plotted)
@@ -85,7 +85,7 @@ def changes(study: Study) -> list[Change]:
         )
 
     plotted = (*study.spec.x, study.spec.y)
-    gone = {row for row in edits.deleted if row < table.size}
+    gone = {row for row in edits.removed if row < table.size or row in edits.measured}
     return [change(row) for row in sorted(altered | gone | edits.left_out - edits.deleted)]
 
 
@@ -101,5 +101,5 @@ def _status(study: Study, fit: Fit) -> NDArray[Any]:
     status[study.held_back] = "test set"
     status[list(edits.left_out)] = "left out"
     for row in edits.altered_rows(table):
-        status[row] = f"{'edited' if row < table.size else 'added'}, {status[row]}"
+        status[row] = f"{'edited' if row < table.size or row in edits.measured else 'added'}, {status[row]}"
     return status

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from lsviz.charts.audience import Audience
 from lsviz.documents import opening
 from lsviz.documents.commands.command import Command
 from lsviz.documents.commands.scenes import Step
@@ -54,6 +55,11 @@ class Learner(Session):
     @property
     def own_document(self) -> Document:
         return (self.own_work or self.history).present
+
+    @property
+    def audience(self) -> Audience | None:
+        """A lesson's questions are for a class, and not for someone who takes it alone."""
+        return None if self.learning and not self.results else super().audience
 
     def aim_at(self, table: Table) -> Aim:
         return replace(super().aim_at(table), apart=self.learning)

@@ -84,7 +84,7 @@ class Player(Learner):
             case TurnPage(page):
                 self._page = max(page, 1)
             case Suggest():
-                study = self.fits.study(self.document)
+                study = self.fits.study(self.with_class(self.document))
                 self._suggested = suggestions.key(study), suggestions.found(study, call)
             case _ if isinstance(command, OPENINGS) and not self.starter:
                 pass

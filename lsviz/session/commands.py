@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from lsviz.documents.commands import (
+    answers,
+    asking,
     cells,
     column_roles,
     figure_edits,
@@ -58,6 +60,8 @@ COMMANDS: tuple[type[Command], ...] = (
     *(pins.AddPin, pins.UsePin, pins.RemovePin, pins.RefreshPin, pins.WhatIf),
     *(scenes.Step, scenes.ShowScene, scenes.KeepScene, scenes.ReviseScene),
     *(scenes.MoveScene, scenes.DeleteScene, scenes.ReturnToView),
+    *(asking.AskClass, asking.AskAfresh, asking.ReviseQuestion, asking.KeepRows),
+    *(answers.ShowAnswers, answers.RemoveAnswer),
 )
 
 

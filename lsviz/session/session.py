@@ -10,16 +10,20 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 
+from lsviz.charts.audience import Audience
 from lsviz.charts.axes import Framing
 from lsviz.charts.layout.fonts import SCREEN, Font
 from lsviz.charts.parts import Range, Size
 from lsviz.charts.stage import Stage
-from lsviz.documents.asking.results import Results
+from lsviz.documents.asking.pooling import pooled, unpooled
+from lsviz.documents.asking.results import Results, Topic
+from lsviz.documents.commands.answers import RemoveAnswer, ShowAnswers
 from lsviz.documents.commands.cells import Add, Move
 from lsviz.documents.commands.command import Command, Edit
 from lsviz.documents.commands.grips import Grip
 from lsviz.documents.commands.looking import Turn, Zoom
 from lsviz.documents.commands.naming import NameColumns, renaming
+from lsviz.documents.commands.scenes import SceneEdit
 from lsviz.documents.document import Document
 from lsviz.documents.history import History
 from lsviz.documents.study import Study
@@ -60,12 +64,23 @@ class Session:
         self.refusals: dict[str, str] = {}  # By the box whose text was refused, and stays there to be mended.
         self.names: WeakKeyDictionary[Table, str] = WeakKeyDictionary()
         self.lock = threading.RLock()
+        self._answers_shown: tuple[Topic | None, frozenset[str]] = None, frozenset()
         self._axes: dict[str, Range] = {}
         self._by_hand = False  # The last change was a gesture, so the axes must not close in.
 
     @property
     def document(self) -> Document:
         return self.history.present
+
+    @property
+    def audience(self) -> Audience | None:
+        topic, how = self._answers_shown
+        how = how if topic == Topic.of(self.document) else frozenset()
+        return Audience(self.results, named="named" in how, listed="listed" in how)
+
+    def with_class(self, document: Document) -> Document:
+        """As it is fitted and drawn, with the rows that a class has measured."""
+        return pooled(document, self.results)
 
     @property
     def is_locked(self) -> bool:
@@ -98,13 +113,13 @@ class Session:
     def view(self) -> dict[str, Any]:
         """The whole board as it stands. Raises `Pending` during a search."""
         with self.lock:
-            stage = self.fits.stage(self.document)
+            stage = self.fits.stage(self.with_class(self.document))
             zoomed = self.document.outlook.ranges
             stage.framing = Framing(self._axes, zoomed, "grow" if self._by_hand else "free")
             stage.presenting = bool(self.scale)
             stage.scale, stage.version = max(self.scale, 1.0), self.acknowledged
             stage.sizes, stage.layouts, stage.font = self.sizes, {}, self.font
-            stage.locked = self.is_locked
+            stage.locked, stage.audience = self.is_locked, self.audience
             view = wire.view(stage)
             self.stage, self._axes = stage, stage.framing.chosen
             state = {"aim": self.aim, "zoomed": stage.framing.is_zoomed, "presenting": bool(self.scale)}
@@ -114,18 +129,24 @@ class Session:
         self.message = wire.Message(self.acknowledged, text, stands=True)
 
     def applied(self, command: Edit | Grip) -> Document:
-        if isinstance(command, Grip):
-            return command.apply(shown) if (shown := self._shown()) else self.document
-        if isinstance(command, Move | Add) and command.is_adjusted:
-            shown = self._shown()
-            return as_measured(command, shown).apply(self.document) if shown else self.document
-        return command.apply(self.document)
+        kept = self.document
+        document = kept if isinstance(command, SceneEdit) else self.with_class(kept)
+        after = self._applied_to(document, command)
+        return after if document is kept else unpooled(after, document, kept)
 
-    def _shown(self) -> Study | None:
+    def _applied_to(self, document: Document, command: Edit | Grip) -> Document:
+        if isinstance(command, Grip):
+            return command.apply(shown) if (shown := self._shown(document)) else document
+        if isinstance(command, Move | Add) and command.is_adjusted:
+            shown = self._shown(document)
+            return as_measured(command, shown).apply(document) if shown else document
+        return command.apply(document)
+
+    def _shown(self, document: Document) -> Study | None:
         try:
-            return self.fits.study(self.document)
+            return self.fits.study(document)
         except Pending:  # The chart was drawn for the last fit, and a search must not hold up the commands.
-            return self.stage.study.showing(self.document) if self.stage else None
+            return self.stage.study.showing(document) if self.stage else None
 
     def carry_out(self, command: Command) -> None:
         match command:
@@ -142,6 +163,14 @@ class Session:
                 self.fits.jobs.cancel()
             case SearchAgain():
                 self.fits.search_again()
+            case ShowAnswers(how, on):
+                topic, (was, ways) = Topic.of(self.document), self._answers_shown
+                ways = ways if was == topic else frozenset()
+                self._answers_shown = topic, ways | {how} if on else ways - {how}
+            case RemoveAnswer(asked, student, row):
+                question, topic = self.document.view.question, Topic.of(self.document)
+                if question and topic and question.id == asked:
+                    self.results = self.results.without_response(student, topic, row)
             case Edit() | Grip():
                 after = self.applied(command)
                 if isinstance(command, NameColumns):  # Its rows are still the same rows.

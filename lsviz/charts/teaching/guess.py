@@ -27,6 +27,13 @@ def add(canvas: Canvas) -> None:
         _take_the_fits_place(canvas)
     if not teaching.layers.shows_guess:
         return
+    draw(canvas)
+    if not teaching.hidden:
+        canvas.words += equations.paragraphs(_equations(teaching), "lsviz-guess")
+
+
+def draw(canvas: Canvas) -> None:
+    teaching = canvas.teaching
     canvas.curves("guess", teaching.guess)
     canvas.sheet(teaching.guess, GUESS)
     if found := handles(teaching):
@@ -36,8 +43,6 @@ def add(canvas: Canvas) -> None:
         for i, (x, y) in enumerate(zip(found.x, np.clip(heights, *panel.y.range), strict=True)):
             name = f"Handle {i + 1} of your guess"
             panel.marks.append(Mark("handle", "dots", one(x), one(y), text=name, handle=f"curve/{i}"))
-    if not teaching.hidden:
-        canvas.words += equations.paragraphs(_equations(teaching), "lsviz-guess")
 
 
 def _take_the_fits_place(canvas: Canvas) -> None:

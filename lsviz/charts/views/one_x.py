@@ -22,16 +22,19 @@ from lsviz.charts.views.probe import add_probe
 from lsviz.charts.views.second_file import second_file_marks
 from lsviz.documents.table import positions
 
+_MOST_ROOM = 3  # Times the range of y.
+
 
 def curve_chart(stage: Stage) -> Chart:
     study, view, fit = stage.study, stage.view, stage.fit
     (name,) = study.axes
     x = positions(study.columns[name])
     tests = second_file_marks(stage, name)
+    asked_x, asked_y = _asked_about(stage, x)
     across = stage.framing.column_axis(
-        study, name, view.x_label, view.log_x, [*_ahead(stage, x), *(mark.x for mark in tests)]
+        study, name, view.x_label, view.log_x, [*_ahead(stage, x), *asked_x, *(mark.x for mark in tests)]
     )
-    up = stage.y_axis([*_forecast(stage, name, across), *_error_bars(stage), *(mark.y for mark in tests)])
+    up = stage.y_axis([*_forecast(stage, name, across), *_error_bars(stage), *asked_y, *(mark.y for mark in tests)])
     main = Panel(across, up, tests, stage.points(x))
     residuals = fit.residuals if fit else np.empty(0)
     below = Panel(across, residual_axis(stage, residuals, main.y))
@@ -70,6 +73,23 @@ def _error_bars(stage: Stage) -> list[Vector]:
 def _ahead(stage: Stage, x: Vector) -> list[Vector]:
     known = x[stage.study.shown & np.isfinite(x)] if stage.view.extend else x[:0]
     return [np.array([known.max() + stage.view.extend * np.ptp(known)])] if known.size else []
+
+
+@np.errstate(all="ignore")
+def _asked_about(stage: Stage, x: Vector) -> tuple[list[Vector], list[Vector]]:
+    """Room for a class's predictions: as much above as below, so that it gives no hint."""
+    question, fit, view = stage.view.question, stage.study.fit, stage.view
+    if not (stage.audience and question and fit) or question.at is None:
+        return [], []
+    at, x, y = np.array([question.at]), x[fit.rows], fit.observed
+    (wanted,), x = (np.log(each[each > 0]) if view.log_x and at > 0 else each for each in (at, x))
+    y = np.log(y[y > 0]) if view.log_y else y
+    if not (x.size and y.size):
+        return [at], []
+    beyond = np.nan_to_num(max(x.min() - wanted, wanted - x.max(), 0) / np.ptp(x))
+    room = min(1.5 * beyond, _MOST_ROOM) * np.ptp(y)
+    ends = np.array([y.min() - room, y.max() + room])
+    return [at], [np.exp(ends) if view.log_y else ends]
 
 
 def _forecast(stage: Stage, name: str, axis: Axis) -> list[Vector]:

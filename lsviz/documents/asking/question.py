@@ -26,8 +26,6 @@ class Question(Record, frozen=True):
     words: Words = ""
     choices: Options = ()  # With none, an answer is a sentence.
     at: Number | None = None  # The x at which y is to be predicted. With none, the whole curve is.
-    named: bool = False  # The teacher's board says who gave each answer.
-    listed: bool = False  # It lists every answer, so that one can be removed.
 
 
 class Pool(Record, frozen=True):
@@ -37,4 +35,5 @@ class Pool(Record, frozen=True):
     # Where each value of a row goes. "" holds the place of a column that has gone.
     columns: Annotated[tuple[str, ...], Meta(max_length=limits.COLUMNS)]
     teams: Options = ()
+    team: str = ""  # The column that holds them.
     screened: bool = True  # A row that is wildly far from the others waits off the chart.

@@ -60,6 +60,9 @@ class Answer(Record, frozen=True, omit_defaults=True):
     rows: Annotated[tuple[Measured, ...], Meta(max_length=MOST_ROWS_EACH)] = ()  # One taken back is empty.
     figures: Named = ()  # What the student was told of it, such as S. The board works these out afresh.
 
+    def without(self, row: int) -> "Answer":
+        return replace(self, rows=tuple(() if at == row else each for at, each in enumerate(self.rows)))
+
 
 class Heading(Record, frozen=True, omit_defaults=True):
     """What the table of results says of a question, which may by then have left the document."""
@@ -140,9 +143,14 @@ class Results(Record, frozen=True):
         students = {who: each for who, each in self.students.items() if who != student}
         return Results(students, tuple(sheet.without(student) for sheet in self.sheets))
 
-    def without_response(self, student: str, topic: Topic) -> "Results":
+    def without_response(self, student: str, topic: Topic, row: int | None = None) -> "Results":
+        """Or without one of its measured rows."""
         sheet = self.sheet(topic)
-        return replace(self, sheets=_with_sheet(self.sheets, sheet.without(student))) if sheet else self
+        if sheet is None or student not in sheet.answers:
+            return self
+        if row is None:
+            return replace(self, sheets=_with_sheet(self.sheets, sheet.without(student)))
+        return self.with_response(Response(student, topic, sheet.heading, sheet.answers[student].without(row)))
 
     def joined(self, opened: "Results") -> "Results":
         """With those of work that has been opened. Where both answer one question, these are the newer."""

@@ -150,7 +150,10 @@ class Delete(_OnRows, frozen=True):
 class Restore(_OnRows, frozen=True):
     def apply(self, document: Document) -> Document:
         if not document.table.size:  # On a blank start the typed points are the original.
-            return changed(document, "edits.left_out", frozenset())
+            edits = document.edits
+            cells = tuple(cell for cell in edits.cells if cell.row not in edits.measured)
+            own = replace(edits, cells=cells, deleted=edits.deleted - edits.measured, left_out=frozenset())
+            return replace(document, edits=own)
         return replace(document, edits=Edits())
 
 

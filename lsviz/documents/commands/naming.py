@@ -80,4 +80,9 @@ def with_column_names(document: Document, text: str) -> Document:
     )
     shaping = replace(document.shaping, filters=tuple(filters))
     named = replace(document, table=table, spec=spec, edits=edits, shaping=shaping, pins=(), before=None)
+    if pool := document.pool:
+        team, kept = renamed.get(pool.team, ""), [renamed.get(name, "") for name in pool.columns]
+        added = (name for name in names if name not in renamed.values())
+        pool = replace(pool, columns=(*kept, *added), team=team, teams=pool.teams if team else ())
+        named = replace(named, pool=pool)
     return with_numbers_to_fit(named, named)

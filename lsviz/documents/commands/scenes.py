@@ -31,7 +31,11 @@ class Which(Record, frozen=True):
         return min(named, key=lambda index: abs(index - self.index), default=renamed)
 
 
-class Step(Edit, frozen=True):
+class SceneEdit(Edit, frozen=True):
+    """It works on whole views as they are kept, without the rows of a class."""
+
+
+class Step(SceneEdit, frozen=True):
     """Go forwards or backwards through the scenes, stopping at either end."""
 
     by: int
@@ -44,14 +48,14 @@ class Step(Edit, frozen=True):
         return _visit(document, self.target(document))
 
 
-class ShowScene(Edit, frozen=True):
+class ShowScene(SceneEdit, frozen=True):
     scene: Which
 
     def apply(self, document: Document) -> Document:
         return _visit(document, self.scene.found_in(document))
 
 
-class KeepScene(Edit, frozen=True):
+class KeepScene(SceneEdit, frozen=True):
     """Add the present view as the last scene, which is then the one on show."""
 
     name: Label = ""
@@ -66,7 +70,7 @@ class KeepScene(Edit, frozen=True):
         return replace(document, scenes=(*document.scenes, scene), scene=kept)
 
 
-class ReviseScene(Edit, frozen=True):
+class ReviseScene(SceneEdit, frozen=True):
     """Give the scene on show another name or caption, or the present view."""
 
     part: Literal["name", "caption", "document"]
@@ -82,7 +86,7 @@ class ReviseScene(Edit, frozen=True):
         return replace(document, scenes=tuple(scenes))
 
 
-class MoveScene(Edit, frozen=True):
+class MoveScene(SceneEdit, frozen=True):
     scene: Which
     by: int
 
@@ -93,7 +97,7 @@ class MoveScene(Edit, frozen=True):
         return _in_order(document, order)
 
 
-class DeleteScene(Edit, frozen=True):
+class DeleteScene(SceneEdit, frozen=True):
     """The scene on show gives way to the one before it, so that the next step is still the same."""
 
     scene: Which
@@ -109,7 +113,7 @@ class DeleteScene(Edit, frozen=True):
         return at_scene(fewer, index - 1) if index else _taking_up(fewer, document.set_aside[0])
 
 
-class ReturnToView(Edit, frozen=True):
+class ReturnToView(SceneEdit, frozen=True):
     place: int = 0  # Among the unsaved views, the newest first.
 
     def apply(self, document: Document) -> Document:
@@ -164,7 +168,7 @@ def _is_same_work(view: Document, other: Document) -> bool:
 
 def _differs_slightly(view: Document, kept: Document) -> bool:
     """By a few dragged points, or by what is switched on. Typed words are never slight."""
-    words = {name: getattr(view.view, name) for name in ("title", "x_label", "y_label")}
+    words = {name: getattr(view.view, name) for name in ("title", "x_label", "y_label", "question")}
     alike = replace(view, edits=kept.edits, view=replace(kept.view, **words), before=kept.before, shelved=())
     if not _is_same_work(alike, kept) or view.edits.added != kept.edits.added:
         return False

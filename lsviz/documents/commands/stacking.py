@@ -24,6 +24,8 @@ class Stack(Edit, frozen=True):
     names: tuple[str, ...] = ()
 
     def apply(self, document: Document) -> Document:
+        if document.edits.measured:
+            raise LsvizError("Keep the class's rows as a table first, under Teach. Then stack its columns.")
         now = outline(document)
         return stacked(now, [name for name in self.names if name in stackable(now)])
 
