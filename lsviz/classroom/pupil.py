@@ -1,34 +1,255 @@
-"""A student's player. It shows what the teacher shows, and takes only what the question needs."""
+"""A student's player. It shows what the teacher shows, and takes only what the question needs.
 
-from collections.abc import Callable
+The teacher's document stays on this side. Only the view leaves, which holds what is drawn and no more.
+"""
 
-from lsviz.documents.asking.results import Answer, Heading, Response, Results, Topic, tidied
-from lsviz.documents.commands.command import Command
-from lsviz.documents.commands.scenes import bare
-from lsviz.documents.document import Document
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from lsviz.charts.audience import Audience
+from lsviz.classroom import pupil_answers, pupil_views
+from lsviz.classroom.pupil_answers import REPLIES, Reply
+from lsviz.classroom.pupil_controls import PAUSED, WAITING, Desk
+from lsviz.controls import audience
+from lsviz.controls.parts import Button, Group, Part, Slider, Sliders
+from lsviz.documents.asking import asked
+from lsviz.documents.asking.pooling import sheet_of
+from lsviz.documents.asking.question import LONGEST_WORDS
+from lsviz.documents.asking.results import MOST_ROWS, Answer, Heading, Response, Results, Topic
+from lsviz.documents.commands.cells import Add, Delete, LeaveOut, Move, Restore
+from lsviz.documents.commands.command import Command, Edit
+from lsviz.documents.commands.grips import Grip
+from lsviz.documents.commands.looking import Turn, Zoom
+from lsviz.documents.commands.scenes import Step, at_scene, bare
+from lsviz.documents.document import Document, changed
 from lsviz.documents.history import History
 from lsviz.documents.opening import blank
+from lsviz.documents.study import Study
+from lsviz.documents.table import Table, is_date
+from lsviz.documents.teaching.layers import Guess
+from lsviz.errors import LsvizError
 from lsviz.player.player import Locks, Player
+from lsviz.session.commands import COMMANDS, Aim, Numbered, Redo, Undo
+from lsviz.session.session import Session
 
-
-class Say(Command, frozen=True):
-    value: str = ""
+_NOTHING = blank()
+_MOST_ADDED = 50  # Points, on data that are free.
+_GUESSING = ("curve", "parameter", "landscape")  # The handles that move a guess.
+_NOT_ASKED = "That is not part of this question."
+_MOVED_ON = "The class had moved on by then, so that was not sent."
 
 
 class Pupil(Player):
-    commands = (*Player.commands, Say)
+    commands = (*COMMANDS, *REPLIES)
+    receipt_words = "Your answer has reached the teacher."
 
     def __init__(self, student_id: str, hand_in: Callable[[Response], None]) -> None:
-        super().__init__(blank(), Locks(data=True, reveal=True))
+        """`hand_in` may refuse a response, with an LsvizError."""
+        super().__init__(_NOTHING, Locks(reveal=True))
         self.student_id, self._hand_in = student_id, hand_in
+        self.own_pace = self.paused = False
+        self._teachers = _NOTHING
+        self._source: Document | None = None  # The teacher's view that this student is in.
+        self._common = _NOTHING  # That view as every student gets it.
+        self._topic: Topic | None = None
+        self._answer: Answer | None = None
 
-    def follow(
-        self, teachers: Document, results: Results, own_pace: bool = False, paused: bool = False
-    ) -> bool:
-        """Whether the student must be sent a new view."""
-        before, self.history = self.document, History(bare(teachers))
-        return before != self.document
+    def follow(self, teachers: Document, results: Results, own_pace: bool = False, paused: bool = False) -> bool:
+        """Whether the student must be sent a new view. Others' answers seldom call for one."""
+        own_pace = own_pace and bool(teachers.scenes)
+        is_new = (own_pace, paused) != (self.own_pace, self.paused)
+        source, earlier = self._source, self.results
+        if teachers is not self._teachers or own_pace != self.own_pace:
+            source = pupil_views.own_scene(teachers, source) if own_pace else pupil_views.followed(teachers)
+        self._teachers, self.results, self.own_pace, self.paused = teachers, results, own_pace, paused
+        # At their own pace some measure while others look on, who would be sent a view for every row.
+        has_rows = source and not own_pace and sheet_of(source, results) is not sheet_of(source, earlier)
+        if source is not self._source or has_rows:
+            is_new |= self._enter(source)
+        if self._given() != self._answer:  # The teacher has removed it.
+            self._start()
+            return True
+        return is_new
+
+    @property
+    def is_locked(self) -> bool:
+        return self.paused or not self._common.view.free
+
+    @property
+    def audience(self) -> Audience:
+        fixed = self.paused or asked.is_closed(self.document) or (self.is_locked and not self._is_dragged)
+        return Audience(self.results, self.student_id, fixed)
+
+    def with_class(self, document: Document) -> Document:
+        return document  # Its rows are in already.
+
+    def aim_at(self, table: Table) -> Aim:
+        """It names the question too, so that a late answer cannot count for the next one."""
+        return Aim(str(zlib.crc32(msgspec.json.encode((table.name, list(table.columns), self._topic)))))
+
+    def view(self) -> dict[str, Any]:
+        view, stage = Session.view(self), self.stage  # Not the player's, which has the table.
+        assert stage
+        desk, document = self._desk(stage.study), self.document
+        history: list[Part] = [
+            Button("Undo", Undo(), not self.can_undo, again=True),
+            Button("Redo", Redo(), not self.history.future, again=True),
+        ]
+        steps = audience.steps(document) if self.own_pace and len(document.scenes) > 1 else []
+        around = {
+            "title": document.view.title,
+            "actions": [Group([], True), Group([] if self.is_locked else history, True)],
+            "scene": [Group([desk.heading(), *desk.controls()]), Group(steps, True)] if self._source else [WAITING],
+            "levers": desk.levers(),
+            "panels": {},
+            "lesson": None,
+            "mayReveal": False,
+        }
+        return view | {"around": around, "refusals": self.refusals}
+
+    def applied(self, command: Edit | Grip) -> Document:
+        """Previews come this way too."""
+        document = self.document
+        if self.paused or not self._takes(command):
+            raise LsvizError(PAUSED if self.paused else self._why_not(command))
+        if isinstance(command, Grip) and command.handle == asked.MARK:
+            return changed(document, "view.layers.guessed", Guess.of(document.spec, {asked.MARK: command.y}))
+        return super().applied(command)
 
     def carry_out(self, command: Command) -> None:
-        if isinstance(command, Say) and (topic := Topic.of(self.document)):
-            self._hand_in(Response(self.student_id, topic, Heading(""), Answer(tidied(command.value))))
+        question = self.document.view.question
+        match command:
+            case Zoom() | Turn():
+                super().carry_out(command)
+            case _ if self.paused:
+                raise LsvizError(PAUSED)
+            case Step():
+                if self.own_pace and (index := command.target(self.document)) is not None:
+                    self._enter(at_scene(self._teachers, index))
+            case Reply():
+                if not (question and (question.id, question.kind) == (command.to, REPLIES[type(command)])):
+                    raise LsvizError(_MOVED_ON)
+                study = self.fits.study(self.document)
+                self._give(command.made(study, question, self.student_id, self._answer or Answer()), study)
+                self.history = History(self._with_answer().seen_like(self.document))
+            case Undo() | Redo():
+                if not self.is_locked:
+                    self._go_on(self.history.undone() if command == Undo() else self.history.redone())
+            case Edit() | Grip():
+                after = self.applied(command)
+                self._go_on(History(after) if self.is_locked else self.history.then(after))
+            case _:
+                raise LsvizError(_NOT_ASKED)
+
+    def _read(self, entry: Numbered) -> Command:
+        try:
+            command = super()._read(replace(entry, aim=None))
+        except msgspec.ValidationError:  # Not worth a line in the teacher's log.
+            raise LsvizError(_NOT_ASKED) from None
+        if isinstance(command, Edit | Grip) and not isinstance(command, Step):
+            if entry.aim and entry.aim.table != self.aim.table:
+                raise LsvizError(_MOVED_ON)
+        return command
+
+    @property
+    def _is_dragged(self) -> bool:
+        return bool(self._topic and self._topic.kind in ("guess", "predict"))
+
+    def _desk(self, study: Study) -> Desk:
+        return Desk(study, self.student_id, self._answer, self.paused, self.receipt_words)
+
+    def _given(self) -> Answer | None:
+        return self.results.answers(self._topic).get(self.student_id)
+
+    def _enter(self, source: Document | None) -> bool:
+        """Whether anything that the student sees has changed. If only words have, their play goes on."""
+        before, was_in = self._common, self._source is not None
+        self._source = source
+        self._common = common = pupil_views.for_students(source, self.results) if source else _NOTHING
+        self._topic = Topic.of(common)
+        if bare(common) != bare(before) or common.scene != before.scene:
+            self._start()
+            return True
+        if common.scenes != before.scenes:
+            self.history = History(replace(self.document, scenes=common.scenes))
+        return _place(common) != _place(before) or was_in != (source is not None)
+
+    def _start(self) -> None:
+        self._answer, self._by_hand = self._given(), False
+        self.history = History(self._with_answer())
+        self.refusals.clear()
+
+    def _with_answer(self) -> Document:
+        topic, answer = self._topic, self._answer
+        response = Response(self.student_id, topic, Heading(""), answer) if topic and answer else None
+        return pupil_views.with_answer(self._common, self.student_id, response)
+
+    def _takes(self, command: Edit | Grip) -> bool:
+        document, question = self.document, self.document.view.question
+        if isinstance(command, Grip):
+            handle = command.handle.partition("/")[0]
+            if question and self._is_dragged:
+                own = _GUESSING if question.at is None else (asked.MARK,)
+                return handle in own and not asked.is_closed(document)
+            return not self.is_locked and handle != asked.MARK
+        if self.is_locked:
+            return False
+        if isinstance(command, Add):
+            return document.edits.added - self._common.edits.added < _MOST_ADDED
+        if isinstance(command, Move | LeaveOut | Delete | Restore):
+            return True
+        levers = self._desk(self.fits.study(document)).levers()
+        return any(_sends(lever, command) for lever in _each(levers))
+
+    def _why_not(self, command: Edit | Grip) -> str:
+        if isinstance(command, Add) and not self.is_locked:
+            return f"You can add {_MOST_ADDED} points. Undo one first."
+        if isinstance(command, Grip) and asked.is_closed(self.document):
+            return "The fit has been revealed, so answers are closed."
+        return "The data are locked." if isinstance(command, Move | Add | LeaveOut | Delete) else _NOT_ASKED
+
+    def _go_on(self, history: History) -> None:
+        """A guess is handed in whenever it is let go."""
+        after, question = history.present, self.document.view.question
+        guessed = after.view.layers.guessed
+        if question and self._is_dragged and guessed and guessed != self.document.view.layers.guessed:
+            study = self.fits.study(after)
+            self._give(pupil_answers.dragged(study, question), study)
+        self.history = history
+
+    def _give(self, answer: Answer, study: Study) -> None:
+        document, topic, question = study.document, self._topic, study.document.view.question
+        assert topic and question
+        sheet, is_longer = self.results.sheet(topic), len(answer.rows) > len((self._answer or Answer()).rows)
+        if is_longer and sheet and len(sheet.arrivals) >= MOST_ROWS:
+            raise LsvizError("The class's table is full.")
+        columns = document.pool.columns if document.pool and topic.kind == "measure" else ()
+        dates = tuple(name for name in columns if name in study.columns and is_date(study.columns[name]))
+        heading = Heading(asked.words(study, question)[:LONGEST_WORDS], document.table.name, columns, dates)
+        response = Response(self.student_id, topic, heading, answer)
+        self._hand_in(response)
+        self.results, self._answer = self.results.with_response(response), answer
+
+
+def _place(document: Document) -> object:
+    scene = None if document.scene is None else document.scenes[document.scene]
+    return scene and (scene.name, scene.caption, len(document.scenes))
+
+
+def _each(parts: Iterable[Part]) -> Iterator[Part | Slider]:
+    for part in parts:
+        yield from _each(part.parts) if isinstance(part, Group) else part.sliders if isinstance(part, Sliders) else [part]
+
+
+def _sends(lever: Part | Slider, command: Command) -> bool:
+    """Whether that control could have sent the command, with whatever was chosen in it."""
+    own, value = getattr(lever, "command", None), getattr(command, "value", None)
+    if type(own) is not type(command) or not isinstance(own, Command):
+        return False
+    if isinstance(lever, Slider) and not (isinstance(value, int | float) and lever.low <= value <= lever.high):
+        return False
+    return command == (replace(own, value=value) if hasattr(own, "value") else own)

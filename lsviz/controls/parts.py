@@ -64,6 +64,22 @@ class Button(Part, frozen=True):
     look: Literal["primary", "secondary", "tertiary"] = "tertiary"
 
 
+class Field(Record, frozen=True):
+    label: str
+    text: str
+    longest: int
+    lines: int = 1
+
+
+class Form(Part, frozen=True):
+    """Boxes that are sent together by a button, as a list unless there is one of several lines. Only for the player."""
+
+    label: str
+    command: Command
+    fields: list[Field]
+    disabled: bool = False
+
+
 class Playing(Record, frozen=True):
     one: str
     all: str

@@ -9,7 +9,7 @@ from lsviz.analysis.teaching.simulation import Samples, simulate
 from lsviz.arrays import Matrix
 from lsviz.documents.asking.question import Question
 from lsviz.documents.asking.results import Answer
-from lsviz.documents.document import changed
+from lsviz.documents.document import Document, changed
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, column_of
 from lsviz.documents.teaching.teaching import Teaching
@@ -47,10 +47,11 @@ def place(study: Study, question: Question) -> str:
     return cell_text(column_of([question.at], like), 0)
 
 
-def is_closed(study: Study, question: Question) -> bool:
+def is_closed(document: Document) -> bool:
     """Once the answer is on the board, no more are taken."""
-    has_answer = question.kind == "guess" or (question.kind == "predict" and question.at is not None)
-    return has_answer and not study.document.view.layers.hide_fit
+    question = document.view.question
+    has_answer = question and (question.kind == "guess" or question.at is not None)
+    return bool(has_answer) and not document.view.layers.hide_fit
 
 
 def curves(teaching: Teaching, answers: Iterable[Answer]) -> Matrix:

@@ -70,6 +70,7 @@ class Heading(Record, frozen=True, omit_defaults=True):
     words: Words
     table: str = ""
     columns: tuple[str, ...] = ()  # Of measured rows.
+    dates: tuple[str, ...] = ()  # Those of them that hold dates.
 
 
 class Response(Record, frozen=True):

@@ -3,6 +3,7 @@
 import { showChoices } from "../board/choices.js";
 import { element } from "../board/dom.js";
 import { Sliders } from "../board/sliders.js";
+import { makeForm } from "./form.js";
 
 /** @import {Board} from "../board/board.js" */
 /** @template T @typedef {{root: HTMLElement, show(part: T, view: PlayerData): void}} Control */
@@ -143,6 +144,8 @@ const MAKERS = {
     };
   },
 
+  form: makeForm,
+
   sliders({ name }, { board }) {
     const root = element("div", { className: `lsviz-sliders lsviz-sliders-${name}` });
     const shown = new Sliders(root, board);
@@ -183,6 +186,7 @@ const MAKERS = {
 /** What stays the same for as long as a control is the same one. @param {Part} part */
 function identity(part) {
   if (part.type === "gallery") return part.type;
+  if (part.type === "form") return JSON.stringify([part.command, part.fields.map(({ label }) => label)]);
   return [part.type, "label" in part && part.label, "name" in part && part.name, "across" in part && part.across, part.type === "box" && JSON.stringify(part.command)].join();
 }
 

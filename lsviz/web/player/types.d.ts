@@ -9,6 +9,7 @@ interface Parts {
   kinds: Omit<ChoiceData, "version">;
   box: Sends & { text: string; placeholder: string; look: string };
   button: Sends & { disabled: boolean; again: boolean; look: string };
+  form: Sends & { fields: { label: string; text: string; longest: number; lines: number }[]; disabled: boolean };
   sliders: { name: string; sliders: Setting[] };
   cards: { cards: Card[] };
   gallery: { label: string; cards: Card[] };

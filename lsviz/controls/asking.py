@@ -1,0 +1,65 @@
+"""The teacher's controls for the question that a view asks of a class."""
+
+from functools import partial
+
+from lsviz.controls.parts import Box, Button, Choice, Group, Part, Switch, words
+from lsviz.documents.asking import asked
+from lsviz.documents.asking.question import Question
+from lsviz.documents.asking.results import Results, Topic
+from lsviz.documents.commands.asking import AskAfresh, AskClass, KeepRows, ReviseQuestion
+from lsviz.documents.commands.column_roles import ChooseGroup
+from lsviz.documents.study import Study
+
+_KINDS = [
+    ("Nothing", None),
+    ("Guess", "guess"),
+    ("Measure", "measure"),
+    ("Sample", "sample"),
+    ("Predict", "predict"),
+    ("Answer", "answer"),
+]
+
+
+def question(study: Study, results: Results, in_scene: bool = False) -> list[Part]:
+    """`in_scene`, they change the scene on show along with the view."""
+    document, asking = study.document, study.document.view.question
+    kind, revise = asking and asking.kind, partial(ReviseQuestion, in_scene)
+    settings: list[Part] = []
+    if asking:
+        settings.append(Box("In these words", revise("words"), asking.words, asked.usual_words(study, asking)))
+        settings += _settings(study, asking, in_scene)
+    if kind not in ("measure", "sample"):
+        settings.append(Switch("Students may move the points", revise("free"), document.view.free, look="tick"))
+    afterwards: list[Part] = []
+    if results.answers(Topic.of(document)):
+        afterwards.append(Button("Ask again, with no answers", AskAfresh(in_scene)))
+    if document.edits.measured - document.edits.deleted and not in_scene:
+        afterwards.append(Button("Keep the class's rows as a table", KeepRows()))
+    return [Choice("Ask the class", AskClass(in_scene), kind, list(_KINDS), "pills"), Group(settings), Group(afterwards)]
+
+
+def _settings(study: Study, asking: Question, in_scene: bool) -> list[Part]:
+    document, pool, revise = study.document, study.document.pool, partial(ReviseQuestion, in_scene)
+    match asking.kind:
+        case "answer":
+            between = "; " if any("," in choice for choice in asking.choices) else ", "
+            hint = "None: they write a sentence"
+            return [Box("Choices, with commas between", revise("choices"), between.join(asking.choices), hint)]
+        case "measure" if pool:
+            between = "; " if any("," in team for team in pool.teams) else ", "
+            found: list[Part] = [
+                Box("What they measure", revise("columns"), ", ".join(filter(None, pool.columns))),
+                Box("Teams, with commas between", revise("teams"), between.join(pool.teams), "None"),
+            ]
+            by_team = document.spec.group == pool.team
+            each = Switch("A curve for each team", ChooseGroup(), by_team, (None, pool.team), "tick")
+            return [*found, each] if pool.teams else found
+        case "predict" if len(study.axes) == 1:
+            options = [("A point", True), ("The curve", False)]
+            what = Choice("They mark", revise("point"), asking.at is not None, options, "pills")
+            if asking.at is None:
+                return [what, words("Then change the data, and the fit moves among their marks.")]
+            return [what, Box(f"At {study.axes[0]}", revise("at"), asked.place(study, asking))]
+        case "guess" if asked.is_closed(document):
+            return [words("The fit is on show, so guesses are closed.")]
+    return []
