@@ -19,7 +19,7 @@ def building_blocks() -> tuple[Scene, ...]:
     return (
         step(
             "What is a curve made of?",
-            "The chart at the right takes this parabola apart. Drag a point, then raise the degree.",
+            "The small chart takes this parabola apart. Drag a point, then raise the degree.",
             "The blocks 1, x and x² are fixed shapes. Least squares only chooses how much of each to add, "
             "and each new block upsets all the earlier amounts.",
             fitted_with(cars, Polynomial(2)),

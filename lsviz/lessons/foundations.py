@@ -1,5 +1,7 @@
 """What least squares is: guessing, squaring, solving by hand, and adding a second x."""
 
+from msgspec.structs import replace
+
 from lsviz.documents.document import Scene, changed
 from lsviz.documents.teaching.layers import Landscape
 from lsviz.examples import example
@@ -35,7 +37,7 @@ def guess_the_line() -> tuple[Scene, ...]:
         ),
         step(
             "Is there only one best line?",
-            "Every place on the map at the right is a line. Drag the purple dot to the bluest ground.",
+            "Every place on the map is a line. Drag the purple dot to the bluest ground.",
             "The ground is one bowl, with one bottom: intercept 1.667 and slope 0.635, where S is 6.42.",
             points,
             guess=True,
@@ -104,15 +106,15 @@ def by_hand() -> tuple[Scene, ...]:
         step(
             "What are the equations here?",
             "On paper, add up x, x², y and xy for the points (0, 1), (2, 1.9) and (4, 3.2).",
-            "The sums are 6, 20, 6.1 and 16.6. With intercept b and slope m, the two rules become "
-            "3b + 6m = 6.1 and 6b + 20m = 16.6.",
+            "Σ means the sum. With intercept b and slope m, the two rules become "
+            "3b + (Σx)m = Σy and (Σx)b + (Σx²)m = Σxy. Put your four sums in.",
             points,
             hide_fit=True,
         ),
         step(
             "Can you solve them?",
-            "The equations are 3b + 6m = 6.1 and 6b + 20m = 16.6. Take twice the first from the second. "
-            "Type your b and m below, then press Reveal the best fit.",
+            "Take twice 3b + (Σx)m = Σy from (Σx)b + (Σx²)m = Σxy, and b drops out. "
+            "Type your b as the intercept and your m as the slope, then press Reveal the best fit.",
             "If your answer is right, S falls to 0.0267, and no other line does better. "
             "The residuals' standard deviation is then s = √(S/(n − 2)) = 0.163.",
             points,
@@ -122,10 +124,10 @@ def by_hand() -> tuple[Scene, ...]:
         ),
         step(
             "How can you check the answer?",
-            "Scroll down to the Working tab, under the chart (leave Present first, if you are in it). "
-            "Then drag a point, and look again.",
-            "It writes the same equations as AᵀA w = Aᵀy, which serves any number of points. "
-            "Its check Aᵀr = 0 is our two rules, and holds wherever the points go.",
+            "The residuals are 1/15, −2/15 and 1/15. Add them up, and then add up x times each. "
+            "Now drag a point straight up, and compare the three again.",
+            "They stay as 1, −2 and 1, so both sums stay 0. For any number of points the two rules are "
+            "written Aᵀr = 0. The lsviz app works them through with matrices, in its Working tab.",
             points,
         ),
     )
@@ -133,6 +135,8 @@ def by_hand() -> tuple[Scene, ...]:
 
 def line_to_plane() -> tuple[Scene, ...]:
     trees = example("Cherry trees")
+    # Across the usual ranges, one pixel of a slider would move this plane right past the goal.
+    ranges = (("intercept", -80.0, -30.0), ("girth", 3.0, 6.0), ("height", 0.0, 0.6))
     return (
         step(
             "How much timber is in a tree?",
@@ -149,16 +153,17 @@ def line_to_plane() -> tuple[Scene, ...]:
         ),
         step(
             "Can you place the plane yourself?",
-            "This plane is too low, and ignores height. Use the sliders to bring S under 480.",
+            "This plane is too low, and ignores height. Slide height to about 0.3, "
+            "then bring S under 450 with the other sliders.",
             "A plane has one slope for each x. Change a slope, and the intercept must make up for it.",
             trees,
             hide_fit=True,
             guess=True,
-            guessed=guess(trees, intercept=-45.0, girth=4.5, height=0.0),
+            guessed=replace(guess(trees, intercept=-45.0, girth=4.5, height=0.0), ranges=ranges),
         ),
         step(
             "What does each slope mean?",
-            "Drag a tree left or right in the side view of height, and watch both slopes.",
+            "Drag a tree left or right in the chart of height, and watch both slopes.",
             "Of two trees with the same girth, the one a foot taller has 0.34 ft³ more timber. "
             "On its own, height would claim 1.54, since tall trees also tend to be thick.",
             trees,

@@ -24,13 +24,13 @@ def one_point() -> tuple[Scene, ...]:
         ),
         step(
             "What about a point far out?",
-            "Drag the point on the far right down to the bottom.",
+            "Drag the farthest point down to the bottom.",
             "The line follows it. The further a point is from the mean of x, the more leverage it has.",
             in_line,
         ),
         step(
             "Would the residuals warn you?",
-            "Click the far point, then press Leave out above the chart.",
+            "Click or tap the far point, then press Leave out.",
             "Its residual was not even the longest, because it had pulled the line to itself. "
             "Yet without it the slope goes from 0.136 to 0.635. Check such a point before you drop it.",
             astray,
@@ -44,13 +44,13 @@ def same_numbers() -> tuple[Scene, ...]:
     return (
         step(
             "Is this a good fit?",
-            "Note the equation and R² above the chart: about 3 + 0.5x, and 0.67.",
+            "Note the equation and R²: about 3 + 0.5x, and 0.67.",
             "The points scatter evenly about the line, and the residuals show no pattern. A line suits them.",
             first,
         ),
         step(
             "New points. What has changed?",
-            "Check the equation and R² again. Then look at the residuals, under the chart.",
+            "Check the equation and R² again. Then look at the chart of residuals.",
             "The numbers are the same, but the residuals form an arch. These points follow a curve.",
             second,
         ),
@@ -62,7 +62,7 @@ def same_numbers() -> tuple[Scene, ...]:
         ),
         step(
             "And where does this slope come from?",
-            "Drag the lone point on the right up and down.",
+            "Drag the lone point up and down.",
             "The line follows that point. Four stories, one set of numbers: always look at the chart.",
             fourth,
         ),
@@ -89,15 +89,15 @@ def how_sure() -> tuple[Scene, ...]:
         ),
         step(
             "What does 95% mean?",
-            "Each bar at the right is one sample's 95% interval. Count the thick ones, which miss the truth. "
-            "Then press Start again, and draw another hundred.",
+            "Each thin bar is one sample's 95% interval. Count the thick ones, which miss the truth. "
+            "Then press Start again, and Draw a hundred.",
             "About 95 in 100 catch it. With real data you never know whether yours is one of them.",
             cars,
             sampling=Sampling(on=True, seed=_SEED, drawn=100),
         ),
         step(
             "How can we be surer?",
-            "Change N from 50 to 200. Then halve the noise.",
+            "Change N from 50 to 200. Then halve the Noise.",
             "Four times the points halve the scatter, and so does half the noise. "
             "The intervals narrow, and still about 95 catch the truth.",
             cars,

@@ -1,8 +1,16 @@
 """Every lesson is an ordinary document, and the numbers that its captions quote are true."""
 
+import re
+
 import numpy as np
 import pytest
+from msgspec import json
+from msgspec.structs import replace
 
+from lsviz.charts.board import board
+from lsviz.charts.stage import Stage
+from lsviz.controls import layers
+from lsviz.controls.parts import Sliders
 from lsviz.documents import storage
 from lsviz.documents.document import changed
 from lsviz.documents.study import study
@@ -43,9 +51,12 @@ def test_the_far_points_residual_is_not_the_longest():
     assert f"from {line[0]:.3f} to {np.polyfit(x[:-1], y[:-1], 1)[0]:.3f}" in caption
 
 
-def test_the_sums_by_hand():
-    caption, _, x, y = scene(5, 2)
-    assert f"{x.sum():g}, {x @ x:g}, {y.sum():g} and {x @ y:g}" in caption
+def test_the_sums_by_hand_are_left_to_the_student_and_the_check_is_true():
+    caption, _, x, y = scene(5, 4)
+    printed = re.findall(r"\d+(?:\.\d+)?", " ".join(scene(5, step)[0] for step in range(1, 5)))
+    assert not {f"{total:g}" for total in (x.sum(), x @ x, y.sum(), x @ y)} & set(printed)
+    assert "1/15, −2/15 and 1/15" in caption
+    assert y - np.polyval(np.polyfit(x, y, 1), x) == pytest.approx(np.array([1, -2, 1]) / 15)
 
 
 def test_the_trees():
@@ -77,3 +88,66 @@ def test_gauss_newton_arrives_in_far_fewer_steps_than_gradient_descent():
     quick = teaching(changed(document, "view.layers.landscape.method", "gauss-newton")).walk()
     assert f"{quick[-1, 1]:.3f}" in caption
     assert len(quick) < 10 < len(teaching(document).walk())
+
+
+# What a task may name, and how the controls or the board then spell it.
+NAMED = {
+    r"[Pp]ress (?!Leave out)([A-Z][a-z]+(?: a| one| again| the best fit)?)": None,
+    r"(?:try|choose|Change|halve the) ([A-Z][\w–]*)": None,
+    r"\bPlay\b": "Play",
+    r"the (degree|harmonics)\b": None,
+    r"number of (bumps)": None,
+    r"as the (intercept|slope)": None,
+    r"Slide (\w+)": None,
+    r"slider": "parameter/",
+    r"handles": "curve/0",
+    r"map\b": "landscape",
+    r"3D view": "surface",
+}
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.title)
+def test_a_task_names_only_controls_that_are_there_and_never_says_where(lesson):
+    for each in lesson.scenes():
+        now, task = study(each.document), each.caption.split("\n\n")[0]
+        shown = board(Stage(now))
+        marks = (mark for chart in shown.charts for p in getattr(chart, "panels", ()) for mark in p.marks)
+        there = json.encode(layers.in_use(now), enc_hook=str).decode() + str(shown.regions.get("layers"))
+        there += str([chart.name for chart in shown.charts] + [mark.handle for mark in marks])
+        for pattern, spelling in NAMED.items():
+            for name in re.findall(pattern, task):
+                assert re.search(rf'[">\' ]{spelling or name}', there, re.IGNORECASE), (each.name, name)
+        assert not re.search(r"Working|Predict|Present|Teach|sidebar|[Ss]croll", task)
+        where = r"(at|on) the (far )?(right|left)\b|(above|under|below|beside) the chart|(below|above)[,;]"
+        assert not re.search(where, each.caption)
+
+
+@pytest.mark.parametrize(("lesson", "step", "goal"), [(1, 2, 7), (1, 3, 7), (5, 1, 0.04), (6, 3, 450)])
+def test_a_goal_is_reached_one_slider_at_a_time_on_tracks_of_a_hundred_pixels(lesson, step, goal):
+    now = study(scene(lesson, step)[1])
+    *x, y = (now.columns[name] for name in (*now.spec.x, now.spec.y))
+    design = np.column_stack([np.ones(y.size), *x])
+    (sliders,) = (part.sliders for part in layers.in_use(now) if isinstance(part, Sliders))
+    values = np.array([slider.value for slider in sliders])
+    assert np.sum((y - design @ values) ** 2) > goal
+    values[2:] = 0.3  # The height, as its lesson says.
+    for _ in range(10):
+        for k, slider in enumerate(sliders[:2]):
+            tries = np.tile(values, (100, 1))
+            tries[:, k] = np.round(np.linspace(slider.low, slider.high, 100) / slider.step) * slider.step
+            values = tries[np.sum((y - tries @ design.T) ** 2, axis=1).argmin()]
+    for slider, value in zip(sliders, values.tolist(), strict=True):
+        now = study(replace(slider.command, value=value).apply(now))
+    assert np.sum((y - design @ Teaching(now, now.fit).guess) ** 2) < goal
+    (after,) = (part.sliders for part in layers.in_use(now) if isinstance(part, Sliders))
+    assert [(each.low, each.high) for each in after] == [(each.low, each.high) for each in sliders]
+
+
+@pytest.mark.parametrize(
+    ("lesson", "step", "wanted"), [(7, 1, 5), (7, 3, 10), (7, 4, 9), (8, 1, 10), (8, 3, 2)]
+)
+def test_a_models_slider_goes_as_far_as_the_task_asks(lesson, step, wanted):
+    now = study(scene(lesson, step)[1])
+    slider = layers.in_use(now)[0].sliders[0]
+    assert slider.low <= wanted <= slider.high
+    assert study(replace(slider.command, value=wanted).apply(now.document)).fit

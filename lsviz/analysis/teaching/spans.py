@@ -81,8 +81,12 @@ def _next_size(value: float) -> float:
     return 0.3 * decade if value <= 0.3 * decade else decade
 
 
+def is_usable(low: float, high: float) -> bool:
+    return 1e-290 < high - low < 1e300
+
+
 def _round(low: float, high: float, start: float) -> Span:
-    if not 1e-290 < high - low < 1e300:  # The parameter has no effect on these rows.
+    if not is_usable(low, high):  # The parameter has no effect on these rows.
         return Span(-1.0, 1.0, 0.0)
     unit = 10.0 ** math.floor(math.log10((high - low) / 4))
     low, high = (Predictor.neat(end, unit) for end in (low - 0.499 * unit, high + 0.499 * unit))

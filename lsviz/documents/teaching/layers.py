@@ -19,13 +19,15 @@ class Guess(Record, frozen=True):
     y: str
     model: Model
     values: Annotated[tuple[tuple[str, float], ...], Meta(max_length=limits.PARAMETERS)]
+    # The ends of a parameter's slider, where a lesson needs it finer than usual.
+    ranges: Annotated[tuple[tuple[str, float, float], ...], Meta(max_length=limits.PARAMETERS)] = ()
 
     @classmethod
     def of(cls, spec: Spec, values: dict[str, float]) -> "Guess":
         return cls(spec.x, spec.y, spec.model, tuple(values.items()))
 
-    def values_for(self, spec: Spec) -> dict[str, float]:
-        return dict(self.values) if (self.x, self.y, self.model) == (spec.x, spec.y, spec.model) else {}
+    def suits(self, spec: Spec) -> bool:
+        return (self.x, self.y, self.model) == (spec.x, spec.y, spec.model)
 
 
 class Landscape(Record, frozen=True):

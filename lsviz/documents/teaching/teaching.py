@@ -12,7 +12,7 @@ from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.teaching.descents import MOST_STEPS, descend
 from lsviz.analysis.teaching.objective import Objective
 from lsviz.analysis.teaching.simulation import MOST_POINTS, Samples, simulate
-from lsviz.analysis.teaching.spans import Span, spans
+from lsviz.analysis.teaching.spans import Span, is_usable, spans
 from lsviz.arrays import Matrix, Vector
 from lsviz.documents.document import Document, changed
 from lsviz.documents.study import Study
@@ -58,12 +58,21 @@ class Teaching:
     @cached_property
     @np.errstate(all="ignore")
     def spans(self) -> dict[str, Span]:
-        return spans(self.objective, self.fit.values)
+        found = spans(self.objective, self.fit.values)
+        for name, low, high in self._guessed.ranges:
+            if name in found and is_usable(low, high):
+                found[name] = found[name]._replace(low=low, high=high)
+        return found
+
+    @property
+    def _guessed(self) -> Guess:
+        guessed, spec = self.layers.guessed, self.study.spec
+        return guessed if guessed and guessed.suits(spec) else Guess.of(spec, {})
 
     @cached_property
     def guess(self) -> Vector:
         """Every parameter. One that the user has fixed keeps that value."""
-        chosen = self.layers.guessed.values_for(self.study.spec) if self.layers.guessed else {}
+        chosen = dict(self._guessed.values)
         guess = self.fit.values.copy()
         for position, name in zip(self.objective.free, self.fit.problem.free, strict=True):
             guess[position] = chosen[name] if name in chosen else self.spans[name].start
@@ -88,7 +97,7 @@ class Teaching:
     def guessing(self, values: Vector) -> Document:
         if not np.isfinite(values).all():
             return self.study.document
-        guess = Guess.of(self.study.spec, dict(zip(self.fit.names, values.tolist(), strict=True)))
+        guess = replace(self._guessed, values=tuple(zip(self.fit.names, values.tolist(), strict=True)))
         return changed(self.study.document, "view.layers.guessed", guess)
 
     @property
