@@ -87,6 +87,9 @@ class Pupil(Player):
     def with_class(self, document: Document) -> Document:
         return document  # Its rows are in already.
 
+    def as_drawn(self, document: Document) -> Document:
+        return document
+
     def aim_at(self, table: Table) -> Aim:
         """It names the question too, so that a late answer cannot count for the next one."""
         return Aim(str(zlib.crc32(msgspec.json.encode((table.name, list(table.columns), self._topic)))))
@@ -227,7 +230,8 @@ class Pupil(Player):
         sheet, is_longer = self.results.sheet(topic), len(answer.rows) > len((self._answer or Answer()).rows)
         if is_longer and sheet and len(sheet.arrivals) >= MOST_ROWS:
             raise LsvizError("The class's table is full.")
-        columns = document.pool.columns if document.pool and topic.kind == "measure" else ()
+        held = document.pool.columns if document.pool and topic.kind == "measure" else ()
+        columns = tuple(name if name in pupil_answers.asked_columns(study) else "" for name in held)
         dates = tuple(name for name in columns if name in study.columns and is_date(study.columns[name]))
         heading = Heading(asked.words(study, question)[:LONGEST_WORDS], document.table.name, columns, dates)
         response = Response(self.student_id, topic, heading, answer)

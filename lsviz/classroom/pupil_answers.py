@@ -8,12 +8,14 @@ from msgspec.structs import replace
 
 from lsviz import limits
 from lsviz.documents.asking import asked
+from lsviz.documents.asking.pooling import row_text
 from lsviz.documents.asking.question import LARGEST, Key, Question
 from lsviz.documents.asking.results import LONGEST_ANSWER, MOST_ROWS_EACH, Answer, Named, tidied
 from lsviz.documents.commands.command import Command
 from lsviz.documents.study import Study
 from lsviz.documents.teaching.teaching import Teaching
 from lsviz.errors import LsvizError
+from lsviz.formulas.numbers import significant
 from lsviz.typed import Entry, read_entries
 from lsviz.documents.table import is_text, positions
 
@@ -55,7 +57,7 @@ class AddRow(Reply, frozen=True):
         names = asked_columns(study)
         if pool is None or len(self.value) != len(names):
             raise LsvizError("The teacher has changed what is measured. Fill in the boxes again.")
-        if pool.teams and earlier.text not in pool.teams:
+        if pool.teams and earlier.team not in pool.teams:
             raise LsvizError("Choose your team first.")
         if len(earlier.rows) >= MOST_ROWS_EACH:
             raise LsvizError(f"Each student can send {MOST_ROWS_EACH} rows.")
@@ -83,7 +85,7 @@ class JoinTeam(Reply, frozen=True):
     def made(self, study: Study, question: Question, student: str, earlier: Answer) -> Answer:
         if not (study.document.pool and self.value in study.document.pool.teams):
             raise LsvizError("That is no longer one of the teams. Choose again.")
-        return replace(earlier, text=self.value)
+        return replace(earlier, team=self.value)
 
 
 REPLIES: dict[type[Reply], str] = {
@@ -113,6 +115,13 @@ def dragged(study: Study, question: Question) -> Answer:
         return Answer(values=values)
     name = "S" if teaching.objective.distance.is_plain else "total"
     return Answer(values=values, figures=_bounded({name: teaching.objective.total(teaching.guess)}))
+
+
+def in_words(study: Study, answer: Answer) -> str:
+    """A line for each measured row, or else one."""
+    numbers = (f"{name} = {significant(value, 4)}" for name, value in (*answer.values, *answer.figures))
+    rows = (row_text(study.document, row, answer.team) for row in answer.rows if row)
+    return "\n".join(filter(None, [answer.text, ", ".join(numbers), *rows]))
 
 
 def sample_figures(teaching: Teaching, question: Question, student: str) -> dict[str, float]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from lsviz.charts.axes import column_title
 from lsviz.charts.html.markup import tag
 from lsviz.classroom import pupil_answers as replies
 from lsviz.controls import audience, layers, sliders
@@ -79,14 +80,14 @@ class Desk:
     def _to_measure(self, question: Question) -> list[Part]:
         document, answer, to = self.study.document, self.answer or Answer(), question.id
         teams = document.pool.teams if document.pool else ()
-        fields = [Field(name, "", replies.LONGEST_NUMBER) for name in replies.asked_columns(self.study)]
+        fields = [Field(column_title(self.study, name), "", replies.LONGEST_NUMBER) for name in replies.asked_columns(self.study)]
         rows: list[Part] = [
             Group([words(row_text(document, row), "plain"), Button("Take back", replies.TakeBack(to, at))], True)
             for at, row in enumerate(answer.rows)
             if row
         ]
         return [
-            *[Choice("Your team", replies.JoinTeam(to), answer.text, named(teams), "pills")] * bool(teams),
+            *[Choice("Your team", replies.JoinTeam(to), answer.team, named(teams), "pills")] * bool(teams),
             Form("Send", replies.AddRow(to), fields, self.paused),
             Group(rows),
             self._standing("", bool(rows)),

@@ -2,13 +2,15 @@
 
 from functools import partial
 
-from lsviz.controls.parts import Box, Button, Choice, Group, Part, Switch, words
+from lsviz.controls.parts import Box, Button, Choice, Group, Part, Switch, typed, words
 from lsviz.documents.asking import asked
 from lsviz.documents.asking.question import Question
 from lsviz.documents.asking.results import Results, Topic
 from lsviz.documents.commands.asking import AskAfresh, AskClass, KeepRows, ReviseQuestion
 from lsviz.documents.commands.column_roles import ChooseGroup
+from lsviz.documents.commands.settings import Set
 from lsviz.documents.study import Study
+from lsviz.documents.teaching.teaching import Teaching
 
 _KINDS = [
     ("Nothing", None),
@@ -32,6 +34,8 @@ def question(study: Study, results: Results, in_scene: bool = False) -> list[Par
         settings.append(Switch("Students may move the points", revise("free"), document.view.free, look="tick"))
     afterwards: list[Part] = []
     if results.answers(Topic.of(document)):
+        if kind in ("guess", "sample"):
+            afterwards.append(words(f"The class's answers take the place of your own {kind}."))
         afterwards.append(Button("Ask again, with no answers", AskAfresh(in_scene)))
     if document.edits.measured - document.edits.deleted and not in_scene:
         afterwards.append(Button("Keep the class's rows as a table", KeepRows()))
@@ -60,6 +64,11 @@ def _settings(study: Study, asking: Question, in_scene: bool) -> list[Part]:
             if asking.at is None:
                 return [what, words("Then change the data, and the fit moves among their marks.")]
             return [what, Box(f"At {study.axes[0]}", revise("at"), asked.place(study, asking))]
+        case "sample" if study.fit and not in_scene:
+            source, path = asked.sampler(Teaching(study, study.fit)), "view.layers.sampling"
+            size = Box("Points each", Set(f"{path}.size"), typed(source.sample_size), look="narrow")
+            noise = Box("Their noise", Set(f"{path}.noise"), typed(source.noise), look="narrow")
+            return [Group([size, noise], across=True)]
         case "guess" if asked.is_closed(document):
             return [words("The fit is on show, so guesses are closed.")]
     return []

@@ -1,6 +1,6 @@
 """The lessons. Each is a list of scenes, just as a teacher keeps them, so all of this package is data."""
 
-from lsviz.lessons import curves, foundations, trust
+from lsviz.lessons import curves, foundations, measuring, trust
 from lsviz.lessons.lesson import Lesson
 
 LESSONS = (
@@ -14,4 +14,5 @@ LESSONS = (
     Lesson("Too good to be true", curves.too_good),
     Lesson("How sure is the slope?", trust.how_sure),
     Lesson("When there is no formula", curves.no_formula),
+    Lesson("Measure yourselves", measuring.arm_span),
 )

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from lsviz.documents.document import Scene, changed
 from lsviz.documents.teaching.layers import Landscape
 from lsviz.examples import example
-from lsviz.lessons.lesson import guess, invented, step
+from lsviz.lessons.lesson import asking, guess, invented, step
 
 TEN_X = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10)
 TEN_Y = (2.6, 2.2, 4.5, 3.4, 5.6, 4.6, 7.3, 5.9, 6.8, 8.7)
@@ -21,6 +21,7 @@ def guess_the_line() -> tuple[Scene, ...]:
             "Each stick is a residual: observed minus fitted. Square them all and add them up, "
             "and you have one score, S. Lower is better.",
             points,
+            asking("guess", "Which line suits these points?"),
             hide_fit=True,
             guess=True,
         ),
@@ -30,6 +31,7 @@ def guess_the_line() -> tuple[Scene, ...]:
             "Shrink the total area as far as you can, then press Reveal the best fit.",
             "Under 7 is a good try. No line at all can beat the best fit: it has the least squares.",
             points,
+            asking("guess", "How small can you make the total area of the squares?"),
             hide_fit=True,
             guess=True,
             guessed=rough,
@@ -57,6 +59,7 @@ def why_squares() -> tuple[Scene, ...]:
             "The line was plainly wrong, yet its residuals added up to 0: 13.1 up and 13.1 down. "
             "Squares are never negative, so S is not fooled.",
             points,
+            asking("answer", "Besides squaring them, how could you stop the residuals from cancelling?"),
             hide_fit=True,
             guess=True,
             guessed=guess(points, intercept=7.36, slope=-0.4),
@@ -67,6 +70,7 @@ def why_squares() -> tuple[Scene, ...]:
             "Twice the residual makes four times the square. So the line leans towards a stray point, "
             "and this one has pulled the slope from 0.635 down to 0.389.",
             stray,
+            asking("predict", "Where will the line go if the lowest point moves up among the others?"),
             squares=True,
         ),
         step(
@@ -99,6 +103,7 @@ def by_hand() -> tuple[Scene, ...]:
             "At the bottom the ground is level both ways. That happens when the residuals add up to 0, "
             "and so do x times the residuals. These two rules are the normal equations.",
             points,
+            asking("guess", "Move one slider at a time, until neither can lower S."),
             hide_fit=True,
             guessed=guess(points, intercept=2.0, slope=-0.2),
             landscape=Landscape(on=True),
@@ -109,6 +114,7 @@ def by_hand() -> tuple[Scene, ...]:
             "Σ means the sum. With intercept b and slope m, the two rules become "
             "3b + (Σx)m = Σy and (Σx)b + (Σx²)m = Σxy. Put your four sums in.",
             points,
+            asking("answer", "What are Σx, Σx², Σy and Σxy for (0, 1), (2, 1.9) and (4, 3.2)?"),
             hide_fit=True,
         ),
         step(
@@ -118,6 +124,7 @@ def by_hand() -> tuple[Scene, ...]:
             "If your answer is right, S falls to 0.0267, and no other line does better. "
             "The residuals' standard deviation is then s = √(S/(n − 2)) = 0.163.",
             points,
+            asking("guess", "Solve 3b + (Σx)m = Σy and (Σx)b + (Σx²)m = Σxy. Type b as the intercept, m as the slope."),
             hide_fit=True,
             guess=True,
             squares=True,
@@ -157,6 +164,7 @@ def line_to_plane() -> tuple[Scene, ...]:
             "then bring S under 450 with the other sliders.",
             "A plane has one slope for each x. Change a slope, and the intercept must make up for it.",
             trees,
+            asking("guess", "Slide height to about 0.3. Then how low can you bring S?"),
             hide_fit=True,
             guess=True,
             guessed=replace(guess(trees, intercept=-45.0, girth=4.5, height=0.0), ranges=ranges),

@@ -1,6 +1,7 @@
 """A lesson, and the shorthand in which its steps are written."""
 
 import re
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from lsviz.documents.asking.question import Kind, Question
 from lsviz.documents.bundled import bundled
 from lsviz.documents.commands.scenes import at_scene
 from lsviz.documents.document import Document, Scene, View, changed
@@ -27,13 +29,20 @@ class Lesson:
         return at_scene(replace(scenes[0].document, scenes=scenes), 0)
 
 
-def step(question: str, do: str, notice: str, document: Document, **layers: Any) -> Scene:
+def step(question: str, do: str, notice: str, document: Document, asks: Question | None = None, **layers: Any) -> Scene:
     """The document with these layers, and with nothing else on the chart that would compete with them."""
     crowded = layers.keys() & {"guess", "landscape", "sampling"}
     view = View(residual_bars=not crowded, confidence_band=False, layers=Layers(hide_notes=True, **layers))
+    asks = asks and replace(asks, id=f"lesson/{zlib.crc32(question.encode())}")
+    view = replace(view, question=asks, free=asks is None or asks.kind == "answer")
     caption = re.sub(" ([=+]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", f"{do}\n\n{notice}")
     textbook = changed(document, "spec.options.errors", "textbook")  # The figures that a course teaches.
     return Scene(question, caption, replace(textbook, view=view))
+
+
+def asking(kind: Kind, words: str = "", *choices: str, at: float | None = None) -> Question:
+    """Only a class sees it. With no words of its own, students read the step's caption."""
+    return Question("", kind, words, choices, at)
 
 
 def invented(name: str, x: Sequence[float], y: Sequence[float]) -> Document:

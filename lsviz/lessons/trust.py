@@ -4,7 +4,7 @@ from lsviz.documents.document import Scene, changed
 from lsviz.documents.teaching.layers import Sampling
 from lsviz.examples import example
 from lsviz.lessons.foundations import TEN_X, TEN_Y
-from lsviz.lessons.lesson import invented, step
+from lsviz.lessons.lesson import asking, invented, step
 from lsviz.spec import Spec
 
 _SEED = 56  # A typical hundred: its first interval catches the truth, and so do 95 in all.
@@ -21,12 +21,14 @@ def one_point() -> tuple[Scene, ...]:
             "The line rises and falls, but its slope stays at 0.635. "
             "A point at the mean of x sits on the pivot of a see-saw.",
             middle,
+            asking("predict", "Where will the line go if the highest point drops straight to the bottom?"),
         ),
         step(
             "What about a point far out?",
             "Drag the farthest point down to the bottom.",
             "The line follows it. The further a point is from the mean of x, the more leverage it has.",
             in_line,
+            asking("predict", "Where will the line go if the farthest point drops to the bottom?"),
         ),
         step(
             "Would the residuals warn you?",
@@ -34,6 +36,7 @@ def one_point() -> tuple[Scene, ...]:
             "Its residual was not even the longest, because it had pulled the line to itself. "
             "Yet without it the slope goes from 0.136 to 0.635. Check such a point before you drop it.",
             astray,
+            asking("answer", "Tap the far point, and try Leave out. Should it stay out?", "Yes", "No", "I need to know more"),
         ),
     )
 
@@ -53,6 +56,7 @@ def same_numbers() -> tuple[Scene, ...]:
             "Check the equation and R² again. Then look at the chart of residuals.",
             "The numbers are the same, but the residuals form an arch. These points follow a curve.",
             second,
+            asking("answer", "At x = 18, how will this line's prediction be?", "Too low", "About right", "Too high"),
         ),
         step(
             "The same numbers once more?",
@@ -65,6 +69,7 @@ def same_numbers() -> tuple[Scene, ...]:
             "Drag the lone point up and down.",
             "The line follows that point. Four stories, one set of numbers: always look at the chart.",
             fourth,
+            asking("answer", "Drag the lone point. What would you measure next, to be surer of the slope?"),
         ),
     )
 
@@ -77,6 +82,7 @@ def how_sure() -> tuple[Scene, ...]:
             "Suppose the orange line is the truth. Press Draw one a few times.",
             "Each gold sample comes from the same truth with new noise, and each has a slope of its own.",
             cars,
+            asking("sample", "Measure fifty cars of your own. Does your interval catch the true slope?"),
             sampling=Sampling(on=True, seed=_SEED, drawn=1),
         ),
         step(

@@ -71,7 +71,7 @@ class Previewer:
             return wire.frame(Board([], {}), stage) | {"scenes": {turn.space: wire.scene(turned)}}
         if self._version != stage.version:
             self._version, self._last = stage.version, None
-        document = session.with_class(session.applied(request.action) if request.action else session.document)
+        document = session.as_drawn(session.applied(request.action) if request.action else session.document)
         shown = stage.study
         if document.spec != shown.document.spec and needs_search(shown.columns, document.spec):
             return None  # That belongs in a worker.

@@ -15,6 +15,7 @@ from lsviz.charts.axes import Framing
 from lsviz.charts.layout.fonts import SCREEN, Font
 from lsviz.charts.parts import Range, Size
 from lsviz.charts.stage import Stage
+from lsviz.documents.asking.asked import making_way
 from lsviz.documents.asking.pooling import pooled, unpooled
 from lsviz.documents.asking.results import Results, Topic
 from lsviz.documents.commands.answers import RemoveAnswer, ShowAnswers
@@ -79,8 +80,11 @@ class Session:
         return Audience(self.results, named="named" in how, listed="listed" in how)
 
     def with_class(self, document: Document) -> Document:
-        """As it is fitted and drawn, with the rows that a class has measured."""
+        """As it is fitted and edited, with the rows that a class has measured."""
         return pooled(document, self.results)
+
+    def as_drawn(self, document: Document) -> Document:
+        return making_way(self.with_class(document), self.results)
 
     @property
     def is_locked(self) -> bool:
@@ -113,7 +117,7 @@ class Session:
     def view(self) -> dict[str, Any]:
         """The whole board as it stands. Raises `Pending` during a search."""
         with self.lock:
-            stage = self.fits.stage(self.with_class(self.document))
+            stage = self.fits.stage(self.as_drawn(self.document))
             zoomed = self.document.outlook.ranges
             stage.framing = Framing(self._axes, zoomed, "grow" if self._by_hand else "free")
             stage.presenting = bool(self.scale)

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from lsviz.controls import audience
+from lsviz.controls import asking, audience
 from lsviz.documents.commands import scenes
 from lsviz.documents.document import LONGEST_LABEL, Document
 from lsviz.ui.drawing import draw
-from lsviz.ui.run import current
+from lsviz.ui.run import current, drawn
 from lsviz.ui.widgets import button, control, form, literal, say
 
 
@@ -79,5 +79,7 @@ def _details(document: Document, index: int) -> None:
         control(
             st.text_area, "Caption", scenes.ReviseScene("caption"), scene.caption, max_chars=LONGEST_LABEL
         )
-        unchanged = scenes.bare(document) == scene.document
+        visitor, study = current().visitor, drawn().study
+        draw(asking.question(study, visitor.results, in_scene=True))
+        unchanged = scenes.bare(visitor.document) == scene.document
         button("Replace with this view", scenes.ReviseScene("document"), disabled=unchanged)

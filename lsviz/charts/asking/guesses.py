@@ -101,22 +101,20 @@ def _drawn(canvas: Canvas, roll: Roll) -> Matrix:
 
 
 def _landscape(canvas: Canvas, values: Matrix) -> None:
-    """`values` run from the lowest guess up. It takes the place of the teacher's own map."""
-    teaching, charts = canvas.teaching, canvas.board.charts
+    """`values` run from the lowest guess up."""
+    teaching = canvas.teaching
     plane = [teaching.fit.names.index(name) for name in teaching.plane]
-    own = next((chart for chart in charts if chart.name.startswith("landscape")), None)
-    if not plane or (own and not isinstance(own, Chart)):
+    if not plane:
         return
     best = None if teaching.hidden else teaching.fit.values
     terrain = Terrain(teaching.objective.thinned, values[0] if best is None else best, plane)
     places = np.column_stack([values[:, plane], terrain.objective.total(values)])[:, :2]
-    panel = own.panels[0] if own else _ground(canvas, terrain, places, best is not None)
+    panel = _ground(canvas, terrain, places, best is not None)
     x, y = (np.clip(places[:, i], *axis.range) for i, axis in enumerate((panel.x, panel.y)))
     width = None if len(values) <= _CROWD else 5
     dots = [Mark("marked", "dots", x, y, width=width), Mark("lowest", "dots", x[:1], y[:1], colour=GUESS)]
-    panel.marks = [*dots, *panel.marks]
-    if not own:
-        charts.append(Chart("landscape", [panel]))
+    panel.marks[:0] = dots
+    canvas.board.charts.append(Chart("landscape", [panel]))
 
 
 def _ground(canvas: Canvas, terrain: Terrain, places: Matrix, revealed: bool) -> Panel:

@@ -36,7 +36,7 @@ class Roll:
     @cached_property
     def answers(self) -> dict[str, Answer]:
         given = self.audience.results.answers(Topic.of(self.study.document))
-        return {who: answer for who, answer in given.items() if any(answer.rows) or not answer.rows}
+        return {who: answer for who, answer in given.items() if answer.is_given}
 
     @cached_property
     def names(self) -> dict[str, str]:

@@ -4,11 +4,12 @@ import zlib
 from collections.abc import Iterable
 
 import numpy as np
+from msgspec.structs import replace
 
 from lsviz.analysis.teaching.simulation import Samples, simulate
 from lsviz.arrays import Matrix
 from lsviz.documents.asking.question import Question
-from lsviz.documents.asking.results import Answer
+from lsviz.documents.asking.results import Answer, Results, Topic
 from lsviz.documents.document import Document, changed
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, column_of
@@ -52,6 +53,16 @@ def is_closed(document: Document) -> bool:
     question = document.view.question
     has_answer = question and (question.kind == "guess" or question.at is not None)
     return bool(has_answer) and not document.view.layers.hide_fit
+
+
+def making_way(document: Document, results: Results) -> Document:
+    """Once a class has guessed or drawn samples, theirs take the place of the teacher's own."""
+    topic, layers = Topic.of(document), document.view.layers
+    if topic is None or topic.kind not in ("guess", "sample") or not results.answers(topic):
+        return document
+    if topic.kind == "guess":
+        layers = replace(layers, guess=False, landscape=replace(layers.landscape, on=False))
+    return changed(document, "view.layers", replace(layers, sampling=replace(layers.sampling, on=False)))
 
 
 def curves(teaching: Teaching, answers: Iterable[Answer]) -> Matrix:

@@ -73,7 +73,7 @@ def as_table(shown: Document) -> Document:
     kept = np.delete(np.arange(table.size + edits.added), list(edits.deleted))
     columns = {name: column[kept] for name, column in edits.applied_to(table).items()}
     left_out = frozenset(np.flatnonzero(np.isin(kept, list(edits.left_out))).tolist())
-    name = f"{table.name}, with the class's rows" if table.size else "Measured by the class"
+    name = f"{table.name}, with the class's rows" if kept[0] < table.size else "Measured by the class"
     made = Table(name, columns, table.units, style=table.style)
     view = replace(shown.view, figure=replace(shown.view.figure, labels=()))
     return replace(shown, table=made, edits=Edits(left_out=left_out), view=view, pins=(), before=None, pool=None)
@@ -131,6 +131,8 @@ def _with_rows(document: Document, edits: Edits, sheet: Sheet | None) -> Pooled:
         given += [Cell(row, team, own_team)] * bool(team and own_team and values)
     measured = edits.measured | arrived.keys()
     absent = measured - {cell.row for cell in given}
+    if pool and pool.replaces and given:
+        absent |= set(range(table.size))
     added = max(end, max(measured, default=-1) + 1) - table.size
     whole = Pooled(**asdict(edits) | {"added": added, "measured": frozenset(measured)}, given=tuple(given))
     wild = _wild_rows(document, whole, absent, list(reach)) if pool and pool.screened else ()

@@ -55,10 +55,16 @@ class Topic(Record, frozen=True, omit_defaults=True):
 
 
 class Answer(Record, frozen=True, omit_defaults=True):
-    text: Annotated[str, Meta(max_length=LONGEST_ANSWER)] = ""  # A sentence, a choice, or the rows' team.
+    text: Annotated[str, Meta(max_length=LONGEST_ANSWER)] = ""  # A sentence, or a choice.
+    team: Option = ""  # Of the rows.
     values: Named = ()  # A curve's parameters, or a predicted y.
     rows: Annotated[tuple[Measured, ...], Meta(max_length=MOST_ROWS_EACH)] = ()  # One taken back is empty.
     figures: Named = ()  # What the student was told of it, such as S. The board works these out afresh.
+
+    @property
+    def is_given(self) -> bool:
+        """A student who has taken back every row has not answered, nor has one who has only chosen a team."""
+        return any(self.rows) if self.rows or self.team else True
 
     def without(self, row: int) -> "Answer":
         return replace(self, rows=tuple(() if at == row else each for at, each in enumerate(self.rows)))
@@ -97,7 +103,7 @@ class Sheet(Record, frozen=True):
     def rows(self) -> list[tuple[str, Measured]]:
         """Each arrival's team and values, which are empty if it has been removed."""
         given = ((self.answers.get(who, _NOTHING), which) for who, which in self.arrivals)
-        return [(each.text, each.rows[at] if at in range(len(each.rows)) else ()) for each, at in given]
+        return [(each.team, each.rows[at] if at in range(len(each.rows)) else ()) for each, at in given]
 
 
 _NOTHING = Answer()
@@ -136,7 +142,7 @@ class Results(Record, frozen=True):
         had = len(sheet.answers.get(who, _NOTHING).rows)
         arrivals = (*sheet.arrivals, *((who, which) for which in range(had, len(answer.rows))))
         student = self.students.get(who, Student(who))
-        student = replace(student, team=answer.text) if answer.rows and answer.text else student
+        student = replace(student, team=answer.team) if answer.team else student
         filled = Sheet(topic, response.heading, sheet.answers | {who: answer}, arrivals)
         return Results(self.students | {who: student}, _with_sheet(self.sheets, filled))
 
@@ -154,9 +160,14 @@ class Results(Record, frozen=True):
         return self.with_response(Response(student, topic, sheet.heading, sheet.answers[student].without(row)))
 
     def joined(self, opened: "Results") -> "Results":
-        """With those of work that has been opened. Where both answer one question, these are the newer."""
+        """With those of work that has been opened. For a student who is in both, these are the newer."""
         others = (sheet for sheet in opened.sheets if not self.sheet(sheet.topic))
-        return Results(opened.students | self.students, (*self.sheets, *others)[-MOST_SHEETS:])
+        results = Results(opened.students | self.students, (*self.sheets, *others)[-MOST_SHEETS:])
+        for sheet in (each for each in opened.sheets if self.sheet(each.topic)):
+            for who, answer in sheet.answers.items():
+                if who not in self.students:  # Homework comes a student at a time.
+                    results = results.with_response(Response(who, sheet.topic, sheet.heading, answer))
+        return results
 
     def concerning(self, document: Document) -> "Results":
         """What belongs in a file of that work: not the answers about other data, nor who gave them."""
