@@ -46,6 +46,13 @@ def written(fit, **notation):
         "20 - 12 &&= 8",
         "16.6 - 12.2 &&= 4.4",
         "= 0.994535",
+        r"s_x = \sqrt{\frac{S_{xx}}{n - 1}} = 2",
+        r"0.994535 \cdot \frac{1.10604}{2} = 0.55",
+        "C = (Aᵀ A )^{-1} = [0.833333, -0.25; -0.25, 0.125]",
+        r"0.163299 \sqrt{0.125} = 0.057735",
+        r"\frac{s}{\sqrt{S_{xx}}} = 0.057735",
+        r"\frac{\bar x^2}{S_{xx}}} = 0.149071",
+        "= [0.833333, 0.333333, -0.166667; 0.333333, 0.333333, 0.333333; -0.166667, 0.333333, 0.833333]",
     ],
 )
 def test_the_worked_example(expected):
@@ -154,3 +161,34 @@ def test_parameters_that_run_away_have_no_column():
 def test_errors_are_called_the_textbooks_where_the_tables_differ():
     assert "textbook standard errors" in written(lsviz.fit(fault("drifting-sales")))
     assert "textbook standard errors" not in written(lsviz.fit(THREE))
+
+
+@pytest.mark.parametrize("name", SOLVED)
+def test_each_standard_error_follows_from_the_matrix_that_is_named(name):
+    fit = case(name).fit
+    system, text = System(fit), written(fit)
+    steps = re.findall(r" = ([\d.]+) \\sqrt\{([\d.]+)\} = ([\d.]+)(?:;|\\end)", text.replace("{,}", ""))
+    assert ("C = " in text) == bool(np.isfinite(fit.textbook.errors[system.free]).all())
+    for s, diagonal, error in steps:
+        assert float(s) * float(diagonal) ** 0.5 == pytest.approx(float(error), rel=1e-4)
+    if "C = " in text and name not in ("far line", "sextic in years"):
+        robust = np.ones(fit.n) if fit.sigma is None else fit.sigma**-2
+        weights = robust if fit.loss.reweight else system.weights
+        inverse = np.linalg.inv(system.matrix.T @ (weights[:, None] * system.matrix))
+        assert_allclose(np.sqrt(fit.variance * np.diag(inverse)), fit.textbook.errors[system.free], rtol=1e-3)
+
+
+@pytest.mark.parametrize("origin", [0, 1e9])
+def test_p_is_the_hat_matrix_however_far_x_is(origin):
+    x, sigma = np.array([0.0, 1, 3, 4, 8]), np.array([1.0, 2, 1, 3, 1])
+    fit = lsviz.fit({"x": x + origin, "y": [1, 3, 2, 5, 9], "s": sigma}, "quadratic", sigma="s")
+    design = np.vander(x, 3)
+    assert_allclose(
+        System(fit).projector(), design @ np.linalg.pinv(design / sigma[:, None]) / sigma, atol=1e-9
+    )
+
+
+@pytest.mark.parametrize("by_columns", [False, True])
+def test_ten_points_are_shown_whole(by_columns):
+    x = np.arange(10.0)
+    assert "dots" not in written(lsviz.fit({"x": x, "y": np.sin(x)}, "quadratic"), by_columns=by_columns)

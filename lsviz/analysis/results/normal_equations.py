@@ -173,6 +173,11 @@ class System:
         left = self.fit.outcome.solution.sensitivity[self.free] @ root
         return self.products(left.T, (self._tangent[rows] @ root).T * self.weights[rows])
 
+    def projector(self) -> Matrix:
+        """A(AᵀWA)⁻¹AᵀW, which has a row and a column for each point."""
+        basis = self._tangent @ factorise(self._tangent * np.sqrt(self.weights)[:, None]).root
+        return self.products(basis.T, basis.T * self.weights)
+
     @cached_property
     def touched(self) -> Mask:
         """The points that a fit by absolute distance passes through."""

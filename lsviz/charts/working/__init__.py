@@ -9,6 +9,7 @@ from lsviz.charts.working.calculation import calculation, checks
 from lsviz.charts.working.derivation import derivation
 from lsviz.charts.working.iterations import iterations
 from lsviz.charts.working.shadow import projection
+from lsviz.charts.working.standard_errors import standard_errors
 from lsviz.charts.working.typesetting import Notation, Passage, Section
 
 
@@ -30,7 +31,8 @@ def working(fit: Fit, by_columns: bool = False) -> list[Section]:
         "With your numbers": calculation(system, say),
         "The iterations": iterations(system, say),
         "Checks": checks(system, say),
-        "The picture": projection(system, say),
+        "The standard errors": standard_errors(system, say),
+        "The projection": projection(system, say),
         "The plane": plane(system),
         "By hand": school_method(system),
     }

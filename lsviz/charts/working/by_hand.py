@@ -111,12 +111,39 @@ def school_method(system: System) -> Iterator[Passage]:
         "The correlation, also called r." + (" It has the robust weights in it." if system.corner else ""),
         [rf"r = \frac{{S_{{xy}}}}{{\sqrt{{S_{{xx}} S_{{yy}}}}}} = {number(r)}"],
     )
-    if fit.typical_miss and not (system.is_weighted or fit.model.inverse):
+    if system.is_weighted:
+        return
+    if np.isfinite(r):
+        sx, sy = (np.sqrt(sums[pair] / (fit.n - 1)) for pair in ("xx", "yy"))
+        yield Passage(
+            "The standard deviations of x and y. One sx further along, the line is r times sy higher, "
+            "which gives the slope b again.",
+            [
+                rf"s_x = \sqrt{{\frac{{S_{{xx}}}}{{n - 1}}}} = {number(sx)}",
+                rf"s_y = \sqrt{{\frac{{S_{{yy}}}}{{n - 1}}}} = {number(sy)}",
+                rf"b = r \frac{{s_y}}{{s_x}} = {number(r)} \cdot \frac{{{number(sy)}}}{{{number(sx)}}}"
+                f" = {number(slope)}",
+            ],
+        )
+    if fit.variance:
+        s = np.sqrt(fit.variance)
         yield Passage(
             "The standard deviation of the residuals. The line has used up two degrees of freedom.",
             [
                 r"s = \sqrt{\frac{\sum (y - \hat y)^2}{n - 2}}"
-                rf" = \sqrt{{\frac{{{number(fit.rss)}}}{{{fit.n - 2}}}}} = {number(fit.typical_miss)}"
+                rf" = \sqrt{{\frac{{{number(fit.rss)}}}{{{fit.n - 2}}}}} = {number(s)}"
+            ],
+        )
+        of_slope = s / np.sqrt(sums["xx"])
+        of_intercept = np.hypot(s / np.sqrt(fit.n), means["x"] * of_slope)
+        yield Passage(
+            "The standard errors. A wider spread of x fixes the slope better, and an x far from 0 fixes the "
+            "intercept worse.",
+            [
+                rf"\operatorname{{SE}}(\text{{slope}}) = \frac{{s}}{{\sqrt{{S_{{xx}}}}}}"
+                f" = {number(of_slope)}",
+                r"\operatorname{SE}(\text{intercept}) = s \sqrt{\frac{1}{n} + \frac{\bar x^2}{S_{xx}}}"
+                f" = {number(of_intercept)}",
             ],
         )
 

@@ -10,9 +10,9 @@ from lsviz.charts.working.figures import MOST_DIGITS, TOO_FEW, Printed, agree, f
 from lsviz.charts.working.typesetting import (
     DIGITS,
     MOST_COLUMNS,
-    MOST_ROWS,
     Notation,
     Passage,
+    is_small,
     kept,
     labels,
     matrix,
@@ -32,7 +32,7 @@ def calculation(system: System, say: Notation) -> Iterator[Passage]:
     fit = system.fit
     absolute = not fit.loss.is_smooth
     name = "design matrix" if system.is_linear else "Jacobian at the answer"
-    cut = " Dots stand for the rest." if fit.n > MOST_ROWS or len(system.free) > MOST_COLUMNS else ""
+    cut = "" if is_small(fit.n, len(system.free)) else " Dots stand for the rest."
     needed = _figures_to_solve(system) if system.is_linear and not absolute else DIGITS
     after = _figures_of_answer(system)
     digits = max(needed or MOST_DIGITS, after)
@@ -70,19 +70,20 @@ def calculation(system: System, say: Notation) -> Iterator[Passage]:
 def _figures_to_solve(system: System) -> int | None:
     """Enough for each way to w whose numbers are all shown."""
     fit, count = system.fit, len(system.free)
-    if count > MOST_COLUMNS or fit.rank < count:
+    whole = is_small(fit.n, count)
+    if (count > MOST_COLUMNS and not whole) or fit.rank < count:
         return DIGITS
     gram, moments = system.gram, system.moments
-    inverse = system.pseudo_inverse(np.arange(fit.n)) if fit.n <= MOST_COLUMNS else None
+    inverse = system.pseudo_inverse(np.arange(fit.n)) if whole else None
     small = _SMALL * (np.ptp(system.y) or np.abs(system.y).max()) / np.abs(system.matrix).max(axis=0)
 
     def works(printed: Printed) -> bool:
         found = [solved(printed(gram), printed(moments))]
-        if fit.n <= MOST_ROWS:
+        if inverse is not None:
             a, y = printed(system.matrix), printed(system.y)
             weighted = a.T * printed(system.weights)
             found.append(solved(weighted @ a + np.diag(printed(system.penalty)), weighted @ y))
-            found += [] if inverse is None else [printed(inverse) @ y]
+            found.append(printed(inverse) @ y)
         return agree(found, system.w, small)
 
     return figures_for(works)
@@ -96,7 +97,7 @@ def _figures_of_answer(system: System) -> int:
 
     def works(printed: Printed) -> bool:
         curves = [printed(fitted)]
-        if system.is_linear and len(system.free) <= MOST_COLUMNS:
+        if system.is_linear and (len(system.free) <= MOST_COLUMNS or is_small(*system.matrix.shape)):
             curves.append(printed(system.matrix[rows]) @ printed(system.w))
         return agree(printed(y) - np.array(curves), r, size)
 
@@ -113,7 +114,9 @@ def _normal_equations(system: System, say: Notation, digits: int, caution: str) 
             f"{say.at}{say.weight}y = {vector(system.moments, digits)}",
         ],
     )
-    inverse = matrix(system.pseudo_inverse(kept(fit.n, MOST_COLUMNS)), digits, (len(system.free), fit.n))
+    inverse = matrix(
+        system.pseudo_inverse(kept(fit.n, MOST_COLUMNS, len(system.free))), digits, (len(system.free), fit.n)
+    )
     formula = rf"({say.gram}{ridge})^{{-1}} {say.at}{say.weight}"
     if fit.rank < len(system.free):
         yield Passage("With no inverse, this matrix picks one of the equally good w from y.", [inverse])

@@ -1,4 +1,4 @@
-"""Three points as one vector y in space, with ŷ as its shadow on the plane of A's columns."""
+"""ŷ as the shadow of y on the span of A's columns: the matrix that casts it, and three points in space."""
 
 from collections.abc import Iterator
 
@@ -10,9 +10,10 @@ from lsviz.charts.parts import Axis, Space
 from lsviz.charts.plotly import traces3d
 from lsviz.charts.plotly.figure import plain_in_3d
 from lsviz.charts.styles import DATA, FIT, QUIET, RESIDUAL
-from lsviz.charts.working.typesetting import Notation, Passage
+from lsviz.charts.working.typesetting import DIGITS, MOST_COLUMNS, Notation, Passage, is_small, matrix
 from lsviz.formulas.numbers import significant
 
+_FEW_DIGITS = 3  # So that ten columns fit across the page.
 _LEAST_HEIGHT = 0.6  # Of y's length. A shorter r is stretched to this, which leaves the right angle true.
 # How far along each arrow its name goes, and on which side: several arrows end at one place.
 _LABELS = {DATA: (0.6, "top center"), FIT: (1.0, "middle right"), RESIDUAL: (0.6, "middle right")}
@@ -20,9 +21,33 @@ _LABELS = {DATA: (0.6, "top center"), FIT: (1.0, "middle right"), RESIDUAL: (0.6
 
 def projection(system: System, say: Notation) -> Iterator[Passage]:
     fit = system.fit
-    projects = system.is_linear and fit.loss.is_smooth and not fit.spec.options.ridge
-    if not (projects and fit.n == 3 and fit.rank in (1, 2) and system.y.any()):
-        return
+    if system.is_linear and fit.loss.is_smooth and not fit.spec.options.ridge:
+        if fit.n == 3 and fit.rank in (1, 2) and system.y.any():
+            yield _picture(system, say)
+        yield from _matrix(system, say)
+
+
+def _matrix(system: System, say: Notation) -> Iterator[Passage]:
+    fit = system.fit
+    inverse = "-1" if fit.rank == len(system.free) else "+"
+    formula = f"P = {say.a}({say.gram})^{{{inverse}}} {say.at}{say.weight}"
+    words = "One matrix, P, turns any y into its fit. It depends on x" + (
+        " and the weights." if say.weight else " alone."
+    )
+    if is_small(fit.n, fit.n):
+        formula += f" = {matrix(system.projector(), DIGITS if fit.n <= MOST_COLUMNS else _FEW_DIGITS)}"
+    else:
+        words += f" It has {fit.n:,} rows and as many columns, and is written out for up to 10 points."
+    yield Passage(words, [formula])
+    yield Passage(
+        "A shadow's shadow is itself. P's diagonal holds each point's leverage, and adds up to the number "
+        "of independent terms.",
+        [r"\hat y = Py", "r = (I - P)y", "P^2 = P", rf"\operatorname{{trace}} P = {fit.rank}"],
+    )
+
+
+def _picture(system: System, say: Notation) -> Passage:
+    fit = system.fit
     root = np.sqrt(system.weights)
     columns = system.matrix * root[:, None]
     turn = _turn(columns, system.fitted * root, system.residuals * root)
@@ -63,7 +88,7 @@ def projection(system: System, say: Notation) -> Iterator[Passage]:
         words += " Each entry is multiplied by the square root of its weight."
     if stretch > 1.05:
         words += f" Heights are stretched {significant(stretch, 2)} times."
-    yield Passage(words, Space("working", (first, second, third), traces))
+    return Passage(words, Space("working", (first, second, third), traces))
 
 
 def _turn(columns: Matrix, fitted: Vector, miss: Vector) -> Matrix:

@@ -18,6 +18,7 @@ DIGITS = 6
 MOST_ROWS = 6
 MOST_COLUMNS = 5
 _MOST_TABLE_ROWS = 10
+_LONGEST_WHOLE, _MOST_WHOLE = 12, 100  # A matrix within this side and this many entries is never cut.
 
 
 class Passage(NamedTuple):
@@ -84,9 +85,17 @@ def number(value: float, digits: int = DIGITS) -> str:
     return mantissa.replace(",", "{,}") + rf" \times 10^{{{raised}}}" * bool(power)
 
 
-def kept(count: int, most: int = MOST_ROWS) -> Rows:
-    """The positions that are shown: all of a few, or else the first ones and the last."""
-    return np.arange(count) if count <= most else np.array([*range(most - 2), count - 1])
+def is_small(rows: int, columns: int) -> bool:
+    return max(rows, columns) <= _LONGEST_WHOLE and rows * columns <= _MOST_WHOLE
+
+
+def kept(count: int, most: int = MOST_ROWS, across: int = 1) -> Rows:
+    """The positions shown along one side: all of a few, or else the first ones and the last."""
+    return (
+        np.arange(count)
+        if count <= most or is_small(count, across)
+        else np.array([*range(most - 2), count - 1])
+    )
 
 
 def table_rows(count: int, cells: Callable[[int], list[str]]) -> list[list[str]]:
@@ -98,9 +107,10 @@ def table_rows(count: int, cells: Callable[[int], list[str]]) -> list[list[str]]
 
 
 def matrix(values: Matrix, digits: int = DIGITS, shape: tuple[int, int] | None = None) -> str:
-    """`shape` is that of the whole, if only the entries that are `kept` were worked out."""
+    """`shape` is that of the whole, if only the columns that are `kept` were worked out."""
     rows, columns = shape or values.shape
-    shown = values[kept(len(values))][:, kept(values.shape[1], MOST_COLUMNS)]
+    shown = values[kept(rows, across=columns)]
+    shown = shown if shape else shown[:, kept(columns, MOST_COLUMNS, rows)]
     return _bracketed([[number(value, digits) for value in row] for row in shown.tolist()], rows, columns)
 
 
