@@ -21,6 +21,7 @@ class Cell(Record, frozen=True, array_like=True):
     row: Row
     column: str
     value: Value
+    entered: float | None = None  # On a blank start, what it held before it was dragged.
 
 
 class Edits(Record, frozen=True):
@@ -44,6 +45,23 @@ class Edits(Record, frozen=True):
                 latest[cell.row, cell.column] = cell
                 size = max(size, cell.row + 1)
         return replace(self, cells=tuple(latest.values()), added=size - table.size)
+
+    def with_dragged(self, table: Table, cells: Iterable[Cell]) -> "Edits":
+        """A blank start has no measurements, so each cell remembers what was entered in it."""
+        known = {} if table.size else {(cell.row, cell.column): cell for cell in self.undragged()}
+        marked = []
+        for cell in cells:
+            was = known.get((cell.row, cell.column), cell).value
+            marked.append(
+                replace(cell, entered=was) if isinstance(was, float) and was != cell.value else cell
+            )
+        return self.with_cells(table, marked)
+
+    def undragged(self) -> tuple[Cell, ...]:
+        return tuple(c if c.entered is None else Cell(c.row, c.column, c.entered) for c in self.cells)
+
+    def altered_cells(self, table: Table) -> list[Cell]:
+        return [cell for cell in self.cells if table.size or cell.entered is not None]
 
     def check_size(self, table: Table) -> None:
         most = min(limits.ADDED_ROWS, limits.ADDED_CELLS // len(table.columns))
@@ -71,13 +89,13 @@ class Edits(Record, frozen=True):
         return columns
 
     def altered_rows(self, table: Table) -> set[int]:
-        """The rows that are not as measured. A blank start has no measurements to differ from."""
-        return {cell.row for cell in self.cells} - self.deleted if table.size else set()
+        """The rows that are not as measured, or on a blank start as entered."""
+        return {cell.row for cell in self.altered_cells(table)} - self.deleted
 
     def summary(self, table: Table) -> str:
         """Such as "2 edited, 1 left out", and empty for untouched data."""
         altered = self.altered_rows(table)
-        edited = sum(row < table.size for row in altered)
+        edited = sum(not is_added(table, row) for row in altered)
         counts = {
             "edited": edited,
             "added": len(altered) - edited,
@@ -85,3 +103,7 @@ class Edits(Record, frozen=True):
             "left out": len(self.left_out - self.deleted),
         }
         return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+
+
+def is_added(table: Table, row: int) -> bool:
+    return 0 < table.size <= row

@@ -11,6 +11,7 @@ from lsviz.analysis.results.fit import Band, Fit
 from lsviz.analysis.results.prediction import among
 from lsviz.arrays import Mask, Rows, Vector
 from lsviz.charts.html import readout
+from lsviz.documents.edits import Edits, is_added
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, is_blank, is_text
 
@@ -69,14 +70,15 @@ def changes(study: Study) -> list[Change]:
     table, edits = study.document.table, study.document.edits
     altered, edited = edits.altered_rows(table), edits.applied_to(table)
     details: dict[int, list[str]] = {}
-    for row, name in ((cell.row, cell.column) for cell in edits.cells):
-        if row < table.size and row in altered:
-            before, after = (cell_text(version[name], row) or "blank" for version in (table.columns, edited))
+    first = table.columns if table.size else Edits(edits.undragged(), edits.added).applied_to(table)
+    for row, name in ((cell.row, cell.column) for cell in edits.altered_cells(table)):
+        if row in altered and not is_added(table, row):
+            before, after = (cell_text(version[name], row) or "blank" for version in (first, edited))
             details.setdefault(row, []).append(f"{name}: {before} → {after}")
 
     def change(row: int) -> Change:
         states = {
-            "edited" if row < table.size else "added": row in altered,
+            "added" if is_added(table, row) else "edited": row in altered,
             "deleted" if row in edits.deleted else "left out": row in edits.deleted or row in edits.left_out,
         }
         values = (f"{name}: {cell_text(study.columns[name], row) or 'blank'}" for name in plotted)
@@ -101,5 +103,5 @@ def _status(study: Study, fit: Fit) -> NDArray[Any]:
     status[study.held_back] = "test set"
     status[list(edits.left_out)] = "left out"
     for row in edits.altered_rows(table):
-        status[row] = f"{'edited' if row < table.size else 'added'}, {status[row]}"
+        status[row] = f"{'added' if is_added(table, row) else 'edited'}, {status[row]}"
     return status

@@ -66,7 +66,7 @@ def table_page(stage: Stage, page: int = 1) -> dict[str, Any]:
             }
             for row in rows.tolist()
         ],
-        "edited": [(cell.row, cell.column) for cell in edits.cells if table.size],
+        "edited": [(cell.row, cell.column) for cell in edits.altered_cells(table)],
         "count": study.shown.size,
         "next": study.shown.size if page == pages and not stage.locked else None,
     }

@@ -47,7 +47,8 @@ class Move(_OnRows, frozen=True):
 
     def apply(self, document: Document) -> Document:
         _check_rows(document, (self.row,))
-        return _with_cells(document, [_dropped(document, self.row, position) for position in self.to])
+        cells = (_dropped(document, self.row, position) for position in self.to)
+        return replace(document, edits=document.edits.with_dragged(document.table, cells))
 
 
 class Add(_OnRows, frozen=True):
@@ -150,7 +151,10 @@ class Delete(_OnRows, frozen=True):
 class Restore(_OnRows, frozen=True):
     def apply(self, document: Document) -> Document:
         if not document.table.size:  # On a blank start the typed points are the original.
-            return changed(document, "edits.left_out", frozenset())
+            return replace(
+                document,
+                edits=replace(document.edits, cells=document.edits.undragged(), left_out=frozenset()),
+            )
         return replace(document, edits=Edits())
 
 

@@ -119,9 +119,9 @@ def _moved(edits: Edits, size: int, names: Sequence[str], group: str, y: str) ->
     cells = []
     for cell in edits.cells:
         if cell.column in names:
-            cells.append(Cell(places(cell.row)[names.index(cell.column)], y, cell.value))
+            cells.append(Cell(places(cell.row)[names.index(cell.column)], y, cell.value, cell.entered))
         else:
-            cells += [Cell(row, cell.column, cell.value) for row in places(cell.row)]
+            cells += [Cell(row, cell.column, cell.value, cell.entered) for row in places(cell.row)]
     for added in range(size, size + edits.added):
         cells += [Cell(row, group, name) for row, name in zip(places(added), names, strict=True)]
     deleted, left_out = (
