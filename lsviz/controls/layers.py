@@ -6,7 +6,7 @@ from lsviz.analysis.fitting.losses import LOSSES
 from lsviz.controls import sliders
 from lsviz.controls.parts import Box, Button, Choice, Group, Part, Switch, named, switch, typed, words
 from lsviz.documents.commands.filtering import DrawAgain
-from lsviz.documents.commands.settings import ChooseWalk, Set
+from lsviz.documents.commands.settings import ChooseSamples, ChooseWalk, ClearLayers, Set
 from lsviz.documents.study import Study
 from lsviz.documents.teaching.layers import Layers
 from lsviz.documents.teaching.teaching import Teaching
@@ -19,6 +19,7 @@ _METHODS = [
     ("Gauss–Newton", "gauss-newton"),
     ("Levenberg–Marquardt", "levenberg-marquardt"),
 ]
+_KINDS = [("Simulated", "noise"), ("Shuffled", "shuffle"), ("Bootstrap", "bootstrap")]
 _TRUTHS = [("The fit", "fit"), ("Your guess", "guess")]
 _LAYERS = "view.layers"
 _SLIDERS = (sliders.coefficients, sliders.steps, sliders.samples)
@@ -35,22 +36,24 @@ def switches(study: Study, with_sliders: bool = True, may_reveal: bool = True) -
         wanted = [make for make in makers if with_sliders or make not in _SLIDERS]
         return Group([part for make in wanted for part in make(teaching)] if on and teaching else [])
 
+    loss = LOSSES[document.spec.options.loss]
+    by_distance = loss.short_label and not loss.is_plain  # The way back stays while it is in force.
     cleared = Layers(hide_fit=layers.hide_fit and not may_reveal)
     return [
         *[layer("Hide the best fit", "hide_fit")] * may_reveal,
         Switch("Your guess", Set(f"{_LAYERS}.guess"), layers.shows_guess, disabled=layers.needs_guess),
         settings(layers.shows_guess, sliders.coefficients),
         layer("Squares", "squares"),
-        Group([_distance(study)] if layers.squares else []),
+        Group([_distance(study)] if layers.squares or by_distance else []),
         layer("The flat line at the mean", "flat"),
         layer("The error landscape", "landscape.on"),
         settings(layers.landscape.on, _plane, _walk, sliders.steps),
         layer("The parts", "parts"),
         layer("Another sample", "sampling.on"),
-        settings(layers.sampling.on, _truth, sliders.samples, _sampling),
+        settings(layers.sampling.on, _source, sliders.samples, _sampling),
         *[layer("Test error by degree", "degrees")] * isinstance(study.spec.model, Polynomial),
         layer("Hide the notes", "hide_notes"),
-        *[Button("Clear the layers", Set(_LAYERS, {}))] * (layers != cleared),
+        *[Button("Clear the layers", ClearLayers())] * (layers != cleared),
     ]
 
 
@@ -78,7 +81,13 @@ def _distance(study: Study) -> Choice:
 
 
 def _walk(teaching: Teaching) -> list[Part]:
-    return [Choice("Walk downhill from the guess", ChooseWalk(), teaching.layers.landscape.method, _METHODS)]
+    landscape = teaching.layers.landscape
+    found: list[Part] = [Choice("Walk downhill from the guess", ChooseWalk(), landscape.method, _METHODS)]
+    if (landscape.centred or landscape.method == "gradient") and teaching.centred:
+        found.append(
+            switch("With x centred", f"{_LAYERS}.landscape.centred", teaching.study.document, "tick")
+        )
+    return found
 
 
 def _sampling(teaching: Teaching) -> list[Part]:
@@ -88,7 +97,7 @@ def _sampling(teaching: Teaching) -> list[Part]:
         Box("Points, N", Set(f"{_LAYERS}.sampling.size"), typed(teaching.sample_size), look="narrow"),
     ]
     again = Button("Start again", DrawAgain("samples"), disabled=not teaching.layers.sampling.drawn)
-    return [Group(boxes, across=True), again]
+    return [Group(boxes if teaching.layers.sampling.kind == "noise" else [], across=True), again]
 
 
 def _surface(study: Study) -> Switch:
@@ -105,12 +114,16 @@ def _plane(teaching: Teaching) -> list[Part]:
     return found
 
 
-def _truth(teaching: Teaching) -> list[Part]:
-    truth = teaching.layers.sampling.truth
-    found: list[Part] = [
+def _source(teaching: Teaching) -> list[Part]:
+    sampling = teaching.layers.sampling
+    truth = (
         words("While the fit is hidden, your guess is the truth.")
         if teaching.hidden
-        else Choice("The true model", Set(f"{_LAYERS}.sampling.truth"), truth, _TRUTHS, "pills")
+        else Choice("The true model", Set(f"{_LAYERS}.sampling.truth"), sampling.truth, _TRUTHS, "pills")
+    )
+    found: list[Part] = [
+        Choice("Kind of sample", ChooseSamples(), sampling.kind, _KINDS, "pills"),
+        *[truth] * (sampling.kind == "noise"),
     ]
     if len(free := teaching.fit.problem.free) > 1:
         found.append(Choice("Watch", Set(f"{_LAYERS}.sampling.parameter"), teaching.watched, named(free)))

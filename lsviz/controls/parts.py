@@ -67,7 +67,9 @@ class Button(Part, frozen=True):
 class Playing(Record, frozen=True):
     one: str
     all: str
-    pause: int  # Milliseconds a value.
+    pause: int  # Milliseconds between moves.
+    stride: int = 1  # Values in a move.
+    last: int = 0  # One at a time goes as far as this, even past the slider's end.
 
 
 class Slider(Record, frozen=True):

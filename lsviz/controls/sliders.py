@@ -1,19 +1,23 @@
 """Live sliders, for a model's size and for the teaching layers."""
 
+import math
+
 import numpy as np
 
-from lsviz.analysis.teaching.simulation import SAMPLES
+from lsviz.analysis.teaching.descents import STRETCHES
 from lsviz.controls.parts import Part, Playing, Slider, Sliders
 from lsviz.documents.commands.grips import Grip, occasion
 from lsviz.documents.commands.remodelling import Adjust
 from lsviz.documents.study import Study
-from lsviz.documents.teaching.teaching import Teaching
+from lsviz.documents.teaching.layers import MOST_DRAWN
+from lsviz.documents.teaching.teaching import Teaching, stretch_of
 from lsviz.formulas.numbers import to_figures
 from lsviz.models.families import family_of
 from lsviz.spec import Polynomial
 
 _WALK_MILLISECONDS = 6_000  # For a whole walk, unless its steps would then drag.
 _LONGEST_PAUSE = 600
+_MOST_MOVES = 100
 _SAMPLE_MILLISECONDS = 50
 
 
@@ -50,17 +54,25 @@ def coefficients(teaching: Teaching) -> list[Part]:
 
 
 def steps(teaching: Teaching) -> list[Part]:
-    if not (teaching.layers.landscape.on and (count := len(teaching.walk()) - 1)):
+    """At the end of one stretch, the slider grows to take in the next."""
+    step = len(teaching.path) - 1
+    reach = stretch_of(step + 1 - teaching.walk_has_ended)
+    if not (count := min(len(teaching.walk(reach)) - 1, reach)):
         return []
-    playing = Playing("One step", "Play", min(_WALK_MILLISECONDS // count, _LONGEST_PAUSE))
-    step = min(teaching.layers.landscape.step, count)
+    stride = math.ceil(count / _MOST_MOVES)
+    pause = min(_WALK_MILLISECONDS * stride // count, _LONGEST_PAUSE)
+    playing = Playing(
+        "One step", "Go on" if step in STRETCHES and step < count else "Play", pause, stride, count
+    )
     return [Sliders("steps", [Slider(_grip(teaching, "step"), "steps downhill", 0, count, 1, step, playing)])]
 
 
 def samples(teaching: Teaching) -> list[Part]:
     sampling = teaching.layers.sampling
-    playing = Playing("Draw one", "Draw a hundred", _SAMPLE_MILLISECONDS)
-    slider = Slider(_grip(teaching, "samples"), "samples", 0, SAMPLES, 1, sampling.drawn, playing)
+    whole = "Draw a hundred" if sampling.kind == "noise" else "Draw a thousand"
+    playing = Playing("Draw one", whole, _SAMPLE_MILLISECONDS, sampling.full // _MOST_MOVES, MOST_DRAWN)
+    high = max(sampling.full, sampling.drawn)
+    slider = Slider(_grip(teaching, "samples"), "samples", 0, high, 1, sampling.drawn, playing)
     return [Sliders("samples", [slider])] if sampling.on else []
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lsviz.analysis.teaching.descents import MOST_STEPS
+from lsviz.analysis.teaching.descents import STRETCHES
 from lsviz.documents.document import Scene, changed
 from lsviz.documents.shaping import HoldBack
 from lsviz.documents.teaching.layers import Landscape
@@ -117,6 +117,6 @@ def no_formula() -> tuple[Scene, ...]:
             "Only starts in the right valley arrive. So lsviz tries many starts, and keeps the lowest.",
             wave,
             guessed=guess(wave, a=2.5, w=2.1),
-            landscape=Landscape(on=True, method="levenberg-marquardt", step=MOST_STEPS),
+            landscape=Landscape(on=True, method="levenberg-marquardt", step=STRETCHES[0]),
         ),
     )

@@ -46,6 +46,7 @@ COMMANDS: tuple[type[Command], ...] = (
     *(Undo, Redo, looking.Zoom, looking.Turn, Present, Cancel, SearchAgain),
     *(cells.Move, cells.Add, cells.Type, cells.Paste, cells.LeaveOut, cells.Delete, cells.Restore),
     *(settings.Set, settings.Ask, settings.ChooseWalk, grips.Grip, stacking.Stack),
+    *(settings.ChooseSamples, settings.ClearLayers),
     *(naming.NameColumns, naming.StartAfresh),
     *(column_roles.ChooseY, column_roles.ChooseX, column_roles.ChooseGroup, column_roles.Renumber),
     *(remodelling.Remodel, remodelling.Adjust, remodelling.Amend, remodelling.PlainFit),

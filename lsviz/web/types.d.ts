@@ -110,7 +110,7 @@ interface JournalState {
 }
 
 interface ChoiceData { label: string; chosen: string; commands: Record<string, Command>; version: number }
-interface Playing { one: string; all: string; pause: number } // The buttons' words, and milliseconds a value.
+interface Playing { one: string; all: string; pause: number; stride: number; last: number } // As in controls/parts.py.
 interface Setting { command: Command; label: string; low: number; high: number; step: number; value: number; playing: Playing | null }
 interface SliderData { aim: Aim; version: number; sliders: Setting[] }
 

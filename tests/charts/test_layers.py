@@ -13,14 +13,18 @@ from lsviz.charts.html import findings
 from lsviz.charts.parts import Chart
 from lsviz.charts.stage import Stage
 from lsviz.documents import storage
+from lsviz.documents.commands.cells import Move, Paste, Position, Restore
 from lsviz.documents.commands.grips import Grip, occasion
+from lsviz.documents.commands.settings import ClearLayers
 from lsviz.documents.document import Document, changed
+from lsviz.documents.opening import blank
 from lsviz.documents.shaping import HoldBack
 from lsviz.documents.study import study
 from lsviz.documents.table import Table
 from lsviz.documents.teaching.layers import Landscape, Layers, Sampling
 from lsviz.documents.teaching.teaching import Teaching
 from lsviz.examples import EXAMPLES, example
+from lsviz.export.rows import changes
 from lsviz.session import wire
 from lsviz.spec import Constraint, Formula, Line, Options, Polynomial, Spec, Spline, Uncertainty
 
@@ -268,3 +272,46 @@ def test_each_test_point_has_a_stick_to_the_curve():
 def test_an_exact_fit_has_a_total_of_zero():
     document = layered(points([0.2, 0.3, 0.7, 1.1], [0.91, 1.09, 1.67, 2.21], Polynomial(3)), squares=True)
     assert re.search(r"best fit\s+0\s", words(drawn(document)))
+
+
+@pytest.mark.parametrize("loss", ["perpendicular", "absolute"])
+def test_the_board_names_another_distance_and_clearing_the_layers_ends_it(loss):
+    document = layered(cars(options=Options(loss=loss)), squares=True)
+    assert loss in drawn(changed(document, "view.layers.squares", False)).regions["footnote"]
+    assert ClearLayers().apply(document) == CARS
+    assert ClearLayers().apply(layered(CASES["Huber"], squares=True)) == CASES["Huber"]
+
+
+@pytest.mark.parametrize("name", ["Penguins", "Puromycin", "text x"])
+def test_each_groups_guess_starts_at_a_height_of_its_own(name):
+    shown = drawn(layered(CASES[name], guess=True))
+    (mark,), (low, high) = marks(shown, "guess"), shown.charts[0].panels[0].y.range
+    ends = np.sort(mark.y[np.flatnonzero(np.isnan(mark.y)) - 1])
+    assert ends.size > 1 and np.diff(ends).min() > (high - low) / 15
+    assert low < ends[0] and ends[-1] < high
+
+
+@pytest.mark.parametrize(
+    ("x", "degree", "said"),
+    [
+        ([-2, -1, 0, 1, 2], 2, "some of these parts: x."),
+        ([-2, -1, 0, 1, 2], 1, "some of these parts: intercept."),
+        ([-2, -1, 0, 1, 2], 0, "none of these"),
+        ([1, 2, 3, 4, 7], 2, "all of these"),
+    ],
+)
+def test_the_parts_that_a_higher_degree_changes_are_named(x, degree, said):
+    assert said in words(drawn(layered(points(x, [3, 1, 4, 1, 9], Polynomial(degree)), parts=True)))
+
+
+def test_a_point_typed_on_blank_is_marked_once_dragged_and_can_be_restored():
+    typed = Paste(0, ("x", "y"), "1\t2\n2\t5\n3\t4").apply(blank())
+    moved = typed
+    for height in (3.5, 3.0):
+        moved = Move(1, (Position("x", 2.0, 0.1), Position("y", height, 0.1))).apply(moved)
+    moved = storage.loads(storage.dumps(moved))
+    shown = drawn(moved)
+    assert "1 edited" in shown.regions["alterations"] and shown.charts[0].panels[0].points.altered == {1}
+    assert changes(study(moved)) == [(1, "edited", "y: 5 → 3")]
+    assert set(Restore().apply(moved).edits.cells) == set(typed.edits.cells)
+    assert not study(Paste(1, ("y",), "3").apply(moved)).alterations

@@ -85,9 +85,9 @@ def test_four_times_the_points_halve_the_scatter():
 
 def test_gauss_newton_arrives_in_far_fewer_steps_than_gradient_descent():
     caption, document, *_ = scene(10, 2)
-    quick = teaching(changed(document, "view.layers.landscape.method", "gauss-newton")).walk()
+    quick = teaching(changed(document, "view.layers.landscape.method", "gauss-newton")).route
     assert f"{quick[-1, 1]:.3f}" in caption
-    assert len(quick) < 10 < len(teaching(document).walk())
+    assert len(quick) < 10 < len(teaching(document).route)
 
 
 # What a task may name, and how the controls or the board then spell it.

@@ -13,8 +13,11 @@ from lsviz.analysis.results.statistics import about_mean
 from lsviz.arrays import Matrix, Rows, Vector
 from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.tree import Parameter
+from lsviz.models.bound import indicator
 from lsviz.models.families import family_of
+from lsviz.solver.bounds import allowed
 from lsviz.solver.solution import Variables, defined
+from lsviz.spec import Constraint
 
 MOST_ROWS = 1_000  # In work that takes hundreds of passes over the rows.
 _FOOT_ROUNDS = 12
@@ -31,6 +34,7 @@ class Objective:
     sigma: Vector
     sigma_x: Vector
     weight: float = 1.0  # How many of the table's rows each of these stands for.
+    mix: Matrix | None = None  # If values are in other coordinates: from those to the model's parameters.
 
     @classmethod
     def of(cls, fit: Fit) -> "Objective":
@@ -63,6 +67,33 @@ class Objective:
     def free(self) -> list[int]:
         return [self.names.index(name) for name in self.problem.free]
 
+    @cached_property
+    def ends(self) -> Matrix:
+        """A row of each parameter's lowest value, and one of its highest."""
+        limits = self.problem.constraints
+        return np.array([allowed(limits.get(name, Constraint(name))) for name in self.names]).T
+
+    @cached_property
+    def strata(self) -> list[Rows]:
+        """The rows of each group, or all of them."""
+        groups = self.problem.groups
+        members = (self.variables[indicator(groups.column, level)] for level in groups.levels)
+        return [rows for rows in map(np.flatnonzero, members) if rows.size] or [np.arange(self.target.size)]
+
+    def outward(self, values: Matrix) -> Matrix:
+        """From these coordinates to the model's own parameters."""
+        return values if self.mix is None else values @ self.mix.T
+
+    def inward(self, values: Matrix) -> Matrix:
+        return values if self.mix is None else np.linalg.solve(self.mix, values.T).T
+
+    @cached_property
+    def remixed(self) -> set[str]:
+        """The parameters that mean something else in these coordinates."""
+        same = np.eye(len(self.names))
+        differs = np.abs(self.outward(same) - same).max(axis=0) > 1e-9
+        return {self.names[position] for position in np.flatnonzero(differs)}
+
     @property
     def distance(self) -> Loss:
         """The loss by which the layers count a miss."""
@@ -93,7 +124,7 @@ class Objective:
         tangent = np.empty((*values.shape[:-1], self.target.size, len(free)))
         for position, slope in enumerate(slopes):
             tangent[..., position] = slope / self.sigma
-        return defined(tangent)
+        return defined(tangent if self.mix is None else tangent @ self.mix[np.ix_(self.free, self.free)])
 
     def cancellation(self, values: Vector) -> float:
         """How many times larger than the range of y the largest term is."""
@@ -134,7 +165,7 @@ class Objective:
         return self.predict(values, {**self.variables, **shaped})
 
     def _named(self, values: Matrix) -> dict[str, Any]:
-        return dict(zip(self.names, values.T[..., None], strict=True))
+        return dict(zip(self.names, self.outward(values).T[..., None], strict=True))
 
 
 def pseudo_inverse(tangent: Matrix) -> Matrix:

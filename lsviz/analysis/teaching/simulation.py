@@ -11,7 +11,7 @@ from lsviz.errors import LsvizError
 
 SAMPLES = 100
 MOST_POINTS = 500
-_MOST_SLOPES = 2_000  # Points × parameters, in a model whose samples are each fitted by iteration.
+MOST_SLOPES = 2_000  # Points × parameters, in a model whose samples are each fitted by iteration.
 _ROUNDS = 40
 _SETTLED = 1e-4  # In standard errors.
 
@@ -28,20 +28,23 @@ class Samples:
     spread: Vector  # The standard errors that theory expects.
 
 
-def simulate(objective: Objective, truth: Vector, noise: float, size: int, count: int, seed: int) -> Samples:
+def simulate(
+    objective: Objective, truth: Vector, noise: float, size: int, count: int, seed: int, skipped: int = 0
+) -> Samples:
     """A larger `count` adds samples, and leaves the earlier ones as they were."""
     rows = _spaced_rows(objective, size)
     design, free = objective.at(rows), objective.free
     curve, tangent = design.predict(truth), design.tangent(truth)
     solver = pseudo_inverse(tangent)
     _check(design, curve, solver @ tangent)
-    targets = curve + noise * design.sigma * np.random.default_rng(seed).standard_normal((count, size))
+    draws = np.random.default_rng(seed).standard_normal((skipped + count, size))
+    targets = curve + noise * design.sigma * draws[skipped:]
     spread = noise * np.hypot.reduce(solver, axis=1)
     values = np.tile(truth, (count, 1))
     if design.is_linear:
         values[:, free] += ((targets - curve) / design.sigma) @ solver.T
     elif count:
-        values, solver = _refit(design, targets, values, spread)
+        values, solver = refit(design, targets, values, spread, np.ones_like(targets))
     dof = size - len(free)
     scatter = np.linalg.norm((targets - design.predict(values)) / design.sigma, axis=1) / np.sqrt(dof)
     reach = multiplier(dof) * scatter[:, None] * np.hypot.reduce(solver, axis=-1)
@@ -60,7 +63,7 @@ def _check(design: Objective, curve: Vector, resolved: Matrix) -> None:
     size, count = design.target.size, len(design.free)
     if size <= count:
         raise LsvizError(f"A sample needs more points than the model's {count} parameters. Raise N.")
-    if not design.is_linear and size * count > _MOST_SLOPES:
+    if not design.is_linear and size * count > MOST_SLOPES:
         raise LsvizError("These samples would take too long to fit. Lower N, or choose a simpler model.")
     if not np.isfinite(curve).all():
         raise LsvizError("The true curve is undefined at some points. Choose other values for it.")
@@ -68,17 +71,22 @@ def _check(design: Objective, curve: Vector, resolved: Matrix) -> None:
         raise LsvizError("Such a sample cannot tell the parameters apart. Raise N, or simplify the model.")
 
 
-def _refit(design: Objective, targets: Matrix, values: Matrix, spread: Vector) -> tuple[Matrix, Matrix]:
-    """Gauss–Newton from the truth, on every unsettled sample at once. A step that fails is halved."""
+def refit(
+    design: Objective, targets: Matrix, values: Matrix, spread: Vector, counts: Matrix
+) -> tuple[Matrix, Matrix]:
+    """Gauss–Newton from these values, on every unsettled sample at once. A step that fails is halved.
+
+    `counts` says how many times each point is in each sample.
+    """
     solvers = np.zeros((len(values), spread.size, targets.shape[1]))
     lengths, active = np.ones(len(values)), np.arange(len(values))
     for _ in range(_ROUNDS):
-        tried = values[active]
-        misses = (targets[active] - design.predict(tried)) / design.sigma
-        solvers[active] = pseudo_inverse(design.tangent(tried))
+        tried, root = values[active], np.sqrt(counts[active])
+        misses = root * (targets[active] - design.predict(tried)) / design.sigma
+        solvers[active] = pseudo_inverse(root[..., None] * design.tangent(tried))
         step = np.einsum("kpn,kn->kp", solvers[active], misses)
         tried[:, design.free] += lengths[active, None] * step
-        left = (targets[active] - design.predict(tried)) / design.sigma
+        left = root * (targets[active] - design.predict(tried)) / design.sigma
         better = np.sum(left**2, axis=1) <= np.sum(misses**2, axis=1)
         values[active[better]] = tried[better]
         lengths[active] = np.where(better, np.minimum(2 * lengths[active], 1), lengths[active] / 2)

@@ -137,9 +137,19 @@ def assumptions(fit: Fit) -> list[str]:
     """What the table's figures rest on, where nothing else on the board shows it."""
     weights = LABELS.get(fit.spec.options.weighting)
     pooled = len(fit.groups) > 1 and fit.variance and not (fit.allowance or fit.outcome.variance_known)
-    return [f"Weighted by {weights}"] * bool(weights) + [
-        "The errors assume that the groups share one scatter"
-    ] * bool(pooled)
+    return [
+        *method(fit),
+        *[f"Weighted by {weights}"] * bool(weights),
+        *["The errors assume that the groups share one scatter"] * bool(pooled),
+    ]
+
+
+def method(fit: Fit) -> list[str]:
+    """Where it is not plain least squares, which nothing in an equation shows."""
+    ridge = fit.spec.options.ridge
+    return [f"Fitted by {fit.loss.criterion}"] * (not fit.loss.is_plain) + [
+        f"With ridge, λ = {significant(ridge)}"
+    ] * bool(ridge)
 
 
 def interval(start: str, end: str) -> str:

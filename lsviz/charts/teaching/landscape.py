@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from lsviz.analysis.teaching.descents import MOST_STEPS
 from lsviz.analysis.teaching.terrain import Terrain
 from lsviz.arrays import Matrix, Vector
 from lsviz.charts.axes import spread
@@ -10,11 +9,11 @@ from lsviz.charts.html.markup import tag
 from lsviz.charts.parts import Axis, Chart, Mark, Panel, Range, Space
 from lsviz.charts.plotly import traces3d
 from lsviz.charts.styles import DATA, FIT, GUESS, WALK
-from lsviz.charts.teaching.canvas import Canvas, coarse, one
+from lsviz.charts.teaching import walk_words
+from lsviz.charts.teaching.canvas import Canvas, coarse
 from lsviz.documents.outlook import SpaceName
 from lsviz.documents.teaching.teaching import Teaching
 from lsviz.errors import LsvizError
-from lsviz.wording import counted
 
 _NAME = "landscape"
 _IN_3D: SpaceName = "landscape in 3D"
@@ -22,7 +21,7 @@ _TORCH = 0.11  # While the fit is hidden, the ground shows this far around the g
 _MOST_TRAILS = 12
 _MESH = 48
 _LIFT = 0.03  # Of the height. The mesh's facets lie above a valley's floor, and would bury a dot.
-_ARRIVED = 1.001  # A total within this factor of the best counts as the best.
+_MOST_FOOTPRINTS = 100  # Of a longer walk, this many first ones, and about as many of the rest.
 
 
 def add(canvas: Canvas) -> None:
@@ -32,10 +31,11 @@ def add(canvas: Canvas) -> None:
         return
     if not teaching.plane:
         raise LsvizError("Every parameter is fixed, so there is no landscape.")
-    held = teaching.path[-1] if teaching.layers.shows_guess else teaching.fit.values
-    terrain = Terrain(teaching.objective.thinned, held, [names.index(name) for name in teaching.plane])
-    # The axes make room for the whole walk before it is played, and in a gesture they hold still anyway.
-    route = teaching.guess[None] if canvas.stage.live else teaching.walk()
+    ground = teaching.ground
+    held = ground.inward(teaching.path[-1] if teaching.layers.shows_guess else teaching.fit.values)
+    terrain = Terrain(ground, held, [names.index(name) for name in teaching.plane])
+    # The axes make room for the whole walk before it is played.
+    route = ground.inward(teaching.route)
     axes = [_axis(canvas, name, route[:, names.index(name)]) for name in teaching.plane]
     if len(axes) == 1:
         canvas.board.charts.append(_profile(canvas, terrain, *axes))
@@ -47,17 +47,18 @@ def add(canvas: Canvas) -> None:
         canvas.curves("trail", teaching.path[1:-1][-_MOST_TRAILS:])
         canvas.curves("latest", teaching.path[-1])
         canvas.sheet(teaching.path[-1], WALK)
-        canvas.say(_progress(teaching), "walk")
+        walk_words.add(canvas)
     if key := _key(teaching):
         canvas.words.append(tag("p", key, class_="lsviz-quiet"))
 
 
 def _axis(canvas: Canvas, name: str, route: Vector) -> Axis:
     teaching, study = canvas.teaching, canvas.stage.study
-    low, high, _ = teaching.spans[name]
+    low, high, _ = teaching.spans_on(teaching.ground)[name]
     near = np.clip(route, 1.5 * low - high / 2, 1.5 * high - low / 2)  # A wild leap may leave the map.
-    key = f"{_NAME}/{id(study.document.table)}/{hash((study.spec.x, study.spec.y, study.spec.model))}/{name}"
-    return canvas.stage.framing.axis(key, name, np.append(near, [low, high, route[0]]))
+    title = f"{name}, with x centred" if name in teaching.ground.remixed else name
+    key = f"{_NAME}/{id(study.document.table)}/{hash((study.spec.x, study.spec.y, study.spec.model))}/{title}"
+    return canvas.stage.framing.axis(key, title, np.append(near, [low, high, route[0]]))
 
 
 def _lit(teaching: Teaching, terrain: Terrain, *axes: Axis) -> list[Range]:
@@ -74,7 +75,7 @@ def _map(teaching: Teaching, terrain: Terrain, across: Axis, up: Axis) -> Chart:
     if outlines is None:
         outlines = terrain.contours(lit[0], lit[1], few=teaching.hidden)
     marks = [Mark("contour", "area", coarse(x, across), coarse(y, up)) for x, y in outlines]
-    best, path = teaching.fit.values[terrain.plane], teaching.path[:, terrain.plane]
+    best, path = (places[..., terrain.plane] for places in _places(teaching))
     return Chart(_NAME, [Panel(across, up, marks + _travellers(teaching, best, path))])
 
 
@@ -84,16 +85,24 @@ def _profile(canvas: Canvas, terrain: Terrain, across: Axis) -> Chart:
     up = _height_axis(canvas, terrain.heights(spread(across, 50)), across)
     x = np.linspace(*_lit(teaching, terrain, across)[0], 200)
     ground = Mark("part", "line", coarse(x, across), coarse(terrain.heights(x), up), colour=DATA)
-    best, path = _with_heights(terrain, teaching.fit.values[None])[0], _with_heights(terrain, teaching.path)
+    best, path = (_with_heights(terrain, places) for places in _places(teaching))
     path[:, 1] = np.fmin(path[:, 1], up.range[1])
     return Chart(_NAME, [Panel(across, up, [ground, *_travellers(teaching, best, path)])])
 
 
-def _travellers(teaching: Teaching, best: Vector, path: Matrix) -> list[Mark]:
+def _places(teaching: Teaching) -> tuple[Matrix, Matrix]:
+    """The fit and the walk, on the ground. An odd stride keeps to both sides of a zigzag."""
+    path, first = teaching.path, _MOST_FOOTPRINTS
+    stride = (len(teaching.route) // first) | 1
+    shown = np.vstack([path[:-1][:first], path[first:-1:stride], path[-1:]])
+    return teaching.ground.inward(teaching.fit.values[None]), teaching.ground.inward(shown)
+
+
+def _travellers(teaching: Teaching, best: Matrix, path: Matrix) -> list[Mark]:
     x, y = path.T
     marks = []
     if not teaching.hidden and np.isfinite(best).all():
-        lowest = one(best[0]), one(best[1])
+        lowest = best[:, 0], best[:, 1]
         marks += [Mark("lowest", "dots", *lowest), Mark("label", "label", *lowest, text="best fit")]
     if len(path) > 1:
         marks += [
@@ -119,11 +128,11 @@ def _surface(canvas: Canvas, terrain: Terrain, across: Axis, deep: Axis) -> Spac
         dots = {"mode": "lines+markers", "marker": {"color": colour, "size": size}}
         return traces3d.path(lifted, colour, 5) | dots
 
-    traces = [ground]
+    traces, (best, path) = [ground], _places(teaching)
     if not teaching.hidden:
-        traces.append(on_ground(teaching.fit.values[None], FIT, 5))
+        traces.append(on_ground(best, FIT, 5))
     if teaching.layers.shows_guess:
-        traces += [on_ground(teaching.path, WALK, 3), on_ground(teaching.guess[None], GUESS, 7)]
+        traces += [on_ground(path, WALK, 3), on_ground(path[:1], GUESS, 7)]
     return Space(_IN_3D, (across, deep, up), traces, canvas.stage.study.document.outlook.angle_of(_IN_3D))
 
 
@@ -136,21 +145,6 @@ def _height_axis(canvas: Canvas, heights: Matrix, *over: Axis) -> Axis:
     known, bowl = heights[np.isfinite(heights)], len(over) == 2 and canvas.teaching.fit.is_linear
     top = np.quantile(known, 0.55 if bowl else 0.9) if known.size else 1.0
     return canvas.stage.framing.axis("/".join(["S", *(axis.key for axis in over)]), "S", np.array([0, top]))
-
-
-def _progress(teaching: Teaching) -> str:
-    steps = len(teaching.path) - 1
-    count = counted(steps, "step")
-    few = teaching.objective.thinned
-    start, now, best = few.total(np.array([teaching.guess, teaching.path[-1], teaching.fit.values]))
-    if now <= _ARRIVED * best + 1e-12 * start:
-        return f"At the best fit after {count}." if teaching.walk_has_ended else "Very near the best fit."
-    if teaching.walk_has_ended:
-        return f"Stuck after {count}, away from the best fit: no small move leads further down."
-    if steps == MOST_STEPS:
-        return f"Not at the best fit even after {count}."
-    before = few.total(teaching.path[-2])
-    return f"Step {steps} went {'down' if now < before else 'up: it leapt too far'}."
 
 
 def _key(teaching: Teaching) -> str:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lsviz.analysis.fit_columns import fit_columns
 from lsviz.arrays import Matrix, Vector
 from lsviz.charts.html.markup import button, tag
 from lsviz.charts.parts import Axis, Chart, Mark, Panel
@@ -10,14 +11,17 @@ from lsviz.charts.styles import FIT, GROUP_COLOURS
 from lsviz.charts.teaching.canvas import Canvas, left_side, lines
 from lsviz.charts.views.fit_marks import samples
 from lsviz.documents.commands.remodelling import Adjust
+from lsviz.documents.document import changed
 from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import significant
 from lsviz.spec import Polynomial
+from lsviz.wording import listed
 
 _COLOURS = [colour for colour in GROUP_COLOURS if colour != FIT]
 _MOST_PANELS = 4
 _MOST_NAMED = 7
 _DWARFING = 8
+_ROUNDING = 1e-9
 
 
 def add(canvas: Canvas) -> None:
@@ -91,4 +95,22 @@ def _orthogonality(canvas: Canvas) -> None:
         )
     else:
         switch = button("Make them orthogonal", Adjust("Polynomial", "basis", "data"))
-        canvas.words.append(tag("p", "A higher degree changes all of these parts. ", switch))
+        canvas.words.append(tag("p", _next_degree(canvas, spec.model.degree + 1), switch))
+
+
+def _next_degree(canvas: Canvas, degree: int) -> str:
+    """Found by fitting it, since with a symmetric x an odd power leaves the even ones alone."""
+    fit, study = canvas.teaching.fit, canvas.stage.study
+    try:
+        higher = fit_columns(fit.columns, changed(fit.spec, "model.degree", degree), use=study.use)
+    except LsvizError:  # There are too few points for it.
+        return ""
+    if higher.rank <= fit.rank:
+        return ""
+    few = canvas.teaching.objective.thinned
+    moves = (higher.values[:degree] - fit.values) * np.abs(few.tangent(fit.values)).max(axis=0)
+    upset = np.abs(moves) > _ROUNDING * np.abs(few.target).max()
+    if upset.all() or not upset.any():
+        return f"Degree {degree} would change {'all' if upset.any() else 'none'} of these parts. "
+    names = listed([name for name, changes in zip(fit.names, upset, strict=True) if changes])
+    return f"Degree {degree} would change some of these parts: {names}. "

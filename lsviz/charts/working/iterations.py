@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lsviz.analysis.results.normal_equations import System
-from lsviz.analysis.teaching.descents import MOST_STEPS, descend
+from lsviz.analysis.teaching.descents import STRETCHES, descend
 from lsviz.analysis.teaching.objective import Objective
 from lsviz.arrays import Matrix
 from lsviz.charts.html.markup import grid
@@ -66,7 +66,7 @@ def _path(system: System, objective: Objective) -> Matrix:
     for digits in (1, 2, 3, 4, DIGITS, 15):
         start = best.copy()
         start[system.free] = [to_figures(value, digits) for value in system.w]
-        path = descend(objective, "levenberg-marquardt", start, scale, MOST_STEPS)
+        path = descend(objective, "levenberg-marquardt", start, scale, STRETCHES[0])
         if objective.total(path[-1]) <= goal:
             break
     return path

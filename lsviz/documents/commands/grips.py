@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from lsviz.analysis.teaching.descents import MOST_STEPS
-from lsviz.analysis.teaching.simulation import SAMPLES
 from lsviz.documents.commands.cells import rounded_like
 from lsviz.documents.commands.command import Command
 from lsviz.documents.commands.settings import typed_number
@@ -16,7 +15,8 @@ from lsviz.documents.document import Document, changed
 from lsviz.documents.study import Study
 from lsviz.documents.table import is_date
 from lsviz.documents.teaching.handles import handles, pulled
-from lsviz.documents.teaching.teaching import Teaching
+from lsviz.documents.teaching.layers import MOST_DRAWN
+from lsviz.documents.teaching.teaching import Teaching, stretch_of
 from lsviz.spec import Positive
 
 _ROWS_LOOKED_AT = 1_000
@@ -26,7 +26,7 @@ _PULL = 5  # Pixels: fewer than a key moves a handle, or it could not get away.
 def occasion(document: Document) -> str:
     """Names what a slider is moving. Another scene, model, walk or set of samples has another name."""
     layers = document.view.layers
-    played = layers.landscape.method, layers.sampling.seed
+    played = layers.landscape.method, layers.sampling.seed, layers.sampling.kind
     return str(zlib.crc32(repr((document.table.name, document.scene, document.spec, played)).encode()))
 
 
@@ -52,7 +52,7 @@ class Grip(Command, frozen=True):
             case "probe" if len(study.axes) == 1:
                 return changed(document, "view.probe", self._place(study.columns[study.axes[0]]))
             case "samples":
-                return changed(document, "view.layers.sampling.drawn", self._count(SAMPLES))
+                return changed(document, "view.layers.sampling.drawn", self._count(MOST_DRAWN))
         return self._teach(Teaching(study, study.fit)) if study.fit else document
 
     @np.errstate(all="ignore")
@@ -62,16 +62,18 @@ class Grip(Command, frozen=True):
         if kind == "step":
             # A walk played to its end stays so when its start is dragged, however long it then becomes.
             step = self._count(MOST_STEPS)
-            ended = step and len(teaching.walk(step + 1)) <= step + 1
-            return changed(document, "view.layers.landscape.step", MOST_STEPS if ended else step)
+            ended = step and len(teaching.walk(step)) <= step + 1
+            return changed(document, "view.layers.landscape.step", stretch_of(step) if ended else step)
         if kind == "curve" and (found := handles(teaching)) and which in map(str, range(found.x.size)):
             return teaching.guessing(pulled(teaching, found, int(which), self.y))
         values = teaching.guess.copy()
         if kind == "parameter" and which in names:
             values[names.index(which)] = self.x
         elif kind == "landscape":
+            values = teaching.ground.inward(values)
             for name, value in zip(teaching.plane, (self.x, self.y), strict=False):
                 values[names.index(name)] = value
+            values = teaching.ground.outward(values)
         else:
             return document
         return teaching.guessing(values)

@@ -8,10 +8,12 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import fields, replace
 
+from lsviz.analysis.fitting.losses import LOSSES
 from lsviz.analysis.teaching.descents import Method
 from lsviz.documents.commands.command import Edit
 from lsviz.documents.document import Document, changed
 from lsviz.documents.table import Table, is_text, positions
+from lsviz.documents.teaching.layers import Layers, SampleKind
 from lsviz.errors import LsvizError
 from lsviz.ranges import checked
 from lsviz.typed import UNSETTLED, Entry, ReadOptions, read_entries
@@ -37,6 +39,24 @@ class ChooseWalk(Edit, frozen=True):
     def apply(self, document: Document) -> Document:
         landscape = replace(document.view.layers.landscape, method=self.value, step=0)
         return changed(document, "view.layers.landscape", landscape)
+
+
+class ChooseSamples(Edit, frozen=True):
+    value: SampleKind = "noise"
+
+    def apply(self, document: Document) -> Document:
+        sampling = document.view.layers.sampling
+        chosen = sampling if sampling.kind == self.value else replace(sampling, kind=self.value, drawn=0)
+        return changed(document, "view.layers.sampling", chosen)
+
+
+class ClearLayers(Edit, frozen=True):
+    """With the squares goes the distance that was chosen beside them."""
+
+    def apply(self, document: Document) -> Document:
+        if document.view.layers.squares and LOSSES[document.spec.options.loss].short_label:
+            document = changed(document, "spec.options.loss", "squares")
+        return changed(document, "view.layers", Layers())
 
 
 class Ask(Edit, frozen=True):

@@ -6,10 +6,14 @@ from msgspec import Meta
 
 from lsviz import limits
 from lsviz.analysis.teaching.descents import MOST_STEPS, Method
+from lsviz.analysis.teaching.resampling import RESAMPLES
 from lsviz.analysis.teaching.simulation import MOST_POINTS, SAMPLES
 from lsviz.spec import Model, Record, Spec
 
 LEAST_NOISE, MOST_NOISE = 1e-150, 1e150  # Their squares are still doubles.
+MOST_DRAWN = 2 * RESAMPLES
+
+SampleKind = Literal["noise", "shuffle", "bootstrap"]
 
 
 class Guess(Record, frozen=True):
@@ -37,6 +41,7 @@ class Landscape(Record, frozen=True):
     up: str = ""
     method: Method | None = None
     step: Annotated[int, Meta(ge=0, le=MOST_STEPS)] = 0
+    centred: bool = False  # The ground, and so the walk, count x from its mean.
 
 
 class Sampling(Record, frozen=True):
@@ -46,8 +51,18 @@ class Sampling(Record, frozen=True):
     noise: Annotated[float, Meta(ge=LEAST_NOISE, le=MOST_NOISE)] | None = None
     size: Annotated[int, Meta(ge=2, le=MOST_POINTS)] | None = None
     parameter: str = ""
-    drawn: Annotated[int, Meta(ge=0, le=SAMPLES)] = 0
+    drawn: Annotated[int, Meta(ge=0, le=MOST_DRAWN)] = 0
     seed: Annotated[int, Meta(ge=0)] = 0
+    kind: SampleKind = "noise"  # Only new noise needs a truth, a noise and a size.
+
+    @property
+    def full(self) -> int:
+        return SAMPLES if self.kind == "noise" else RESAMPLES
+
+    @property
+    def counted(self) -> range:
+        """Once the set is full, each new sample takes the place of the oldest."""
+        return range(max(self.drawn - self.full, 0), self.drawn)
 
 
 class Layers(Record, frozen=True):
@@ -69,7 +84,7 @@ class Layers(Record, frozen=True):
 
     @property
     def samples_the_guess(self) -> bool:
-        return self.hide_fit or self.sampling.truth == "guess"
+        return self.sampling.kind == "noise" and (self.hide_fit or self.sampling.truth == "guess")
 
     @property
     def needs_guess(self) -> bool:

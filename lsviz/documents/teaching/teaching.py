@@ -9,18 +9,23 @@ from msgspec.structs import replace
 
 from lsviz.analysis.fit_columns import fit_columns
 from lsviz.analysis.results.fit import Fit
-from lsviz.analysis.teaching.descents import MOST_STEPS, descend
-from lsviz.analysis.teaching.objective import Objective
+from lsviz.analysis.teaching.centring import centred
+from lsviz.analysis.teaching.descents import MOST_STEPS, STRETCHES, descend, narrowness
+from lsviz.analysis.teaching.objective import Objective, pseudo_inverse
 from lsviz.analysis.teaching.simulation import MOST_POINTS, Samples, simulate
 from lsviz.analysis.teaching.spans import Span, is_usable, spans
 from lsviz.arrays import Matrix, Vector
 from lsviz.documents.document import Document, changed
+from lsviz.documents.levels import levels
 from lsviz.documents.study import Study
 from lsviz.documents.teaching.layers import Guess, Landscape, Layers, Sampling
+from lsviz.documents.teaching.memory import remembered
 from lsviz.formulas.numbers import to_figures
 
 _MOST_CANCELLATION = 1e11  # Leaves five of a double's sixteen digits.
 _MOST_NUDGES = 3
+_WORTH_CENTRING = 1.5  # It makes the valley at least this many times rounder.
+_APART = 1.6  # From the lowest group's first guess to the highest, in standard deviations of y.
 _PLACES = 59  # Tried along each slider.
 
 
@@ -76,7 +81,28 @@ class Teaching:
         guess = self.fit.values.copy()
         for position, name in zip(self.objective.free, self.fit.problem.free, strict=True):
             guess[position] = chosen[name] if name in chosen else self.spans[name].start
-        return guess if chosen or self.fit.is_linear else self._in_view(guess)
+        return guess if chosen else self._parted(guess if self.fit.is_linear else self._in_view(guess))
+
+    @np.errstate(all="ignore")
+    def _parted(self, start: Vector) -> Vector:
+        """Each group at a height of its own, in the legend's order, which tells nothing of the fit."""
+        name, objective = self.study.colour_by, self.objective
+        if not (name and objective.free):
+            return start
+        series = np.unique(levels(self.study.columns[name]).index[self.fit.rows], return_inverse=True)[1]
+        shifts = _APART * np.std(objective.target) * (series - series.max() / 2) / (series.max() or 1)
+        tangent = objective.tangent(start)
+        if not self.fit.is_linear:  # Moving every parameter could bend a curve out of shape.
+            copies = self.fit.problem.groups.copies
+            own = [
+                copies[position].parameter if copies[position].group else "" for position in objective.free
+            ]
+            tangent[:, np.array(own) != next(filter(None, own), None)] = 0.0
+        moves, parted = pseudo_inverse(tangent) @ (shifts / objective.sigma), start.copy()
+        for position, span, move in zip(objective.free, self.spans.values(), moves.tolist(), strict=True):
+            move = np.nan_to_num(np.round(move / span.step) * span.step)
+            parted[position] = to_figures(float(np.clip(start[position] + move, span.low, span.high)), 12)
+        return parted
 
     @np.errstate(all="ignore")
     def _in_view(self, start: Vector) -> Vector:
@@ -106,12 +132,39 @@ class Teaching:
 
     @cached_property
     def least_squares(self) -> Fit | None:
-        """The fit by plain squares, when misses are being measured some other way."""
+        """The fit by plain squares, when something else is being made least."""
         fit = self.fit
-        if fit.loss.is_plain:
+        if fit.loss.is_plain and not fit.spec.options.ridge:
             return None
-        plain = changed(fit.spec, "options.loss", "squares")
+        plain = changed(changed(fit.spec, "options.loss", "squares"), "options.ridge", 0.0)
         return fit_columns(fit.columns, plain, use=self.study.use, previous=fit)
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def centred(self) -> Objective | None:
+        few = self.objective.thinned
+        return centred(few, self.fit.values) if few.distance.is_plain else None
+
+    @cached_property
+    def ground(self) -> Objective:
+        """What the landscape shows and the walk follows, in the landscape's own coordinates."""
+        return (self.layers.landscape.centred and self.centred) or self.objective.thinned
+
+    @np.errstate(all="ignore")
+    def spans_on(self, ground: Objective) -> dict[str, Span]:
+        return self.spans if ground.mix is None else spans(ground, ground.inward(self.fit.values))
+
+    def narrowness(self, ground: Objective) -> float:
+        """Of the valley where the walk is now."""
+        return narrowness(ground, ground.inward(self.path[-1]), self._scale(ground))
+
+    @property
+    def centring_helps(self) -> bool:
+        better = self.centred
+        return bool(better and _WORTH_CENTRING * self.narrowness(better) < self.narrowness(self.ground))
+
+    def _scale(self, ground: Objective) -> Vector:
+        return np.array([span.high - span.low for span in self.spans_on(ground).values()])
 
     @property
     def plane(self) -> list[str]:
@@ -132,25 +185,33 @@ class Teaching:
         return "" if self.objective.free else "Every parameter is fixed, so there is nowhere to walk."
 
     @np.errstate(all="ignore")
-    def walk(self, steps: int = MOST_STEPS) -> Matrix:
-        landscape = self.layers.landscape
-        if not landscape.on or landscape.method is None or self.no_walk:
+    def walk(self, steps: int) -> Matrix:
+        """To the end of the stretch that holds this step, and one step more if it does not end there."""
+        landscape, stretch = self.layers.landscape, stretch_of(steps)
+        if not landscape.on or not (method := landscape.method) or self.no_walk:
             return self.guess[None]
-        scale = np.array([span.high - span.low for span in self.spans.values()])
-        return descend(self.objective.thinned, landscape.method, self.guess, scale, steps)
+
+        def walked() -> Matrix:
+            ground = self.ground
+            start = ground.inward(self.guess)
+            return ground.outward(descend(ground, method, start, self._scale(ground), stretch + 1))
+
+        settings = method, landscape.centred, self.guess.tobytes(), self._guessed.ranges
+        return remembered(self.fit, ("walk", stretch), settings, walked)
+
+    @cached_property
+    def route(self) -> Matrix:
+        """The stretch that is being played, and those before it."""
+        return self.walk(self.layers.landscape.step)
 
     @property
     def path(self) -> Matrix:
         """The walk as far as it has been played."""
-        return self._one_step_further[: self.layers.landscape.step + 1]
+        return self.route[: self.layers.landscape.step + 1]
 
     @property
     def walk_has_ended(self) -> bool:
-        return len(self._one_step_further) == len(self.path)
-
-    @cached_property
-    def _one_step_further(self) -> Matrix:
-        return self.walk(self.layers.landscape.step + 1)
+        return len(self.route) == len(self.path)
 
     @property
     def truth(self) -> Vector:
@@ -179,7 +240,11 @@ class Teaching:
         return next(name for name in [self.layers.sampling.parameter, *slopes, *free] if name in free)
 
     def samples(self) -> Samples:
-        sampling = self.layers.sampling
+        seed, counted = self.layers.sampling.seed, self.layers.sampling.counted
         return simulate(
-            self.objective, self.truth, self.noise, self.sample_size, sampling.drawn, sampling.seed
+            self.objective, self.truth, self.noise, self.sample_size, len(counted), seed, counted.start
         )
+
+
+def stretch_of(step: int) -> int:
+    return next((end for end in STRETCHES if step <= end), MOST_STEPS)

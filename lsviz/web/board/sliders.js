@@ -17,10 +17,11 @@ class Slider {
     this.timer = 0;
     this.range = element("input", { type: "range", ariaLabel: setting.label });
     this.box = element("input", { type: "text", autocomplete: "off", ariaLabel: `${setting.label}, typed` });
-    this.play = element("button", { type: "button", textContent: setting.playing?.all ?? "" });
+    this.once = element("button", { type: "button", onclick: () => this.stepOn() });
+    this.play = element("button", { type: "button", onclick: () => (this.timer ? this.release() : this.startPlaying()) });
     this.root = element("div", { className: "lsviz-slider" }, element("span", { textContent: setting.label }), this.box, this.range);
     this.listen();
-    if (setting.playing) this.addButtons(setting.playing);
+    if (setting.playing) this.root.append(element("div", {}, this.once, this.play));
   }
 
   listen() {
@@ -28,27 +29,39 @@ class Slider {
     range.oninput = () => this.move(range.valueAsNumber);
     range.onkeydown = () => void (this.keyIsDown = true);
     range.onchange = () => this.keyIsDown || this.release();
-    range.onpointerup = range.onpointercancel = range.onkeyup = range.onblur = () => this.release();
+    range.onpointerup = range.onkeyup = () => this.release();
+    range.onpointercancel = range.onblur = () => this.timer || this.release();
     box.onchange = () => (box.value.trim() ? this.commit(box.value) : this.show(this.setting));
     box.oninput = () => void (box.dataset.typing = "");
     box.addEventListener("change", () => delete box.dataset.typing);
   }
 
-  /** @param {Playing} playing */
-  addButtons({ one, pause }) {
-    const next = () => Math.min(this.range.valueAsNumber + 1, this.setting.high);
-    this.play.onclick = () => {
-      if (this.timer) return this.release();
-      this.move(this.range.valueAsNumber < this.setting.high ? next() : 0);
-      this.play.textContent = "Pause";
-      this.timer = setInterval(() => (this.range.valueAsNumber < this.setting.high ? this.move(next()) : this.release()), pause);
-      // The board belongs to a playing slider, so reaching for anything else pauses it.
-      const { signal } = (this.playing = new AbortController());
-      const isOwn = (/** @type {Event} */ event) => event.target === this.play && (!(event instanceof KeyboardEvent) || [" ", "Enter"].includes(event.key));
-      for (const type of ["pointerdown", "keydown"]) addEventListener(type, (event) => isOwn(event) || this.release(), { capture: true, signal });
-    };
-    const once = element("button", { type: "button", textContent: one, onclick: () => this.jump(next()) });
-    this.root.append(element("div", {}, once, this.play));
+  stepOn() {
+    const value = this.range.valueAsNumber + 1;
+    if (value > (this.setting.playing?.last ?? 0)) return;
+    this.range.max = String(Math.max(value, Number(this.range.max)));
+    this.move(value);
+    this.release();
+  }
+
+  startPlaying() {
+    const { pause = 0, stride = 1 } = this.setting.playing ?? {};
+    const isAtEnd = () => this.range.valueAsNumber >= this.setting.high;
+    const next = () => Math.min(this.range.valueAsNumber + stride, this.setting.high);
+    this.move(isAtEnd() ? 0 : next());
+    this.play.textContent = "Pause";
+    this.timer = setInterval(() => (isAtEnd() ? this.release() : this.move(next())), pause);
+    // The board belongs to a playing slider, so reaching for anything else pauses it.
+    const { signal } = (this.playing = new AbortController());
+    for (const type of ["pointerdown", "click", "input", "keydown"]) addEventListener(type, (event) => this.isPausedBy(event) && this.release(), { capture: true, signal });
+  }
+
+  /** A finger that comes down may only be about to scroll, and so may a mouse on a scroll bar. @param {Event} event */
+  isPausedBy(event) {
+    const target = /** @type {Element} */ (event.composedPath()[0]);
+    if (event instanceof KeyboardEvent) return target !== this.play || ![" ", "Enter"].includes(event.key);
+    const mayScroll = event instanceof PointerEvent && event.type === "pointerdown" && (event.pointerType === "touch" || event.offsetX > (target.clientWidth || Infinity));
+    return target !== this.play && !mayScroll;
   }
 
   /** A gesture ends with whatever it was made for. @param {Command} command @param {Aim} aim */
@@ -64,6 +77,11 @@ class Slider {
     if (this.moving) return;
     Object.assign(this.range, { min: setting.low, max: setting.high, step: setting.step, value: setting.value });
     if (!("typing" in this.box.dataset)) this.box.value = String(setting.value);
+    if (!setting.playing) return;
+    const { one, all, last } = setting.playing;
+    this.once.textContent = one;
+    this.play.textContent = all;
+    this.once.ariaDisabled = String(setting.value >= last);
   }
 
   /** @param {number} value */
@@ -72,12 +90,6 @@ class Slider {
     this.range.value = this.box.value = String(value);
     this.board.editor.busy = true;
     this.board.preview({ action: { ...this.setting.command, value } });
-  }
-
-  /** @param {number} value */
-  jump(value) {
-    this.move(value);
-    this.release();
   }
 
   release() {
