@@ -1,6 +1,8 @@
-"""Which character sets the columns apart. CleverCSV chooses, from lines that look like data."""
+"""Which character sets the columns apart. It is chosen from lines that look like data."""
 
 import re
+from collections.abc import Callable
+from statistics import median_high
 
 import numpy as np
 from msgspec.structs import replace
@@ -17,6 +19,8 @@ SEPARATORS = {"comma": ",", "tab": "\t", "semicolon": ";", "bar": "|", "space": 
 SAMPLE_BYTES = 100_000
 SAMPLE_LINES = 60
 SAMPLE_WIDTH = 400
+
+Judge = Callable[[list[str]], str]  # Chooses a separator for outlines of lines, where none is obvious.
 
 # What a terminal or a logger puts before each line that it receives.
 STAMP = rf"\[?(?P<stamp>{DATE}|{unnamed(CLOCK)})(?:\]:? *| *-?> *|:? +)"
@@ -55,8 +59,8 @@ def data_lines(text: bytes) -> list[str]:
     return lines[:: 1 + len(lines) // SAMPLE_LINES]
 
 
-def find_separator(head: bytes, sample: list[str], options: ReadOptions) -> str:
-    separator = detect_separator(sample)
+def find_separator(head: bytes, sample: list[str], options: ReadOptions, judge: Judge) -> str:
+    separator = detect_separator(sample, judge)
     if separator == "," and (names := re.match(rb"[^,\r\n]*\w;\w[^,\r\n]*[\r\n]|[^\r\n]*\w(\t)\w", head)):
         # Beside an empty column, 0,5 looks like two values, and only the names show that it is one.
         between_names = "\t" if names[1] else ";"
@@ -100,14 +104,20 @@ def _is_one_column(head: str, options: ReadOptions) -> bool:
     )
 
 
-def detect_separator(lines: list[str]) -> str:
-    from clevercsv.consistency import ConsistencyDetector
-    from clevercsv.dialect import SimpleDialect
+def detect_separator(lines: list[str], judge: Judge) -> str:
+    outlines = list(map(_outline, lines))
+    return _obvious(outlines) or judge(outlines)
 
-    dialects = [SimpleDialect(separator, '"', "") for separator in SEPARATORS.values()]
-    sample = "\n".join(_outline(line) for line in lines)
-    scores = ConsistencyDetector().compute_consistency_scores(sample, dialects)
-    return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
+
+def _obvious(outlines: list[str]) -> str | None:
+    """The only one that half of the lines have, or tabs that no other outnumbers."""
+    usual = {mark: median_high(line.count(mark) for line in outlines) for mark in SEPARATORS.values()}
+    if len(used := [mark for mark in usual if usual[mark]]) == 1:
+        return used[0]
+    if not any(re.search("[,\t;| ]", line) for line in outlines):
+        return ","
+    only_pads = any(re.search("[,;|]\t|\t[,;|]", line) for line in outlines)
+    return "\t" if 0 < usual["\t"] == max(usual.values()) and not only_pads else None
 
 
 def _outline(line: str) -> str:
