@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lsviz.analysis.teaching.descents import MOST_STEPS
+from lsviz.analysis.teaching.descents import STRETCHES
 from lsviz.documents.document import Scene, changed
 from lsviz.documents.shaping import HoldBack
 from lsviz.documents.teaching.layers import Landscape
@@ -120,6 +120,6 @@ def no_formula() -> tuple[Scene, ...]:
             wave,
             asking("answer", "Drag the purple start to five places. How many walks reach the best fit?", "0 or 1", "2 or 3", "4 or 5"),
             guessed=guess(wave, a=2.5, w=2.1),
-            landscape=Landscape(on=True, method="levenberg-marquardt", step=MOST_STEPS),
+            landscape=Landscape(on=True, method="levenberg-marquardt", step=STRETCHES[0]),
         ),
     )
