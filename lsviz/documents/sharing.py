@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from lsviz.documents.asking.results import Results
 from lsviz.documents.document import Document
 from lsviz.documents.study import Study
 from lsviz.documents.table import Table
@@ -15,11 +16,11 @@ def shareable(document: Document) -> Document:
     return replace(document, set_aside=(), shelved=())
 
 
-def contents(study: Study) -> str:
+def contents(study: Study, results: Results | None = None) -> str:
     """All that `shareable` holds besides the chart, which the sender may have forgotten."""
     document, table = shareable(study.document), study.document.table
     columns = [name for name in _unseen_columns(study) if name in table.columns]
-    unseen_rows = study.shown.size - int(study.shown.sum())
+    unseen_rows = study.shown.size - int(study.shown.sum()) - len(document.edits.deleted - document.edits.removed)
     others = sorted(document.tables() - {table}, key=lambda other: other.name)
     views = (document, *document.inner())
     parts = {
@@ -37,7 +38,16 @@ def contents(study: Study) -> str:
     }
     besides = listed([words for words, present in parts.items() if present])
     left = " Your unsaved views stay here: keep one as a scene to send it." * bool(study.document.set_aside)
-    return f"A link or a file holds all of {_named(table)}{f', with {besides}' if besides else ''}.{left}"
+    return f"A link or a file holds all of {_named(table)}{f', with {besides}' if besides else ''}.{left}{_answers(study, results)}"
+
+
+def _answers(study: Study, results: Results | None) -> str:
+    kept = results.concerning(study.document) if results else None
+    if not kept:
+        return ""
+    parts = ["nicknames", *["measured rows"] * any(sheet.arrivals for sheet in kept.sheets), "answers"]
+    whose = counted(len(kept.students), "student")
+    return f" A file also holds the {listed(parts)} of {whose}. A link does not."
 
 
 def exported(study: Study) -> str:

@@ -32,13 +32,19 @@ def simulate(
     objective: Objective, truth: Vector, noise: float, size: int, count: int, seed: int, skipped: int = 0
 ) -> Samples:
     """A larger `count` adds samples, and leaves the earlier ones as they were."""
+    draws = np.random.default_rng(seed).standard_normal((skipped + count, size))
+    return simulate_with(objective, truth, noise, draws[skipped:])
+
+
+def simulate_with(objective: Objective, truth: Vector, noise: float, draws: Matrix) -> Samples:
+    """A sample for each row of standard normal draws."""
+    count, size = draws.shape
     rows = _spaced_rows(objective, size)
     design, free = objective.at(rows), objective.free
     curve, tangent = design.predict(truth), design.tangent(truth)
     solver = pseudo_inverse(tangent)
     _check(design, curve, solver @ tangent)
-    draws = np.random.default_rng(seed).standard_normal((skipped + count, size))
-    targets = curve + noise * design.sigma * draws[skipped:]
+    targets = curve + noise * design.sigma * draws
     spread = noise * np.hypot.reduce(solver, axis=1)
     values = np.tile(truth, (count, 1))
     if design.is_linear:

@@ -7,7 +7,7 @@ from lsviz.charts.asking.guesses import mark_truth, prediction_panel
 from lsviz.charts.html.markup import tag
 from lsviz.charts.parts import Board, Mark
 from lsviz.charts.stage import Stage
-from lsviz.charts.teaching import guess, sampling
+from lsviz.charts.teaching import guess, piles
 from lsviz.charts.teaching.canvas import Canvas, one
 from lsviz.documents.asking import asked
 from lsviz.documents.asking.results import Topic
@@ -26,7 +26,9 @@ def add(stage: Stage, board: Board, canvas: Canvas | None, student: str) -> None
     answered = student in audience.results.answers(Topic.of(stage.study.document))
     try:
         if question.kind == "sample" and answered:
-            sampling.on_the_chart(canvas, asked.samples(canvas.teaching, question, [student]))
+            sample = asked.samples(canvas.teaching, question, [student])
+            piles.fits(canvas, sample.values)
+            piles.points(canvas, sample.rows, sample.targets[0])
         elif question.kind == "predict" and question.at is None:
             guess.draw(canvas)
         elif question.kind == "predict" and question.at is not None:

@@ -40,12 +40,7 @@ def _simulation(canvas: Canvas) -> None:
         piles.points(canvas, samples.rows, samples.targets[-1])
 
     histogram = piles.histogram(canvas, estimates, truth, error)
-    across = histogram.x
-    order = np.arange(1.0, len(estimates) + 1)
-    intervals = Panel(across, Axis(f"{across.key}/order", "sample", (0, SAMPLES + 1)))
-    low, high = (coarse(estimates + side * reach, across) for side in (-1, 1))
-    for role, which in (("caught", caught), ("missed", ~caught)):
-        intervals.marks.append(Mark(role, "sticks", low[which], order[which], high[which], order[which]))
+    intervals = interval_panel(histogram.x, estimates, reach, caught, SAMPLES)
     colour = GUESS if teaching.layers.samples_the_guess else FIT
     for panel in (histogram, intervals):
         panel.marks.append(piles.upright("truth", panel, truth, colour))
@@ -54,6 +49,16 @@ def _simulation(canvas: Canvas) -> None:
     source = "your guess" if teaching.layers.samples_the_guess else "the fit"
     canvas.say(f"Suppose {source} is the truth, with {name} {significant(truth)} (dashed).", "truth")
     _count(canvas, estimates, caught, error)
+
+
+def interval_panel(across: Axis, estimates: Vector, reach: Vector, caught: Mask, room: int) -> Panel:
+    """One over another, with room for that many."""
+    order = np.arange(1.0, len(estimates) + 1)
+    panel = Panel(across, Axis(f"{across.key}/order", "sample", (0, room + 1)))
+    low, high = (coarse(estimates + side * reach, across) for side in (-1, 1))
+    for role, which in (("caught", caught), ("missed", ~caught)):
+        panel.marks.append(Mark(role, "sticks", low[which], order[which], high[which], order[which]))
+    return panel
 
 
 def _count(canvas: Canvas, estimates: Vector, caught: Mask, error: float) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 from msgspec.structs import replace
 
-from lsviz.analysis.teaching.simulation import Samples, simulate
+from lsviz.analysis.teaching.simulation import Samples, simulate_with
 from lsviz.arrays import Matrix
 from lsviz.documents.asking.question import Question
 from lsviz.documents.asking.results import Answer, Results, Topic
@@ -78,6 +78,7 @@ def curves(teaching: Teaching, answers: Iterable[Answer]) -> Matrix:
 def sampler(teaching: Teaching) -> Teaching:
     """The truth and the noise are the same before and after the reveal."""
     revealed = changed(teaching.study.document, "view.layers.hide_fit", False)
+    revealed = changed(revealed, "view.layers.sampling.kind", "noise")
     return Teaching(teaching.study.showing(revealed), teaching.fit)
 
 
@@ -85,4 +86,5 @@ def samples(teaching: Teaching, question: Question, students: Iterable[str]) -> 
     """One for each student, which is the same whoever else has drawn one."""
     source = sampler(teaching)
     seeds = [zlib.crc32(f"{question.id}/{student}".encode()) for student in students]
-    return simulate(source.objective, source.truth, source.noise, source.sample_size, len(seeds), seeds)
+    draws = np.array([np.random.default_rng(seed).standard_normal(source.sample_size) for seed in seeds])
+    return simulate_with(source.objective, source.truth, source.noise, draws)
