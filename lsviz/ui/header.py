@@ -5,7 +5,7 @@ import streamlit as st
 from lsviz.charts.html.markup import tag
 from lsviz.charts.stage import Stage
 from lsviz.examples import FIRST
-from lsviz.ui import learn, present, share
+from lsviz.ui import classroom, learn, present, share
 from lsviz.ui.run import current
 
 
@@ -14,7 +14,7 @@ def is_welcoming(stage: Stage) -> bool:
     document, visitor = stage.study.document, current().visitor
     in_use = document.scenes or document.before or document.view.probe is not None
     is_first = document.table.name == FIRST and bool(document.table.credit)
-    return is_first and not (in_use or visitor.learning or visitor.scale)
+    return is_first and not (in_use or visitor.learning or visitor.scale or visitor.room)
 
 
 def show(stage: Stage) -> None:
@@ -24,6 +24,7 @@ def show(stage: Stage) -> None:
             _welcome()
         else:
             st.space("stretch")
+        classroom.menu()
         present.undo_and_redo(with_icons=True)
         share.show(stage)
         present.way_in(stage.study.document)

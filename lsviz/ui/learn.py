@@ -6,6 +6,7 @@ from lsviz.controls import layers
 from lsviz.documents.study import Study
 from lsviz.lessons import LESSONS
 from lsviz.player.learning import Learn, lesson_title
+from lsviz.ui import classroom
 from lsviz.ui.drawing import draw
 from lsviz.ui.run import current
 from lsviz.ui.scenes import stepper
@@ -41,6 +42,7 @@ def show(study: Study) -> None:
             draw(layers.in_use(study))
         if document.scene == len(document.scenes) - 1 and number + 1 < len(LESSONS):
             button("Next lesson", Learn(lesson=number + 1), type="primary")
+        classroom.start(type="tertiary")
 
 
 def _contents() -> None:

@@ -10,7 +10,7 @@ from lsviz.controls import layers
 from lsviz.documents.study import Study
 from lsviz.session.commands import SearchAgain
 from lsviz.session.jobs import CancelledSearch
-from lsviz.ui import header, learn, present
+from lsviz.ui import classroom, header, learn, present
 from lsviz.ui.components import end_page, show_board
 from lsviz.ui.drawing import draw
 from lsviz.ui.panels import data, model, options, shaping, suggest
@@ -52,6 +52,7 @@ def show() -> None:
                 with st.sidebar:
                     (learn.show if visitor.learning else _sidebar)(stage.study)
             _tabs(stage)
+        classroom.invitation()
     visitor.side_jobs.drop_unfinished()
     end_page()
 
@@ -83,6 +84,7 @@ def _teach(study: Study) -> None:
     section = st.expander("Teach", key="teach", on_change="rerun")
     if section.open:
         with section:
+            classroom.start()
             draw(layers.switches(study))
 
 

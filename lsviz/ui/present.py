@@ -13,7 +13,7 @@ from lsviz.documents.commands.settings import Set
 from lsviz.documents.document import Document
 from lsviz.documents.study import Study
 from lsviz.session.commands import Redo, Undo
-from lsviz.ui import scenes
+from lsviz.ui import classroom, scenes
 from lsviz.ui.components import mount
 from lsviz.ui.drawing import draw
 from lsviz.ui.panels import labels, model
@@ -48,6 +48,7 @@ def above(study: Study) -> None:
     with st.container(key="presenting", horizontal=True, vertical_alignment="center"):
         st.html(tag("h1", view.title, class_="lsviz-title") if view.title else tag("span"))
         with st.container(key="remote", horizontal=True, vertical_alignment="center", width="content"):
+            classroom.menu()
             draw(audience.questions(study))
             undo_and_redo()
             choose = partial(model.show, with_sliders=False)
@@ -70,6 +71,7 @@ def below(stage: Stage) -> None:
 
 
 def _teach(study: Study) -> None:
+    classroom.start(closes="remote/Teach")
     draw(layers.switches(study, with_sliders=False))
 
 

@@ -11,13 +11,13 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from lsviz.charts.stage import Stage
 from lsviz.session.commands import Aim
 from lsviz.session.jobs import Pending
-from lsviz.ui.visits.visitor import Visitor
+from lsviz.ui.visits.teacher import Teacher
 from lsviz.ui.visits.visitors import VISITORS
 
 
 @dataclass(frozen=True)
 class Run:
-    visitor: Visitor
+    visitor: Teacher
     stage: Stage | None  # None until a first search has ended.
     number: object  # The browser's count of the runs that it has asked for.
     narrow: bool

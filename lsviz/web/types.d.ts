@@ -60,6 +60,7 @@ interface BoardData {
   leftOut: number[];
   zoomed: boolean;
   presenting: boolean;
+  inClass?: boolean;
   message: Message;
 }
 
@@ -94,9 +95,10 @@ interface Sender {
   rerun?: boolean; // Python hears of the click too.
 }
 
-interface AppData { token: string; resume: boolean }
+interface AppData { token: string; resume: boolean; classSeconds: number }
 interface KeptEntry { id: string; number: number; title: string; spare: string; parent: string; name: string; text: string | null }
-interface Kept { number: number; cleared: boolean; shown: string; place: { learning: boolean }; entries: KeptEntry[] }
+interface Kept { number: number; cleared: boolean; shown: string; place: { learning: boolean }; entries: KeptEntry[]; class?: KeptClass }
+interface KeptClass { id: string; stamp: string; text: string | null }
 interface JournalState {
   tab: string;
   token: string;
@@ -106,6 +108,7 @@ interface JournalState {
   shown: string;
   place?: object;
   tooLarge: string[];
+  taught?: string; // The class that this tab runs, or ran.
   lost?: boolean; // The open work is too large, and `shown` is what was open before it.
 }
 

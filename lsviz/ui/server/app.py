@@ -23,10 +23,11 @@ from lsviz.session.conversation import APOLOGY
 from lsviz.tables import read
 from lsviz.ui import components
 from lsviz.ui.links import browser_host
-from lsviz.ui.server import assets, ending, line, routes
+from lsviz.ui.server import assets, class_page, ending, line, routes
 from lsviz.ui.server.first_page import first_page
 from lsviz.ui.server.guard import Guard
 from lsviz.ui.visits import workers
+from lsviz.ui.visits.classes import CLASSES
 from lsviz.ui.visits.visitors import VISITORS, Visit
 from lsviz.ui.visits.worker_process import drop_traces
 
@@ -48,9 +49,10 @@ def wiring(host_names: Sequence[str] = (), on_start: Callable[[str], None] = _an
             WebSocketRoute(f"{own}/line", line.serve),
             *(Route(f"{own}/{each.__name__}", each, methods=["POST"]) for each in routes.ROUTES),
             Route(f"{own}/{{folder}}/{{name:path}}.js", assets.script),
+            *class_page.routes("/{sub_path:path}class"),
         ],
         "middleware": [Middleware(Guard, host_names)],
-        "lifespan": partial(_lifespan, on_start),
+        "lifespan": partial(_lifespan, host_names, on_start),
         "on_script_error": _apologise,
     }
 
@@ -69,11 +71,14 @@ def _flattened(section: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 @asynccontextmanager
-async def _lifespan(on_start: Callable[[str], None], _: st.App) -> AsyncIterator[None]:
+async def _lifespan(
+    host_names: Sequence[str], on_start: Callable[[str], None], _: st.App
+) -> AsyncIterator[None]:
     ending.end_on_signals()  # In place of uvicorn's handlers, which wait for every request.
     asyncio.get_running_loop().set_exception_handler(_log_unless_reset)
     threadpool_limits(1)  # BLAS's idle threads spin, and take the cores from other visitors.
     warm_up = asyncio.get_running_loop().call_later(_WARM_UP_SECONDS, _warm_up)
+    CLASSES.serve = partial(class_page.serve, asyncio.get_running_loop(), host_names)
     sweeping = asyncio.create_task(_sweep())
     on_start(get_url(browser_host(st.get_option("server.address") or "0.0.0.0")))
     try:

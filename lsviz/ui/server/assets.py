@@ -19,16 +19,18 @@ _FILES = {f"{path.parent.name}/{path.stem}": path for path in STATIC.glob("*/*.j
 @cache
 def folder() -> str:
     """Named after its contents, so that browsers can keep the files for good."""
-    content = b"".join(path.read_bytes() for path in sorted(STATIC.glob("*/*.js")))
+    content = b"".join(path.read_bytes() for path in sorted(STATIC.glob("*/*.*s")))
     return hashlib.sha256(content + version("plotly").encode()).hexdigest()[:12]
 
 
 async def script(request: Request) -> Response:
     name = request.path_params["name"]
-    if name not in _FILES:
-        return Response(status_code=404)
+    return for_good(packed(name)) if name in _FILES else Response(status_code=404)
+
+
+def for_good(packed_script: bytes) -> Response:
     headers = {"Cache-Control": "max-age=31536000, immutable", "Content-Encoding": "gzip"}
-    return Response(packed(name), media_type="text/javascript", headers=headers)
+    return Response(packed_script, media_type="text/javascript", headers=headers)
 
 
 @cache

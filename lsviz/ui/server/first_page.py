@@ -13,6 +13,7 @@ from lsviz.ui.server.assets import STATIC, folder
 _STREAMLIT = Path(str(files("streamlit") / "static"))
 # What the first chart waits for. Asking early for the other controls' scripts too would only delay it.
 _FIRST_WIDGETS = ("BidiComponent", "Html")
+_PARTS = ("app", "board")
 
 
 async def first_page(_: Request) -> Response:
@@ -24,7 +25,7 @@ def html() -> str:
     page = (_STREAMLIT / "index.html").read_text(encoding="utf-8")
     own = f"./lsviz/{folder()}"
     modules = [
-        *(f"{own}/{path.parent.name}/{path.name}" for path in sorted(STATIC.glob("*/*.js"))),
+        *(f"{own}/{part}/{path.name}" for part in _PARTS for path in sorted((STATIC / part).glob("*.js"))),
         *(f"./static/js/{name}.js" for name in _with_imports(_STREAMLIT / "static" / "js", _FIRST_WIDGETS)),
     ]
     early = (

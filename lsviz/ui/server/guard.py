@@ -19,28 +19,45 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from lsviz.ui.links import lets_others_in
+from lsviz.ui.links import is_local, lets_others_in
 
+IS_SHARED = "lsviz.is_shared"  # In a request's scope: whether people at other computers can reach the app.
 _HOST = re.compile(r"(\[[\da-f:.]+\]|[\w.-]+)(?::\d+)?", re.ASCII)
+
+
+def _is_passed_on(headers: Headers) -> bool:
+    host = re.sub(r":\d+$", "", headers["host"].lower()).strip("[].")
+    return not is_local(host) or any(name in headers for name in ("forwarded", "x-forwarded-for", "via"))
+
+
+def _allowed_names(names: Sequence[str]) -> list[str]:
+    given = os.environ.get("LSVIZ_ALLOW_HOSTS", "").replace(",", " ").split()
+    return [*names, *given, *st.get_option("server.allowedHosts")]
 
 
 class Guard:
     def __init__(self, app: ASGIApp, names: Sequence[str] = ()) -> None:
         address = st.get_option("server.address") or "0.0.0.0"
-        given = [*names, *os.environ.get("LSVIZ_ALLOW_HOSTS", "").replace(",", " ").split()]
-        given += ["localhost", address, *st.get_option("server.allowedHosts")]
+        given = [*_allowed_names(names), "localhost", address]
         if lets_others_in(address):
             own = socket.gethostname()  # Not `getfqdn`, which asks the network.
             short = own.partition(".")[0]
             given += [own, short, f"{short}.local"]
         self._app = app
+        self._is_shared = bool(
+            lets_others_in(address) or _allowed_names(names) or st.get_option("server.baseUrlPath")
+        )
         # A name may come as it was copied from the address bar.
         self._names = [re.sub(r"^\w+://|\.?([:/].*)?$", "", name.lower()) for name in given]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app = self._app
-        if scope["type"] != "lifespan" and (refusal := self._refusal(Headers(scope=scope))):
-            app = PlainTextResponse(refusal, 403) if scope["type"] == "http" else WebSocketClose()
+        if scope["type"] != "lifespan":
+            if refusal := self._refusal(headers := Headers(scope=scope)):
+                app = PlainTextResponse(refusal, 403) if scope["type"] == "http" else WebSocketClose()
+            else:  # A proxy's visitor can forge headers, so one sign of a proxy counts for good.
+                self._is_shared |= _is_passed_on(headers)
+            scope[IS_SHARED] = self._is_shared
         await app(scope, receive, send)
 
     def _refusal(self, headers: Headers) -> str | None:

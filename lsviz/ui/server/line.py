@@ -16,12 +16,14 @@ from lsviz.session.commands import Numbered
 from lsviz.session.conversation import Commands, Hello, Ping
 from lsviz.session.jobs import Pending
 from lsviz.session.previews import Preview, Previewer
+from lsviz.ui.server.guard import IS_SHARED
 from lsviz.ui.visits.visitors import VISITORS, Visit
 
 _QUICK_SECONDS = 0.01
 _LIGHT_ROWS = 2_000
 _QUIET_SECONDS = 0.5  # A search that ends sooner shows no progress.
 _PROGRESS_SECONDS = 0.15
+_NEWS_SECONDS = 0.06
 
 
 async def serve(socket: WebSocket) -> None:
@@ -34,11 +36,12 @@ async def serve(socket: WebSocket) -> None:
                 return
             match conversation.read(text):
                 case Ping():
-                    await _send(socket, {"type": "pong"})
+                    await send(socket, {"type": "pong"})
                 case Hello(tokens, sizes) if line is None:
                     known = next(filter(None, map(VISITORS.get, tokens)), None)
                     visit = known or await run_in_threadpool(VISITORS.admit)
                     visit.visitor.sizes = sizes
+                    visit.visitor.may_open_port = not socket.scope.get(IS_SHARED, True)
                     line = _Line(socket, visit)
                 case Commands() | Preview() as message if line:
                     line.take(message)
@@ -48,7 +51,7 @@ async def serve(socket: WebSocket) -> None:
             line.close()
 
 
-async def _send(socket: WebSocket, message: dict[str, Any] | str) -> None:
+async def send(socket: WebSocket, message: dict[str, Any] | str) -> None:
     with suppress(WebSocketDisconnect, RuntimeError):  # It has closed, which `serve` is about to see.
         await socket.send_text(message if isinstance(message, str) else wire.encode(message))
 
@@ -59,7 +62,7 @@ class _Line:
     def __init__(self, socket: WebSocket, visit: Visit) -> None:
         if isinstance(visit.line, _Line):  # The tab is back, before its old socket was seen to close.
             visit.line.close()
-        visit.line = self
+        visit.line, visit.visitor.is_connected = self, True
         self._socket, self._visit, self._visitor = socket, visit, visit.visitor
         self._previewer = Previewer(self._visitor)
         self._entries: list[Numbered] | None = None
@@ -67,6 +70,7 @@ class _Line:
         self._search: Pending | None = None
         self._searching_since = 0.0
         self._light_at = -1  # The version at which a drag's frames have proved quick.
+        self._has_told = False  # Of news from a class. The browser asks for it when its hand is free.
         self._wake = asyncio.Event()
         self._tasks = [asyncio.create_task(self._work())]
 
@@ -85,25 +89,29 @@ class _Line:
 
     async def _work(self) -> None:
         visitor = self._visitor
-        await _send(
+        await send(
             self._socket, {"type": "welcome", "token": self._visit.token, "version": visitor.acknowledged}
         )
         while True:
+            patience = _PROGRESS_SECONDS if self._search else _NEWS_SECONDS if visitor.room else None
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._wake.wait(), _PROGRESS_SECONDS if self._search else None)
+                await asyncio.wait_for(self._wake.wait(), patience)
             self._wake.clear()
             if self._entries is not None or (self._search and self._search.job.future.done()):
                 await self._show()
             elif self._search and time.monotonic() - self._searching_since > _QUIET_SECONDS:
                 share, words = self._search.progress()
-                await _send(self._socket, {"type": "progress", "share": share, "words": words})
+                await send(self._socket, {"type": "progress", "share": share, "words": words})
+            elif visitor.has_news and not (self._has_told or self._search):
+                self._has_told = True
+                await send(self._socket, {"type": "news"})
             if self._preview and self._entries is None:
                 request, self._preview = self._preview, None
-                await _send(self._socket, await self._frame(request))
+                await send(self._socket, await self._frame(request))
 
     async def _show(self) -> None:
         entries, self._entries = self._entries or [], None
-        was_searching, self._search = self._search, None
+        was_searching, self._search, self._has_told = self._search, None, False
         try:
             view = await run_in_threadpool(conversation.view_after, self._visitor, entries)
         except Pending as search:
@@ -112,11 +120,11 @@ class _Line:
             loop, wake = asyncio.get_running_loop(), self._wake
             search.job.future.add_done_callback(lambda _: loop.call_soon_threadsafe(wake.set))
             return
-        await _send(self._socket, view)
+        await send(self._socket, view)
         self._tasks[1:] = [asyncio.create_task(self._send_notes())]  # A drag need not wait for them.
 
     async def _send_notes(self) -> None:
-        await _send(self._socket, await run_in_threadpool(conversation.notes, self._visitor))
+        await send(self._socket, await run_in_threadpool(conversation.notes, self._visitor))
 
     async def _frame(self, request: Preview) -> str:
         """A thread would cost more than a frame of a light drag. But the loop serves everyone."""

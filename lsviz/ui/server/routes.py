@@ -75,8 +75,8 @@ async def file(request: Request, visit: Visit) -> str:
 
 @_route
 async def kept(request: Request, visit: Visit) -> str:
-    since = _count(request.query_params.get("since"))
-    return await run_in_threadpool(lambda: wire.encode(visit.visitor.to_keep(since)))
+    since, stamp = _count(request.query_params.get("since")), request.query_params.get("stamp", "")
+    return await run_in_threadpool(lambda: wire.encode(visit.visitor.to_keep(since, stamp)))
 
 
 @_route
@@ -84,7 +84,7 @@ async def export(request: Request, visit: Visit) -> bytes | str:
     """The browser asks once it has the view of all that the user has done."""
     kind, stage, document = request.query_params.get("kind", ""), visit.visitor.stage, visit.visitor.document
     if kind == ".lsviz":  # Even if it could not be drawn.
-        return await run_in_threadpool(storage.to_file, shareable(document))
+        return await run_in_threadpool(storage.to_file, shareable(document), visit.visitor.results)
     async with _few_exports:
         return await run_in_threadpool(_exported, stage, kind)
 

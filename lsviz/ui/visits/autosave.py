@@ -1,13 +1,16 @@
 """What the browser should keep: one entry for each piece of work."""
 
 import secrets
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lsviz import limits
 from lsviz.documents import storage
+from lsviz.documents.asking.results import Results
 from lsviz.documents.document import Document
 from lsviz.documents.history import History
+
+EXAMPLE = "example"  # All of them count as one source, and so does Blank.
 
 
 @dataclass
@@ -19,6 +22,11 @@ class Piece:
     entry: str = ""  # Where the browser holds it.
     own: bool = False  # If not, that entry is another tab's, and the first change gets a new one.
     parent: str = ""  # That other entry, which is then the first to go when the browser's shelf is full.
+    results: Results = field(default_factory=Results)  # A class's answers about it, as last kept.
+
+    @property
+    def is_example(self) -> bool:
+        return self.spare == EXAMPLE
 
 
 class Autosave:
@@ -26,6 +34,7 @@ class Autosave:
         self.cleared_at = 0  # The number of the last Start over.
         self._pieces: dict[int, Piece] = {}  # For each step of the history, by its `id`.
         self._unsent: dict[str, tuple[int, Piece, Document]] = {}
+        self._answered = ""
 
     def piece(self, document: Document) -> Piece:
         return self._pieces[id(document)]
@@ -43,19 +52,30 @@ class Autosave:
             piece.parent, piece.entry, piece.own = piece.entry, secrets.token_hex(8), True
         self._unsent[piece.entry] = number, replace(piece), after
 
+    def answered(self, number: int, document: Document, results: Results) -> None:
+        """Answers come between commands, so their entry is sent even if the browser has that number."""
+        piece = self.piece(document)
+        if piece.results != results:
+            piece.results = results
+            self.note(number, piece, document)
+            self._answered = piece.entry
+
     def clear(self, number: int) -> None:
         self.cleared_at, self._unsent = number, {}
 
     def since(self, number: int) -> list[tuple[int, Piece, Document]]:
         """The browser has all up to that command. Other data may have opened twice since."""
-        later = sorted((each for each in self._unsent.values() if each[0] > number), key=lambda each: each[0])
-        self._unsent = {each[1].entry: each for each in later}
+        later = sorted(
+            (each for each in self._unsent.values() if each[0] > number or each[1].entry == self._answered),
+            key=lambda each: each[0],
+        )
+        self._unsent, self._answered = {each[1].entry: each for each in later}, ""
         return later
 
 
 def entry(number: int, piece: Piece, document: Document) -> dict[str, Any]:
     """Its text is None if it is too large to keep."""
-    data = storage.dumps(document) if document.cell_count() <= limits.KEPT_CELLS else None
+    data = storage.dumps(document, piece.results) if document.cell_count() <= limits.KEPT_CELLS else None
     return {
         "id": piece.entry,
         "number": number,

@@ -61,6 +61,7 @@ class Resume(Command, frozen=True):
 
     work: Kept | None
     place: Place = Place()
+    taught: str = ""  # The record of a class, if one was running.
 
 
 class Lost(Command, frozen=True):

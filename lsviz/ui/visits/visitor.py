@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from lsviz.documents import storage
+from lsviz.documents.asking.results import Results
 from lsviz.documents.commands.command import Command
 from lsviz.documents.document import Document
 from lsviz.documents.history import History
@@ -18,11 +19,10 @@ from lsviz.player.learning import OPENINGS, PASTED, Learner, OpenCells
 from lsviz.session.commands import COMMANDS, Undo
 from lsviz.session.jobs import Jobs
 from lsviz.ui.visits import autosave, handed_files, requests, workers
-from lsviz.ui.visits.autosave import Autosave, Piece
+from lsviz.ui.visits.autosave import EXAMPLE, Autosave, Piece
 from lsviz.ui.visits.upload import Upload
 
 LOST_FILE = "The file did not arrive. Choose it again."
-_EXAMPLE = "example"  # All of them count as one source, and so does Blank.
 _FILES_HELD = 2
 _BYTES_FOR_A_CHARACTER = 10  # Of saved work, once it is open.
 
@@ -41,7 +41,7 @@ class Visitor(Learner):
         self.unread: Upload | None = None  # A file that has raised a question, or could not be read.
         self._make_room = make_room
         self.restarted = False
-        self.autosave.adopt(self.history, Piece(FIRST, _EXAMPLE))
+        self.autosave.adopt(self.history, Piece(FIRST, EXAMPLE))
 
     @property
     def upload(self) -> Upload | None:
@@ -68,8 +68,9 @@ class Visitor(Learner):
             case requests.Resume(work, place):
                 self._resume(work, place)
             case requests.StartOver():
-                self._open(replace(example(FIRST)), Piece(FIRST, _EXAMPLE), to_keep=False)
+                self._open(replace(example(FIRST)), Piece(FIRST, EXAMPLE), to_keep=False)
                 self.autosave.clear(self.acknowledged)
+                self.results = Results()
             case requests.Lost():
                 raise LsvizError("A large paste was lost in the reload. Paste or open it again.")
             case Undo() if self.restarted and not self.history.past:
@@ -101,7 +102,7 @@ class Visitor(Learner):
         super().go_to(history)
 
     def open_given(self, document: Document) -> None:
-        self._open(document, Piece(document.table.name, _EXAMPLE))
+        self._open(document, Piece(document.table.name, EXAMPLE))
 
     def open_file(self, upload: Upload) -> None:
         if upload.is_saved_work:
@@ -133,11 +134,17 @@ class Visitor(Learner):
         """So that a whole class shares one copy of the table."""
         self.history, self.message = History(first.document), replace(first.message, number=1)
         self.autosave.adopt(self.history, Piece(self.document.table.name))
-        self.unread, self.uploads = first.unread, WeakKeyDictionary(first.uploads)
+        self.unread, self.uploads, self.results = (
+            first.unread,
+            WeakKeyDictionary(first.uploads),
+            first.results,
+        )
 
     def to_keep(self, since: int) -> dict[str, Any]:
         """All as of one command, so that the browser can carry on from there if this session is lost."""
         with self.lock:
+            own = self.own_document
+            self.autosave.answered(self.acknowledged, own, self.results.concerning(own))
             unsent, step = self.autosave.since(since), self.document.scene or 0
             state = {
                 "number": self.acknowledged,
@@ -149,15 +156,20 @@ class Visitor(Learner):
 
     def _open(self, document: Document, piece: Piece, to_keep: bool = True) -> None:
         self.learn(False)
+        left = self.document  # Its last answers may not have been kept yet.
+        self.autosave.answered(self.acknowledged, left, self.results.concerning(left))
         self.go_to(self.history.then(document), piece, to_keep)
 
     def _open_kept(self, work: requests.Kept) -> None:
         document = self._loads(work.text, "work")
         self._open(document, Piece(work.title or document.table.name, "", work.id, work.own), to_keep=False)
+        self.autosave.piece(self.document).results = self.results.concerning(document)
 
     def _loads(self, data: bytes | str, what: str) -> Document:
         self._make_room(_BYTES_FOR_A_CHARACTER * len(data))
-        return storage.loads(data, what)
+        document, results = storage.load_work(data, what)
+        self.results = self.results.joined(results)
+        return document
 
     def _take(self, name: str, purpose: requests.Purpose) -> None:
         upload = self.arrived

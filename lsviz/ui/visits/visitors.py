@@ -8,7 +8,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from lsviz import limits
+from lsviz.classroom.room import Room
 from lsviz.errors import LsvizError
+from lsviz.ui.visits.classes import CLASSES
+from lsviz.ui.visits.teacher import Teacher
 from lsviz.ui.visits.upload import Upload
 from lsviz.ui.visits.visitor import Visitor
 
@@ -19,7 +22,7 @@ _COPIES_IN_A_FIT = 4  # Of the table on show: its edited columns, the model's te
 
 @dataclass(eq=False)
 class Visit:
-    visitor: Visitor
+    visitor: Teacher
     token: str
     line: object = None  # The socket that serves it.
     left_at: float = field(default_factory=time.monotonic)  # Counts only while there is no line.
@@ -39,25 +42,30 @@ class Visitors:
         return self._visits.get(token)
 
     def admit(self, token: str = "") -> Visit:
-        visit = Visit(Visitor(self.make_room), token or secrets.token_urlsafe())
+        visit = Visit(Teacher(self.make_room), token or secrets.token_urlsafe())
         if self.opening:
             visit.visitor.start_like(self._first)
         self._visits[visit.token] = visit
         return visit
 
     def leave(self, visit: Visit) -> None:
-        visit.line, visit.left_at = None, time.monotonic()
+        visit.line, visit.left_at, visit.visitor.is_connected = None, time.monotonic(), False
         for jobs in (visit.visitor.fits.jobs, visit.visitor.side_jobs):
             jobs.drop_unfinished()
 
     def drop_departed(self, seconds: float) -> None:
-        """Those who left at least that long ago."""
+        """Those who left at least that long ago. A class goes on for longer without its teacher."""
         with self._lock:
-            visits, last = list(self._visits.values()), time.monotonic() - seconds
-            gone = [visit for visit in visits if visit.line is None and visit.left_at <= last]
-            for visit in gone:
-                del self._visits[visit.token]
-                self.on_drop(visit)
+            for visit in list(self._visits.values()):
+                room, away = visit.visitor.room, time.monotonic() - visit.left_at
+                if visit.line is None and away >= (limits.CLASS_SECONDS if room else seconds):
+                    del self._visits[visit.token]
+                    self.on_drop(visit)
+                    if room:
+                        CLASSES.close(room)
+
+    def make_room_for_student(self, room: Room) -> None:
+        self.make_room(_bytes_for_student(room))
 
     def make_room(self, size: int) -> None:
         """Those who have left go first, but for the few seconds that a reload takes."""
@@ -83,7 +91,9 @@ class Visitors:
             shown = visitor.document
             edits = sum(len(each.edits.cells) for each in (shown, *shown.inner()))
             working = _COPIES_IN_A_FIT * shown.table.cell_count * 8 + _BYTES_FOR_AN_EDIT * edits
-            sizes[id(visit)] = _BYTES_FOR_A_VISITOR + visit.arriving + working
+            room = visitor.room
+            students = len(room.seats) * _bytes_for_student(room) if room else 0
+            sizes[id(visit)] = _BYTES_FOR_A_VISITOR + visit.arriving + working + students
         return sum(sizes.values())
 
     @cached_property
@@ -95,6 +105,13 @@ class Visitors:
         except LsvizError as error:
             first.tell(str(error))
         return first
+
+
+def _bytes_for_student(room: Room) -> int:
+    """They share the teacher's table, but each may come to have a fit of their own."""
+    return _BYTES_FOR_A_VISITOR + _COPIES_IN_A_FIT * 8 * (
+        room.document.table.cell_count if room.document else 0
+    )
 
 
 VISITORS = Visitors()

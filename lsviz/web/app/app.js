@@ -14,6 +14,7 @@ import { Present } from "./present.js";
 import { revealAdditions } from "./reveal.js";
 import { Socket } from "./socket.js";
 import { TablePlace } from "./table_place.js";
+import { followViews } from "./views.js";
 import { Widgets } from "./widgets.js";
 
 const STALLED = "The server is not answering. Your changes are kept here, and will be made when it is back.";
@@ -22,7 +23,7 @@ const NARROW = matchMedia("(max-width: 767px)"); // Where Streamlit's sidebar be
 /** @param {Component} component @param {AppData} data */
 export async function start(component, data) {
   const journal = new Journal();
-  const autosave = new Autosave(journal, (command) => app.commit(command));
+  const autosave = new Autosave(journal, (command) => app.commit(command), data.classSeconds);
   await autosave.begin(data.resume);
   const app = new App(component, data, journal, autosave);
   return app;
@@ -60,8 +61,10 @@ export class App extends EventTarget {
       this.keeping -= 1;
       this.showState();
     };
-    this.board.addEventListener("view", () => this.widgets.redraw());
-    this.board.addEventListener("view", keep);
+    followViews(this.board, this.socket, () => {
+      this.widgets.redraw();
+      return keep();
+    });
     // The view may be minutes away.
     this.board.addEventListener("progress", () => this.keeping || !journal.state.entries.length || keep());
     plotlyLoaded.catch(() => this.board.messages.say("The chart could not be loaded. Check the connection, and reload the page."));
@@ -88,6 +91,7 @@ export class App extends EventTarget {
   commit(command, box) {
     const own = { download, picture: sharePicture }[command.type];
     if (own) return void own(this, /** @type {any} */ (command)).catch(({ message }) => this.board.messages.say(message));
+    if (command.type === "start class") command = { ...command, key: crypto.getRandomValues(new Uint32Array(6)).join("-") };
     this.dispatchEvent(new Event("control"));
     this.board.commit(command, { box, aim: this.aim });
   }

@@ -2,6 +2,7 @@
 // Each tab writes only to entries of its own, so that two tabs never overwrite each other.
 
 import { element } from "../board/dom.js";
+import { KeptClasses } from "./kept_class.js";
 import * as shelf from "./shelf.js";
 
 /** @import {Journal} from "./journal.js" */
@@ -13,8 +14,9 @@ const TOO_LARGE = `These data are too large to keep in the browser. ${NOT_KEPT}`
 const LOST = "The connection was lost, and with it the data that were too large to keep. Open them again.";
 
 export class Autosave {
-  /** @param {Journal} journal @param {(command: Command) => void} commit */
-  constructor(journal, commit) {
+  /** @param {Journal} journal @param {(command: Command) => void} commit @param {number} classSeconds */
+  constructor(journal, commit, classSeconds) {
+    this.classes = new KeptClasses(classSeconds);
     this.journal = journal;
     this.commit = commit;
     this.warning = element("p", { className: "lsviz-note", hidden: true });
@@ -28,7 +30,10 @@ export class Autosave {
   async begin(fromNewest) {
     const entries = await shelf.list().catch(() => []);
     // The first command of a tab is always to resume, if only from nothing.
-    if (!this.journal.state.count) this.journal.update({ count: 1, number: 1, shown: (fromNewest && entries[0]?.id) || "" });
+    if (!this.journal.state.count) {
+      const taught = location.hash ? undefined : (await this.classes.recent())?.id; // A link is opened for itself.
+      this.journal.update({ count: 1, number: 1, shown: (fromNewest && entries[0]?.id) || "", taught });
+    }
     this.offer(entries);
   }
 
@@ -40,7 +45,8 @@ export class Autosave {
     if (lost) this.warn(LOST);
     // The entry is written before the journal is trimmed, and may already hold some of its commands.
     const heard = lost ? count : Math.max(number, work?.own ? (entry?.number ?? 0) : 0);
-    return { number: heard, command: { type: "resume", work, place: lost ? undefined : place } };
+    const taught = this.journal.state.taught && (await this.classes.recent(this.journal.state.taught))?.text;
+    return { number: heard, command: { type: "resume", work, place: lost ? undefined : place, taught } };
   }
 
   /** @param {shelf.Work} entry */
@@ -53,21 +59,22 @@ export class Autosave {
     this.saving = this.saving.then(async () => {
       const since = String(this.journal.state.number);
       // If the server does not answer, the journal still has it all.
-      const kept = await socket.fetch("kept", { since }).then((reply) => reply.json()).catch(() => null);
+      const kept = await socket.fetch("kept", { since, stamp: this.classes.stamp }).then((reply) => reply.json()).catch(() => null);
       if (kept) await this.keep(kept);
     });
     return this.saving;
   }
 
   /** @param {Kept} kept */
-  async keep({ number, cleared, shown, place, entries }) {
+  async keep({ number, cleared, shown, place, entries, class: taught }) {
     const { state } = this.journal;
     const small = entries.filter(({ text }) => text);
     const tooLarge = [...state.tooLarge.filter((id) => !small.some((entry) => entry.id === id)), ...entries.filter(({ text }) => !text).map(({ id }) => id)];
     const lost = tooLarge.includes(shown);
     this.last = small.at(-1) ?? this.last;
     const listed = await this.write(small, cleared).catch(() => null);
-    this.journal.update({ number, place, lost, tooLarge: [...new Set(tooLarge)], shown: lost ? state.shown : shown });
+    await this.classes.keep(taught, cleared).catch(() => {});
+    this.journal.update({ taught: taught?.id, number, place, lost, tooLarge: [...new Set(tooLarge)], shown: lost ? state.shown : shown });
     if (lost || entries.length || cleared) this.warn(lost ? TOO_LARGE : listed ? "" : `This browser could not keep your work. ${NOT_KEPT}`);
     this.offer((!place.learning && listed) || []);
   }

@@ -60,3 +60,24 @@ export async function remove(unwanted) {
   }
   await finished;
 }
+
+// A class's record lies among the documents, with no entry of its own.
+
+/** @typedef {{id: string, text: string, saved: number}} Taught */
+
+const CLASSES = IDBKeyRange.bound("class/", "class0");
+
+/** Newest first. @returns {Promise<Taught[]>} */
+export async function classes() {
+  return (await done((await stores("readonly")).documents.getAll(CLASSES))).sort((a, b) => b.saved - a.saved);
+}
+
+/** @param {Taught} taught */
+export async function putClass(taught) {
+  const { documents, finished } = await stores("readwrite");
+  documents.put(taught, `class/${taught.id}`);
+  await finished;
+}
+
+/** @param {Taught[]} unwanted */
+export const removeClasses = (unwanted) => remove(unwanted.map(({ id }) => ({ id: `class/${id}`, name: "", saved: 0 })));

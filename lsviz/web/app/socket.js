@@ -26,6 +26,7 @@ export class Socket {
     this.patience = FIRST_PATIENCE;
     /** @type {(reply: Reply) => void} */
     this.onmessage = () => {};
+    this.onnews = () => {};
     /** @type {() => Sizes} */
     this.sizes = () => ({});
     this.socket = this.connect();
@@ -53,6 +54,7 @@ export class Socket {
       this.silentBeats = 0;
       if (reply.type === "view") this.patience = FIRST_PATIENCE;
       if (reply.type === "welcome") this.catchUp(socket, reply.token, reply.version);
+      else if (reply.type === "news") this.onnews();
       else if (reply.type !== "pong") plotlyLoaded.then(() => this.onmessage(reply));
     };
     return socket;
@@ -72,7 +74,7 @@ export class Socket {
 
   /** @param {Outgoing} message */
   send(message) {
-    if (message.type === "commands") this.journal.add(message.entries);
+    if (message.type === "commands" && message.entries.length) this.journal.add(message.entries);
     if (this.welcomed) this.socket.send(JSON.stringify(message));
   }
 

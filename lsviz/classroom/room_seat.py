@@ -1,0 +1,192 @@
+"""One student's place in a class. It outlasts their connections, and a receipt outlasts the server."""
+
+import threading
+from collections import deque
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import replace
+
+from lsviz import limits
+from lsviz.classroom import room_keys
+from lsviz.classroom.pupil import Pupil
+from lsviz.controls.parts import Box, words
+from lsviz.documents.asking.results import Response, Student
+from lsviz.documents.commands.command import Command
+from lsviz.documents.commands.scenes import at_scene
+from lsviz.documents.document import Document
+from lsviz.documents.study import Study
+from lsviz.errors import LsvizError
+from lsviz.session import conversation, wire
+from lsviz.session.commands import Numbered
+from lsviz.session.fits import Fits
+from lsviz.session.jobs import Jobs
+from lsviz.session.previews import Preview
+from lsviz.spec import Record
+
+if TYPE_CHECKING:
+    from lsviz.classroom.room import Room
+
+_RECEIPT_BYTES = limits.STUDENT_BYTES // 4  # It comes back in one message, escaped.
+_MOST_ON_A_RECEIPT = 8  # Questions. The teacher's browser keeps the answers every few seconds.
+
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class Lead(NamedTuple):
+    """What the students are to follow."""
+
+    document: Document
+    own_pace: bool
+    paused: bool
+
+
+class Place(Record, frozen=True):
+    """What a student was looking at, and so what their unsent commands are about."""
+
+    scene: Count | None = None
+    question: str = ""
+    table: str = ""
+
+
+class Knock(Record, frozen=True, tag="knock"):
+    secret: Annotated[str, Meta(min_length=16, max_length=200)]
+    receipt: str = ""
+    heard: Count = 0  # The commands that are no longer in their journal.
+    place: Place | None = None
+
+
+class Receipt(Record, frozen=True):
+    """A student's newest answers, each with the number of its command. Their browser holds it, signed."""
+
+    student: Student
+    number: int = 0
+    responses: tuple[tuple[int, Response], ...] = ()
+
+
+class Nickname(Command, frozen=True):
+    value: str = ""
+
+
+class TooLong(Command, frozen=True):
+    """Stands for a command that would not fit in a message."""
+
+
+class _SharedFits(Fits):
+    """A fit that one of the class has made is not made again."""
+
+    def __init__(self, studies: deque[Study]) -> None:
+        super().__init__(Jobs())
+        self._studies = studies
+
+    def study(self, document: Document) -> Study:
+        for other in reversed(tuple(self._studies)):
+            if other.document.fits_like(document):
+                return other.showing(document)
+        self._studies.append(solved := super().study(document))
+        return solved
+
+
+class Seat(Pupil):
+    commands = (*Pupil.commands, Nickname, TooLong)
+
+    def __init__(self, room: "Room", lead: Lead, receipt: Receipt, place: Place | None) -> None:
+        super().__init__(receipt.student.id, self._record)
+        self.room, self.receipt, self.acknowledged = room, receipt, receipt.number
+        self.fits = _SharedFits(room.studies)
+        self.busy = threading.Lock()
+        self.lead = lead  # As last followed. The student says when their hand is free for the next.
+        self._was_at = place  # Before a restart, until they have caught up.
+        self._is_astray = False
+        self._sent = ""
+
+    def serve(self, entries: Iterable[Numbered] | None, greeted: bool, catch_up: bool) -> list[str]:
+        """Commands are carried out in the scene that the student was shown, and only then may they catch up.
+
+        Those that come before a page has been `greeted` were given while its link was down.
+        """
+        with self.busy:
+            self._find_place()
+            changed = entries is not None
+            if entries:
+                self._follow(self.lead._replace(paused=self.room.register.rules.paused and greeted))
+                self.dispatch(entries)
+            if not (greeted or catch_up):
+                return self._receipts()
+            self._is_astray = False
+            changed |= self._follow((catch_up and self.room.lead) or self.lead)
+            views = [conversation.view_after(self, []), conversation.notes(self)] if changed else []
+            return [*self._receipts(), *views]
+
+    def frame(self, request: Preview) -> str:
+        with self.busy:
+            return conversation.frame(self._previewer, request)
+
+    def greet(self) -> None:
+        """A new page has no receipt but the one that it may have kept."""
+        self._sent = ""
+
+    def view(self) -> dict[str, Any]:
+        view = super().view()
+        view["around"]["panels"]["Nickname"] = [
+            Box("Your nickname, if you like", Nickname(), self._student.nickname),
+            words("The teacher can see it, and may show it to the class."),
+        ]
+        return view
+
+    def carry_out(self, command: Command) -> None:
+        match command:
+            case Nickname(text):
+                self._record(replace(self._student, nickname=text))
+            case TooLong():
+                raise LsvizError("That is too long to send. Shorten it.")
+            case _ if self._is_astray:
+                raise LsvizError("The class had moved on by then, so that was not sent.")
+            case _:
+                super().carry_out(command)
+
+    @property
+    def _student(self) -> Student:
+        return self.room.teacher.results.students.get(self.student_id, self.receipt.student)
+
+    def _follow(self, lead: Lead) -> bool:
+        self.lead = lead
+        return self.follow(lead.document, self.room.teacher.results, lead.own_pace, lead.paused)
+
+    def _place(self) -> Place:
+        question = self.document.view.question
+        scene = self.document.scene if self.lead.own_pace else self.lead.document.scene
+        return Place(scene, question.id if question else "", self.aim.table)
+
+    def _find_place(self) -> None:
+        place, self._was_at, document = self._was_at, None, self.lead.document
+        if place is None:
+            return
+        if place.scene is not None and place.scene != document.scene and place.scene < len(document.scenes):
+            document = at_scene(document, place.scene)
+        self._follow(Lead(document, False, False))
+        self._follow(Lead(document, self.room.register.rules.own_pace, False))
+        self._is_astray = self._place().question != place.question
+        self.names[self.document.table] = place.table
+
+    def _record(self, given: Student | Response) -> None:
+        number, responses = self.acknowledged, self.receipt.responses
+        student = self.room.record(self.student_id, number, given)
+        if isinstance(given, Response):
+            others = (each for each in responses if each[1].topic != given.topic)
+            responses = (*others, (number, given))[-_MOST_ON_A_RECEIPT:]
+        while len(msgspec.json.encode(responses)) > _RECEIPT_BYTES:
+            responses = responses[1:]
+        self.receipt = Receipt(student, number, responses)
+
+    def _receipts(self) -> list[str]:
+        """Only with this does the student's browser forget the commands that it covers."""
+        receipt = room_keys.signed(self.room.register.key, self.student_id, wire.encode(self.receipt))
+        place = self._place() if self.stage else None
+        text = wire.encode(
+            {"type": "receipt", "receipt": receipt, "heard": self.acknowledged, "place": place}
+        )
+        was, self._sent = self._sent, text
+        return [text] * (text != was)

@@ -1,0 +1,160 @@
+"""A class, as its teacher sees it: the way in for students, and the Class menu."""
+
+from functools import lru_cache
+from typing import Any
+
+import segno
+import streamlit as st
+
+from lsviz.charts.html.markup import tag
+from lsviz.classroom.room import Room
+from lsviz.ui.links import own_addresses, shared_address
+from lsviz.ui.run import current
+from lsviz.ui.visits.classes import CLASSES
+from lsviz.ui.visits.teacher import ClearResults, EndClass, RemoveStudent, SetRule, ShowToClass
+from lsviz.ui.widgets import button, control, say
+from lsviz.wording import counted
+
+_MENU = "class"
+_LISTED = 40  # Students. The page is drawn every second while they answer.
+_SWITCHES = {"Pause": "paused", "Close the door": "door_closed", "Show names": "names_shown"}
+
+
+def start(**settings: Any) -> None:
+    if not current().visitor.room:
+        button("Start a class", {"type": "start class"}, icon=":material/qr_code_2:", **settings)
+
+
+def menu() -> None:
+    """While a class runs, and afterwards for as long as there are results."""
+    visitor = current().visitor
+    room = visitor.room
+    if not (room or visitor.results.sheets):
+        return
+    with st.container(key="class-menu", horizontal=True, vertical_alignment="center", width="content"):
+        if room and visitor.is_private:
+            button("Show this to the class", ShowToClass(), type="primary")
+        elif room and not room.register.rules.address_shown:
+            st.html(_joined(room), width="content")
+        popover = st.popover("Class", key=_MENU, type="tertiary", on_change="rerun")
+    if not popover.open:
+        return
+    with popover, st.container(key="class-controls", width=320, gap="xsmall"):
+        if room:
+            _controls(room)
+        _results()
+        if room:
+            with st.expander("End the class", type="compact"):
+                say("Students are told, and the address stops working. Their answers stay here.")
+                button("End it now", EndClass(), closes=_MENU)
+
+
+def invitation() -> None:
+    room = current().visitor.room
+    if not (room and room.register.rules.address_shown):
+        return
+    with st.container(key="invitation", gap="xsmall", horizontal_alignment="center"):
+        addresses = _addresses(room)
+        chosen = st.session_state.get("class address")
+        url = chosen if chosen in addresses else next(iter(addresses), None)
+        if url:
+            st.html(_way_in(url, room.code))
+        else:
+            say("This computer is on no network. Join the students' Wi-Fi, or a phone's hotspot.", "problem")
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            st.html(_joined(room), width="content")
+            button("Put away", SetRule("address_shown", False))
+        if earlier := current().visitor.earlier_students:
+            say(
+                f"The answers of {counted(len(earlier), 'earlier student')} are still here. Class can clear them."
+            )
+        if len(addresses) > 1:
+            st.selectbox(
+                "If it does not open, try another network",
+                list(addresses),
+                format_func=lambda each: addresses[each],
+                key="class address",
+            )
+
+
+def _addresses(room: Room) -> dict[str, str]:
+    """With the names of their networks. They are found afresh, since a laptop may change networks."""
+    if port := CLASSES.port(room):
+        return {
+            f"http://{host}:{port}/{room.code}": f"{name}, {host}" for host, name in own_addresses().items()
+        }
+    page = st.context.url or ""
+    address = shared_address(page, st.get_option("server.address") or "0.0.0.0") or page
+    return {f"{address.rstrip('/')}/class/{room.code}": ""}
+
+
+@lru_cache(maxsize=32)
+def _way_in(url: str, code: str) -> str:
+    picture = segno.make(url, error="m").png_data_uri(scale=12, border=3)
+    place = url.removeprefix("http://").removesuffix(code)
+    return tag(
+        "div",
+        tag("img", src=picture, alt="A QR code of the class's address"),
+        tag("a", tag("span", place), tag("b", code), href=url, target="_blank", data_lsviz="join"),
+        class_="lsviz-way-in",
+    )
+
+
+def _joined(room: Room) -> str:
+    rules, count = room.register.rules, tag("b", len(room.register.heard), data_lsviz="joined")
+    states = (" · paused" * rules.paused, " · door closed" * rules.door_closed)
+    return tag("span", count, " joined", *states, class_="lsviz-joined")
+
+
+def _controls(room: Room) -> None:
+    rules, paces = room.register.rules, {"Follow me": False, "Own pace": True}
+    if not rules.address_shown:
+        button("Show the address", SetRule("address_shown"), closes=_MENU, icon=":material/qr_code_2:")
+    control(
+        st.segmented_control,
+        "Pace",
+        SetRule("own_pace"),
+        rules.own_pace,
+        paces,
+        required=True,
+        label_visibility="collapsed",
+    )
+    for label, rule in _SWITCHES.items():
+        control(st.toggle, label, SetRule(rule), getattr(rules, rule))  # type: ignore[arg-type]
+    listing = st.expander("Students", type="compact", key="students", on_change="rerun")
+    if listing.open:
+        with listing:
+            _students(room)
+
+
+def _students(room: Room) -> None:
+    """In the order in which they joined, so that no button moves when another comes."""
+    results, register = current().visitor.results, room.register
+    names = results.names()
+    if not register.rules.names_shown:
+        names = {who: f"Student {number}" for number, who in enumerate(names, 1)}
+    joined = [who for who in names if who in register.heard]
+    if not joined:
+        say("Nobody has joined yet.")
+    if len(joined) > _LISTED:
+        starts = range(0, len(joined), _LISTED)
+        first = st.pills("From", starts, format_func=lambda n: f"{n + 1}–", key="students from") or 0
+        joined = joined[first : first + _LISTED]
+    for who in joined:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+            say(names[who], "plain")
+            button("Remove", RemoveStudent(who), type="tertiary", key=who)
+
+
+def _results() -> None:
+    visitor = current().visitor
+    order = {"type": "download", "kind": "results", "name": "class results.csv"}
+    button(
+        "Export the results", order, icon=":material/download:", type="tertiary", disabled=not visitor.results
+    )
+    if earlier := visitor.earlier_students:
+        with st.expander("Clear earlier answers" if visitor.room else "Clear the answers", type="compact"):
+            say(
+                f"Those of {counted(len(earlier), 'student')} go, with the rows that they measured. Undo cannot bring them back."
+            )
+            button("Clear them", ClearResults(), closes=_MENU)
