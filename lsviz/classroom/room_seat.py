@@ -130,8 +130,9 @@ class Seat(Pupil):
 
     def view(self) -> dict[str, Any]:
         view = super().view()
+        name = self.room.teacher.results.names().get(self.student_id, "")
         view["around"]["panels"]["Nickname"] = [
-            Box("Your nickname, if you like", Nickname(), self._student.nickname),
+            Box("Your nickname, if you like", Nickname(), self._student.nickname, name),
             words("The teacher can see it, and may show it to the class."),
         ]
         return view

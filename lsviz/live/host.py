@@ -80,7 +80,10 @@ class Host(Player):
                     study = self.fits.study(self.document)
                     key, purpose = suggestions.key(study), "Trying models"
                     self.fits.jobs.drop(purpose)
-                    self._suggested = key, suggestions.found(study, partial(self.fits.jobs.result, purpose, key))
+                    self._suggested = (
+                        key,
+                        suggestions.found(study, partial(self.fits.jobs.result, purpose, key)),
+                    )
             case _:
                 super().carry_out(command)
 
@@ -88,7 +91,9 @@ class Host(Player):
         """As JSON: a name and the text, or the reason why not."""
         document = self.document
         try:
-            return wire.encode({"name": PurePosixPath(document.table.name).stem or "fit", "text": self._as(kind)})
+            return wire.encode(
+                {"name": PurePosixPath(document.table.name).stem or "fit", "text": self._as(kind)}
+            )
         except LsvizError as error:
             return wire.encode({"refusal": str(error)})
 

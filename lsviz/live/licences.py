@@ -9,7 +9,9 @@ from markupsafe import Markup
 from lsviz.charts.html.markup import tag
 from lsviz.live.contents import PURE_PACKAGES
 
-_UNPACKAGED = Path(__file__).with_name("notices")  # The packages of Pyodide and plotly.js bring no such files.
+_UNPACKAGED = Path(__file__).with_name(
+    "notices"
+)  # The packages of Pyodide and plotly.js bring no such files.
 
 
 def notice(runtime: Path) -> Markup:

@@ -60,9 +60,12 @@ def shared_parts(progress: Progress) -> bytes:
         _cached(folder, recipe + _bundle(engine), own, progress),
     ]
     progress(1.0, "Writing the page")
-    return b'<footer id="lsviz-foot">%b</footer>\n<div id="lsviz-parts" hidden>%b</div>\n</body>\n</html>\n' % (
-        licences.notice(folder).encode(),
-        b"".join(parts),
+    return (
+        b'<footer id="lsviz-foot">%b</footer>\n<div id="lsviz-parts" hidden>%b</div>\n</body>\n</html>\n'
+        % (
+            licences.notice(folder).encode(),
+            b"".join(parts),
+        )
     )
 
 
@@ -81,7 +84,9 @@ def _others(folder: Path, draft: Path) -> str:
     pyodide = folder / "node_modules" / "pyodide"
     # Chromium starts no module as a worker from a file, so this one is made a plain script.
     module = (pyodide / "pyodide.asm.mjs").read_bytes().replace(b"import.meta.url", b"location.href")
-    script = module.replace(b"export default _createPyodideModule;", b"\n") + (pyodide / "pyodide.js").read_bytes()
+    script = (
+        module.replace(b"export default _createPyodideModule;", b"\n") + (pyodide / "pyodide.js").read_bytes()
+    )
     parts = {
         "wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),
         "pyodide": script.partition(b"//# sourceMappingURL")[0],
@@ -97,7 +102,9 @@ def _compiled(sources: Files, folder: Path, draft: Path) -> Files:
     (path := draft / "python.zip").write_bytes(_zipped(python))
     outcome = runtime.deno(folder, "eval", _COMPILER, path)
     if outcome.returncode:
-        error = LsvizError(f"Python for the browser would not run. Delete the folder {folder}, and try again.")
+        error = LsvizError(
+            f"Python for the browser would not run. Delete the folder {folder}, and try again."
+        )
         error.add_note(outcome.stderr)
         raise error
     with zipfile.ZipFile(path) as archive:

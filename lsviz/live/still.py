@@ -24,7 +24,9 @@ def still(stage: Stage, view: dict[str, Any], notes: str) -> Markup:
     def region(name: str) -> Markup:
         return tag("div", regions.get(name), data_region=name)
 
-    toolbar = tag("div", tag("span", regions["alterations"], data_region="alterations"), class_="lsviz-toolbar")
+    toolbar = tag(
+        "div", tag("span", regions["alterations"], data_region="alterations"), class_="lsviz-toolbar"
+    )
     aside = [
         tag("div", *(_pictures(chart, _SMALL) for chart in others), class_="lsviz-others"),
         *map(region, ("change", "layers", "coefficients", "meaning", "notes", "footnote")),

@@ -57,7 +57,9 @@ def top(player: Player) -> str:
     view, stage = player.view(), player.stage
     assert stage
     notes, spec = findings.notes(stage), stage.study.spec
-    title = "lsviz" if player.starter else document.view.title or f"{spec.y} against {listed(spec.x) or 'row'}"
+    title = (
+        "lsviz" if player.starter else document.view.title or f"{spec.y} against {listed(spec.x) or 'row'}"
+    )
     work = Work(document, player.locks, player.starter).packed()
     opening = {
         # Without what only Plotly needs, which is most of it.
@@ -70,7 +72,10 @@ def top(player: Player) -> str:
         "digest": hashlib.sha256(work.encode()).hexdigest()[:32],
         "secret": secrets.token_hex(32),
     }
-    guard, script = _inline(assets.web_file("live/guard.js")), _inline(f"{assets.script('live/page.js')}.open();")
+    guard, script = (
+        _inline(assets.web_file("live/guard.js")),
+        _inline(f"{assets.script('live/page.js')}.open();"),
+    )
     return _TOP.format(
         policy=_POLICY.format(hashes=" ".join(map(_hash, (guard, script)))),
         title=title,

@@ -66,7 +66,9 @@ def table_page(stage: Stage, page: int = 1) -> dict[str, Any]:
             }
             for row in rows.tolist()
         ],
-        "edited": [(cell.row, cell.column) for cell in edits.cells if table.size or cell.row in edits.measured],
+        "edited": [
+            (cell.row, cell.column) for cell in edits.cells if table.size or cell.row in edits.measured
+        ],
         "count": study.shown.size,
         "next": study.shown.size if page == pages and not stage.locked else None,
     }

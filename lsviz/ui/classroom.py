@@ -11,13 +11,13 @@ from lsviz.classroom.room import Room
 from lsviz.ui.links import own_addresses, shared_address
 from lsviz.ui.run import current
 from lsviz.ui.visits.classes import CLASSES
-from lsviz.ui.visits.teacher import ClearResults, EndClass, RemoveStudent, SetRule, ShowToClass
+from lsviz.ui.visits.teacher import ClearResults, EndClass, RemoveStudent, Rule, SetRule, ShowToClass
 from lsviz.ui.widgets import button, control, say
 from lsviz.wording import counted
 
 _MENU = "class"
 _LISTED = 40  # Students. The page is drawn every second while they answer.
-_SWITCHES = {"Pause": "paused", "Close the door": "door_closed", "Show names": "names_shown"}
+_SWITCHES: dict[str, Rule] = {"Pause": "paused", "Close the door": "door_closed", "Show names": "names_shown"}
 
 
 def start(**settings: Any) -> None:
@@ -65,9 +65,8 @@ def invitation() -> None:
             st.html(_joined(room), width="content")
             button("Put away", SetRule("address_shown", False))
         if earlier := current().visitor.earlier_students:
-            say(
-                f"The answers of {counted(len(earlier), 'earlier student')} are still here. Class can clear them."
-            )
+            whose = counted(len(earlier), "earlier student")
+            say(f"The answers of {whose} are still here. To start without them, clear them under Class.")
         if len(addresses) > 1:
             st.selectbox(
                 "If it does not open, try another network",
@@ -120,7 +119,7 @@ def _controls(room: Room) -> None:
         label_visibility="collapsed",
     )
     for label, rule in _SWITCHES.items():
-        control(st.toggle, label, SetRule(rule), getattr(rules, rule))  # type: ignore[arg-type]
+        control(st.toggle, label, SetRule(rule), getattr(rules, rule))
     listing = st.expander("Students", type="compact", key="students", on_change="rerun")
     if listing.open:
         with listing:
@@ -154,7 +153,6 @@ def _results() -> None:
     )
     if earlier := visitor.earlier_students:
         with st.expander("Clear earlier answers" if visitor.room else "Clear the answers", type="compact"):
-            say(
-                f"Those of {counted(len(earlier), 'student')} go, with the rows that they measured. Undo cannot bring them back."
-            )
+            whose = counted(len(earlier), "student")
+            say(f"Those of {whose} go, with any rows that they measured. Undo cannot bring them back.")
             button("Clear them", ClearResults(), closes=_MENU)

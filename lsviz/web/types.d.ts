@@ -60,7 +60,7 @@ interface BoardData {
   leftOut: number[];
   zoomed: boolean;
   presenting: boolean;
-  inClass?: boolean;
+  classHeard?: number | null; // In a class, how many of its students' commands the view reflects.
   message: Message;
 }
 

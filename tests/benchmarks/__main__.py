@@ -19,6 +19,7 @@ TOPICS = (
     "uploading",
     "command",
     "crowd",
+    "classroom",
     "queueing",
 )
 

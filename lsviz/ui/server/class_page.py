@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 
 import msgspec
+import streamlit as st
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.requests import Request
@@ -24,7 +25,7 @@ _HEAD = """<!doctype html><html lang="en" {attributes}><meta charset="utf-8"><ti
 <meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">"""
 _NO_CLASS = """<meta http-equiv="refresh" content="10"><meta name="color-scheme" content="light dark">
 <p style="max-width: 26rem; margin: 30vh auto 0; padding: 1rem; font: 1.15rem/1.4 Arial, sans-serif">
-No class is running at this address. Check it, and the ten letters at its end, against the teacher's screen."""
+No class is running at this address. Check its last ten letters against the teacher's screen."""
 # The code is in the address, which must not travel on with a link that a student follows.
 _PRIVATE = {"Cache-Control": "no-store", "Referrer-Policy": "same-origin", "X-Frame-Options": "SAMEORIGIN"}
 
@@ -47,7 +48,7 @@ def serve(
             routes=[Route("/", _no_class), *routes("")], middleware=[Middleware(Guard, host_names)]
         )
         app.state.room = room
-        listener = Listener(app, port)
+        listener = Listener(app, st.get_option("server.port"), port)
 
     async def run() -> None:
         loop.run_in_executor(None, lambda: (_packed("plotly.min"), _packed("student")))

@@ -10,11 +10,12 @@ from starlette.types import ASGIApp
 from lsviz import limits
 from lsviz.errors import LsvizError
 
-_PORTS = range(8600, 8610)
+_ABOVE_THE_APP = 100  # Where no other lsviz looks for its port.
+_TRIED = 10
 
 
 class Listener(uvicorn.Server):
-    def __init__(self, app: ASGIApp, last_port: int) -> None:
+    def __init__(self, app: ASGIApp, apps_port: int, last_port: int) -> None:
         """It takes the port that the class had before a restart, if it can."""
         config = uvicorn.Config(
             app,
@@ -28,10 +29,11 @@ class Listener(uvicorn.Server):
             timeout_graceful_shutdown=2,
         )
         super().__init__(config)
-        self._socket = _bound(sorted(_PORTS, key=lambda port: port != last_port))
+        first = min(apps_port + _ABOVE_THE_APP, 2**16 - _TRIED)
+        self._socket = _bound(range(first, first + _TRIED), last_port)
         self.port: int = self._socket.getsockname()[1]
 
-    async def serve_while(self, wanted: "asyncio.Future[None]") -> None:
+    async def serve_while(self, wanted: asyncio.Future[None]) -> None:
         wanted.add_done_callback(lambda _: setattr(self, "should_exit", True))
         await self.serve([self._socket])
 
@@ -39,11 +41,11 @@ class Listener(uvicorn.Server):
         return nullcontext()  # They are the app's.
 
 
-def _bound(ports: list[int]) -> socket.socket:
-    for port in ports:
+def _bound(ports: range, preferred: int) -> socket.socket:
+    for port in sorted(ports, key=lambda port: port != preferred):
         with suppress(OSError):
             return socket.create_server(("0.0.0.0", port), backlog=limits.STUDENTS)
     raise LsvizError(
-        f"A class needs one of the ports {_PORTS[0]} to {_PORTS[-1]}, and all are in use. "
+        f"A class needs one of the ports {ports[0]} to {ports[-1]}, and all are in use. "
         "End another class, or close the program that holds them."
     )

@@ -1,11 +1,13 @@
 """What a class adds to a visitor: the teacher's commands, and the record that their browser keeps of it."""
 
 import secrets
+from dataclasses import replace
 from functools import reduce
 from typing import Any, Literal
 
 import msgspec
 
+from lsviz.charts.audience import Audience
 from lsviz.classroom.room import Register, Room, Secret
 from lsviz.classroom.room_keys import code_of
 from lsviz.documents.asking.question import Key
@@ -19,13 +21,15 @@ from lsviz.ui.visits.autosave import Piece
 from lsviz.ui.visits.classes import CLASSES
 from lsviz.ui.visits.visitor import Visitor
 
+Rule = Literal["own_pace", "paused", "door_closed", "names_shown", "address_shown"]
+
 
 class StartClass(Command, frozen=True):
     key: Secret  # The browser makes it, so that the command gives the same class when it is sent again.
 
 
 class SetRule(Command, frozen=True):
-    rule: Literal["own_pace", "paused", "door_closed", "names_shown", "address_shown"]
+    rule: Rule
     value: bool = True
 
 
@@ -70,6 +74,15 @@ class Teacher(Visitor):
         return room if room and room.teacher is self and not room.register.ended else None
 
     @property
+    def audience(self) -> Audience | None:
+        audience, room = super().audience, self.room
+        return (
+            replace(audience, named=True)
+            if audience and room and room.register.rules.names_shown
+            else audience
+        )
+
+    @property
     def is_private(self) -> bool:
         """Lessons and examples are shown to the class. Other work is only if the teacher has chosen it."""
         if self.learning:
@@ -94,7 +107,7 @@ class Teacher(Visitor):
             if room and self.stage and not self.is_private:
                 self._shown = self._shown if self.learning else self.autosave.piece(self.document)
                 room.show(self.document, self.stage.study)
-            return view | {"inClass": bool(room)}
+            return view | {"classHeard": room and sum(room.register.heard.values())}
 
     def carry_out(self, command: Command) -> None:
         room = self.room

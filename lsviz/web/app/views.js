@@ -16,7 +16,7 @@ export function followViews(board, socket, follow) {
   const now = () => {
     clearTimeout(timer);
     followedAt = performance.now();
-    timer = board.data?.inClass ? setTimeout(now, QUIET_MS) : 0;
+    timer = typeof board.data?.classHeard === "number" ? setTimeout(now, QUIET_MS) : 0;
     follow();
   };
   socket.onnews = () => {
