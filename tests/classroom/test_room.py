@@ -1,0 +1,255 @@
+"""A class with no sockets: the teacher's session, its room, and what each side's browser would keep."""
+
+import json
+import secrets
+
+import msgspec
+import pytest
+
+from lsviz import limits
+from lsviz.classroom.room import TurnedAway
+from lsviz.classroom.room_keys import code_of
+from lsviz.classroom.room_seat import Knock, Place
+from lsviz.documents import sharing, storage
+from lsviz.errors import LsvizError
+from lsviz.session.commands import Numbered
+from lsviz.ui.visits.classes import CLASSES
+from lsviz.ui.visits.visitors import Visitors
+
+KEY = "a key that a teacher's browser made"
+START = {"type": "start class", "key": KEY}
+ASK, KEEP = {"type": "ask class", "value": "answer"}, {"type": "keep scene"}
+TWO_QUESTIONS = (ASK, KEEP, {"type": "ask afresh"}, KEEP, {"type": "step", "by": -1})
+MARKS = {"type": "open cells", "value": "hours\tmark\n1\t4711\n2\t5\n3\t7"}
+
+
+@pytest.fixture(autouse=True)
+def no_classes(monkeypatch):
+    monkeypatch.setattr(CLASSES, "_rooms", {})
+    monkeypatch.setattr(CLASSES, "serve", lambda room, port: None)
+
+
+def do(teacher, *commands):
+    for command in commands:
+        teacher.dispatch([Numbered(teacher.acknowledged + 1, command)])
+        teacher.view()
+    return teacher
+
+
+def teaching(*commands, visitors=None):
+    return do((visitors or Visitors()).admit().visitor, *commands)
+
+
+def rule(name, value=True):
+    return {"type": "set rule", "rule": name, "value": value}
+
+
+def resumed(kept, is_restart=True):
+    """In a new session, from what the browser had."""
+    if is_restart:
+        CLASSES._rooms.clear()
+    entry = next((each for each in kept["entries"] if each["id"] == kept["shown"]), None)
+    work = entry and {"id": entry["id"], "text": entry["text"], "own": True}
+    place = msgspec.to_builtins(kept["place"]) if is_restart else {}
+    return teaching({"type": "resume", "work": work, "place": place, "taught": kept["class"]["text"]})
+
+
+def said(teacher):
+    return [sorted(answer.text for answer in sheet.answers.values()) for sheet in teacher.results.sheets]
+
+
+class Phone:
+    def __init__(self, teacher=None):
+        self.knock, self.count, self.unsent = Knock(secrets.token_hex()), 0, []
+        if teacher:
+            self.join(teacher)
+
+    def join(self, teacher):
+        self.seat = teacher.room.admit(self.knock)
+        self.seat.greet()
+        self._hear(self.seat.serve(self.unsent, False, False))
+        return self._hear(self.seat.serve([], False, True))
+
+    def offline(self, **command):
+        self.count += 1
+        self.unsent.append(Numbered(self.count, command))
+        return self
+
+    def do(self, **command):
+        return self._hear(self.offline(**command).seat.serve(self.unsent, True, False))
+
+    def say(self, text):
+        return self.do(type="say", value=text)
+
+    def catch_up(self):
+        return self._hear(self.seat.serve(None, True, True))
+
+    def _hear(self, replies):
+        for reply in map(json.loads, replies):
+            if reply["type"] == "view":
+                self.view = reply
+            elif reply["type"] == "receipt":
+                place = msgspec.convert(reply["place"], Place | None) or self.knock.place
+                self.knock = Knock(self.knock.secret, reply["receipt"], reply["heard"], place)
+                self.unsent = [each for each in self.unsent if each.number > reply["heard"]]
+        return self
+
+
+def test_a_code_is_found_however_it_is_typed_and_uses_all_its_letters():
+    code = teaching(START).room.code
+    assert CLASSES.get(code.upper().replace("-", " ")) and not CLASSES.get(code[:-1])
+    codes = [code_of(str(n)).replace("-", "") for n in range(500)]
+    assert [len(set(letters)) for letters in zip(*codes, strict=True)] == [20] * 10
+
+
+def test_answers_reach_the_teacher_as_news_and_are_no_part_of_undo():
+    teacher = teaching(ASK, START, {"type": "set", "path": "view.title", "value": "Cars"})
+    assert not teacher.has_news
+    Phone(teacher).say("It rises")
+    assert teacher.has_news
+    do(teacher, {"type": "undo"})
+    assert said(teacher) == [["It rises"]] and not teacher.has_news
+
+
+def test_an_answer_given_offline_goes_to_the_question_that_was_on_show():
+    teacher = teaching(*TWO_QUESTIONS, START)
+    phone = Phone(teacher).offline(type="say", value="first")
+    do(teacher, {"type": "step", "by": 1})
+    phone.join(teacher).say("second")
+    assert said(teacher) == [["first"], ["second"]] and len(teacher.results.students) == 1
+
+
+def test_a_restart_loses_nothing_that_came_after_the_last_keep():
+    teacher = teaching(*TWO_QUESTIONS, START)
+    early, asleep = Phone(teacher).say("kept"), Phone(teacher)
+    do(teacher, {"type": "step", "by": 1}, rule("door_closed"))
+    kept = teacher.to_keep(0)
+    do(teacher, rule("door_closed", False))
+    late = Phone(teacher).do(type="nickname", value="Ada").say("late")
+    early.catch_up().say("not kept")
+    asleep.offline(type="say", value="unsent")
+
+    again = resumed(kept)
+    assert again.room.code == teacher.room.code and said(again) == [["kept"]]
+    for phone in (early, late, asleep):
+        phone.join(again)
+    assert said(again) == [["kept", "unsent"], ["late", "not kept"]]
+    assert list(again.results.names().values()) == ["Student 1", "Student 2", "Ada"]
+    with pytest.raises(TurnedAway, match="door is closed"):
+        Phone(again)
+
+
+def test_an_unsent_answer_is_never_filed_under_another_question():
+    teacher = teaching(ASK, START)
+    phone = Phone(teacher).offline(type="say", value="about the first")
+    again = resumed(do(teacher, {"type": "ask afresh"}).to_keep(0))
+    assert "moved on" in phone.join(again).view["message"]["text"]
+    assert said(again) == []
+
+
+def test_a_receipt_does_not_bring_back_what_the_teacher_removed():
+    teacher = teaching(ASK, START)
+    rude, gone = Phone(teacher).say("rude"), Phone(teacher).say("ruder")
+    question = teacher.document.view.question.id
+    do(teacher, {"type": "remove answer", "question": question, "student": rude.seat.student_id})
+    do(teacher, {"type": "remove student", "student": gone.seat.student_id})
+    gone.say("in flight")
+    again = resumed(teacher.to_keep(0))
+    rude.join(again)
+    with pytest.raises(TurnedAway, match="removed"):
+        gone.join(again)
+    assert said(again) == [[]] and len(again.results.students) == 1
+
+
+def test_nobody_can_pose_as_another_or_forge_a_way_past_the_door():
+    teacher = teaching(ASK, START)
+    honest = Phone(teacher).say("mine")
+    do(teacher, rule("door_closed"))
+    receipt = honest.knock.receipt
+    for knock in (Knock(honest.seat.student_id, receipt), Knock("x" * 20, "é " + receipt.partition(" ")[2])):
+        with pytest.raises(TurnedAway, match="door is closed"):
+            teacher.room.admit(knock)
+    assert honest.join(teacher) and said(teacher) == [["mine"]]
+
+
+def test_other_work_is_not_shown_until_the_teacher_says_so():
+    teacher = teaching(MARKS, {"type": "learn", "lesson": 0}, START)
+    phone = Phone(teacher)
+    do(teacher, {"type": "learn", "value": False})
+    assert teacher.is_private and "4711" not in json.dumps(phone.catch_up().view)
+    again = resumed(teacher.to_keep(0))
+    with pytest.raises(TurnedAway, match="Waiting"):
+        phone.join(again)
+    do(again, {"type": "show to class"})
+    assert "4711" in json.dumps(phone.join(again).view)
+
+
+def test_results_go_with_the_work_but_no_secret_does_and_a_link_has_neither():
+    teacher = teaching(ASK, START)
+    teacher.to_keep(0)
+    phone = Phone(teacher).say("It rises")
+    (entry,) = teacher.to_keep(teacher.acknowledged)["entries"]
+    assert not teacher.to_keep(teacher.acknowledged)["entries"]
+    assert said(teaching({"type": "open kept", "work": {"id": "", "text": entry["text"]}})) == [["It rises"]]
+    assert not any(secret in entry["text"] for secret in (KEY, teacher.room.code, phone.knock.secret))
+    link = storage.to_fragment(sharing.shareable(teacher.document))
+    assert not teaching({"type": "open link", "text": link}).results
+
+
+def test_a_new_tab_takes_up_the_class_only_when_its_own_tab_has_gone():
+    teacher = teaching({"type": "learn", "lesson": 2}, ASK, START)
+    kept, phone = teacher.to_keep(0), Phone(teacher).say("after the last keep")
+    teacher.is_connected = True
+    assert resumed(kept, is_restart=False).room is None and teacher.room
+    teacher.is_connected = False
+    second = resumed(kept, is_restart=False)
+    assert second.room is phone.seat.room and teacher.room is None
+    assert second.lesson == 2 and said(second) == [["after the last keep"]]
+
+
+def test_an_ended_class_stays_ended_and_the_next_can_start_without_its_answers():
+    teacher = teaching(ASK, START)
+    phone, code = Phone(teacher).say("period 1"), teacher.room.code
+    again = resumed(do(teacher, {"type": "end class"}).to_keep(0))
+    assert not (again.room or CLASSES.get(code)) and said(again) == [["period 1"]]
+    do(again, START | {"key": KEY.upper()})
+    Phone(again).say("period 2")
+    assert again.earlier_students == {phone.seat.student_id}
+    assert said(do(again, {"type": "clear results"})) == [["period 2"]]
+
+
+def test_a_pause_holds_for_a_student_who_has_not_caught_up():
+    teacher = teaching(ASK, START)
+    phone = Phone(teacher)
+    do(teacher, rule("paused"))
+    phone.say("too late")
+    do(teacher, rule("paused", False))
+    assert said(teacher) == []
+    phone.say("now")
+    assert said(teacher) == [["now"]]
+
+
+def test_names_are_hidden_until_the_teacher_shows_them():
+    teacher = teaching(ASK, START)
+    Phone(teacher).do(type="nickname", value="<b>Ada</b>").say("It rises")
+    assert "Ada" not in teacher.view()["frame"]["regions"]["layers"]
+    assert "&lt;b&gt;Ada" in do(teacher, rule("names_shown")).view()["frame"]["regions"]["layers"]
+
+
+def test_a_class_has_limits_and_outlasts_its_teacher_for_a_time(monkeypatch):
+    visitors = Visitors()
+    teacher = teaching(START, visitors=visitors)
+    room, before = teacher.room, visitors.bytes_held()
+    Phone(teacher)
+    visitors.most_bytes = visitors.bytes_held()
+    assert visitors.most_bytes > before
+    with pytest.raises(LsvizError, match="no room"):
+        room.admit(Phone().knock, lambda: visitors.make_room_for_student(room))
+    monkeypatch.setattr(limits, "STUDENTS", 1)
+    with pytest.raises(TurnedAway, match="full"):
+        Phone(teacher)
+    visitors.drop_departed(0)
+    assert CLASSES.get(room.code)
+    monkeypatch.setattr(limits, "CLASS_SECONDS", 0)
+    visitors.drop_departed(0)
+    assert not CLASSES.get(room.code)

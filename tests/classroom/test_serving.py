@@ -1,0 +1,124 @@
+"""A class's ports, pages and sockets. Every request goes to the test's own server, on loopback."""
+
+import asyncio
+import re
+import time
+from urllib.error import HTTPError, URLError
+from urllib.parse import urljoin, urlsplit
+from urllib.request import Request
+
+import psutil
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from lsviz import limits
+from lsviz.ui.server import tries
+from tests.browser.driver import Server
+from tests.classroom.scripted import Student, Teacher, apart, fetch
+
+ASK = {"type": "ask class", "value": "answer"}
+
+
+def status(url, method="GET", **headers):
+    try:
+        return fetch(Request(url, headers=headers, method=method)).status
+    except HTTPError as refusal:
+        return refusal.code
+
+
+def ports(server):
+    return {each.laddr.port for each in server.process.net_connections() if each.status == psutil.CONN_LISTEN}
+
+
+async def only_the_class_is_served(url, other, token):
+    page = fetch(url).read().decode()
+    scripts = [urljoin(url, path) for path in re.findall(r'"(\S+\.js)"', page)]
+    assert len(scripts) == 2
+    for script in scripts:
+        headers = fetch(script).headers
+        assert headers["Content-Encoding"] == "gzip" and "immutable" in headers["Cache-Control"]
+    for path in ("/", "/_stcore/health", "/lsviz/x/app/app.js", "/lsviz/kept", urlsplit(other).path):
+        assert status(urljoin(url, path), **{"x-lsviz-token": token}) in (404, 405)
+    assert status(urljoin(url, "/lsviz/kept"), "POST", **{"x-lsviz-token": token}) == 404
+    assert (await Student().knock(urljoin(url, "/lsviz")))["type"] == "refusal"
+    assert status(url, Host="elsewhere.example") == 403
+    with pytest.raises(InvalidStatus):
+        await Student().knock(url, origin="http://elsewhere.example")
+
+
+async def a_flood_holds_up_nobody(teacher, url):
+    flood, deaf, wordy, quiet = [await Student().join(url) for _ in range(4)]
+    deaf.socket.transport.pause_reading()
+    began = time.monotonic()
+    for n in range(1_000):
+        await flood.commit({"type": "say", "value": str(n)})
+        await deaf.say(type="hello")
+    await flood.socket.send(b"\xff")
+    await wordy.commit({"type": "say", "value": "x" * limits.STUDENT_BYTES})
+    with pytest.raises(ConnectionClosed):
+        await wordy.hear("view")
+    await quiet.do({"type": "say", "value": "heard"})
+    await teacher.hear("news")
+    view = await teacher.do({"type": "cancel"})
+    assert "heard" in view["frame"]["regions"]["layers"]
+    assert view["classHeard"] <= limits.STUDENT_COMMANDS_A_SECOND * (time.monotonic() - began + 5)
+    for student in (flood, deaf):
+        student.socket.transport.abort()
+    return quiet
+
+
+async def wrong_codes_are_slowed(url):
+    for _ in range(2 * tries.FREE_TRIES):
+        began = time.monotonic()
+        assert status(urljoin(url, "bcd-fghj-kmn")) == 404
+        if time.monotonic() - began >= tries.WAIT_SECONDS:
+            return await Student().join(url)
+    pytest.fail("wrong codes were never slowed")
+
+
+def test_a_laptop_opens_a_port_for_each_class_until_it_is_behind_a_proxy():
+    async def journey(server):
+        before = ports(server)
+        first, second = [await Teacher().arrive(server.url) for _ in range(2)]
+        url, other = await first.start(ASK), await second.start()
+        assert ports(server) - before == {urlsplit(url).port, urlsplit(other).port}
+        await only_the_class_is_served(url, other, first.token)
+        student = await a_flood_holds_up_nobody(first, url)
+        await wrong_codes_are_slowed(other)
+
+        for teacher in (first, second):
+            await teacher.do({"type": "end class"})
+        assert await student.hear("refusal") == {
+            "type": "refusal",
+            "words": "The class has ended.",
+            "final": True,
+        }
+        for _ in range(300):
+            await asyncio.sleep(0.1 * (ports(server) != before))
+        with pytest.raises(URLError):
+            fetch(url)
+
+        status(server.url, **{"X-Forwarded-For": "192.0.2.7"})
+        assert "/class/" in await (await Teacher().arrive(server.url)).start()
+        assert ports(server) == before
+
+    with Server() as server:
+        apart(journey(server))
+
+
+def test_a_shared_server_runs_classes_side_by_side_and_opens_no_port():
+    async def journey(server):
+        before = ports(server)
+        teachers = [await Teacher().arrive(server.url) for _ in range(2)]
+        for number, teacher in enumerate(teachers):
+            url = await teacher.start(ASK)
+            script = re.search(r'src="(\S+\.js)"', fetch(url).read().decode())[1]
+            assert url.startswith(f"{server.url}/class/") and status(urljoin(url, script)) == 200
+            await (await Student().join(url)).do({"type": "say", "value": f"class {number}"})
+        for number, teacher in enumerate(teachers):
+            (sheet,) = teacher.kept()[1]["results"]["sheets"]
+            assert [*sheet["answers"].values()] == [{"text": f"class {number}"}]
+        assert ports(server) == before
+
+    with Server(env={"STREAMLIT_SERVER_BASE_URL_PATH": "fit"}, path="/fit") as server:
+        apart(journey(server))
