@@ -124,7 +124,7 @@ class Room:
                 late = [response for number, response in receipt.responses if number > (heard or 0)]
                 self.record(student, receipt.number, receipt.student, *late)
             number = max(self.register.heard[student], knock.heard)
-            seat = self.seats[student] = Seat(self, lead, replace(receipt, number=number), knock.place)
+            seat = self.seats[student] = Seat(self, lead, replace(receipt, number=number), knock.scene)
             return seat
 
     def record(self, student: str, number: int, *given: Student | Response) -> Student:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from lsviz import limits
 from lsviz.classroom import room_keys
 from lsviz.classroom.pupil import Pupil
-from lsviz.controls.parts import Box, words
+from lsviz.controls.parts import Box, Group
 from lsviz.documents.asking.results import Response, Student
 from lsviz.documents.commands.command import Command
 from lsviz.documents.commands.scenes import at_scene
@@ -43,19 +43,11 @@ class Lead(NamedTuple):
     paused: bool
 
 
-class Place(Record, frozen=True):
-    """What a student was looking at, and so what their unsent commands are about."""
-
-    scene: Count | None = None
-    question: str = ""
-    table: str = ""
-
-
 class Knock(Record, frozen=True, tag="knock"):
     secret: Annotated[str, Meta(min_length=16, max_length=200)]
     receipt: str = ""
     heard: Count = 0  # The commands that are no longer in their journal.
-    place: Place | None = None
+    scene: Count | None = None  # The one that their unsent commands are about.
 
 
 class Receipt(Record, frozen=True):
@@ -92,14 +84,13 @@ class _SharedFits(Fits):
 class Seat(Pupil):
     commands = (*Pupil.commands, Nickname, TooLong)
 
-    def __init__(self, room: "Room", lead: Lead, receipt: Receipt, place: Place | None) -> None:
+    def __init__(self, room: "Room", lead: Lead, receipt: Receipt, scene: int | None) -> None:
         super().__init__(receipt.student.id, self._record)
         self.room, self.receipt, self.acknowledged = room, receipt, receipt.number
         self.fits = _SharedFits(room.studies)
         self.busy = threading.Lock()
         self.lead = lead  # As last followed. The student says when their hand is free for the next.
-        self._was_at = place  # Before a restart, until they have caught up.
-        self._is_astray = False
+        self._was_in = scene  # Before a restart.
         self._sent = ""
 
     def serve(self, entries: Iterable[Numbered] | None, greeted: bool, catch_up: bool) -> list[str]:
@@ -108,14 +99,14 @@ class Seat(Pupil):
         Those that come before a page has been `greeted` were given while its link was down.
         """
         with self.busy:
-            self._find_place()
+            self._find_scene()
             changed = entries is not None
             if entries:
-                self._follow(self.lead._replace(paused=self.room.register.rules.paused and greeted))
+                paused = self.room.register.rules.paused and (greeted or self.lead.paused)
+                self._follow(self.lead._replace(paused=paused))
                 self.dispatch(entries)
             if not (greeted or catch_up):
                 return self._receipts()
-            self._is_astray = False
             changed |= self._follow((catch_up and self.room.lead) or self.lead)
             views = [conversation.view_after(self, []), conversation.notes(self)] if changed else []
             return [*self._receipts(), *views]
@@ -131,10 +122,8 @@ class Seat(Pupil):
     def view(self) -> dict[str, Any]:
         view = super().view()
         name = self.room.teacher.results.names().get(self.student_id, "")
-        view["around"]["panels"]["Nickname"] = [
-            Box("Your nickname, if you like", Nickname(), self._student.nickname, name),
-            words("The teacher can see it, and may show it to the class."),
-        ]
+        box = Box("Nickname", Nickname(), self._student.nickname, f"{name}, or a nickname", "unlabelled")
+        view["around"]["actions"][0] = Group([box], across=True)
         return view
 
     def carry_out(self, command: Command) -> None:
@@ -143,8 +132,6 @@ class Seat(Pupil):
                 self._record(replace(self._student, nickname=text))
             case TooLong():
                 raise LsvizError("That is too long to send. Shorten it.")
-            case _ if self._is_astray:
-                raise LsvizError("The class had moved on by then, so that was not sent.")
             case _:
                 super().carry_out(command)
 
@@ -156,21 +143,12 @@ class Seat(Pupil):
         self.lead = lead
         return self.follow(lead.document, self.room.teacher.results, lead.own_pace, lead.paused)
 
-    def _place(self) -> Place:
-        question = self.document.view.question
-        scene = self.document.scene if self.lead.own_pace else self.lead.document.scene
-        return Place(scene, question.id if question else "", self.aim.table)
-
-    def _find_place(self) -> None:
-        place, self._was_at, document = self._was_at, None, self.lead.document
-        if place is None:
-            return
-        if place.scene is not None and place.scene != document.scene and place.scene < len(document.scenes):
-            document = at_scene(document, place.scene)
-        self._follow(Lead(document, False, False))
-        self._follow(Lead(document, self.room.register.rules.own_pace, False))
-        self._is_astray = self._place().question != place.question
-        self.names[self.document.table] = place.table
+    def _find_scene(self) -> None:
+        scene, self._was_in, document = self._was_in, None, self.lead.document
+        if scene is not None and scene < len(document.scenes):
+            document = document if scene == document.scene else at_scene(document, scene)
+            self._follow(Lead(document, False, False))
+            self._follow(Lead(document, self.room.register.rules.own_pace, False))
 
     def _record(self, given: Student | Response) -> None:
         number, responses = self.acknowledged, self.receipt.responses
@@ -185,9 +163,9 @@ class Seat(Pupil):
     def _receipts(self) -> list[str]:
         """Only with this does the student's browser forget the commands that it covers."""
         receipt = room_keys.signed(self.room.register.key, self.student_id, wire.encode(self.receipt))
-        place = self._place() if self.stage else None
+        scene = self.document.scene
         text = wire.encode(
-            {"type": "receipt", "receipt": receipt, "heard": self.acknowledged, "place": place}
+            {"type": "receipt", "receipt": receipt, "heard": self.acknowledged, "scene": scene}
         )
         was, self._sent = self._sent, text
         return [text] * (text != was)

@@ -70,6 +70,7 @@ class Heading(Record, frozen=True, omit_defaults=True):
     words: Words
     table: str = ""
     columns: tuple[str, ...] = ()  # Of measured rows.
+    dates: tuple[str, ...] = ()  # Those of them that hold dates.
 
 
 class Response(Record, frozen=True):
@@ -150,9 +151,7 @@ class Results(Record, frozen=True):
             return self
         if row is None:
             return replace(self, sheets=_with_sheet(self.sheets, sheet.without(student)))
-        return self.with_response(
-            Response(student, topic, sheet.heading, sheet.answers[student].without(row))
-        )
+        return self.with_response(Response(student, topic, sheet.heading, sheet.answers[student].without(row)))
 
     def joined(self, opened: "Results") -> "Results":
         """With those of work that has been opened. Where both answer one question, these are the newer."""

@@ -6,7 +6,7 @@ interface PocketState {
   count: number;
   entries: Numbered[]; // Those after `heard`.
   heard: number;
-  place: object | null;
+  scene: number | null;
   tab: string;
   saved: number;
 }
@@ -14,6 +14,6 @@ interface PocketState {
 type ClassReply =
   | { type: "welcome"; version: number }
   | { type: "news"; moved: boolean }
-  | { type: "receipt"; receipt: string; heard: number; place: object | null }
+  | { type: "receipt"; receipt: string; heard: number; scene: number | null }
   | { type: "refusal"; words: string; final: boolean }
   | { type: "pong" };
