@@ -80,7 +80,9 @@ class Homework(Pupil):
             stage, question = desk.stage, view.view.question
             assert stage and question
             answer = self.results.answers(topic).get(self.student_id)
-            yield Item(asked.words(stage.study, question), in_words(stage.study, answer) if answer else "", stage)
+            yield Item(
+                asked.words(stage.study, question), in_words(stage.study, answer) if answer else "", stage
+            )
 
 
 def _views(document: Document) -> list[Document]:

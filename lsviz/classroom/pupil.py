@@ -58,7 +58,9 @@ class Pupil(Player):
         self._topic: Topic | None = None
         self._answer: Answer | None = None
 
-    def follow(self, teachers: Document, results: Results, own_pace: bool = False, paused: bool = False) -> bool:
+    def follow(
+        self, teachers: Document, results: Results, own_pace: bool = False, paused: bool = False
+    ) -> bool:
         """Whether the student must be sent a new view. Others' answers seldom call for one."""
         own_pace = own_pace and bool(teachers.scenes)
         is_new = (own_pace, paused) != (self.own_pace, self.paused)
@@ -106,7 +108,9 @@ class Pupil(Player):
         around = {
             "title": document.view.title,
             "actions": [Group([], True), Group([] if self.is_locked else history, True)],
-            "scene": [Group([desk.heading(), *desk.controls()]), Group(steps, True)] if self._source else [WAITING],
+            "scene": [Group([desk.heading(), *desk.controls()]), Group(steps, True)]
+            if self._source
+            else [WAITING],
             "levers": desk.levers(),
             "panels": {},
             "lesson": None,
@@ -153,9 +157,9 @@ class Pupil(Player):
             command = super()._read(replace(entry, aim=None))
         except msgspec.ValidationError:  # Not worth a line in the teacher's log.
             raise LsvizError(_NOT_ASKED) from None
-        if isinstance(command, Edit | Grip) and not isinstance(command, Step):
-            if entry.aim and entry.aim.table != self.aim.table:
-                raise LsvizError(_MOVED_ON)
+        is_late = entry.aim and entry.aim.table != self.aim.table
+        if is_late and isinstance(command, Edit | Grip) and not isinstance(command, Step):
+            raise LsvizError(_MOVED_ON)
         return command
 
     @property
@@ -246,7 +250,13 @@ def _place(document: Document) -> object:
 
 def _each(parts: Iterable[Part]) -> Iterator[Part | Slider]:
     for part in parts:
-        yield from _each(part.parts) if isinstance(part, Group) else part.sliders if isinstance(part, Sliders) else [part]
+        yield from (
+            _each(part.parts)
+            if isinstance(part, Group)
+            else part.sliders
+            if isinstance(part, Sliders)
+            else [part]
+        )
 
 
 def _sends(lever: Part | Slider, command: Command) -> bool:
@@ -254,6 +264,8 @@ def _sends(lever: Part | Slider, command: Command) -> bool:
     own, value = getattr(lever, "command", None), getattr(command, "value", None)
     if type(own) is not type(command) or not isinstance(own, Command):
         return False
-    if isinstance(lever, Slider) and not (isinstance(value, int | float) and lever.low <= value <= lever.high):
+    if isinstance(lever, Slider) and not (
+        isinstance(value, int | float) and lever.low <= value <= lever.high
+    ):
         return False
     return command == (replace(own, value=value) if hasattr(own, "value") else own)

@@ -13,11 +13,11 @@ from lsviz.documents.asking.question import LARGEST, Key, Question
 from lsviz.documents.asking.results import LONGEST_ANSWER, MOST_ROWS_EACH, Answer, Named, tidied
 from lsviz.documents.commands.command import Command
 from lsviz.documents.study import Study
+from lsviz.documents.table import is_text, positions
 from lsviz.documents.teaching.teaching import Teaching
 from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import significant
 from lsviz.typed import Entry, read_entries
-from lsviz.documents.table import is_text, positions
 
 LONGEST_NUMBER = 40  # Characters.
 
@@ -50,7 +50,9 @@ class DrawSample(Reply, frozen=True):
 
 
 class AddRow(Reply, frozen=True):
-    value: Annotated[tuple[str, ...], Meta(max_length=limits.COLUMNS)] = ()  # For each column that is asked for.
+    value: Annotated[
+        tuple[str, ...], Meta(max_length=limits.COLUMNS)
+    ] = ()  # For each column that is asked for.
 
     def made(self, study: Study, question: Question, student: str, earlier: Answer) -> Answer:
         table, pool = study.document.table, study.document.pool
@@ -65,7 +67,9 @@ class AddRow(Reply, frozen=True):
         for name, text in zip(names, self.value, strict=True):
             if len(text) > LONGEST_NUMBER:
                 raise LsvizError(f"That is too long for {name}. Type one number.")
-            values[name] = float(positions(read_entries([Entry(name, text)], table.columns[name][:0], table.style))[0])
+            values[name] = float(
+                positions(read_entries([Entry(name, text)], table.columns[name][:0], table.style))[0]
+            )
             if math.isnan(values[name]):
                 raise LsvizError(f"Type a number for {name}.")
             _check(values[name])

@@ -38,7 +38,9 @@ class Desk:
         scene = None if document.scene is None else document.scenes[document.scene]
         lines = scene.caption.split("\n\n") if scene and scene.caption and not question.words else ()
         title = tag("h2", asked.words(self.study, question))
-        return Text(tag("div", title, *(tag("p", each) for each in lines), class_="lsviz-caption", role="status"))
+        return Text(
+            tag("div", title, *(tag("p", each) for each in lines), class_="lsviz-caption", role="status")
+        )
 
     def controls(self) -> list[Part]:
         question = self.study.document.view.question
@@ -80,9 +82,14 @@ class Desk:
     def _to_measure(self, question: Question) -> list[Part]:
         document, answer, to = self.study.document, self.answer or Answer(), question.id
         teams = document.pool.teams if document.pool else ()
-        fields = [Field(column_title(self.study, name), "", replies.LONGEST_NUMBER) for name in replies.asked_columns(self.study)]
+        fields = [
+            Field(column_title(self.study, name), "", replies.LONGEST_NUMBER)
+            for name in replies.asked_columns(self.study)
+        ]
         rows: list[Part] = [
-            Group([words(row_text(document, row), "plain"), Button("Take back", replies.TakeBack(to, at))], True)
+            Group(
+                [words(row_text(document, row), "plain"), Button("Take back", replies.TakeBack(to, at))], True
+            )
             for at, row in enumerate(answer.rows)
             if row
         ]
@@ -100,15 +107,22 @@ class Desk:
             return [draw, self._standing("", False)]
         teaching = Teaching(self.study, fit)
         try:
-            (name, value), (_, low), (_, high) = replies.sample_figures(teaching, question, self.student).items()
+            (name, value), (_, low), (_, high) = replies.sample_figures(
+                teaching, question, self.student
+            ).items()
         except LsvizError as why_not:
             return [_status(str(why_not), "closed")]
         found = f"Your sample, in gold, gives {name} {significant(value, 3)}"
         found += f" (95% interval {significant(low, 3)} to {significant(high, 3)})."
         if not teaching.hidden:
             truth = asked.sampler(teaching).truth[fit.names.index(name)]
-            found += f" It {'catches' if low <= truth <= high else 'misses'} the true {significant(truth, 3)}."
-        return [words(found if low <= high else "Your sample could not be fitted.", "plain"), self._standing("", True)]
+            found += (
+                f" It {'catches' if low <= truth <= high else 'misses'} the true {significant(truth, 3)}."
+            )
+        return [
+            words(found if low <= high else "Your sample could not be fitted.", "plain"),
+            self._standing("", True),
+        ]
 
 
 def _status(text: str, standing: str) -> Text:

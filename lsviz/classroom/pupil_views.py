@@ -30,7 +30,10 @@ def own_scene(teachers: Document, was: Document | None) -> Document:
 
 def for_students(view: Document, results: Results) -> Document:
     """The same for all of them. While they measure, it holds none of the class's rows."""
-    question, layers = view.view.question, replace(view.view.layers, hide_notes=True)  # Notes name other columns.
+    question, layers = (
+        view.view.question,
+        replace(view.view.layers, hide_notes=True),
+    )  # Notes name other columns.
     kind = question.kind if question else "answer"
     if kind != "answer":
         kept = view.scenes[view.scene].document.view.layers if view.scene is not None else Layers()
@@ -42,9 +45,13 @@ def for_students(view: Document, results: Results) -> Document:
                 guessed=kept.guessed,
                 squares=layers.squares,
                 flat=layers.flat,
-                landscape=Landscape(on=layers.landscape.on, across=layers.landscape.across, up=layers.landscape.up),
+                landscape=Landscape(
+                    on=layers.landscape.on, across=layers.landscape.across, up=layers.landscape.up
+                ),
             ),
-            "sample": replace(plain, guessed=layers.guessed, sampling=replace(layers.sampling, on=False, drawn=0)),
+            "sample": replace(
+                plain, guessed=layers.guessed, sampling=replace(layers.sampling, on=False, drawn=0)
+            ),
         }.get(kind, plain)
     shown = replace(view.view, layers=layers, free=view.view.free and kind not in ("measure", "sample"))
     if kind in ("guess", "predict") and layers.hide_fit:  # On a phone, the hand needs the room.

@@ -28,10 +28,14 @@ def question(study: Study, results: Results, in_scene: bool = False) -> list[Par
     kind, revise = asking and asking.kind, partial(ReviseQuestion, in_scene)
     settings: list[Part] = []
     if asking:
-        settings.append(Box("In these words", revise("words"), asking.words, asked.usual_words(study, asking)))
+        settings.append(
+            Box("In these words", revise("words"), asking.words, asked.usual_words(study, asking))
+        )
         settings += _settings(study, asking, in_scene)
     if kind not in ("measure", "sample"):
-        settings.append(Switch("Students may move the points", revise("free"), document.view.free, look="tick"))
+        settings.append(
+            Switch("Students may move the points", revise("free"), document.view.free, look="tick")
+        )
     afterwards: list[Part] = []
     if results.answers(Topic.of(document)):
         if kind in ("guess", "sample"):
@@ -39,7 +43,11 @@ def question(study: Study, results: Results, in_scene: bool = False) -> list[Par
         afterwards.append(Button("Ask again, with no answers", AskAfresh(in_scene)))
     if document.edits.measured - document.edits.deleted and not in_scene:
         afterwards.append(Button("Keep the class's rows as a table", KeepRows()))
-    return [Choice("Ask the class", AskClass(in_scene), kind, list(_KINDS), "pills"), Group(settings), Group(afterwards)]
+    return [
+        Choice("Ask the class", AskClass(in_scene), kind, list(_KINDS), "pills"),
+        Group(settings),
+        Group(afterwards),
+    ]
 
 
 def _settings(study: Study, asking: Question, in_scene: bool) -> list[Part]:
@@ -48,7 +56,9 @@ def _settings(study: Study, asking: Question, in_scene: bool) -> list[Part]:
         case "answer":
             between = "; " if any("," in choice for choice in asking.choices) else ", "
             hint = "None: they write a sentence"
-            return [Box("Choices, with commas between", revise("choices"), between.join(asking.choices), hint)]
+            return [
+                Box("Choices, with commas between", revise("choices"), between.join(asking.choices), hint)
+            ]
         case "measure" if pool:
             between = "; " if any("," in team for team in pool.teams) else ", "
             found: list[Part] = [

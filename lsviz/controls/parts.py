@@ -72,7 +72,7 @@ class Field(Record, frozen=True):
 
 
 class Form(Part, frozen=True):
-    """Boxes that are sent together by a button, as a list unless there is one of several lines. Only for the player."""
+    """For the player: boxes that a button sends as a list. A lone one of several lines is sent as text."""
 
     label: str
     command: Command

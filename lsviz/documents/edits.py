@@ -74,7 +74,9 @@ class Edits(Record, frozen=True):
         return tuple(c if c.entered is None else Cell(c.row, c.column, c.entered) for c in self.cells)
 
     def altered_cells(self, table: Table) -> list[Cell]:
-        return [cell for cell in self.cells if table.size or cell.entered is not None or cell.row in self.measured]
+        return [
+            cell for cell in self.cells if table.size or cell.entered is not None or cell.row in self.measured
+        ]
 
     def check_size(self, table: Table) -> None:
         most = min(limits.ADDED_ROWS, limits.ADDED_CELLS // len(table.columns))

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from lsviz import limits
 from lsviz.arrays import Mask
+from lsviz.documents.asking.pooling import without_class
 from lsviz.documents.commands.scenes import at_scene, bare
 from lsviz.documents.document import Document, Pin
 from lsviz.documents.table import Table, is_blank, is_date, is_text
@@ -39,6 +40,7 @@ class Parcel(NamedTuple):
 
 def parcel(work: Document, everything: bool = False) -> Parcel:
     """A page has no way back to a view that is not a scene, and no Predict tab, so neither ever goes."""
+    work = without_class(work)
     scenes = tuple(replace(each, document=replace(each.document, questions=())) for each in work.scenes)
     whole = replace(bare(work), questions=(), scenes=scenes)
     whole = at_scene(whole, 0) if scenes else whole
@@ -136,6 +138,8 @@ def _besides(document: Document) -> Iterator[str]:
     }
     if words := listed([words for words, present in parts.items() if present]):
         yield f"It comes with {words}."
+    if any(view.view.question for view in views):
+        yield "It asks questions, so it opens as homework. No answers or rows from a class go with it."
 
 
 def _views(document: Document) -> list[Document]:

@@ -20,7 +20,9 @@ def contents(study: Study, results: Results | None = None) -> str:
     """All that `shareable` holds besides the chart, which the sender may have forgotten."""
     document, table = shareable(study.document), study.document.table
     columns = [name for name in _unseen_columns(study) if name in table.columns]
-    unseen_rows = study.shown.size - int(study.shown.sum()) - len(document.edits.deleted - document.edits.removed)
+    unseen_rows = (
+        study.shown.size - int(study.shown.sum()) - len(document.edits.deleted - document.edits.removed)
+    )
     others = sorted(document.tables() - {table}, key=lambda other: other.name)
     views = (document, *document.inner())
     parts = {
@@ -38,7 +40,8 @@ def contents(study: Study, results: Results | None = None) -> str:
     }
     besides = listed([words for words, present in parts.items() if present])
     left = " Your unsaved views stay here: keep one as a scene to send it." * bool(study.document.set_aside)
-    return f"A link or a file holds all of {_named(table)}{f', with {besides}' if besides else ''}.{left}{_answers(study, results)}"
+    held = f"A link or a file holds all of {_named(table)}{f', with {besides}' if besides else ''}."
+    return held + _answers(study, results) + left
 
 
 def _answers(study: Study, results: Results | None) -> str:

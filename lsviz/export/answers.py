@@ -27,8 +27,12 @@ def make(results: Results) -> bytes:
                 columns.setdefault(title, {})[who] = value
     file = io.StringIO()
     rows = [list(columns), *([cells.get(who, "") for cells in columns.values()] for who in names)]
-    csv.writer(file).writerows([defused(c) if isinstance(c, str) else f"{c:.12g}" for c in row] for row in rows)
-    return file.getvalue().encode("utf-8-sig")  # Without the mark, Excel reads it in the computer's own code page.
+    csv.writer(file).writerows(
+        [defused(c) if isinstance(c, str) else f"{c:.12g}" for c in row] for row in rows
+    )
+    return file.getvalue().encode(
+        "utf-8-sig"
+    )  # Without the mark, Excel reads it in the computer's own code page.
 
 
 def _cells(sheet: Sheet, answer: Answer) -> Iterator[tuple[str, str | float]]:
@@ -41,5 +45,7 @@ def _cells(sheet: Sheet, answer: Answer) -> Iterator[tuple[str, str | float]]:
         for name, value in zip(sheet.heading.columns, row, strict=False):
             if name:
                 is_date = name in sheet.heading.dates
-                shown = cell_text(column_of([value], _DATES), 0) if is_date and abs(value) < LAST_DATE else value
+                shown = (
+                    cell_text(column_of([value], _DATES), 0) if is_date and abs(value) < LAST_DATE else value
+                )
                 yield name + f", row {number}" * (number > 1), shown

@@ -11,7 +11,7 @@ from lsviz.analysis.results.fit import Band, Fit
 from lsviz.analysis.results.prediction import among
 from lsviz.arrays import Mask, Rows, Vector
 from lsviz.charts.html import readout
-from lsviz.documents.edits import Edits, is_added
+from lsviz.documents.edits import Edits
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, is_blank, is_text
 
@@ -72,7 +72,7 @@ def changes(study: Study) -> list[Change]:
     details: dict[int, list[str]] = {}
     first = table.columns if table.size else Edits(edits.undragged(), edits.added).applied_to(table)
     for row, name in ((cell.row, cell.column) for cell in edits.altered_cells(table)):
-        if row in altered and not is_added(table, row):
+        if row in altered and not edits.is_added(table, row):
             before, after = (cell_text(version[name], row) or "blank" for version in (first, edited))
             details.setdefault(row, []).append(f"{name}: {before} → {after}")
 

@@ -39,7 +39,13 @@ def building_blocks() -> tuple[Scene, ...]:
             "Any fixed shapes will do. The curve bends, but the fit is still linear: "
             "it is solved just as a line is.",
             fitted_with(simulated("wave"), Bumps(4, width=0.6)),
-            asking("answer", "Raise the number of bumps. How many would you use?", "Under 8", "8 to 12", "Over 12"),
+            asking(
+                "answer",
+                "Raise the number of bumps. How many would you use?",
+                "Under 8",
+                "8 to 12",
+                "Over 12",
+            ),
             parts=True,
         ),
         step(
@@ -60,7 +66,14 @@ def too_good() -> tuple[Scene, ...]:
             "Only the 11 solid points are fitted. Raise the degree from 1 to 10, and watch R².",
             "R² never falls. At degree 10 there is a coefficient for every point, and the fit is perfect.",
             fitted_with(arch, Polynomial(1)),
-            asking("answer", "Raise the degree from 1 to 10. Which would you trust on new points?", "1", "2", "5", "10"),
+            asking(
+                "answer",
+                "Raise the degree from 1 to 10. Which would you trust on new points?",
+                "1",
+                "2",
+                "5",
+                "10",
+            ),
         ),
         step(
             "How does it do on new points?",
@@ -118,7 +131,13 @@ def no_formula() -> tuple[Scene, ...]:
             "Drag the purple start around the map, and see where each walk ends.",
             "Only starts in the right valley arrive. So lsviz tries many starts, and keeps the lowest.",
             wave,
-            asking("answer", "Drag the purple start to five places. How many walks reach the best fit?", "0 or 1", "2 or 3", "4 or 5"),
+            asking(
+                "answer",
+                "Drag the purple start to five places. How many walks reach the best fit?",
+                "0 or 1",
+                "2 or 3",
+                "4 or 5",
+            ),
             guessed=guess(wave, a=2.5, w=2.1),
             landscape=Landscape(on=True, method="levenberg-marquardt", step=STRETCHES[0]),
         ),

@@ -124,7 +124,10 @@ def by_hand() -> tuple[Scene, ...]:
             "If your answer is right, S falls to 0.0267, and no other line does better. "
             "The residuals' standard deviation is then s = √(S/(n − 2)) = 0.163.",
             points,
-            asking("guess", "Solve 3b + (Σx)m = Σy and (Σx)b + (Σx²)m = Σxy. Type b as the intercept, m as the slope."),
+            asking(
+                "guess",
+                "Solve 3b + (Σx)m = Σy and (Σx)b + (Σx²)m = Σxy. Type b as the intercept, m as the slope.",
+            ),
             hide_fit=True,
             guess=True,
             squares=True,

@@ -29,7 +29,9 @@ class Lesson:
         return at_scene(replace(scenes[0].document, scenes=scenes), 0)
 
 
-def step(question: str, do: str, notice: str, document: Document, asks: Question | None = None, **layers: Any) -> Scene:
+def step(
+    question: str, do: str, notice: str, document: Document, asks: Question | None = None, **layers: Any
+) -> Scene:
     """The document with these layers, and with nothing else on the chart that would compete with them."""
     crowded = layers.keys() & {"guess", "landscape", "sampling"}
     view = View(residual_bars=not crowded, confidence_band=False, layers=Layers(hide_notes=True, **layers))

@@ -36,7 +36,13 @@ def one_point() -> tuple[Scene, ...]:
             "Its residual was not even the longest, because it had pulled the line to itself. "
             "Yet without it the slope goes from 0.136 to 0.635. Check such a point before you drop it.",
             astray,
-            asking("answer", "Tap the far point, and try Leave out. Should it stay out?", "Yes", "No", "I need to know more"),
+            asking(
+                "answer",
+                "Tap the far point, and try Leave out. Should it stay out?",
+                "Yes",
+                "No",
+                "I need to know more",
+            ),
         ),
     )
 
@@ -56,7 +62,13 @@ def same_numbers() -> tuple[Scene, ...]:
             "Check the equation and R² again. Then look at the chart of residuals.",
             "The numbers are the same, but the residuals form an arch. These points follow a curve.",
             second,
-            asking("answer", "At x = 18, how will this line's prediction be?", "Too low", "About right", "Too high"),
+            asking(
+                "answer",
+                "At x = 18, how will this line's prediction be?",
+                "Too low",
+                "About right",
+                "Too high",
+            ),
         ),
         step(
             "The same numbers once more?",

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from lsviz.charts.stage import Stage
-from lsviz.controls import layers
+from lsviz.controls import asking, layers
 from lsviz.documents.study import Study
 from lsviz.session.commands import SearchAgain
 from lsviz.session.jobs import CancelledSearch
@@ -85,7 +85,7 @@ def _teach(study: Study) -> None:
     if section.open:
         with section:
             classroom.start()
-            draw(layers.switches(study))
+            draw([*asking.question(study, current().visitor.results), *layers.switches(study)])
 
 
 def _tabs(stage: Stage) -> None:

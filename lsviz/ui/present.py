@@ -8,7 +8,7 @@ from lsviz.charts.html.equations import heading
 from lsviz.charts.html.markup import tag
 from lsviz.charts.plotly.picture import caveats
 from lsviz.charts.stage import Stage
-from lsviz.controls import audience, layers, sliders
+from lsviz.controls import asking, audience, layers, sliders
 from lsviz.documents.commands.settings import Set
 from lsviz.documents.document import Document
 from lsviz.documents.study import Study
@@ -72,7 +72,7 @@ def below(stage: Stage) -> None:
 
 def _teach(study: Study) -> None:
     classroom.start(closes="remote/Teach")
-    draw(layers.switches(study, with_sliders=False))
+    draw([*asking.question(study, current().visitor.results), *layers.switches(study, with_sliders=False)])
 
 
 def _look(study: Study) -> None:

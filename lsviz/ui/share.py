@@ -16,6 +16,7 @@ from lsviz.ui import copy_equation
 from lsviz.ui.components import copy_button, mount
 from lsviz.ui.links import shared_address
 from lsviz.ui.panels import labels, picture_settings
+from lsviz.ui.run import current
 from lsviz.ui.visits.requests import StartOver
 from lsviz.ui.widgets import button, control, say
 
@@ -38,7 +39,7 @@ def show(stage: Stage) -> None:
             return
         _files(study, name)
         say("Your work, to open again", "heading")
-        say(sharing.contents(study))
+        say(sharing.contents(study, current().visitor.results))
         _link(study)
         button("Save as a .lsviz file", _download(name, ".lsviz"), icon=":material/save:", type="tertiary")
         _start_over()

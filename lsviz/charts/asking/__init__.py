@@ -39,5 +39,7 @@ def add_class(stage: Stage, board: Board) -> None:
         except LsvizError as why_not:
             found = tag("p", str(why_not), class_="lsviz-note")
         heading = tag("h3", asked.words(study, question))
-        notes = tag("section", heading, roll.count(), notes, found, class_="lsviz-class", data_asks=question.kind)
+        notes = tag(
+            "section", heading, roll.count(), notes, found, class_="lsviz-class", data_asks=question.kind
+        )
     board.regions["layers"] = join([notes, board.regions.get("layers")])

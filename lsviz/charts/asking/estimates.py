@@ -25,7 +25,11 @@ def add(canvas: Canvas, roll: Roll) -> Markup:
     source = asked.sampler(canvas.teaching)
     samples, name = asked.samples(canvas.teaching, roll.question, roll.answers), source.watched
     position, column = source.fit.names.index(name), source.fit.problem.free.index(name)
-    estimates, reach, caught = samples.values[:, position], samples.reach[:, column], samples.caught[:, column]
+    estimates, reach, caught = (
+        samples.values[:, position],
+        samples.reach[:, column],
+        samples.caught[:, column],
+    )
     truth = None if canvas.teaching.hidden else float(source.truth[position])
     canvas.curves("trail", samples.values)
     _pile(replace(canvas, teaching=source), estimates, reach, caught, truth, samples.spread[column])

@@ -38,7 +38,9 @@ def add(canvas: Canvas, roll: Roll) -> Markup:
     if roll.audience.listed:
         return roll.listing(map(Entry, students, map(written, totals.tolist())))
     leaders = zip(("1st", "2nd", "3rd"), order[:_LEADERS], strict=False)
-    lines = [_PLACE.format(place, roll.names.get(students[i], ""), written(totals[i])) for place, i in leaders]
+    lines = [
+        _PLACE.format(place, roll.names.get(students[i], ""), written(totals[i])) for place, i in leaders
+    ]
     if not teaching.hidden:
         lines.insert(0, _PLACE.format("best fit", "", written(float(few.total(teaching.fit.values)))))
     title = tag("caption", teaching.objective.distance.total)
@@ -78,7 +80,9 @@ def add_predictions(canvas: Canvas, roll: Roll) -> Markup:
 def prediction_panel(canvas: Canvas, at: float) -> Panel:
     """With a rule at the x that is asked about."""
     if len(canvas.views) != 1:
-        raise LsvizError("A point can be predicted only on a chart with one x. Choose one, or ask for the curve.")
+        raise LsvizError(
+            "A point can be predicted only on a chart with one x. Choose one, or ask for the curve."
+        )
     (panel,) = canvas.views.values()
     panel.marks.append(Mark("faint", "line", np.full(2, at), np.array(panel.y.range)))
     return panel
@@ -136,7 +140,10 @@ def _ground(canvas: Canvas, terrain: Terrain, places: Matrix, revealed: bool) ->
         marks = [Mark("contour", "area", coarse(x, axes[0]), coarse(y, axes[1])) for x, y in rings]
     if revealed:
         lowest = one(centre[0]), one(centre[1])
-        marks += [Mark("lowest", "dots", *lowest, colour=FIT), Mark("label", "label", *lowest, text="best fit")]
+        marks += [
+            Mark("lowest", "dots", *lowest, colour=FIT),
+            Mark("label", "label", *lowest, text="best fit"),
+        ]
     return Panel(axes[0], axes[1], marks)
 
 

@@ -34,7 +34,9 @@ def rows(roll: Roll) -> Markup:
     sheet = sheet_of(document, roll.audience.results)
     arrived = zip(sheet.arrivals, sheet.rows(), strict=True) if sheet else ()
     return roll.on_request(
-        Entry(who, row_text(document, values, team), which) for (who, which), (team, values) in arrived if values
+        Entry(who, row_text(document, values, team), which)
+        for (who, which), (team, values) in arrived
+        if values
     )
 
 
@@ -43,4 +45,6 @@ def held_back(study: Study) -> Markup:
     if not (isinstance(edits, Pooled) and edits.wild):
         return Markup()
     words = f"{counted(len(edits.wild), 'row')} far from all the others, and not on the chart. "
-    return tag("p", words, button("Let in", ReviseQuestion(part="screened", value=False)), class_="lsviz-wild")
+    return tag(
+        "p", words, button("Let in", ReviseQuestion(part="screened", value=False)), class_="lsviz-wild"
+    )

@@ -34,7 +34,9 @@ def curve_chart(stage: Stage) -> Chart:
     across = stage.framing.column_axis(
         study, name, view.x_label, view.log_x, [*_ahead(stage, x), *asked_x, *(mark.x for mark in tests)]
     )
-    up = stage.y_axis([*_forecast(stage, name, across), *_error_bars(stage), *asked_y, *(mark.y for mark in tests)])
+    up = stage.y_axis(
+        [*_forecast(stage, name, across), *_error_bars(stage), *asked_y, *(mark.y for mark in tests)]
+    )
     main = Panel(across, up, tests, stage.points(x))
     residuals = fit.residuals if fit else np.empty(0)
     below = Panel(across, residual_axis(stage, residuals, main.y))

@@ -55,7 +55,9 @@ def unpooled(edited: Document, shown: Document, kept: Document) -> Document:
     """What to keep, when `shown` is the `kept` document pooled, and a command has made `edited` of it."""
     fits = zip(_all_edits(shown), _all_edits(kept), strict=True)
     untouched = {id(pooled_edits): edits for pooled_edits, edits in fits}
-    return _each_view(edited, lambda view: _each_fit(view, lambda edits: untouched.get(id(edits)) or _own(edits)))
+    return _each_view(
+        edited, lambda view: _each_fit(view, lambda edits: untouched.get(id(edits)) or _own(edits))
+    )
 
 
 def without_class(document: Document) -> Document:
@@ -76,12 +78,18 @@ def as_table(shown: Document) -> Document:
     name = f"{table.name}, with the class's rows" if kept[0] < table.size else "Measured by the class"
     made = Table(name, columns, table.units, style=table.style)
     view = replace(shown.view, figure=replace(shown.view.figure, labels=()))
-    return replace(shown, table=made, edits=Edits(left_out=left_out), view=view, pins=(), before=None, pool=None)
+    return replace(
+        shown, table=made, edits=Edits(left_out=left_out), view=view, pins=(), before=None, pool=None
+    )
 
 
 def row_text(document: Document, values: Measured, team: str = "") -> str:
     kinds, names = document.table.columns, document.pool.columns if document.pool else ()
-    cells = ((name, column_of([value], kinds[name])) for name, value in zip(names, values, strict=False) if name in kinds)
+    cells = (
+        (name, column_of([value], kinds[name]))
+        for name, value in zip(names, values, strict=False)
+        if name in kinds
+    )
     return ", ".join(filter(None, [*(f"{name} {cell_text(cell, 0, 8)}" for name, cell in cells), team]))
 
 
@@ -121,9 +129,13 @@ def _with_rows(document: Document, edits: Edits, sheet: Sheet | None) -> Pooled:
     table, pool = document.table, document.pool
     kinds, end = edits.kinds(table), table.size + edits.added
     names = pool.columns if pool else ()
-    reach = {n: LAST_DATE if is_date(kinds[n]) else np.inf for n in names if n in kinds and not is_text(kinds[n])}
+    reach = {
+        n: LAST_DATE if is_date(kinds[n]) else np.inf for n in names if n in kinds and not is_text(kinds[n])
+    }
     team = pool.team if pool and _takes_text(pool.team, kinds, edits, table) else ""
-    arrived = dict(zip(chain(sorted(edits.measured), count(end)), sheet.rows() if sheet else (), strict=False))
+    arrived = dict(
+        zip(chain(sorted(edits.measured), count(end)), sheet.rows() if sheet else (), strict=False)
+    )
     given = []
     for row, (own_team, values) in arrived.items():
         cells = zip(names, values, strict=False)
@@ -146,7 +158,9 @@ def _takes_text(name: str, kinds: Columns, edits: Edits, table: Table) -> bool:
     return name in kinds and (is_text(kinds[name]) or is_unused)
 
 
-def _wild_rows(document: Document, edits: Pooled, absent: frozenset[int], names: list[str]) -> tuple[int, ...]:
+def _wild_rows(
+    document: Document, edits: Pooled, absent: frozenset[int], names: list[str]
+) -> tuple[int, ...]:
     """One height of 17000 would flatten the chart. A row that the teacher has changed is as they want it."""
     columns, view, spec = edits.applied_to(document.table), document.view, document.spec
     rows = np.delete(np.arange(document.table.size + edits.added), list(edits.deleted | absent))

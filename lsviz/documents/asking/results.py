@@ -157,7 +157,9 @@ class Results(Record, frozen=True):
             return self
         if row is None:
             return replace(self, sheets=_with_sheet(self.sheets, sheet.without(student)))
-        return self.with_response(Response(student, topic, sheet.heading, sheet.answers[student].without(row)))
+        return self.with_response(
+            Response(student, topic, sheet.heading, sheet.answers[student].without(row))
+        )
 
     def joined(self, opened: "Results") -> "Results":
         """With those of work that has been opened. For a student who is in both, these are the newer."""

@@ -10,7 +10,7 @@ from lsviz.documents.document import Document, Pin
 from lsviz.documents.table import Table
 from lsviz.documents.trimming.cells import Cut
 from lsviz.documents.trimming.usage import Usage, usage
-from lsviz.documents.trimming.views import trimmed_outlook, trimmed_view
+from lsviz.documents.trimming.views import trimmed_outlook, trimmed_pool, trimmed_view
 from lsviz.errors import LsvizError
 
 
@@ -49,6 +49,7 @@ def trim(document: Document) -> Trimmed:
             scenes=tuple(replace(scene, document=trimmed(scene.document)) for scene in view.scenes),
             scene=view.scene,
             outlook=trimmed_outlook(view.outlook, fit),
+            pool=view.pool and trimmed_pool(view.pool, cut.table),
         )
 
     return Trimmed(trimmed(document), list(fits.values()), {table: cut.table for table, cut in cuts.items()})

@@ -75,6 +75,7 @@ def usage(document: Document) -> Usage:
     spec = replace(spec, options=replace(spec.options, sigma=sigma, sigma_x=sigma_x))
     drawn = spec if problems else outlined.spec  # With no fit, the chart may borrow other columns.
     names = {*spec.inputs, spec.y, *drawn.inputs, drawn.y, *(r.column for r in (sigma, sigma_x) if r)}
+    names.update(filter(None, document.pool.columns) if document.pool else ())  # Students are asked for them.
     needed = _with_sources(document, names)
     tested = None
     with suppress(LsvizError):

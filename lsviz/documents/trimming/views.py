@@ -2,16 +2,23 @@
 
 from msgspec.structs import replace
 
+from lsviz.documents.asking.question import Pool
 from lsviz.documents.document import Document, View
 from lsviz.documents.figure_settings import LONGEST_WORDS, FigureSettings, Renaming
 from lsviz.documents.outlook import OF_A_COLUMN, Outlook
 from lsviz.documents.point_names import ROW_NUMBER, usual_label
+from lsviz.documents.table import Table
 from lsviz.documents.teaching.layers import Guess, Layers
 from lsviz.documents.trimming.usage import Usage
 
 
 def trimmed_view(document: Document, fit: Usage) -> View:
     return replace(document.view, layers=_layers(document.view.layers, fit), figure=_figure(document, fit))
+
+
+def trimmed_pool(pool: Pool, table: Table) -> Pool:
+    columns = tuple(name if name in table.columns else "" for name in pool.columns)
+    return replace(pool, columns=columns, team=pool.team if pool.team in table.columns else "")
 
 
 def trimmed_outlook(outlook: Outlook, fit: Usage) -> Outlook:
@@ -28,12 +35,13 @@ def _layers(layers: Layers, fit: Usage) -> Layers:
     def known(name: str) -> str:
         return name if name in fit.results else ""
 
-    values = layers.guessed.values_for(fit.spec) if layers.guessed else {}
-    values = {name: value for name, value in values.items() if known(name) or not fit.results}
+    guess = layers.guessed if layers.guessed and layers.guessed.suits(fit.spec) else Guess.of(fit.spec, {})
+    values = tuple(pair for pair in guess.values if known(pair[0]) or not fit.results)
+    guess = replace(guess, values=values, ranges=tuple(each for each in guess.ranges if known(each[0])))
     landscape, sampling = layers.landscape, layers.sampling
     return replace(
         layers,
-        guessed=Guess.of(fit.spec, values) if values else None,
+        guessed=guess if values else None,
         landscape=replace(landscape, across=known(landscape.across), up=known(landscape.up)),
         sampling=replace(sampling, parameter=known(sampling.parameter)),
     )
