@@ -2,11 +2,12 @@
 
 import base64
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import msgspec
 
 from lsviz.documents import storage
+from lsviz.documents.asking.results import Results
 from lsviz.documents.commands.scenes import ShowScene, Which
 from lsviz.documents.document import Document
 from lsviz.player.player import Locks
@@ -17,16 +18,18 @@ class Work:
     document: Document
     locks: Locks
     starter: bool
+    results: Results = field(default_factory=Results)  # Only a student's own, in homework that they have saved.
 
     def packed(self) -> str:
-        parts = msgspec.Raw(storage.to_file(self.document)), self.locks, self.starter
+        parts = msgspec.Raw(storage.to_file(self.document, self.results)), self.locks, self.starter
         return base64.b64encode(zlib.compress(msgspec.json.encode(parts))).decode()
 
     @classmethod
     def unpacked(cls, text: str) -> "Work":
         parts = zlib.decompress(base64.b64decode(text))
         file, locks, starter = msgspec.json.decode(parts, type=tuple[msgspec.Raw, Locks, bool])
-        return cls(storage.loads(bytes(file)), locks, starter)
+        document, results = storage.load_work(bytes(file))
+        return cls(document, locks, starter, results)
 
 
 def at_first_scene(document: Document) -> Document:
