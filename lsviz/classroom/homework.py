@@ -15,6 +15,7 @@ from lsviz.documents.asking.results import Results, Student, Topic
 from lsviz.documents.commands.command import Command
 from lsviz.documents.commands.scenes import at_scene
 from lsviz.documents.document import Document
+from lsviz.player.locks import Locks
 
 
 class GiveName(Command, frozen=True):
@@ -27,10 +28,6 @@ class Item(NamedTuple):
     stage: Stage
 
 
-def is_homework(document: Document) -> bool:
-    return any(view.view.question for view in _views(document))
-
-
 class Homework(Pupil):
     commands = (*Pupil.commands, GiveName)
     receipt_words = "Your answer is noted."
@@ -39,7 +36,7 @@ class Homework(Pupil):
         results = results or Results()
         student = next(iter(results.students.values()), Student(secrets.token_hex(8)))
         super().__init__(student.id, lambda _: None)  # A pupil keeps its own responses.
-        self.set_work = document
+        self.set_work, self.locks = document, Locks(reveal=True, homework=True)
         views = _views(document)
         self.follow(views[min(scene, len(views) - 1)], results.with_student(student))
         self.follow(document, self.results, own_pace=True)

@@ -26,6 +26,7 @@ def parser() -> argparse.ArgumentParser:
     add("--all-data", action="store_true", help="also send the columns and rows that no chart uses")
     add("--lock-data", action="store_true", help="no point can be moved, added, typed or left out")
     add("--lock-reveal", action="store_true", help="a hidden fit stays hidden, until a scene shows it")
+    add("--homework", action="store_true", help="students answer its questions, and save a page to hand in")
     fit_options.add_to(parser)
     return parser
 
@@ -35,7 +36,7 @@ def run(options: argparse.Namespace) -> None:
     from lsviz.live.page import make
     from lsviz.player.locks import Locks
 
-    out, locks = options.out, Locks(options.lock_data, options.lock_reveal)
+    out, locks = options.out, Locks(options.lock_data, options.lock_reveal, options.homework)
     if not options.file and options != parser().parse_args([f"--out={out}"]):
         raise LsvizError("Those options need a FILE. For the starter page, give only --out.")
     sent = _parcel(options) if options.file else None
@@ -70,6 +71,8 @@ def _parcel(options: argparse.Namespace) -> "Parcel":
         raise LsvizError(
             "No fit is hidden, so there is no reveal to lock. Hide it in the app, and save again."
         )
+    if options.homework and not sent.asks:
+        raise LsvizError("This work asks no question. Set one in the app, under Teach, and save again.")
     return sent
 
 

@@ -34,6 +34,10 @@ class Parcel(NamedTuple):
     remarks: tuple[str, ...]
 
     @property
+    def asks(self) -> bool:
+        return any(view.view.question for view in _views(self.document))
+
+    @property
     def hides_a_fit(self) -> bool:
         return any(view.view.layers.hide_fit for view in _views(self.document))
 
@@ -138,6 +142,8 @@ def _besides(document: Document) -> Iterator[str]:
     }
     if words := listed([words for words, present in parts.items() if present]):
         yield f"The charts take along {words}."
+    if any(view.pool for view in views):
+        yield "Rows that a class has measured stay here. To send them, keep them as a table, under Teach."
 
 
 def _views(document: Document) -> list[Document]:

@@ -28,7 +28,7 @@ _UNUSED_PACKAGES = re.compile(
     re.VERBOSE,
 )
 _UNUSED_ENGINE = re.compile(
-    r"""lsviz/(cli|ui|export|tables|notebook|library|__main__|charts/working|web/(app|notebook)
+    r"""lsviz/(cli|ui|export|tables|notebook|library|__main__|charts/working|classroom/room\w*|web/(app|class|notebook)
     |live/(compiler|contents|licences|notices|packing|page|pins|runtime))[/.]|.*\.d\.ts""",
     re.VERBOSE,
 )

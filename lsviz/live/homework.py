@@ -47,24 +47,24 @@ class HomeworkHost(Homework):
         else:
             super().carry_out(command)
 
-    def saved(self, kind: str) -> str:
+    def saved(self, ending: str) -> str:
         """As JSON: a name and the text, or the reason why not."""
         try:
             name = "".join(c if c.isalnum() else " " for c in self.name).strip() or "homework"
-            return wire.encode({"name": name, "text": self._as(kind)})
+            return wire.encode({"name": name, "text": self._as(ending)})
         except LsvizError as error:
             return wire.encode({"refusal": str(error)})
 
-    def _as(self, kind: str) -> str:
+    def _as(self, ending: str) -> str:
         # Few save, and the page starts sooner without these.
         from lsviz.live import handing_in
         from lsviz.live.top import top
 
         if not self.name:
             raise LsvizError("Type your name at the top of the page first.")
-        if kind == "answers":
+        if ending == "answers.html":
             return handing_in.page(self)
-        if kind == "page":
+        if ending == "html":
             still = Homework(self.set_work, self.results)
             still.fits = self.fits  # Nothing is searched for twice.
             return top(still)

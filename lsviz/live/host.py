@@ -16,7 +16,7 @@ from lsviz.documents.document import Document
 from lsviz.documents.outlook import Outlook
 from lsviz.errors import LsvizError
 from lsviz.live.searches import Search
-from lsviz.live.work import Work, at_first_scene
+from lsviz.live.work import Work, at_first_scene, parts_of
 from lsviz.player.panels import Suggest
 from lsviz.player.player import Player
 from lsviz.session import wire
@@ -132,6 +132,15 @@ class Host(Player):
             self.go_to(self.history.then(document))
         if is_reload and kept.lesson is not None:
             self.learn(True, kept.lesson, kept.step)
+
+
+def start(page: Page, work: str, kept: str = "", is_reload: bool = False) -> object:
+    """What the worker talks to."""
+    if not parts_of(work)[1].homework:
+        return Host(page, work, kept, is_reload)
+    from lsviz.live.homework import HomeworkHost  # Other pages start sooner without it.
+
+    return HomeworkHost(page, Work.unpacked(work), kept)
 
 
 def _substance(document: Document) -> bytes:

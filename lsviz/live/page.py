@@ -1,6 +1,7 @@
 """A document as a live page."""
 
 from lsviz import limits
+from lsviz.classroom.homework import Homework
 from lsviz.documents.document import Document
 from lsviz.errors import LsvizError
 from lsviz.examples import FIRST, example
@@ -14,7 +15,8 @@ from lsviz.player.player import Locks, Player
 def make(document: Document | None, locks: Locks | None = None, progress: Progress = quietly) -> bytes:
     """With no document, the starter page."""
     progress(0.0, "Drawing the first picture")
-    own = top(Player(at_first_scene(document or example(FIRST)), locks, starter=document is None))
+    first = at_first_scene(document or example(FIRST))
+    own = top(Homework(first) if locks and locks.homework else Player(first, locks, starter=document is None))
     page = own.encode() + packing.shared_parts(progress)
     if len(page) > limits.PAGE_BYTES:
         raise LsvizError(

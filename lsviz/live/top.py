@@ -10,8 +10,11 @@ from markupsafe import Markup
 
 from lsviz import limits
 from lsviz.charts.html import findings
-from lsviz.charts.html.markup import tag
+from lsviz.charts.html.markup import join, tag
+from lsviz.classroom.homework import Homework
+from lsviz.documents.asking.results import Results
 from lsviz.errors import LsvizError
+from lsviz.live import handing_in
 from lsviz.live.still import still
 from lsviz.live.work import Work
 from lsviz.player import assets
@@ -53,7 +56,8 @@ def _check_size(cells: int) -> None:
 
 
 def top(player: Player) -> str:
-    document = player.document
+    homework = player if isinstance(player, Homework) else None
+    document = homework.set_work if homework else player.document
     _check_size(document.cell_count())
     view, stage = player.view(), player.stage
     assert stage
@@ -61,10 +65,12 @@ def top(player: Player) -> str:
     title = (
         "lsviz" if player.starter else document.view.title or f"{spec.y} against {listed(spec.x) or 'row'}"
     )
-    work = Work(document, player.locks, player.starter).packed()
+    signed = homework if homework and homework.name else None
+    work = Work(document, player.locks, player.starter, signed.results if signed else Results()).packed()
     opening = {
         "view": _without_charts(view, notes),
         "starter": player.starter,
+        "homework": bool(homework),
         "digest": hashlib.sha256(work.encode()).hexdigest()[:32],
         "secret": secrets.token_hex(32),
     }
@@ -77,7 +83,7 @@ def top(player: Player) -> str:
         title=title,
         styles=Markup(assets.styles() + assets.web_file("live/live.css")),
         guard=guard,
-        still=still(stage, view, notes),
+        still=join([signed and handing_in.sheet(signed), still(stage, view, notes)]),
         opening=block("opening", wire.encode(opening).replace("<", r"\u003c")),
         script=script,
         work=block("work", work),

@@ -18,7 +18,9 @@ class Work:
     document: Document
     locks: Locks
     starter: bool
-    results: Results = field(default_factory=Results)  # Only a student's own, in homework that they have saved.
+    results: Results = field(
+        default_factory=Results
+    )  # Only a student's own, in homework that they have saved.
 
     def packed(self) -> str:
         parts = msgspec.Raw(storage.to_file(self.document, self.results)), self.locks, self.starter
@@ -26,10 +28,15 @@ class Work:
 
     @classmethod
     def unpacked(cls, text: str) -> "Work":
-        parts = zlib.decompress(base64.b64decode(text))
-        file, locks, starter = msgspec.json.decode(parts, type=tuple[msgspec.Raw, Locks, bool])
+        file, locks, starter = parts_of(text)
         document, results = storage.load_work(bytes(file))
         return cls(document, locks, starter, results)
+
+
+def parts_of(packed: str) -> tuple[msgspec.Raw, Locks, bool]:
+    return msgspec.json.decode(
+        zlib.decompress(base64.b64decode(packed)), type=tuple[msgspec.Raw, Locks, bool]
+    )
 
 
 def at_first_scene(document: Document) -> Document:

@@ -10,6 +10,7 @@ from lsviz.spec import Record
 class Locks(Record, frozen=True):
     data: bool = False  # No point can be moved, added, typed or left out.
     reveal: bool = False  # The fit is hidden or shown as the sender left it in each scene.
+    homework: bool = False  # They get the questions, and only what those need.
 
     def kept_to(self, command: Command, before: Document, after: Document) -> Document:
         if isinstance(command, Step | ShowScene | ReturnToView):

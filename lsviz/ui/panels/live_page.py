@@ -11,10 +11,12 @@ from lsviz.documents.sharing import named_in_report
 from lsviz.documents.study import Study
 from lsviz.errors import LsvizError
 from lsviz.live import runtime
+from lsviz.ui.run import current
 from lsviz.ui.visits.live_pages import EVERYTHING, USED
 from lsviz.ui.widgets import button, say
 
 _DATA, _LOCK_DATA, _LOCK_REVEAL = "page/data", "page/lock data", "page/lock reveal"
+_HOMEWORK = "page/homework"
 
 
 def show(study: Study, name: str, report: dict[str, str]) -> None:
@@ -30,6 +32,9 @@ def show(study: Study, name: str, report: dict[str, str]) -> None:
         return
     reads = {"data": _DATA, "lock_data": _LOCK_DATA}
     with st.container(horizontal=True):
+        if sent.asks:
+            st.checkbox("As homework", not current().visitor.learning, key=_HOMEWORK, persist_state="session")
+            reads["homework"] = _HOMEWORK
         st.checkbox("Lock the data", key=_LOCK_DATA, persist_state="session")
         if sent.hides_a_fit:
             st.checkbox("Lock the reveal", key=_LOCK_REVEAL, persist_state="session")

@@ -118,7 +118,7 @@ async def pdf(request: Request, visit: Visit) -> bytes:
 @_route
 async def live_page(request: Request, visit: Visit) -> bytes:
     asked = request.query_params
-    locks = Locks(data=asked.get("lock_data") == "true", reveal=asked.get("lock_reveal") == "true")
+    locks = Locks(*(asked.get(name) == "true" for name in ("lock_data", "lock_reveal", "homework")))
     return await live_pages.make(visit, asked.get("data", ""), locks, request.is_disconnected)
 
 

@@ -34,7 +34,7 @@ export async function open() {
   const opening = JSON.parse(part("opening"));
   const [engine, still, root] = [new Engine(), find(document, "#lsviz-still"), element("main")];
   let foot = "";
-  const player = new Player(root, engine, saves(engine, () => `${foot}\n${find(document, "#lsviz-parts").outerHTML}\n</body>\n</html>\n`));
+  const player = new Player(root, engine, saves(engine, opening.homework, () => `${foot}\n${find(document, "#lsviz-parts").outerHTML}\n</body>\n</html>\n`));
   const { board } = player;
   still.before(root);
   const standIn = new StandIn(player, opening.view, still);

@@ -1,6 +1,6 @@
 // What passes between the live page, its worker and Python: see live/top.py and live/host.py.
 
-interface Opening { view: PlayerData; starter: boolean; digest: string; secret: string }
+interface Opening { view: PlayerData; starter: boolean; homework: boolean; digest: string; secret: string }
 interface KeptWork { text: string; changed: boolean }
 
 type ToWorker =

@@ -46,7 +46,7 @@ async function take(message) {
     await engine;
   } else if ("work" in message) {
     if (isRevoked(message.bell)) page.is_calling = () => false; // This browser would never let a search finish.
-    host = (await engine).Host(page, message.work, message.kept, message.isReload);
+    host = (await engine).start(page, message.work, message.kept, message.isReload);
     postMessage({ started: true });
   } else if ("save" in message) {
     answer();
