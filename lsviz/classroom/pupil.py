@@ -31,6 +31,7 @@ from lsviz.documents.opening import blank
 from lsviz.documents.study import Study
 from lsviz.documents.table import Table, is_date
 from lsviz.documents.teaching.layers import Guess
+from lsviz.documents.teaching.teaching import Teaching
 from lsviz.errors import LsvizError
 from lsviz.player.player import Locks, Player
 from lsviz.session.commands import COMMANDS, Aim, Numbered, Redo, Undo
@@ -105,7 +106,7 @@ class Pupil(Player):
             Button("Redo", Redo(), not self.history.future, again=True),
         ]
         steps = audience.steps(document) if self.own_pace and len(document.scenes) > 1 else []
-        around = {
+        around: dict[str, Any] = {
             "title": document.view.title,
             "actions": [Group([], True), Group([] if self.is_locked else history, True)],
             "scene": [Group([desk.heading(), *desk.controls()]), Group(steps, True)]
@@ -193,7 +194,11 @@ class Pupil(Player):
     def _with_answer(self) -> Document:
         topic, answer = self._topic, self._answer
         response = Response(self.student_id, topic, Heading(""), answer) if topic and answer else None
-        return pupil_views.with_answer(self._common, self.student_id, response)
+        view = pupil_views.with_answer(self._common, self.student_id, response)
+        if topic and topic.kind == "predict" and topic.model and not answer and not view.view.layers.hide_fit:
+            study = self.fits.study(view)  # "Where will it go?" starts from where it is.
+            return Teaching(study, study.fit).guessing(study.fit.values) if study.fit else view
+        return view
 
     def _takes(self, command: Edit | Grip) -> bool:
         document, question = self.document, self.document.view.question
@@ -268,4 +273,5 @@ def _sends(lever: Part | Slider, command: Command) -> bool:
         isinstance(value, int | float) and lever.low <= value <= lever.high
     ):
         return False
-    return command == (replace(own, value=value) if hasattr(own, "value") else own)
+    sent: Command = replace(own, value=value) if hasattr(own, "value") else own
+    return command == sent

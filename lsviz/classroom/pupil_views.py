@@ -53,6 +53,8 @@ def for_students(view: Document, results: Results) -> Document:
                 plain, guessed=layers.guessed, sampling=replace(layers.sampling, on=False, drawn=0)
             ),
         }.get(kind, plain)
+    if layers.hide_fit:  # Samples would need a truth.
+        layers = replace(layers, sampling=replace(layers.sampling, on=False))
     shown = replace(view.view, layers=layers, free=view.view.free and kind not in ("measure", "sample"))
     if kind in ("guess", "predict") and layers.hide_fit:  # On a phone, the hand needs the room.
         shown = replace(shown, residual_bars=False)

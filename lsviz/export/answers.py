@@ -26,7 +26,10 @@ def make(results: Results) -> bytes:
                 title = f"{number}. {sheet.heading.words}" + f" [{part}]" * bool(part)
                 columns.setdefault(title, {})[who] = value
     file = io.StringIO()
-    rows = [list(columns), *([cells.get(who, "") for cells in columns.values()] for who in names)]
+    rows: list[list[str | float]] = [
+        list(columns),
+        *([cells.get(who, "") for cells in columns.values()] for who in names),
+    ]
     csv.writer(file).writerows(
         [defused(c) if isinstance(c, str) else f"{c:.12g}" for c in row] for row in rows
     )

@@ -140,13 +140,13 @@ class Session:
 
     def _applied_to(self, document: Document, command: Edit | Grip) -> Document:
         if isinstance(command, Grip):
-            return command.apply(shown) if (shown := self._shown(document)) else document
+            return command.apply(shown) if (shown := self._study_of(document)) else document
         if isinstance(command, Move | Add) and command.is_adjusted:
-            shown = self._shown(document)
+            shown = self._study_of(document)
             return as_measured(command, shown).apply(document) if shown else document
         return command.apply(document)
 
-    def _shown(self, document: Document) -> Study | None:
+    def _study_of(self, document: Document) -> Study | None:
         try:
             return self.fits.study(document)
         except Pending:  # The chart was drawn for the last fit, and a search must not hold up the commands.

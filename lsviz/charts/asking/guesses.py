@@ -129,7 +129,7 @@ def _ground(canvas: Canvas, terrain: Terrain, places: Matrix, revealed: bool) ->
     torch = [(at - reach, at + reach) for at, reach in zip(centre, reaches, strict=True)]
     lit = [axis.range for axis in axes] if revealed else torch
     if len(axes) == 1:
-        x = np.linspace(*lit[0], 200)
+        x = np.linspace(lit[0][0], lit[0][1], 200)
         top = 1.2 * np.quantile(places[:, 1], 0.9)
         axes.append(canvas.stage.framing.axis(f"{axes[0].key}/S", "S", np.array([0, top])))
         marks = [Mark("part", "line", x, coarse(terrain.heights(x), axes[1]), colour=DATA)]

@@ -9,6 +9,7 @@ from lsviz.charts.html.markup import button, join, tag
 from lsviz.documents.asking.pooling import Pooled, row_text, sheet_of
 from lsviz.documents.commands.asking import ReviseQuestion
 from lsviz.documents.study import Study
+from lsviz.documents.table import cell_text
 from lsviz.wording import counted
 
 _VOTES = Markup(
@@ -42,9 +43,19 @@ def rows(roll: Roll) -> Markup:
 
 def held_back(study: Study) -> Markup:
     edits = study.document.edits
-    if not (isinstance(edits, Pooled) and edits.wild):
+    if not isinstance(edits, Pooled):
         return Markup()
-    words = f"{counted(len(edits.wild), 'row')} far from all the others, and not on the chart. "
+    lonely = f"{counted(len(edits.lonely), 'row')} will show once that team has enough for a curve."
+    return join([_wild(study, edits), tag("p", lonely, class_="lsviz-wild") if edits.lonely else None])
+
+
+def _wild(study: Study, edits: Pooled) -> Markup | None:
+    if not edits.wild:
+        return None
+    names = [name for name in (*study.axes, study.spec.y) if name in study.document.table.columns]
+    latest = ", ".join(f"{name} {cell_text(study.columns[name], edits.wild[-1], 8)}" for name in names)
+    words = f"{counted(len(edits.wild), 'row')} far from the others, and not on the chart: {latest}"
+    words += ", and so on. " if len(edits.wild) > 1 else ". "
     return tag(
         "p", words, button("Let in", ReviseQuestion(part="screened", value=False)), class_="lsviz-wild"
     )

@@ -5,6 +5,7 @@ added rows stand for the class's, in their order of arrival. Later ones follow i
 number is fixed by the time that anything refers to it, in every step of the history.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from itertools import chain, count
 from typing import Any
@@ -17,6 +18,7 @@ from lsviz.documents.asking.results import Measured, Results, Sheet, Topic
 from lsviz.documents.document import Document
 from lsviz.documents.edits import Cell, Edits
 from lsviz.documents.table import LAST_DATE, Table, Value, cell_text, column_of, is_date, is_text, positions
+from lsviz.spec import Polynomial
 
 _WILD = 25  # Times the usual distance from the median. A slip of the decimal point is further still.
 _LEAST_SPREAD = 0.05  # Of the median, for a class whose first few values happen to agree.
@@ -26,6 +28,7 @@ class Pooled(Edits, frozen=True):
     given: tuple[Cell, ...] = ()  # By the class. The teacher's `cells` lie over them.
     absent: frozenset[int] = frozenset()  # Among `deleted`, though not by the teacher's edit.
     wild: tuple[int, ...] = ()  # Among those.
+    lonely: tuple[int, ...] = ()  # And these, whose teams have too few rows for a curve.
 
     @property
     def layered(self) -> tuple[Cell, ...]:
@@ -112,7 +115,7 @@ def _own(edits: Edits) -> Edits:
     if not isinstance(edits, Pooled):
         return edits
     own: dict[str, Any] = {name: getattr(edits, name) for name in Edits.__struct_fields__}
-    return Edits(**own | {"deleted": edits.removed})
+    return replace(Edits(**own), deleted=edits.removed)
 
 
 def _forgetting(edits: Edits, table: Table) -> Edits:
@@ -146,16 +149,30 @@ def _with_rows(document: Document, edits: Edits, sheet: Sheet | None) -> Pooled:
     if pool and pool.replaces and given:
         absent |= set(range(table.size))
     added = max(end, max(measured, default=-1) + 1) - table.size
-    whole = Pooled(**asdict(edits) | {"added": added, "measured": frozenset(measured)}, given=tuple(given))
+    whole = replace(Pooled(**asdict(edits)), added=added, measured=frozenset(measured), given=tuple(given))
     wild = _wild_rows(document, whole, absent, list(reach)) if pool and pool.screened else ()
-    absent = frozenset((absent | set(wild)) - edits.deleted)
-    return replace(whole, deleted=edits.deleted | absent, absent=absent, wild=wild)
+    lonely = _lonely_rows(document, whole, absent | set(wild), team)
+    absent = frozenset((absent | {*wild, *lonely}) - edits.deleted)
+    return replace(whole, deleted=edits.deleted | absent, absent=absent, wild=wild, lonely=lonely)
 
 
 def _takes_text(name: str, kinds: Columns, edits: Edits, table: Table) -> bool:
     """A blank start's column is of numbers until something is typed in it."""
     is_unused = not table.size and all(cell.column != name for cell in edits.cells)
     return name in kinds and (is_text(kinds[name]) or is_unused)
+
+
+def _lonely_rows(document: Document, edits: Pooled, absent: frozenset[int], team: str) -> tuple[int, ...]:
+    """A team's first point must not take the other teams' curves off the board."""
+    spec, gone = document.spec, absent | edits.deleted | edits.left_out
+    if not team or spec.group != team or spec.shared:
+        return ()
+    fewest = spec.model.degree + 1 if isinstance(spec.model, Polynomial) else len(spec.x) + 1
+    teams = {cell.row: cell.value for cell in edits.layered if cell.column == team and cell.row not in gone}
+    sizes = Counter(teams.values())
+    if max(sizes.values(), default=0) < fewest:
+        return ()
+    return tuple(row for row, name in teams.items() if sizes[name] < fewest and row in edits.measured)
 
 
 def _wild_rows(
