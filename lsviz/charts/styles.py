@@ -45,6 +45,7 @@ STYLES = {
     # The teaching layers.
     "guess": Style(GUESS, 2.75, dash="9,4", front=True),
     "handle": Style(GUESS, 20, opacity=0.9, front=True),
+    "owner": Style(GUESS, 11, front=True),
     "miss": Style(GUESS, 1.5, opacity=0.75),
     "squares": Style(FIT, 1, opacity=0.6, fill=0.16),
     "flat": Style(QUIET, 2, dash="2,4", front=True),

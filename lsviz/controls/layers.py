@@ -97,7 +97,7 @@ def _sampling(teaching: Teaching) -> list[Part]:
         Box("Points, N", Set(f"{_LAYERS}.sampling.size"), typed(teaching.sample_size), look="narrow"),
     ]
     again = Button("Start again", DrawAgain("samples"), disabled=not teaching.layers.sampling.drawn)
-    return [Group(boxes if teaching.layers.sampling.kind == "noise" else [], across=True), again]
+    return [*[Group(boxes, across=True)] * (teaching.layers.sampling.kind == "noise"), again]
 
 
 def _surface(study: Study) -> Switch:

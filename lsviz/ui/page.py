@@ -4,13 +4,14 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lsviz.charts.stage import Stage
 from lsviz.controls import layers
 from lsviz.documents.study import Study
 from lsviz.session.commands import SearchAgain
 from lsviz.session.jobs import CancelledSearch
-from lsviz.ui import header, learn, present
+from lsviz.ui import header, learn, present, scenes
 from lsviz.ui.components import end_page, show_board
 from lsviz.ui.drawing import draw
 from lsviz.ui.panels import data, model, options, shaping, suggest
@@ -44,6 +45,8 @@ def show() -> None:
             header.show(stage)
             if lesson_on_top:
                 learn.show(stage.study)
+            elif now.narrow:
+                _caption(stage.study, above)
     with st.container(key="below"):
         if stage and presenting:
             present.below(stage)
@@ -65,7 +68,17 @@ def _styles(mode: str) -> str:
     return f"<style>{''.join(rules)}</style>"
 
 
+def _caption(study: Study, place: DeltaGenerator) -> None:
+    """Scenes with captions are someone's lesson, and a link to them does not open in Present."""
+    document = study.document
+    if document.scene is not None and any(scene.caption for scene in document.scenes):
+        with place.container(key="lesson"):
+            scenes.stepper(document)
+
+
 def _sidebar(study: Study) -> None:
+    if not current().narrow:
+        _caption(study, st.empty())  # It holds its place, or all that follows would be drawn afresh.
     data.show(study)
     model.show(study)
     if current().narrow:  # The drawer covers the board, and what it says.

@@ -74,7 +74,7 @@ def test_a_shuffle_on_the_chart_has_the_same_values_and_its_own_line():
 
 def test_a_bootstrap_sample_on_the_chart_has_a_dot_as_large_as_its_count():
     shown = drawn(sampled(points(X, WEAK), "bootstrap", 2))
-    repeated = [np.tile([dots.x, dots.y], round((dots.width / 6) ** 2)) for dots in marks(shown, "sample")]
+    repeated = [np.tile([dots.x, dots.y], round((dots.width / 9) ** 2)) for dots in marks(shown, "sample")]
     (x, y), (line,) = np.hstack(repeated), marks(shown, "latest")
     assert x.size == X.size
     assert_allclose(line.y, np.polyval(np.polyfit(x, y, 1), line.x), atol=0.001)

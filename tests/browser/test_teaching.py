@@ -1,15 +1,20 @@
 """The lessons from first step to last, and the layers under a real hand."""
 
 import re
+import time
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from lsviz.documents import storage
+from lsviz.documents.document import changed
+from lsviz.documents.teaching.layers import Sampling
 from lsviz.examples import example
 from lsviz.lessons import LESSONS
-from tests.browser.driver import number
+from lsviz.player.player import Player
+from tests.browser.driver import App, number
+from tests.browser.player_host import PHONE, Played
 
 SPEED, DISTANCE = example("Stopping distance").table.columns.values()
 # What the board shows at each step of each lesson. The captions quote these numbers, rounded.
@@ -167,6 +172,9 @@ def test_a_hundred_samples_build_up_and_can_be_drawn_again(app):
     assert app.page.locator('[data-lsviz="missed"]').get_attribute("d").count("M") == 5
     press(app, "Start again")
     expect(board(app)).to_contain_text("No sample")
+    app.settle().click("Shuffled")
+    press(app, "Draw one")
+    expect(board(app)).to_contain_text("0 of 1")
 
 
 def test_a_link_opened_during_a_lesson_joins_the_users_own_work(app):
@@ -203,3 +211,29 @@ def test_on_a_phone_a_lesson_is_in_the_main_column(visit):
     main = app.page.get_by_test_id("stMain")
     for part in (main.locator(".lsviz-caption"), main.get_by_role("slider", name="slope")):
         expect(part).to_be_in_viewport()
+
+
+def test_on_a_phone_scrolling_leaves_the_samples_coming_and_a_tap_pauses_them(browser):
+    context = browser.new_context(**PHONE)
+    sampling = Sampling(on=True, kind="bootstrap")
+    document = changed(example("Stopping distance"), "view.layers.sampling", sampling)
+    page = Played(context.new_page(), player := Player(document)).page
+    finger, count = context.new_cdp_session(page), page.get_by_label("samples, typed")
+    page.clock.install()
+    page.clock.pause_at(time.time() + 60)
+    page.get_by_role("button", name="Draw a thousand").tap()
+    for kind, heights in (("Start", [400]), ("Move", [340]), ("Move", [250]), ("End", [])):
+        touches = [{"x": 200, "y": y} for y in heights]
+        finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+    page.clock.run_for(500)
+    expect(count).to_have_value("110")
+    page.locator(".lsviz-levers span", has_text="samples").dispatch_event("click")
+    page.clock.resume()
+    expect(page.get_by_role("button", name="Draw a thousand")).to_be_visible()
+    expect(page.locator('[data-layer="interval"]')).to_contain_text("The middle 95%")
+    count.fill("1000")
+    count.blur()
+    App(page).until(lambda: player.document.view.layers.sampling.drawn == 1_000)
+    page.get_by_role("button", name="Draw one").tap()
+    expect(page.locator('[data-layer="scatter"]')).to_contain_text("The latest 1,000")
+    context.close()

@@ -12,10 +12,13 @@ from lsviz.charts.stage import Stage
 from lsviz.controls import layers
 from lsviz.controls.parts import Sliders
 from lsviz.documents import storage
+from lsviz.documents.commands.scenes import Step
 from lsviz.documents.document import changed
 from lsviz.documents.study import study
 from lsviz.documents.teaching.teaching import Teaching
+from lsviz.errors import LsvizError
 from lsviz.lessons import LESSONS
+from lsviz.lessons.links import link_to, linked_lesson
 
 
 def scene(lesson, step):
@@ -151,3 +154,13 @@ def test_a_models_slider_goes_as_far_as_the_task_asks(lesson, step, wanted):
     slider = layers.in_use(now)[0].sliders[0]
     assert slider.low <= wanted <= slider.high
     assert study(replace(slider.command, value=wanted).apply(now.document)).fit
+
+
+def test_a_link_to_scenes_starts_at_the_first_unless_the_view_is_none_of_them():
+    last = Step(2).apply(LESSONS[0].opening())
+    assert storage.from_fragment(link_to(last, None)[0]).scene == 0
+    fragment, words = link_to(changed(last, "view.title", "Mine"), None)
+    assert storage.from_fragment(fragment).view.title == "Mine" and "this view" in words
+    assert linked_lesson(link_to(last, 4)[0]) == 4
+    with pytest.raises(LsvizError, match="not here"):
+        linked_lesson("lsviz=lesson.0")

@@ -36,6 +36,10 @@ def add(canvas: Canvas) -> None:
         for i, (x, y) in enumerate(zip(found.x, np.clip(heights, *panel.y.range), strict=True)):
             name = f"Handle {i + 1} of your guess"
             panel.marks.append(Mark("handle", "dots", one(x), one(y), text=name, handle=f"curve/{i}"))
+        for k, series in enumerate(canvas.stage.series() if teaching.study.colour_by else ()):
+            own = found.curves == k  # Its middle tells whose curve a handle bends.
+            y = np.clip(heights[own], *panel.y.range)
+            panel.marks.append(Mark("owner", "dots", found.x[own], y, colour=series.colour))
     if not teaching.hidden:
         canvas.words += equations.paragraphs(_equations(teaching), "lsviz-guess")
 

@@ -12,11 +12,12 @@ from lsviz.documents.table import positions
 _REACH = 5  # Of the parameter's axis, in standard errors to each side of the centre.
 # By the size of a full set: bins in a standard error, and a height that few histograms exceed.
 _BINS = {100: (2, 27), 1_000: (4, 130)}
-_MOST_STRAIGHT, _MOST_CURVED = 100, 30  # The fits left on the chart.
+_MOST_STRAIGHT, _MOST_OTHERS = 100, 30  # The fits left on the chart.
 
 
 def fits(canvas: Canvas, values: Matrix) -> None:
-    most = _MOST_CURVED if canvas.teaching.fit.r is None else _MOST_STRAIGHT
+    straight = canvas.teaching.fit.r is not None and canvas.teaching.layers.sampling.kind == "noise"
+    most = _MOST_STRAIGHT if straight else _MOST_OTHERS
     canvas.curves("trail", values[-most:-1])
     canvas.curves("latest", values[-1])
     canvas.sheet(values[-1], WALK)

@@ -5,9 +5,9 @@ import numpy as np
 from lsviz.arrays import Rows, Vector
 from lsviz.charts.html.markup import tag
 from lsviz.charts.parts import Chart, Mark, Panel
-from lsviz.charts.styles import FIT, MISSED, WALK
+from lsviz.charts.styles import FIT, MISSED
 from lsviz.charts.teaching import piles
-from lsviz.charts.teaching.canvas import Canvas, coarse, one
+from lsviz.charts.teaching.canvas import Canvas, coarse
 from lsviz.charts.views.fit_marks import MOST_STICKS
 from lsviz.documents.teaching.draws import Draws
 from lsviz.formulas.numbers import significant
@@ -15,7 +15,7 @@ from lsviz.formulas.numbers import significant
 _TIED = 1e-9  # Of the real estimate. A shuffle that gives it again counts, whatever the rounding.
 _ENOUGH = 100  # Samples, before anything is concluded from them.
 _SELDOM = 0.05
-_DOT, _MOST_REPEATS = 6.0, 4  # The area of a dot tells how often its row was drawn.
+_DOT, _MOST_REPEATS = 9.0, 4  # The area of a dot tells how often its row was drawn.
 
 
 def shuffles(canvas: Canvas) -> None:
@@ -55,7 +55,7 @@ def shuffles(canvas: Canvas) -> None:
             else f"likely under {significant(3 / count, 1)}"
         )
         verdict = "seldom goes" if extreme <= _SELDOM * count else "can easily go"
-        remark = f"That share is the p-value: {share}. Chance alone {verdict} so far."
+        remark = f"So the p-value is {share}. Chance alone {verdict} so far."
     _remark(canvas, remark)
 
 
@@ -116,9 +116,13 @@ def _show(canvas: Canvas, draws: Draws, panel: Panel) -> None:
     panel.marks.append(piles.upright("truth", panel, real, FIT))
     if estimates.size:
         piles.fits(canvas, draws.values)
-        panel.marks.append(
-            Mark("lowest", "dots", coarse(estimates[-1:], panel.x), one(0.04 * panel.y.range[1]), colour=WALK)
-        )
+        # Until the bars are tall enough to see, each sample leaves a dot.
+        dots = coarse(estimates if estimates.size < _ENOUGH else estimates[-1:], panel.x)
+        floor = np.full(dots.size, 0.04 * panel.y.range[1])
+        panel.marks += [
+            Mark("sample", "dots", dots, floor),
+            Mark("sample", "dots", dots[-1:], floor[-1:], width=12),
+        ]
     canvas.board.charts.append(Chart("resamples", [panel]))
 
 

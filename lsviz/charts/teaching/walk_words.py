@@ -1,6 +1,7 @@
 """What the board says of a walk downhill: how far it has come, and why gradient descent crawls."""
 
 import numpy as np
+from markupsafe import Markup
 
 from lsviz.analysis.teaching.descents import MOST_STEPS, STRETCHES, is_bottom
 from lsviz.charts.html.markup import button, tag
@@ -22,15 +23,11 @@ def add(canvas: Canvas) -> None:
         return
     if (narrowness := teaching.narrowness(teaching.ground)) < _NARROW:
         return
-    why = (
-        f"It crawls because the valley is {significant(narrowness, 2)} times as long as it is wide, "
-        "and the steepest way leads across it. "
-    )
+    cause, cure = "the valley is", Markup("Gauss–Newton allows for that.")
     if teaching.centring_helps:
-        cure: object = button("Centre x", Set("view.layers.landscape.centred", True))
-        why += "An x far from 0 makes such a valley. "
-    else:
-        cure = "Gauss–Newton allows for that."
+        cause = "an x far from 0 makes the valley"
+        cure = button("Centre x", Set("view.layers.landscape.centred", True))
+    why = f"It crawls: {cause} {significant(narrowness, 2)} times as long as wide, and steps zigzag across. "
     canvas.words.append(tag("p", why, cure, data_layer="crawl"))
 
 

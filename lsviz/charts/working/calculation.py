@@ -117,6 +117,8 @@ def _normal_equations(system: System, say: Notation, digits: int, caution: str) 
     inverse = matrix(
         system.pseudo_inverse(kept(fit.n, MOST_COLUMNS, len(system.free))), digits, (len(system.free), fit.n)
     )
+    if fit.n > MOST_COLUMNS and is_small(fit.n, len(system.free)):  # Upright, it fits the page.
+        inverse = matrix(system.pseudo_inverse(np.arange(fit.n)).T, digits) + r"^\top"
     formula = rf"({say.gram}{ridge})^{{-1}} {say.at}{say.weight}"
     if fit.rank < len(system.free):
         yield Passage("With no inverse, this matrix picks one of the equally good w from y.", [inverse])

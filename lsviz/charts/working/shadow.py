@@ -10,10 +10,10 @@ from lsviz.charts.parts import Axis, Space
 from lsviz.charts.plotly import traces3d
 from lsviz.charts.plotly.figure import plain_in_3d
 from lsviz.charts.styles import DATA, FIT, QUIET, RESIDUAL
-from lsviz.charts.working.typesetting import DIGITS, MOST_COLUMNS, Notation, Passage, is_small, matrix
+from lsviz.charts.working.typesetting import MOST_COLUMNS, Notation, Passage, is_small, matrix
 from lsviz.formulas.numbers import significant
 
-_FEW_DIGITS = 3  # So that ten columns fit across the page.
+_FEW_DECIMALS = 3  # So that ten columns fit across the page.
 _LEAST_HEIGHT = 0.6  # Of y's length. A shorter r is stretched to this, which leaves the right angle true.
 # How far along each arrow its name goes, and on which side: several arrows end at one place.
 _LABELS = {DATA: (0.6, "top center"), FIT: (1.0, "middle right"), RESIDUAL: (0.6, "middle right")}
@@ -30,15 +30,17 @@ def projection(system: System, say: Notation) -> Iterator[Passage]:
 def _matrix(system: System, say: Notation) -> Iterator[Passage]:
     fit = system.fit
     inverse = "-1" if fit.rank == len(system.free) else "+"
-    formula = f"P = {say.a}({say.gram})^{{{inverse}}} {say.at}{say.weight}"
+    shown = [f"P = {say.a}({say.gram})^{{{inverse}}} {say.at}{say.weight}"]
     words = "One matrix, P, turns any y into its fit. It depends on x" + (
         " and the weights." if say.weight else " alone."
     )
     if is_small(fit.n, fit.n):
-        formula += f" = {matrix(system.projector(), DIGITS if fit.n <= MOST_COLUMNS else _FEW_DIGITS)}"
+        whole = system.projector()
+        wide = r"\small" + matrix(np.round(whole, _FEW_DECIMALS))
+        shown.append(f"= {matrix(whole) if fit.n <= MOST_COLUMNS else wide}")
     else:
         words += f" It has {fit.n:,} rows and as many columns, and is written out for up to 10 points."
-    yield Passage(words, [formula])
+    yield Passage(words, shown)
     yield Passage(
         "A shadow's shadow is itself. P's diagonal holds each point's leverage, and adds up to the number "
         "of independent terms.",

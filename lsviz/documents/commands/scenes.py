@@ -150,14 +150,14 @@ def _leaving(document: Document) -> tuple[Document, ...]:
     def in_passing(view: Document) -> bool:
         return any(_differs_slightly(view, scene.document) for scene in document.scenes)
 
-    if any(_is_same_work(bare(document), scene.document) for scene in document.scenes):
+    if any(is_same_work(bare(document), scene.document) for scene in document.scenes):
         return document.set_aside
     view = replace(bare(document), shelved=document.shelved)
-    others = [other for other in document.set_aside if not _is_same_work(other, view)]
+    others = [other for other in document.set_aside if not is_same_work(other, view)]
     return tuple(sorted([view, *others], key=in_passing)[:MOST_SET_ASIDE])
 
 
-def _is_same_work(view: Document, other: Document) -> bool:
+def is_same_work(view: Document, other: Document) -> bool:
     """Zooming and turning are no work to be kept from loss."""
     return replace(view, outlook=other.outlook) == other
 
@@ -166,7 +166,7 @@ def _differs_slightly(view: Document, kept: Document) -> bool:
     """By a few dragged points, or by what is switched on. Typed words are never slight."""
     words = {name: getattr(view.view, name) for name in ("title", "x_label", "y_label")}
     alike = replace(view, edits=kept.edits, view=replace(kept.view, **words), before=kept.before, shelved=())
-    if not _is_same_work(alike, kept) or view.edits.added != kept.edits.added:
+    if not is_same_work(alike, kept) or view.edits.added != kept.edits.added:
         return False
     own, other = view.edits, kept.edits
     rows = {cell.row for cell in set(own.cells) ^ set(other.cells)}
