@@ -35,11 +35,14 @@ def model_size(study: Study) -> list[Part]:
 
 def in_use(study: Study) -> list[Part]:
     """The model's, and those of every layer that is on."""
-    found = model_size(study)
-    if study.fit:
-        teaching = Teaching(study, study.fit)
-        found += steps(teaching) + samples(teaching) + coefficients(teaching)
-    return found
+    return model_size(study) + of_layers(study)
+
+
+def of_layers(study: Study) -> list[Part]:
+    if not study.fit:
+        return []
+    teaching = Teaching(study, study.fit)
+    return steps(teaching) + samples(teaching) + coefficients(teaching)
 
 
 def coefficients(teaching: Teaching) -> list[Part]:

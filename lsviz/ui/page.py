@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lsviz.charts.stage import Stage
-from lsviz.controls import layers
+from lsviz.controls import layers, sliders
 from lsviz.documents.study import Study
 from lsviz.session.commands import SearchAgain
 from lsviz.session.jobs import CancelledSearch
@@ -74,6 +74,8 @@ def _caption(study: Study, place: DeltaGenerator) -> None:
     if document.scene is not None and any(scene.caption for scene in document.scenes):
         with place.container(key="lesson"):
             scenes.stepper(document)
+            if not st.session_state.get("teach"):  # Teach has them while it is open.
+                draw(sliders.of_layers(study))
 
 
 def _sidebar(study: Study) -> None:

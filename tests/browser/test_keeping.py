@@ -137,7 +137,7 @@ def test_after_a_restart_the_board_follows_and_a_lessons_edit_stays_out_of_the_w
         idle, untouched, learner = (visit(server.url) for _ in range(3))
         idle.click("Zoom").click("+")
         edit(learner)
-        learner.click("Learn").click("1. Guess the line")
+        learner.click("Learn").click("1. Guess the line").click("Next")
     for app in (untouched, learner):
         app.page.get_by_label("Delete row 2", exact=True).dispatch_event("click")
     with server:
@@ -146,6 +146,7 @@ def test_after_a_restart_the_board_follows_and_a_lessons_edit_stays_out_of_the_w
         assert idle.settle().example("Old Faithful").score("n") == 272
         untouched.until(lambda: untouched.score("n") == 49)
         learner.until(lambda: 2 not in learner.points())
+        expect(learner.settle().page.locator(".st-key-lesson .lsviz-place")).to_have_text("2 of 3")
         expect(learner.settle().click("Fit").region("alterations").locator("span")).to_have_text("1 edited")
 
 

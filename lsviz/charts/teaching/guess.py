@@ -40,7 +40,7 @@ def add(canvas: Canvas) -> None:
             own = found.curves == k  # Its middle tells whose curve a handle bends.
             y = np.clip(heights[own], *panel.y.range)
             panel.marks.append(Mark("owner", "dots", found.x[own], y, colour=series.colour))
-    if not teaching.hidden:
+    if not teaching.hidden and len(teaching.path) == 1:  # A walk's words need the room.
         canvas.words += equations.paragraphs(_equations(teaching), "lsviz-guess")
 
 
