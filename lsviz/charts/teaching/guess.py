@@ -28,7 +28,7 @@ def add(canvas: Canvas) -> None:
     if not teaching.layers.shows_guess:
         return
     draw(canvas)
-    if not teaching.hidden:
+    if not teaching.hidden and len(teaching.path) == 1:  # A walk's words need the room.
         canvas.words += equations.paragraphs(_equations(teaching), "lsviz-guess")
 
 
@@ -43,6 +43,10 @@ def draw(canvas: Canvas) -> None:
         for i, (x, y) in enumerate(zip(found.x, np.clip(heights, *panel.y.range), strict=True)):
             name = f"Handle {i + 1} of your guess"
             panel.marks.append(Mark("handle", "dots", one(x), one(y), text=name, handle=f"curve/{i}"))
+        for k, series in enumerate(canvas.stage.series() if teaching.study.colour_by else ()):
+            own = found.curves == k  # Its middle tells whose curve a handle bends.
+            y = np.clip(heights[own], *panel.y.range)
+            panel.marks.append(Mark("owner", "dots", found.x[own], y, colour=series.colour))
 
 
 def _take_the_fits_place(canvas: Canvas) -> None:
