@@ -63,6 +63,10 @@ class Stage:
     def fit(self) -> DiagnosedFit | None:
         return self.study.visible_fit
 
+    @property
+    def is_students(self) -> bool:
+        return bool(self.audience and self.audience.student is not None)
+
     def y_axis(self, reach: Sequence[Vector] = ()) -> Axis:
         return self.framing.column_axis(
             self.study, self.study.spec.y, self.view.y_label, self.view.log_y, reach
@@ -72,7 +76,6 @@ class Stage:
         study, document = self.study, self.study.document
         taken = study.spec.inputs
         labels = (column for name, column in study.columns.items() if is_text(column) and name not in taken)
-        is_students = self.audience and self.audience.student is not None  # They get only what is drawn.
         return Points(
             x,
             positions(study.columns[study.spec.y]) if y is None else y,
@@ -80,7 +83,7 @@ class Stage:
             study.fit.rows if study.fit else np.flatnonzero(study.use),
             document.edits.altered_rows(document.table),
             study.columns[study.colour_by] if study.colour_by else None,
-            None if is_students else next(labels, None),
+            None if self.is_students else next(labels, None),  # They get only what is drawn.
         )
 
     def series(self) -> list[Series]:

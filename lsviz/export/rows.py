@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from lsviz.analysis.fitting.predictors import loosely_read
@@ -11,7 +12,6 @@ from lsviz.analysis.results.fit import Band, Fit
 from lsviz.analysis.results.prediction import among
 from lsviz.arrays import Mask, Rows, Vector
 from lsviz.charts.html import readout
-from lsviz.documents.edits import Edits
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, is_blank, is_text
 
@@ -70,7 +70,8 @@ def changes(study: Study) -> list[Change]:
     table, edits = study.document.table, study.document.edits
     altered, edited = edits.altered_rows(table), edits.applied_to(table)
     details: dict[int, list[str]] = {}
-    first = table.columns if table.size else Edits(edits.undragged(), edits.added).applied_to(table)
+    entered = () if table.size else (cell for cell in edits.undragged() if cell.row not in edits.measured)
+    first = replace(edits, cells=tuple(entered)).applied_to(table)
     for row, name in ((cell.row, cell.column) for cell in edits.altered_cells(table)):
         if row in altered and not edits.is_added(table, row):
             before, after = (cell_text(version[name], row) or "blank" for version in (first, edited))

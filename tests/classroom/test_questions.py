@@ -173,7 +173,7 @@ def test_every_example_can_be_asked_about(name, caplog):
         room.do({"type": "ask class", "value": kind})
         around = json.loads(say(pupil := room.pupil("Ada"))[0])["around"]
         if kind == "measure":
-            room.measures("Ada", *(room.study.columns[each][3] for each in room.study.document.pool.columns))
+            room.measures("Ada", *(room.study.columns[each][2] for each in room.study.document.pool.columns))
         elif kind == "sample":
             say(pupil, {"type": "draw sample", "to": room.to})
         elif around["levers"]:

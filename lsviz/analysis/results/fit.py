@@ -1,6 +1,6 @@
 """A fit, and everything that follows from it. One covariance serves every error, interval and band."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -102,16 +102,25 @@ class Fit(Estimates):
     @np.errstate(all="ignore")
     def curve(self, columns: Columns, values: Vector | None = None) -> Vector:
         """y at these rows. `values` are other parameter values: one set, or one in each row of a matrix."""
+        if values is not None:
+            return self.curves_at(columns)(np.asarray(values, dtype=np.float64))
         variables, n = self._variables(columns)
-        if values is None:
-            return self.problem.to_y(self.outcome.solution.predict(variables, n), variables)
-        values = np.asarray(values, dtype=np.float64)
+        return self.problem.to_y(self.outcome.solution.predict(variables, n), variables)
+
+    @np.errstate(all="ignore")
+    def curves_at(self, columns: Columns) -> Callable[[Vector], Vector]:
+        """For trying many parameter values at the same rows. It does not keep this fit alive."""
+        (variables, n), problem, names = self._variables(columns), self.problem, self.names
         if self.is_linear and self.model.plain is None:
-            working = linear_curve(self.problem, self.outcome.solution, variables, n, values)
-            curve = self.problem.to_y(working, variables)
-        else:
-            curve = evaluate(self._solved(None), variables, self._named(values.T[..., None]))
-        return np.broadcast_to(curve, (*values.shape[:-1], n))
+            working = linear_curve(problem, self.outcome.solution, variables, n)
+            return lambda values: problem.to_y(working(values), variables)
+        solved = self._solved(None)
+
+        def curve(values: Vector) -> Vector:
+            found = evaluate(solved, variables, dict(zip(names, values.T[..., None], strict=True)))
+            return np.broadcast_to(found, (*values.shape[:-1], n))
+
+        return curve
 
     @np.errstate(all="ignore")
     def band(self, columns: Columns) -> Band:

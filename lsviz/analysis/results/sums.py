@@ -1,5 +1,7 @@
 """A model as a sum of terms. Far from x = 0 a polynomial's terms cancel to noise, so these go round that."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from lsviz.analysis.fitting.problem import Problem
@@ -17,14 +19,21 @@ from lsviz.solver.solution import Solution, Variables
 CANCELLING = 1e10
 
 
-def linear_curve(problem: Problem, best: Solution, variables: Variables, n: int, values: Matrix) -> Matrix:
+def linear_curve(
+    problem: Problem, best: Solution, variables: Variables, n: int
+) -> Callable[[Matrix], Matrix]:
     """A linear model's right side for other values, as a change from the best curve if that is smaller."""
     assert problem.form is not None
     design = centred(problem.form.terms).design(variables, n)
-    change, sizes = values - best.values, np.abs(np.nan_to_num(design)).max(axis=0, initial=0.0)
-    near = (np.abs(change) @ sizes < np.abs(values) @ sizes)[..., None]
-    start = np.where(near, best.predict(variables, n), evaluate(problem.form.offset, variables))
-    curve: Matrix = start + np.where(near, change, values) @ design.T
+    sizes = np.abs(np.nan_to_num(design)).max(axis=0, initial=0.0)
+    fitted, offset = best.predict(variables, n), evaluate(problem.form.offset, variables)
+
+    def curve(values: Matrix) -> Matrix:
+        change = values - best.values
+        near = (np.abs(change) @ sizes < np.abs(values) @ sizes)[..., None]
+        heights: Matrix = np.where(near, fitted, offset) + np.where(near, change, values) @ design.T
+        return heights
+
     return curve
 
 

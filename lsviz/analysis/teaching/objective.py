@@ -128,8 +128,17 @@ class Objective:
 
     def cancellation(self, values: Vector) -> float:
         """How many times larger than the range of y the largest term is."""
-        terms = self.tangent(values) * self.sigma[:, None] * values[self.free]
-        return float(np.abs(terms).max(initial=0) / (np.ptp(self.target) or np.inf))
+        shares = self._fixed_shares if self.is_linear else self._shares(values)
+        return float(np.abs(shares * values[self.free]).max(initial=0))
+
+    def _shares(self, values: Vector) -> Vector:
+        """How much of the range of y each parameter's term can reach, for each unit of it."""
+        largest: Vector = np.abs(self.tangent(values) * self.sigma[:, None]).max(axis=0, initial=0)
+        return largest / float(np.ptp(self.target) or np.inf)
+
+    @cached_property
+    def _fixed_shares(self) -> Vector:
+        return self._shares(np.zeros(len(self.names)))
 
     def misses(self, values: Matrix) -> Matrix:
         if not self.distance.moves_x:

@@ -60,14 +60,12 @@ def score_title(name: str, in_class: bool = False) -> Markup:
 
 
 def score_list(shown: dict[str, str], in_class: bool = False) -> Markup:
-    entry = Markup('<div title="{}" data-score="{}"><dt>{}</dt><dd>{}</dd></div>')
-    return tag(
-        "dl",
-        *(
-            entry.format(_MEANINGS.get(name, ""), name, score_title(name, in_class), text)
-            for name, text in shown.items()
-        ),
+    entries = (
+        f'<div title="{escape(_MEANINGS.get(name, ""))}" data-score="{escape(name)}">'
+        f"<dt>{score_title(name, in_class)}</dt><dd>{escape(text)}</dd></div>"
+        for name, text in shown.items()
     )
+    return Markup(f"<dl>{''.join(entries)}</dl>")
 
 
 def coefficients(fit: Fit, tests: bool = False, with_button: bool = True, remarks: bool = True) -> Markup:

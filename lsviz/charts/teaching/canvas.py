@@ -1,7 +1,8 @@
 """What every layer draws on, and the drawing that they share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from markupsafe import Markup
@@ -13,9 +14,10 @@ from lsviz.charts.html.markup import tag
 from lsviz.charts.parts import Axis, Board, Chart, Mark, Panel, Space
 from lsviz.charts.plotly import traces3d
 from lsviz.charts.stage import Stage, columns_at
-from lsviz.charts.views.fit_marks import samples
+from lsviz.charts.views.fit_marks import MOST_STICKS, samples
 from lsviz.charts.views.two_x import sheet
 from lsviz.documents.table import positions
+from lsviz.documents.teaching.memory import remembered
 from lsviz.documents.teaching.teaching import Teaching
 from lsviz.formulas.printing import show
 
@@ -45,6 +47,13 @@ class Canvas:
         fit = self.teaching.fit
         return {name: fit.columns[name][fit.rows] for name in fit.spec.inputs}
 
+    def heights(self, values: Vector) -> Vector:
+        """At the fitted rows, for other parameter values."""
+        fit = self.teaching.fit
+        if fit.n > MOST_STICKS:  # Too large to keep.
+            return fit.curve(self.at_rows, values)
+        return remembered(fit, "at rows", None, lambda: fit.curves_at(self.at_rows))(values)
+
     def say(self, text: str, name: str | None = None) -> None:
         self.words.append(tag("p", text, data_layer=name))
 
@@ -53,15 +62,21 @@ class Canvas:
 
     def curves(self, role: str, values: Matrix) -> None:
         """The model at other parameter values: one set, or one in each row."""
-        fit, sets = self.teaching.fit, np.atleast_2d(values)
+        sets = np.atleast_2d(values)
         for name, panel in self.views.items() if sets.size else ():
-            if fit.r is not None and not fit.model.inverse and "log" not in (panel.x.kind, panel.y.kind):
-                x = spread(panel.x, 2)
-            else:
-                x = samples(fit, panel.x)[:: 1 if len(sets) == 1 else _THINNING]
-                x[-1] = panel.x.range[1]
-            y = [fit.curve(columns_at(fit, {name: x}, series), sets) for series in self.stage.series()]
-            panel.marks.append(lines(role, panel, x, np.vstack(y)))
+            many, axes = len(sets) > 1, (panel.x.range, panel.x.kind, panel.y.kind)
+            along = partial(self._along, name, panel, many)
+            x, curves = remembered(self.teaching.fit, ("along", name, many), axes, along)
+            panel.marks.append(lines(role, panel, x, np.vstack([curve(sets) for curve in curves])))
+
+    def _along(self, name: str, panel: Panel, many: bool) -> tuple[Vector, list[Callable[[Vector], Vector]]]:
+        fit = self.teaching.fit
+        if fit.r is not None and not fit.model.inverse and "log" not in (panel.x.kind, panel.y.kind):
+            x = spread(panel.x, 2)
+        else:
+            x = samples(fit, panel.x)[:: _THINNING if many else 1]
+            x[-1] = panel.x.range[1]
+        return x, [fit.curves_at(columns_at(fit, {name: x}, series)) for series in self.stage.series()]
 
     def sheet(self, values: Vector, colour: str) -> None:
         """The same in the 3D view, if there is one."""
@@ -81,7 +96,9 @@ class Canvas:
 
 def lines(role: str, panel: Panel, x: Vector, y: Matrix, colour: str | None = None, text: str = "") -> Mark:
     """One mark for any number of curves, each a row of y."""
-    x, y = np.tile(np.append(x, np.nan), len(y)), np.column_stack([y, np.full(len(y), np.nan)]).ravel()
+    broken = np.full((2, len(y), x.size + 1), np.nan)
+    broken[0, :, :-1], broken[1, :, :-1] = x, y
+    x, y = broken.reshape(2, -1)
     return Mark(role, "line", coarse(x, panel.x), coarse(y, panel.y), colour=colour, text=text)
 
 
@@ -90,7 +107,7 @@ def coarse(values: Vector, axis: Axis) -> Vector:
     if axis.kind == "log":
         return values
     decimals = 4 - np.floor(np.log10(axis.range[1] - axis.range[0]))
-    return np.round(values, int(decimals)) if abs(decimals) < 20 else values
+    return values.round(int(decimals)) if abs(decimals) < 20 else values
 
 
 def left_side(fit: Fit) -> str:

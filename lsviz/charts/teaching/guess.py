@@ -20,6 +20,8 @@ from lsviz.formulas import algebra
 from lsviz.formulas.numbers import to_figures
 from lsviz.formulas.tree import Expr, Number, Parameter
 
+_REVEAL = tag("div", button("Reveal the best fit", Set("view.layers.hide_fit", False)), class_="lsviz-reveal")
+
 
 def add(canvas: Canvas) -> None:
     teaching = canvas.teaching
@@ -38,7 +40,7 @@ def draw(canvas: Canvas) -> None:
     canvas.sheet(teaching.guess, GUESS)
     if found := handles(teaching):
         (panel,) = canvas.views.values()
-        heights = teaching.fit.curve(found.columns, teaching.guess)
+        heights = found.heights(teaching.guess)
         # A handle that has left the chart waits at its edge, where it can still be reached.
         for i, (x, y) in enumerate(zip(found.x, np.clip(heights, *panel.y.range), strict=True)):
             name = f"Handle {i + 1} of your guess"
@@ -58,11 +60,9 @@ def _take_the_fits_place(canvas: Canvas) -> None:
     scores = {}
     if guessing:
         name = "S" if teaching.objective.distance.is_plain else "total"
-        scores[name] = written(float(teaching.objective.total(teaching.guess)))
+        scores[name] = written(teaching.guess_total)
     regions["scores"] = readout.score_list(scores | {"n": f"{teaching.fit.n:,}"})
-    canvas.words.append(
-        tag("div", button("Reveal the best fit", Set("view.layers.hide_fit", False)), class_="lsviz-reveal")
-    )
+    canvas.words.append(_REVEAL)
 
     fit = teaching.fit
     for (name, view), below in zip(
@@ -72,7 +72,7 @@ def _take_the_fits_place(canvas: Canvas) -> None:
         reach = 0.6 * (view.y.range[1] - view.y.range[0])
         below.y = canvas.stage.framing.axis(f"guess/{view.y.key}", "residual", np.array([-reach, reach]))
         if guessing:
-            residuals = np.nan_to_num(fit.observed - fit.curve(canvas.at_rows, teaching.guess))
+            residuals = np.nan_to_num(fit.observed - canvas.heights(teaching.guess))
             x, as_dots = positions(canvas.at_rows[name]), wants_dots(canvas.stage, name)
             rule, marks = residual_marks(below, x, residuals, as_dots, canvas.stage.live)
             below.marks += [rule, replace(marks, colour=GUESS)]

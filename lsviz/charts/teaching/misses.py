@@ -57,7 +57,8 @@ def _misses(canvas: Canvas, values: Vector | None, colour: str) -> None:
         columns = {**columns, name: column_of(feet, columns[name])}
     # A slanting stick has no true square where the axes differ in scale.
     squared = teaching.layers.squares and objective.distance.is_plain
-    _draw(canvas, fit.curve(columns, values), feet, colour, squared)
+    heights = fit.curve(columns, values) if values is None or feet is not None else canvas.heights(values)
+    _draw(canvas, heights, feet, colour, squared)
 
 
 def _draw(canvas: Canvas, heights: Vector, feet: Vector | None, colour: str, squared: bool) -> None:

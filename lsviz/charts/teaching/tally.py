@@ -25,7 +25,7 @@ def add(canvas: Canvas) -> None:
     if not (layers.shows_guess or layers.squares or layers.flat or layers.landscape.on):
         return
     totals = _totals(teaching)
-    if not totals:
+    if not totals or (canvas.stage.is_students and totals.keys() == {_GUESS}):  # Their headline has it.
         return
     # Against the flat line even when it is not shown, so that a lone bar shrinks as the guess improves.
     longest = max(filter(math.isfinite, [_flat_total(teaching), *totals.values()]), default=0) or 1
@@ -47,7 +47,7 @@ def _totals(teaching: Teaching) -> dict[str, float]:
     if layers.flat:
         totals[_FLAT] = _flat_total(teaching)
     if layers.shows_guess:
-        totals[_GUESS] = objective.total(teaching.guess)
+        totals[_GUESS] = teaching.guess_total
         if steps := len(teaching.path) - 1:
             totals[f"step {steps}"] = objective.total(teaching.path[-1])
     if not teaching.hidden:

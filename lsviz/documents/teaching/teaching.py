@@ -44,32 +44,35 @@ class Teaching:
             return asked
         return replace(asked, guess=False, landscape=Landscape(), parts=False, sampling=Sampling())
 
-    @cached_property
+    @property
     @np.errstate(all="ignore")
     def lost_to_rounding(self) -> bool:
         """Whether the curve cannot be rebuilt from its coefficients, as with high powers of years."""
-        return (
-            self.fit.is_linear and self.objective.thinned.cancellation(self.fit.values) > _MOST_CANCELLATION
+        return self.fit.is_linear and remembered(
+            self.fit,
+            "rounding",
+            None,
+            lambda: self.objective.thinned.cancellation(self.fit.values) > _MOST_CANCELLATION,
         )
 
-    @property
+    @cached_property
     def hidden(self) -> bool:
         return self.layers.hide_fit
 
     @cached_property
     def objective(self) -> Objective:
-        return Objective.of(self.fit)
+        return remembered(self.fit, "objective", None, lambda: Objective.of(self.fit))
 
     @cached_property
     @np.errstate(all="ignore")
     def spans(self) -> dict[str, Span]:
-        found = spans(self.objective, self.fit.values)
+        found = dict(remembered(self.fit, "spans", None, lambda: spans(self.objective, self.fit.values)))
         for name, low, high in self._guessed.ranges:
             if name in found and is_usable(low, high):
                 found[name] = found[name]._replace(low=low, high=high)
         return found
 
-    @property
+    @cached_property
     def _guessed(self) -> Guess:
         guessed, spec = self.layers.guessed, self.study.spec
         return guessed if guessed and guessed.suits(spec) else Guess.of(spec, {})
@@ -119,6 +122,10 @@ class Teaching:
             gaps = np.abs(np.median(few.predict(options), axis=-1) - few.mean)
             start = options[np.nan_to_num(gaps, nan=np.inf).argmin()]
         return start
+
+    @cached_property
+    def guess_total(self) -> float:
+        return float(self.objective.total(self.guess))
 
     def guessing(self, values: Vector) -> Document:
         if not np.isfinite(values).all():
