@@ -24,6 +24,14 @@ class Estimate:
     parameter: str  # "Vmax"
     group: str | None
 
+    @property
+    def is_lopsided(self) -> bool:
+        """Whether its interval reaches over three times as far one way as the other."""
+        if self.value is None or self.low is None or self.high is None:
+            return False
+        near, far = sorted((self.value - self.low, self.high - self.value))
+        return far > 3 * near > 0
+
 
 @dataclass(frozen=True)
 class Anova:
@@ -60,8 +68,12 @@ def multipliers(dofs: Vector) -> Vector:
 
 @lru_cache(maxsize=1)
 def _multiplier_table() -> tuple[Vector, Vector]:
-    inverses = np.linspace(1e-12, 1, 500)
-    return inverses, np.log(numerics.t_quantile(1 / inverses, (1 + CONFIDENCE) / 2))
+    """From a series that is good to 12 digits, since 500 quantiles take half a second in a live page."""
+    series = np.polynomial.Chebyshev.interpolate(
+        lambda inverses: np.log(numerics.t_quantile(1 / inverses, (1 + CONFIDENCE) / 2)), 20, [0, 1]
+    )
+    inverses = np.linspace(0, 1, 500)
+    return inverses, series(inverses)
 
 
 def estimate(
