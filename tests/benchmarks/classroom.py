@@ -1,7 +1,7 @@
 """A class on one computer. The teacher is a real browser; the crowds of students are scripts, on loopback."""
 
 import asyncio
-import itertools
+import json
 import math
 import re
 import time
@@ -57,13 +57,14 @@ async def all_dragging(url, cpu):
 
 async def answer(student, first_at, times):
     async def listen():
-        for number in itertools.count(1):
-            while (reply := await student.text_of("news", "receipt")).startswith('{"type":"news"'):
+        heard = 0
+        while heard < ROUNDS:
+            reply = json.loads(await student.text_of("news", "receipt"))
+            if reply["type"] == "news":
                 await student.say(type="next")
-            assert f'"heard":{number},' in reply
-            times.append((time.time(), sent[number - 1]))
-            if number == ROUNDS:
-                return
+            else:
+                times.extend((time.time(), each) for each in sent[heard : reply["heard"]])
+                heard = reply["heard"]
 
     sent, listening = [], asyncio.create_task(listen())
     for number in range(ROUNDS):

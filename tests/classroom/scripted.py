@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
@@ -16,6 +17,12 @@ def apart(coroutine):
     """Playwright may have a loop running in this thread."""
     with ThreadPoolExecutor() as pool:
         return pool.submit(asyncio.run, coroutine).result()
+
+
+def question_in(view):
+    """The id that a student's controls answer to."""
+    found = re.search(r'"to": "(\w+)"', json.dumps(view["around"]))
+    return found[1] if found else ""
 
 
 class _Speaker:
@@ -88,3 +95,6 @@ class Student(_Speaker):
         await self.say(type="hello", sizes={"main": [370, 400]})
         self.first = await self.hear("view")
         return self
+
+    def saying(self, text):
+        return {"type": "say", "to": question_in(self.first), "value": text}

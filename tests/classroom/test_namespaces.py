@@ -44,7 +44,7 @@ def is_open(port):
 
 async def answer():
     student = await Student().join(url)
-    await student.commit({"type": "say", "value": "from afar"})
+    await student.commit(student.saying("from afar"))
     assert "ended" in (await student.hear("refusal"))["words"]
 
 assert b"student.js" in fetch(url).read() and not is_open(apps_port)

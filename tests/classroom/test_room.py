@@ -9,12 +9,13 @@ import pytest
 from lsviz import limits
 from lsviz.classroom.room import TurnedAway
 from lsviz.classroom.room_keys import code_of
-from lsviz.classroom.room_seat import Knock, Place
+from lsviz.classroom.room_seat import Knock
 from lsviz.documents import sharing, storage
 from lsviz.errors import LsvizError
 from lsviz.session.commands import Numbered
 from lsviz.ui.visits.classes import CLASSES
 from lsviz.ui.visits.visitors import Visitors
+from tests.classroom.scripted import question_in
 
 KEY = "a key that a teacher's browser made"
 START = {"type": "start class", "key": KEY}
@@ -79,7 +80,10 @@ class Phone:
         return self._hear(self.offline(**command).seat.serve(self.unsent, True, False))
 
     def say(self, text):
-        return self.do(type="say", value=text)
+        return self._hear(self.say_offline(text).seat.serve(self.unsent, True, False))
+
+    def say_offline(self, text):
+        return self.offline(type="say", to=self.question, value=text)
 
     def catch_up(self):
         return self._hear(self.seat.serve(None, True, True))
@@ -87,10 +91,9 @@ class Phone:
     def _hear(self, replies):
         for reply in map(json.loads, replies):
             if reply["type"] == "view":
-                self.view = reply
+                self.view, self.question = reply, question_in(reply)
             elif reply["type"] == "receipt":
-                place = msgspec.convert(reply["place"], Place | None) or self.knock.place
-                self.knock = Knock(self.knock.secret, reply["receipt"], reply["heard"], place)
+                self.knock = Knock(self.knock.secret, reply["receipt"], reply["heard"], reply["scene"])
                 self.unsent = [each for each in self.unsent if each.number > reply["heard"]]
         return self
 
@@ -113,7 +116,7 @@ def test_answers_reach_the_teacher_as_news_and_are_no_part_of_undo():
 
 def test_an_answer_given_offline_goes_to_the_question_that_was_on_show():
     teacher = teaching(*TWO_QUESTIONS, START)
-    phone = Phone(teacher).offline(type="say", value="first")
+    phone = Phone(teacher).say_offline("first")
     do(teacher, {"type": "step", "by": 1})
     phone.join(teacher).say("second")
     assert said(teacher) == [["first"], ["second"]] and len(teacher.results.students) == 1
@@ -127,7 +130,7 @@ def test_a_restart_loses_nothing_that_came_after_the_last_keep():
     do(teacher, rule("door_closed", False))
     late = Phone(teacher).do(type="nickname", value="Ada").say("late")
     early.catch_up().say("not kept")
-    asleep.offline(type="say", value="unsent")
+    asleep.say_offline("unsent")
 
     again = resumed(kept)
     assert again.room.code == teacher.room.code and said(again) == [["kept"]]
@@ -141,7 +144,7 @@ def test_a_restart_loses_nothing_that_came_after_the_last_keep():
 
 def test_an_unsent_answer_is_never_filed_under_another_question():
     teacher = teaching(ASK, START)
-    phone = Phone(teacher).offline(type="say", value="about the first")
+    phone = Phone(teacher).say_offline("about the first")
     again = resumed(do(teacher, {"type": "ask afresh"}).to_keep(0))
     assert "moved on" in phone.join(again).view["message"]["text"]
     assert said(again) == []
@@ -253,3 +256,12 @@ def test_a_class_has_limits_and_outlasts_its_teacher_for_a_time(monkeypatch):
     monkeypatch.setattr(limits, "CLASS_SECONDS", 0)
     visitors.drop_departed(0)
     assert not CLASSES.get(room.code)
+
+
+def test_at_their_own_pace_students_keep_their_scene_through_a_restart():
+    teacher = teaching(*TWO_QUESTIONS, START, rule("own_pace"))
+    behind, ahead = Phone(teacher), Phone(teacher).do(type="step", by=1)
+    again = resumed(teacher.to_keep(0))
+    behind.join(again).say("first")
+    ahead.join(again).say("second")
+    assert said(again) == [["first"], ["second"]]

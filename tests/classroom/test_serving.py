@@ -51,13 +51,13 @@ async def a_flood_holds_up_nobody(teacher, url):
     deaf.socket.transport.pause_reading()
     began = time.monotonic()
     for n in range(1_000):
-        await flood.commit({"type": "say", "value": str(n)})
+        await flood.commit(flood.saying(str(n)))
         await deaf.say(type="hello")
     await flood.socket.send(b"\xff")
-    await wordy.commit({"type": "say", "value": "x" * limits.STUDENT_BYTES})
+    await wordy.commit(wordy.saying("x" * limits.STUDENT_BYTES))
     with pytest.raises(ConnectionClosed):
         await wordy.hear("view")
-    await quiet.do({"type": "say", "value": "heard"})
+    await quiet.do(quiet.saying("heard"))
     await teacher.hear("news")
     view = await teacher.do({"type": "cancel"})
     assert "heard" in view["frame"]["regions"]["layers"]
@@ -114,7 +114,8 @@ def test_a_shared_server_runs_classes_side_by_side_and_opens_no_port():
             url = await teacher.start(ASK)
             script = re.search(r'src="(\S+\.js)"', fetch(url).read().decode())[1]
             assert url.startswith(f"{server.url}/class/") and status(urljoin(url, script)) == 200
-            await (await Student().join(url)).do({"type": "say", "value": f"class {number}"})
+            student = await Student().join(url)
+            await student.do(student.saying(f"class {number}"))
         for number, teacher in enumerate(teachers):
             (sheet,) = teacher.kept()[1]["results"]["sheets"]
             assert [*sheet["answers"].values()] == [{"text": f"class {number}"}]
