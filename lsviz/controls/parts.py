@@ -72,7 +72,7 @@ class Field(Record, frozen=True):
 
 
 class Form(Part, frozen=True):
-    """Boxes that are sent together by a button, as a list unless there is one of several lines. Only for the player."""
+    """For the player: boxes that a button sends as a list. A lone one of several lines is sent as text."""
 
     label: str
     command: Command
@@ -83,7 +83,9 @@ class Form(Part, frozen=True):
 class Playing(Record, frozen=True):
     one: str
     all: str
-    pause: int  # Milliseconds a value.
+    pause: int  # Milliseconds between moves.
+    stride: int = 1  # Values in a move.
+    last: int = 0  # One at a time goes as far as this, even past the slider's end.
 
 
 class Slider(Record, frozen=True):

@@ -4,13 +4,17 @@ import base64
 import hashlib
 import re
 import secrets
+from typing import Any
 
 from markupsafe import Markup
 
 from lsviz import limits
 from lsviz.charts.html import findings
-from lsviz.charts.html.markup import tag
+from lsviz.charts.html.markup import join, tag
+from lsviz.classroom.homework import Homework
+from lsviz.documents.asking.results import Results
 from lsviz.errors import LsvizError
+from lsviz.live import handing_in
 from lsviz.live.still import still
 from lsviz.live.work import Work
 from lsviz.player import assets
@@ -43,7 +47,7 @@ _TOP = Markup("""<!doctype html>
 """)
 
 
-def check_size(cells: int) -> None:
+def _check_size(cells: int) -> None:
     if cells > limits.PAGE_CELLS:
         raise LsvizError(
             f"A live page holds up to {limits.PAGE_CELLS:,} cells, and this work has {cells:,}. "
@@ -52,23 +56,21 @@ def check_size(cells: int) -> None:
 
 
 def top(player: Player) -> str:
-    document = player.document
-    check_size(document.cell_count())
+    homework = player if isinstance(player, Homework) else None
+    document = homework.set_work if homework else player.document
+    _check_size(document.cell_count())
     view, stage = player.view(), player.stage
     assert stage
     notes, spec = findings.notes(stage), stage.study.spec
     title = (
         "lsviz" if player.starter else document.view.title or f"{spec.y} against {listed(spec.x) or 'row'}"
     )
-    work = Work(document, player.locks, player.starter).packed()
+    signed = homework if homework and homework.name else None
+    work = Work(document, player.locks, player.starter, signed.results if signed else Results()).packed()
     opening = {
-        # Without what only Plotly needs, which is most of it.
-        "view": view
-        | {
-            "plots": [plot | {"figure": "", "panels": []} for plot in view["plots"]],
-            "frame": view["frame"] | {"marks": {}, "regions": view["frame"]["regions"] | {"notes": notes}},
-        },
+        "view": _without_charts(view, notes),
         "starter": player.starter,
+        "homework": bool(homework),
         "digest": hashlib.sha256(work.encode()).hexdigest()[:32],
         "secret": secrets.token_hex(32),
     }
@@ -81,11 +83,22 @@ def top(player: Player) -> str:
         title=title,
         styles=Markup(assets.styles() + assets.web_file("live/live.css")),
         guard=guard,
-        still=still(stage, view, notes),
+        still=join([signed and handing_in.sheet(signed), still(stage, view, notes)]),
         opening=block("opening", wire.encode(opening).replace("<", r"\u003c")),
         script=script,
         work=block("work", work),
     )
+
+
+def _without_charts(view: dict[str, Any], notes: str) -> dict[str, Any]:
+    """Pictures stand in for them, and they are most of its length."""
+
+    def hollow(plot: dict[str, Any]) -> dict[str, Any]:
+        panels = [panel | {"points": panel["points"] and {}, "lift": None} for panel in plot["panels"]]
+        return plot | {"figure": "", "panels": panels}
+
+    frame = view["frame"] | {"marks": {}, "regions": view["frame"]["regions"] | {"notes": notes}}
+    return view | {"plots": [hollow(plot) for plot in view["plots"]], "frame": frame}
 
 
 def block(name: str, text: str) -> Markup:

@@ -38,7 +38,9 @@ def add(canvas: Canvas, roll: Roll) -> Markup:
     if roll.audience.listed:
         return roll.listing(map(Entry, students, map(written, totals.tolist())))
     leaders = zip(("1st", "2nd", "3rd"), order[:_LEADERS], strict=False)
-    lines = [_PLACE.format(place, roll.names.get(students[i], ""), written(totals[i])) for place, i in leaders]
+    lines = [
+        _PLACE.format(place, roll.names.get(students[i], ""), written(totals[i])) for place, i in leaders
+    ]
     if not teaching.hidden:
         lines.insert(0, _PLACE.format("best fit", "", written(float(few.total(teaching.fit.values)))))
     title = tag("caption", teaching.objective.distance.total)
@@ -78,7 +80,9 @@ def add_predictions(canvas: Canvas, roll: Roll) -> Markup:
 def prediction_panel(canvas: Canvas, at: float) -> Panel:
     """With a rule at the x that is asked about."""
     if len(canvas.views) != 1:
-        raise LsvizError("A point can be predicted only on a chart with one x. Choose one, or ask for the curve.")
+        raise LsvizError(
+            "A point can be predicted only on a chart with one x. Choose one, or ask for the curve."
+        )
     (panel,) = canvas.views.values()
     panel.marks.append(Mark("faint", "line", np.full(2, at), np.array(panel.y.range)))
     return panel
@@ -101,22 +105,20 @@ def _drawn(canvas: Canvas, roll: Roll) -> Matrix:
 
 
 def _landscape(canvas: Canvas, values: Matrix) -> None:
-    """`values` run from the lowest guess up. It takes the place of the teacher's own map."""
-    teaching, charts = canvas.teaching, canvas.board.charts
+    """`values` run from the lowest guess up."""
+    teaching = canvas.teaching
     plane = [teaching.fit.names.index(name) for name in teaching.plane]
-    own = next((chart for chart in charts if chart.name.startswith("landscape")), None)
-    if not plane or (own and not isinstance(own, Chart)):
+    if not plane:
         return
     best = None if teaching.hidden else teaching.fit.values
     terrain = Terrain(teaching.objective.thinned, values[0] if best is None else best, plane)
     places = np.column_stack([values[:, plane], terrain.objective.total(values)])[:, :2]
-    panel = own.panels[0] if own else _ground(canvas, terrain, places, best is not None)
+    panel = _ground(canvas, terrain, places, best is not None)
     x, y = (np.clip(places[:, i], *axis.range) for i, axis in enumerate((panel.x, panel.y)))
     width = None if len(values) <= _CROWD else 5
     dots = [Mark("marked", "dots", x, y, width=width), Mark("lowest", "dots", x[:1], y[:1], colour=GUESS)]
-    panel.marks = [*dots, *panel.marks]
-    if not own:
-        charts.append(Chart("landscape", [panel]))
+    panel.marks[:0] = dots
+    canvas.board.charts.append(Chart("landscape", [panel]))
 
 
 def _ground(canvas: Canvas, terrain: Terrain, places: Matrix, revealed: bool) -> Panel:
@@ -138,7 +140,10 @@ def _ground(canvas: Canvas, terrain: Terrain, places: Matrix, revealed: bool) ->
         marks = [Mark("contour", "area", coarse(x, axes[0]), coarse(y, axes[1])) for x, y in rings]
     if revealed:
         lowest = one(centre[0]), one(centre[1])
-        marks += [Mark("lowest", "dots", *lowest, colour=FIT), Mark("label", "label", *lowest, text="best fit")]
+        marks += [
+            Mark("lowest", "dots", *lowest, colour=FIT),
+            Mark("label", "label", *lowest, text="best fit"),
+        ]
     return Panel(axes[0], axes[1], marks)
 
 

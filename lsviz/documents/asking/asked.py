@@ -4,11 +4,12 @@ import zlib
 from collections.abc import Iterable
 
 import numpy as np
+from msgspec.structs import replace
 
-from lsviz.analysis.teaching.simulation import Samples, simulate
+from lsviz.analysis.teaching.simulation import Samples, simulate_with
 from lsviz.arrays import Matrix
 from lsviz.documents.asking.question import Question
-from lsviz.documents.asking.results import Answer
+from lsviz.documents.asking.results import Answer, Results, Topic
 from lsviz.documents.document import Document, changed
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, column_of
@@ -54,6 +55,16 @@ def is_closed(document: Document) -> bool:
     return bool(has_answer) and not document.view.layers.hide_fit
 
 
+def making_way(document: Document, results: Results) -> Document:
+    """Once a class has guessed or drawn samples, theirs take the place of the teacher's own."""
+    topic, layers = Topic.of(document), document.view.layers
+    if topic is None or topic.kind not in ("guess", "sample") or not results.answers(topic):
+        return document
+    if topic.kind == "guess":
+        layers = replace(layers, guess=False, landscape=replace(layers.landscape, on=False))
+    return changed(document, "view.layers", replace(layers, sampling=replace(layers.sampling, on=False)))
+
+
 def curves(teaching: Teaching, answers: Iterable[Answer]) -> Matrix:
     """A row of parameters for each answer. One that the teacher has since fixed takes that value."""
     names, free = teaching.fit.names, teaching.objective.free
@@ -67,6 +78,7 @@ def curves(teaching: Teaching, answers: Iterable[Answer]) -> Matrix:
 def sampler(teaching: Teaching) -> Teaching:
     """The truth and the noise are the same before and after the reveal."""
     revealed = changed(teaching.study.document, "view.layers.hide_fit", False)
+    revealed = changed(revealed, "view.layers.sampling.kind", "noise")
     return Teaching(teaching.study.showing(revealed), teaching.fit)
 
 
@@ -74,4 +86,5 @@ def samples(teaching: Teaching, question: Question, students: Iterable[str]) -> 
     """One for each student, which is the same whoever else has drawn one."""
     source = sampler(teaching)
     seeds = [zlib.crc32(f"{question.id}/{student}".encode()) for student in students]
-    return simulate(source.objective, source.truth, source.noise, source.sample_size, len(seeds), seeds)
+    draws = np.array([np.random.default_rng(seed).standard_normal(source.sample_size) for seed in seeds])
+    return simulate_with(source.objective, source.truth, source.noise, draws)

@@ -47,7 +47,8 @@ class Move(_OnRows, frozen=True):
 
     def apply(self, document: Document) -> Document:
         _check_rows(document, (self.row,))
-        return _with_cells(document, [_dropped(document, self.row, position) for position in self.to])
+        cells = (_dropped(document, self.row, position) for position in self.to)
+        return replace(document, edits=document.edits.with_dragged(document.table, cells))
 
 
 class Add(_OnRows, frozen=True):
@@ -151,7 +152,7 @@ class Restore(_OnRows, frozen=True):
     def apply(self, document: Document) -> Document:
         if not document.table.size:  # On a blank start the typed points are the original.
             edits = document.edits
-            cells = tuple(cell for cell in edits.cells if cell.row not in edits.measured)
+            cells = tuple(cell for cell in edits.undragged() if cell.row not in edits.measured)
             own = replace(edits, cells=cells, deleted=edits.deleted - edits.measured, left_out=frozenset())
             return replace(document, edits=own)
         return replace(document, edits=Edits())
