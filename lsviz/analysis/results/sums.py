@@ -15,15 +15,21 @@ from lsviz.solver.solution import Solution, Variables
 
 # Terms this many times larger than the curve's rise leave fewer than six digits in their sum.
 CANCELLING = 1e10
+_LARGEST = np.finfo(float).max
 
 
 def linear_curve(problem: Problem, best: Solution, variables: Variables, n: int, values: Matrix) -> Matrix:
     """A linear model's right side for other values, as a change from the best curve if that is smaller."""
     assert problem.form is not None
     design = centred(problem.form.terms).design(variables, n)
-    change, sizes = values - best.values, np.abs(np.nan_to_num(design)).max(axis=0, initial=0.0)
+    change, sizes = (
+        values - best.values,
+        np.fmax.reduce(np.abs(design), axis=0, initial=0.0).clip(max=_LARGEST),
+    )
     near = (np.abs(change) @ sizes < np.abs(values) @ sizes)[..., None]
-    start = np.where(near, best.predict(variables, n), evaluate(problem.form.offset, variables))
+    start = best.predict(variables, n) if near.any() else np.zeros(n)
+    if not near.all():
+        start = np.where(near, start, evaluate(problem.form.offset, variables))
     curve: Matrix = start + np.where(near, change, values) @ design.T
     return curve
 

@@ -128,8 +128,17 @@ class Objective:
 
     def cancellation(self, values: Vector) -> float:
         """How many times larger than the range of y the largest term is."""
-        terms = self.tangent(values) * self.sigma[:, None] * values[self.free]
-        return float(np.abs(terms).max(initial=0) / (np.ptp(self.target) or np.inf))
+        sizes = self._linear_sizes if self.is_linear else self._sizes(values)
+        return float((sizes * np.abs(values[self.free])).max(initial=0))
+
+    def _sizes(self, values: Vector) -> Vector:
+        slopes = np.abs(self.tangent(values) * self.sigma[:, None]).max(axis=0, initial=0)
+        sizes: Vector = slopes / (np.ptp(self.target) or np.inf)
+        return sizes
+
+    @cached_property
+    def _linear_sizes(self) -> Vector:
+        return self._sizes(np.zeros(len(self.names)))
 
     def misses(self, values: Matrix) -> Matrix:
         if not self.distance.moves_x:

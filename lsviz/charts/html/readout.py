@@ -60,11 +60,11 @@ def score_title(name: str, in_class: bool = False) -> Markup:
 
 
 def score_list(shown: dict[str, str], in_class: bool = False) -> Markup:
-    entry = Markup('<div title="{}" data-score="{}"><dt>{}</dt><dd>{}</dd></div>')
+    entry = Markup('<div title="%s" data-score="%s"><dt>%s</dt><dd>%s</dd></div>')  # Quicker than `format`.
     return tag(
         "dl",
         *(
-            entry.format(_MEANINGS.get(name, ""), name, score_title(name, in_class), text)
+            entry % (_MEANINGS.get(name, ""), name, score_title(name, in_class), text)
             for name, text in shown.items()
         ),
     )

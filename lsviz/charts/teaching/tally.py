@@ -14,8 +14,8 @@ _FLAT, _GUESS, _PLAIN, _BEST = "flat line", "your guess", "least squares", "best
 _COLOURS = {_FLAT: QUIET, _GUESS: GUESS, _PLAIN: QUIET, _BEST: FIT}
 _ROUNDING = 1e-14  # Of the flat line's total.
 _ROW = Markup(
-    '<tr data-total="{0}"><th scope="row">{0}</th>'
-    '<td><div style="width:{1:.1%};background:{2}"></div></td><td>{3}</td></tr>'
+    '<tr data-total="%s"><th scope="row">%s</th>'
+    '<td><div style="width:%.1f%%;background:%s"></div></td><td>%s</td></tr>'
 )
 
 
@@ -30,7 +30,7 @@ def add(canvas: Canvas) -> None:
     # Against the flat line even when it is not shown, so that a lone bar shrinks as the guess improves.
     longest = max(filter(math.isfinite, [_flat_total(teaching), *totals.values()]), default=0) or 1
     rows = (
-        _ROW.format(name, min(1, total / longest), _COLOURS.get(name, WALK), written(total))
+        _ROW % (name, name, 100 * min(1, total / longest), _COLOURS.get(name, WALK), written(total))
         for name, total in totals.items()
     )
     title = tag("caption", teaching.objective.distance.total)

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.teaching.objective import pseudo_inverse
-from lsviz.arrays import Columns, Rows, Vector
+from lsviz.arrays import Columns, Matrix, Rows, Vector
 from lsviz.documents.levels import levels
+from lsviz.documents.study import Study
 from lsviz.documents.table import column_of, positions
+from lsviz.documents.teaching.memory import remembered
 from lsviz.documents.teaching.teaching import Teaching
 
 _MOST_ON_A_CURVE = 8
@@ -25,7 +28,12 @@ class Handles:
 
 def handles(teaching: Teaching) -> Handles | None:
     """Only a model that is linear in its coefficients can be made to pass through any chosen places."""
-    study, fit = teaching.study, teaching.fit
+    study = teaching.study
+    settings = study.axes, study.colour_by, study.document.view.log_x
+    return remembered(teaching.fit, "handles", settings, lambda: _placed(study, teaching.fit))
+
+
+def _placed(study: Study, fit: Fit) -> Handles | None:
     count = sum(
         any(copy.parameter == name and copy.name in fit.problem.free for copy in fit.problem.groups.copies)
         for name in fit.model.names
@@ -52,11 +60,18 @@ def handles(teaching: Teaching) -> Handles | None:
 def pulled(teaching: Teaching, all_handles: Handles, index: int, height: float) -> Vector:
     """The guess with one handle at a new height. Others give way only where curves share coefficients."""
     fit, free, values = teaching.fit, teaching.objective.free, teaching.guess.copy()
-    wanted = fit.curve(all_handles.columns, values).copy()
+    heights = fit.curve(all_handles.columns, values)
+    wanted = heights.copy()
     wanted[index] = height
     weights = np.where(all_handles.curves == all_handles.curves[index], _INSISTENCE, 1.0)
-    for _ in range(1 if fit.model.inverse is None else _NEWTON_ROUNDS):
-        tangent = np.nan_to_num(fit.jacobian(all_handles.columns, values)[:, free] * weights[:, None])
-        gaps = (wanted - fit.curve(all_handles.columns, values)) * weights
-        values[free] += pseudo_inverse(tangent) @ gaps
+
+    def solver() -> Matrix:
+        tangent = fit.jacobian(all_handles.columns, values)[:, free]
+        return pseudo_inverse(np.nan_to_num(tangent * weights[:, None])) * weights
+
+    if fit.model.inverse is None:  # Its tangent is the same everywhere.
+        values[free] += remembered(fit, ("pull", index), all_handles, solver) @ (wanted - heights)
+        return values
+    for _ in range(_NEWTON_ROUNDS):
+        values[free] += solver() @ (wanted - fit.curve(all_handles.columns, values))
     return values

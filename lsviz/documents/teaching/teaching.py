@@ -48,8 +48,12 @@ class Teaching:
     @np.errstate(all="ignore")
     def lost_to_rounding(self) -> bool:
         """Whether the curve cannot be rebuilt from its coefficients, as with high powers of years."""
-        return (
-            self.fit.is_linear and self.objective.thinned.cancellation(self.fit.values) > _MOST_CANCELLATION
+        fit = self.fit
+        return fit.is_linear and remembered(
+            fit,
+            "cancelling",
+            None,
+            lambda: self.objective.thinned.cancellation(fit.values) > _MOST_CANCELLATION,
         )
 
     @property
@@ -58,18 +62,18 @@ class Teaching:
 
     @cached_property
     def objective(self) -> Objective:
-        return Objective.of(self.fit)
+        return remembered(self.fit, "objective", None, lambda: Objective.of(self.fit))
 
     @cached_property
     @np.errstate(all="ignore")
     def spans(self) -> dict[str, Span]:
-        found = spans(self.objective, self.fit.values)
+        found = dict(remembered(self.fit, "spans", None, lambda: spans(self.objective, self.fit.values)))
         for name, low, high in self._guessed.ranges:
             if name in found and is_usable(low, high):
                 found[name] = found[name]._replace(low=low, high=high)
         return found
 
-    @property
+    @cached_property
     def _guessed(self) -> Guess:
         guessed, spec = self.layers.guessed, self.study.spec
         return guessed if guessed and guessed.suits(spec) else Guess.of(spec, {})
