@@ -4,6 +4,7 @@ import { element, find } from "../board/dom.js";
 import { News } from "../board/news.js";
 import { Player } from "../player/player.js";
 import { Connection } from "./connection.js";
+import { keepDrafts } from "./drafts.js";
 import { Pocket } from "./pocket.js";
 
 /** Leaving a box is what sends its text. */
@@ -19,6 +20,7 @@ export function join(styles) {
   const connection = new Connection(new Pocket(String(document.documentElement.dataset.code)), drawable);
   const player = new Player(root, connection);
   const news = new News(player.board, () => connection.say({ type: "next" }));
+  keepDrafts(player, connection.pocket);
   connection.sizes = () => player.board.sizes();
   connection.onnews = (moved) => {
     if (moved) leaveBox();

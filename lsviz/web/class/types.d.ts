@@ -7,6 +7,7 @@ interface PocketState {
   entries: Numbered[]; // Those after `heard`.
   heard: number;
   scene: number | null;
+  draft?: { table?: string; texts: string[] };
   tab: string;
   saved: number;
 }
