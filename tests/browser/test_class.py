@@ -1,4 +1,4 @@
-"""A teacher and three students, each in a browser of their own, through everything that can interrupt a class."""
+"""A teacher and three students, each in a browser of their own, through all that can interrupt a class."""
 
 import csv
 import re
