@@ -58,7 +58,8 @@ class Framing:
         values = positions(column) if study.shown.all() else positions(column)[study.shown]
         values = np.concatenate([values, *reach]) if reach else values
         kind: Literal["linear", "log", "date"] = "date" if is_date(column) else "log" if log else "linear"
-        shape = study.document.shaping, study.spec.numbering
+        question = study.document.view.question
+        shape = study.document.shaping, study.spec.numbering, question and question.at
         return self.axis(
             f"{id(table)}/{name}/{kind}/{study.document.view.extend}/{hash(shape)}",
             title or column_title(study, name),

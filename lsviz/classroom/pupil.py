@@ -126,6 +126,8 @@ class Pupil(Player):
             raise LsvizError(PAUSED if self.paused else self._why_not(command))
         if isinstance(command, Grip) and command.handle == asked.MARK:
             return changed(document, "view.layers.guessed", Guess.of(document.spec, {asked.MARK: command.y}))
+        if isinstance(command, Restore) and document.edits.measured:  # The class's rows are the original.
+            return replace(document, edits=self._common.edits)
         return super().applied(command)
 
     def carry_out(self, command: Command) -> None:

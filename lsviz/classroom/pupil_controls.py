@@ -112,7 +112,7 @@ class Desk:
             ).items()
         except LsvizError as why_not:
             return [_status(str(why_not), "closed")]
-        found = f"Your sample, in gold, gives {name} {significant(value, 3)}"
+        found = f"Your sample gives {name} {significant(value, 3)}"
         found += f" (95% interval {significant(low, 3)} to {significant(high, 3)})."
         if not teaching.hidden:
             truth = asked.sampler(teaching).truth[fit.names.index(name)]

@@ -56,8 +56,8 @@ def for_students(view: Document, results: Results) -> Document:
     if layers.hide_fit:  # Samples would need a truth.
         layers = replace(layers, sampling=replace(layers.sampling, on=False))
     shown = replace(view.view, layers=layers, free=view.view.free and kind not in ("measure", "sample"))
-    if kind in ("guess", "predict") and layers.hide_fit:  # On a phone, the hand needs the room.
-        shown = replace(shown, residual_bars=False)
+    if kind != "answer":  # On a phone, the chart needs the room.
+        shown = replace(shown, residual_bars=False, confidence_band=False)
     view = replace(view, view=shown, set_aside=(), shelved=(), questions=())
     if layers.hide_fit:
         view = replace(view, pins=(), before=None)

@@ -4,7 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from lsviz.documents.asking.question import Pool
-from lsviz.documents.document import Document, Scene, changed
+from lsviz.documents.document import Document, Scene
 from lsviz.documents.table import Table
 from lsviz.lessons.lesson import asking, step
 from lsviz.spec import Spec
@@ -29,7 +29,7 @@ def arm_span() -> tuple[Scene, ...]:
         asking("predict", "What arm span would someone 200 cm tall have?", at=_TALL),
         hide_fit=True,
     )
-    reading = changed(changed(beyond.document, "view.probe", _TALL), "view.extend", 0.5)
+    view = replace(beyond.document.view, probe=_TALL, extend=0.5, residual_bars=False)
     return (
         step(
             "Does your height give your arm span?",
@@ -46,11 +46,11 @@ def arm_span() -> tuple[Scene, ...]:
             "No line passes through everyone. Some of each residual is how people differ, "
             "and some is how they were measured.",
             people,
-            asking("guess"),
+            asking("guess", "Which line suits these people?"),
             hide_fit=True,
             guess=True,
         ),
-        replace(beyond, document=reading),
+        replace(beyond, document=replace(beyond.document, view=view)),
         step(
             "Is arm span just height?",
             "An old rule of artists says that the two are equal. Compare the fit's slope with 1.",

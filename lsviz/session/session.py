@@ -19,6 +19,7 @@ from lsviz.documents.asking.asked import making_way
 from lsviz.documents.asking.pooling import pooled, unpooled
 from lsviz.documents.asking.results import Results, Topic
 from lsviz.documents.commands.answers import RemoveAnswer, ShowAnswers
+from lsviz.documents.commands.asking import ReviseQuestion
 from lsviz.documents.commands.cells import Add, Move
 from lsviz.documents.commands.command import Command, Edit
 from lsviz.documents.commands.grips import Grip
@@ -177,7 +178,10 @@ class Session:
                     self.results = self.results.without_response(student, topic, row)
             case Edit() | Grip():
                 after = self.applied(command)
-                if isinstance(command, NameColumns):  # Its rows are still the same rows.
+                is_alike = (
+                    isinstance(command, ReviseQuestion) and after.table.size == self.document.table.size
+                )
+                if is_alike or isinstance(command, NameColumns):  # Its rows are still the same rows.
                     self.names[after.table] = self.aim.table
                 self.go_to(self.history.then(after))
 

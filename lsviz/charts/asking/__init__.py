@@ -30,6 +30,8 @@ def add_class(stage: Stage, board: Board) -> None:
         return
     notes = written.held_back(study)
     if question:
+        if question.kind == "measure" and not study.shown.any():
+            board.regions["equation"] = tag("p", "The class's points will appear here.")
         roll = Roll(study, question, audience)
         try:
             if question.kind not in _ON_A_FIT:

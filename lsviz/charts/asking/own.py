@@ -27,6 +27,10 @@ def add(stage: Stage, board: Board, canvas: Canvas | None, student: str) -> None
     try:
         if question.kind == "sample" and answered:
             sample = asked.samples(canvas.teaching, question, [student])
+            board.regions |= dict.fromkeys(
+                ("scores", "coefficients"), Markup()
+            )  # Not theirs, but the truth's.
+            board.regions["equation"] = tag("p", "Your sample and its fit are in gold.")
             piles.fits(canvas, sample.values)
             piles.points(canvas, sample.rows, sample.targets[0])
         elif question.kind == "predict" and question.at is None:
@@ -41,6 +45,7 @@ def _mark(canvas: Canvas, at: float) -> None:
     panel, teaching = prediction_panel(canvas, at), canvas.teaching
     marked = dict(teaching.layers.guessed.values).get(asked.MARK) if teaching.layers.guessed else None
     y = one(np.clip(np.median(teaching.fit.observed) if marked is None else marked, *panel.y.range))
+    canvas.board.regions["scores"] = Markup()
     truth = mark_truth(canvas, panel, at)
     panel.marks.append(Mark("handle", "dots", one(at), y, text="Your prediction", handle=asked.MARK))
     if marked is not None:

@@ -56,13 +56,14 @@ def is_closed(document: Document) -> bool:
 
 
 def making_way(document: Document, results: Results) -> Document:
-    """Once a class has guessed or drawn samples, theirs take the place of the teacher's own."""
-    topic, layers = Topic.of(document), document.view.layers
-    if topic is None or topic.kind not in ("guess", "sample") or not results.answers(topic):
+    """Once a class has answered on the chart, its guesses or samples take the place of the teacher's own."""
+    topic, view, layers = Topic.of(document), document.view, document.view.layers
+    if topic is None or topic.kind in ("measure", "answer") or not results.answers(topic):
         return document
     if topic.kind == "guess":
         layers = replace(layers, guess=False, landscape=replace(layers.landscape, on=False))
-    return changed(document, "view.layers", replace(layers, sampling=replace(layers.sampling, on=False)))
+    layers = replace(layers, sampling=replace(layers.sampling, on=False))
+    return replace(document, view=replace(view, layers=layers, residual_bars=False, confidence_band=False))
 
 
 def curves(teaching: Teaching, answers: Iterable[Answer]) -> Matrix:

@@ -12,6 +12,7 @@ from lsviz.classroom.room import Register, Room, Secret
 from lsviz.classroom.room_keys import code_of
 from lsviz.documents.asking.question import Key
 from lsviz.documents.asking.results import Results
+from lsviz.documents.commands.asking import KeepRows, ReviseQuestion
 from lsviz.documents.commands.command import Command
 from lsviz.errors import LsvizError
 from lsviz.session import wire
@@ -120,6 +121,9 @@ class Teacher(Visitor):
                 self.carry_out(ShowToClass())
             case ShowToClass() if not self.learning:
                 self._shown = self.autosave.piece(self.document)
+            case ReviseQuestion() | KeepRows() if not self.is_private:  # They may make another table.
+                super().carry_out(command)
+                self.carry_out(ShowToClass())
             case SetRule(rule, value) if room:
                 room.rule(rule, value)
             case RemoveStudent(student) if room:
