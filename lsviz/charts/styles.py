@@ -65,6 +65,7 @@ STYLES = {
     # A class's answers.
     "guesses": Style(GUESS, 1.5, opacity=0.45),
     "crowd": Style(GUESS, 0.75, opacity=0.25),
+    "estimates": Style(WALK, 1.5, opacity=0.6),
     "leader": Style(GUESS, 3),
     "marked": Style(GUESS, 9, opacity=0.6, front=True),
 }

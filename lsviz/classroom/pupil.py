@@ -194,9 +194,9 @@ class Pupil(Player):
         self.refusals.clear()
 
     def _with_answer(self) -> Document:
-        topic, answer = self._topic, self._answer
-        response = Response(self.student_id, topic, Heading(""), answer) if topic and answer else None
-        view = pupil_views.with_answer(self._common, self.student_id, response)
+        topic, answer, common = self._topic, self._answer, self._common
+        spec = self.fits.study(common).spec if answer and answer.values else common.spec
+        view = pupil_views.with_answer(common, spec, self.student_id, topic, answer or Answer())
         if topic and topic.kind == "predict" and topic.model and not answer and not view.view.layers.hide_fit:
             study = self.fits.study(view)  # "Where will it go?" starts from where it is.
             return Teaching(study, study.fit).guessing(study.fit.values) if study.fit else view

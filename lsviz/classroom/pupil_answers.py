@@ -13,7 +13,7 @@ from lsviz.documents.asking.question import LARGEST, Key, Question
 from lsviz.documents.asking.results import LONGEST_ANSWER, MOST_ROWS_EACH, Answer, Named, tidied
 from lsviz.documents.commands.command import Command
 from lsviz.documents.study import Study
-from lsviz.documents.table import is_text, positions
+from lsviz.documents.table import Table, is_text, positions
 from lsviz.documents.teaching.teaching import Teaching
 from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import significant
@@ -63,16 +63,7 @@ class AddRow(Reply, frozen=True):
             raise LsvizError("Choose your team first.")
         if len(earlier.rows) >= MOST_ROWS_EACH:
             raise LsvizError(f"Each student can send {MOST_ROWS_EACH} rows.")
-        values = {}
-        for name, text in zip(names, self.value, strict=True):
-            if len(text) > LONGEST_NUMBER:
-                raise LsvizError(f"That is too long for {name}. Type one number.")
-            values[name] = float(
-                positions(read_entries([Entry(name, text)], table.columns[name][:0], table.style))[0]
-            )
-            if math.isnan(values[name]):
-                raise LsvizError(f"Type a number for {name}.")
-            _check(values[name])
+        values = {name: _read(table, name, text) for name, text in zip(names, self.value, strict=True)}
         return replace(earlier, rows=(*earlier.rows, tuple(values.get(name, 0.0) for name in pool.columns)))
 
 
@@ -132,6 +123,20 @@ def sample_figures(teaching: Teaching, question: Question, student: str) -> dict
     sample, name, fit = asked.samples(teaching, question, [student]), teaching.watched, teaching.fit
     value, reach = sample.values[0, fit.names.index(name)], sample.reach[0, fit.problem.free.index(name)]
     return {name: value, "low 95%": value - reach, "high 95%": value + reach}
+
+
+def _read(table: Table, name: str, text: str) -> float:
+    """As the table would read it, except that it cannot be left empty."""
+    if len(text) > LONGEST_NUMBER:
+        raise LsvizError(f"That is too long for {name}. Type one number.")
+    try:
+        value = float(positions(read_entries([Entry(name, text)], table.columns[name][:0], table.style))[0])
+    except LsvizError as error:
+        raise LsvizError(str(error).replace(", or leave it empty", "")) from None
+    if math.isnan(value):
+        raise LsvizError(f"Type a value for {name}.")
+    _check(value)
+    return value
 
 
 def _teaching(study: Study) -> Teaching:

@@ -4,10 +4,11 @@ from msgspec.structs import replace
 
 from lsviz.documents.asking.asked import is_closed
 from lsviz.documents.asking.pooling import pooled, without_rows
-from lsviz.documents.asking.results import Answer, Response, Results, Sheet, Topic
+from lsviz.documents.asking.results import Answer, Heading, Results, Sheet, Topic
 from lsviz.documents.commands.scenes import at_scene
 from lsviz.documents.document import Document, changed
 from lsviz.documents.teaching.layers import Guess, Landscape, Layers
+from lsviz.spec import Spec
 
 
 def followed(teachers: Document) -> Document | None:
@@ -64,18 +65,18 @@ def for_students(view: Document, results: Results) -> Document:
     return without_rows(view) if kind == "measure" else pooled(view, results)
 
 
-def with_answer(view: Document, student: str, response: Response | None) -> Document:
+def with_answer(view: Document, spec: Spec, student: str, topic: Topic | None, answer: Answer) -> Document:
+    """`spec` is the one that is fitted."""
     question = view.view.question
     if question is None:
         return view
-    answer = response.answer if response else Answer()
-    if question.kind == "measure" and response and view.pool:
+    if question.kind == "measure" and topic and answer.rows:
         arrivals = tuple((student, row) for row in range(len(answer.rows)))
-        own = Sheet(Topic(view.pool.id, "measure"), response.heading, {student: answer}, arrivals)
+        own = Sheet(topic, Heading(""), {student: answer}, arrivals)
         return pooled(changed(view, "pool.screened", False), Results(sheets=(own,)))
     if answer.values:
         start = view.view.layers.guessed
-        start = start if start and start.suits(view.spec) else Guess.of(view.spec, {})
+        start = start if start and start.suits(spec) else Guess.of(spec, {})
         view = changed(view, "view.layers.guessed", replace(start, values=answer.values))
     if question.kind == "guess":
         view = changed(view, "view.layers.guess", bool(answer.values) or not is_closed(view))

@@ -5,6 +5,7 @@ from operator import call
 from typing import Any
 
 from lsviz.analysis.selection.suggest import Shortlist
+from lsviz.charts.audience import Audience
 from lsviz.charts.layout.fonts import PRINT
 from lsviz.controls import suggestions
 from lsviz.documents import opening
@@ -38,6 +39,11 @@ class Player(Learner):
     @property
     def is_locked(self) -> bool:
         return self.locks.data
+
+    @property
+    def audience(self) -> Audience | None:
+        """Nobody can join a page or a notebook, so it has no answers to wait for."""
+        return super().audience if self.results else None
 
     def answer(self, texts: Iterable[str]) -> Iterator[str]:
         """Takes all that has arrived. The commands come first, then the view, then the newest preview."""

@@ -19,6 +19,7 @@ from lsviz.errors import LsvizError
 from lsviz.examples import EXAMPLES, example
 from lsviz.export import answers
 from lsviz.lessons import LESSONS
+from lsviz.player.learning import Learner
 from lsviz.player.player import Player
 from lsviz.session import wire
 from tests.classroom.desks import REVEAL, Class, X, Y, guess, marks, points, refusal, revise, say
@@ -221,6 +222,7 @@ def test_a_lesson_asks_a_class_something_and_asks_nothing_of_someone_alone(numbe
     room = Class()
     room.teacher = alone = Player(points(), starter=True)
     room.do({"type": "learn", "lesson": number})
+    assert Learner.audience.fget(alone) is None
     scenes = alone.document.scenes
     assert any(scene.document.view.question for scene in scenes)
     for _ in scenes:

@@ -6,7 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from lsviz.arrays import Mask, Vector
-from lsviz.charts.asking.roll import Entry, Roll
+from lsviz.charts.asking.roll import CROWD, Entry, Roll
 from lsviz.charts.html.markup import join, tag
 from lsviz.charts.parts import Chart
 from lsviz.charts.styles import FIT
@@ -31,7 +31,7 @@ def add(canvas: Canvas, roll: Roll) -> Markup:
         samples.caught[:, column],
     )
     truth = None if canvas.teaching.hidden else float(source.truth[position])
-    canvas.curves("trail", samples.values)
+    canvas.curves("estimates" if len(estimates) <= CROWD else "trail", samples.values)
     _pile(replace(canvas, teaching=source), estimates, reach, caught, truth, samples.spread[column])
 
     def entry(student: str, value: float, half: float, catches: bool) -> Entry:

@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from lsviz.analysis.teaching.terrain import Terrain
 from lsviz.arrays import Matrix, Vector
-from lsviz.charts.asking.roll import Entry, Roll
+from lsviz.charts.asking.roll import CROWD, Entry, Roll
 from lsviz.charts.html.markup import join, tag
 from lsviz.charts.parts import Axis, Chart, Mark, Panel
 from lsviz.charts.stage import columns_at
@@ -18,7 +18,6 @@ from lsviz.formulas.numbers import significant
 
 _LEADERS = 3
 _TORCH = 0.15  # While the fit is hidden, the ground shows this far around the lowest guess.
-_CROWD = 40  # Of curves. More are drawn fainter.
 _FAN = 0.025  # Of the x axis. Marks at one x are spread this far to each side, so that all can be seen.
 _GOLDEN = (5**0.5 - 1) / 2
 _PLACE = Markup('<tr data-total="{0}"><th scope="row">{0}</th><td><bdi>{1}</bdi></td><td>{2}</td></tr>')
@@ -64,7 +63,7 @@ def add_predictions(canvas: Canvas, roll: Roll) -> Markup:
     sideways = (2 * ((0.5 + _GOLDEN * np.arange(marks.size)) % 1) - 1) * _FAN * min(marks.size / 10, 1)
     low, high = panel.x.range
     x = at * (high / low) ** sideways if panel.x.kind == "log" else at + (high - low) * sideways
-    width = None if marks.size <= _CROWD else 5
+    width = None if marks.size <= CROWD else 5
     panel.marks.insert(0, Mark("marked", "dots", x, np.clip(marks, *panel.y.range), width=width))
     lines = [_PLACE.format("class's median", "", significant(float(np.median(marks)), 4))]
     if truth.size == 1 and not teaching.hidden:
@@ -100,7 +99,7 @@ def mark_truth(canvas: Canvas, panel: Panel, at: float) -> Vector:
 
 def _drawn(canvas: Canvas, roll: Roll) -> Matrix:
     values = asked.curves(canvas.teaching, roll.answers.values())
-    canvas.curves("guesses" if len(values) <= _CROWD else "crowd", values)
+    canvas.curves("guesses" if len(values) <= CROWD else "crowd", values)
     return values
 
 
@@ -115,7 +114,7 @@ def _landscape(canvas: Canvas, values: Matrix) -> None:
     places = np.column_stack([values[:, plane], terrain.objective.total(values)])[:, :2]
     panel = _ground(canvas, terrain, places, best is not None)
     x, y = (np.clip(places[:, i], *axis.range) for i, axis in enumerate((panel.x, panel.y)))
-    width = None if len(values) <= _CROWD else 5
+    width = None if len(values) <= CROWD else 5
     dots = [Mark("marked", "dots", x, y, width=width), Mark("lowest", "dots", x[:1], y[:1], colour=GUESS)]
     panel.marks[:0] = dots
     canvas.board.charts.append(Chart("landscape", [panel]))

@@ -16,6 +16,7 @@ from lsviz.documents.commands.answers import RemoveAnswer, ShowAnswers
 from lsviz.documents.study import Study
 from lsviz.wording import counted
 
+CROWD = 40  # More answers than this are drawn fainter.
 _ENTRY = Markup("<li><span>{}{}</span>{}</li>")
 _NAME = Markup("<b><bdi>{}</bdi></b> ")
 _REMOVE = Markup('<button type="button" aria-label="Remove" title="Remove" data-action="{}">✕</button>')
