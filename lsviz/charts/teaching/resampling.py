@@ -10,7 +10,7 @@ from lsviz.charts.teaching import piles
 from lsviz.charts.teaching.canvas import Canvas, coarse
 from lsviz.charts.views.fit_marks import MOST_STICKS
 from lsviz.documents.teaching.draws import Draws
-from lsviz.formulas.numbers import significant
+from lsviz.formulas.numbers import significant, to_error
 
 _TIED = 1e-9  # Of the real estimate. A shuffle that gives it again counts, whatever the rounding.
 _ENOUGH = 100  # Samples, before anything is concluded from them.
@@ -85,7 +85,7 @@ def bootstrap(canvas: Canvas) -> None:
             piles.points(canvas, picked, teaching.objective.target[picked], _DOT * times**0.5)
     if ends:
         scatter = float(np.std(settled, ddof=1))
-        result = tag("strong", " to ".join(significant(end, _figures(end, scatter)) for end in ends))
+        result = tag("strong", " to ".join(to_error(ends, scatter)))
         canvas.words.append(
             tag("p", f"The middle 95% put {teaching.watched} at ", result, data_layer="interval")
         )
@@ -96,12 +96,6 @@ def bootstrap(canvas: Canvas) -> None:
         remark = ""
     failed = estimates.size - settled.size
     _remark(canvas, remark + f" {failed:,} of {estimates.size:,} could not be fitted." * bool(failed))
-
-
-def _figures(value: float, scatter: float) -> int:
-    """Down to the scatter's second figure."""
-    spare = np.floor(np.log10(abs(value))) - np.floor(np.log10(scatter)) if value and scatter else 2
-    return int(np.clip(spare + 2, 2, 12))
 
 
 def _estimates(draws: Draws) -> tuple[float, Vector]:

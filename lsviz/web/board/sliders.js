@@ -53,14 +53,14 @@ class Slider {
     this.timer = setInterval(() => (isAtEnd() ? this.release() : this.move(next())), pause);
     // The board belongs to a playing slider, so reaching for anything else pauses it.
     const { signal } = (this.playing = new AbortController());
-    for (const type of ["pointerdown", "click", "input", "keydown"]) addEventListener(type, (event) => this.isPausedBy(event) && this.release(), { capture: true, signal });
+    for (const type of ["pointerdown", "pointerup", "input", "keydown"]) addEventListener(type, (event) => this.isPausedBy(event) && this.release(), { capture: true, signal });
   }
 
-  /** A finger that comes down may only be about to scroll, and so may a mouse on a scroll bar. @param {Event} event */
+  /** A finger that goes on to scroll is never heard to lift. A mouse scrolls by the bar. @param {Event} event */
   isPausedBy(event) {
     const target = /** @type {Element} */ (event.composedPath()[0]);
     if (event instanceof KeyboardEvent) return target !== this.play || ![" ", "Enter"].includes(event.key);
-    const mayScroll = event instanceof PointerEvent && event.type === "pointerdown" && (event.pointerType === "touch" || event.offsetX > (target.clientWidth || Infinity));
+    const mayScroll = event instanceof PointerEvent && (event.pointerType === "touch" ? event.type === "pointerdown" : event.offsetX > (target.clientWidth || Infinity));
     return target !== this.play && !mayScroll;
   }
 
