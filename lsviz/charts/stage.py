@@ -11,6 +11,7 @@ from lsviz import limits
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.results.fit import Fit
 from lsviz.arrays import Columns, Rows, Vector
+from lsviz.charts.audience import Audience
 from lsviz.charts.axes import Framing
 from lsviz.charts.layout.fonts import SCREEN, Font
 from lsviz.charts.layout.panels import Layout
@@ -46,6 +47,7 @@ class Stage:
     presenting: bool = False
     font: Font = SCREEN
     locked: bool = False  # The points cannot be changed.
+    audience: Audience | None = None
     sizes: Mapping[str, Size] = field(default_factory=dict)  # Of the charts on the screen, by name.
     layouts: dict[str, Layout | SpaceLayout] = field(
         default_factory=dict
@@ -60,6 +62,10 @@ class Stage:
     @property
     def fit(self) -> DiagnosedFit | None:
         return self.study.visible_fit
+
+    @property
+    def is_students(self) -> bool:
+        return bool(self.audience and self.audience.student is not None)
 
     def y_axis(self, reach: Sequence[Vector] = ()) -> Axis:
         return self.framing.column_axis(
@@ -77,7 +83,7 @@ class Stage:
             study.fit.rows if study.fit else np.flatnonzero(study.use),
             document.edits.altered_rows(document.table),
             study.columns[study.colour_by] if study.colour_by else None,
-            next(labels, None),
+            None if self.is_students else next(labels, None),  # They get only what is drawn.
         )
 
     def by_colour(self, fit: Fit) -> list[tuple[str | None, Rows | slice]]:

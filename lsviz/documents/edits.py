@@ -33,13 +33,26 @@ class Edits(Record, frozen=True):
     left_out: frozenset[Row] = frozenset()
     # In work from version 1, whose fixed values and formulas may refer to the origin of the edited rows.
     move_origins: bool = False
+    measured: frozenset[Row] = frozenset()  # The added rows that stand for a class's: see `asking.pooling`.
+
+    @property
+    def layered(self) -> tuple[Cell, ...]:
+        """All that lies over the table."""
+        return self.cells
+
+    @property
+    def removed(self) -> frozenset[int]:
+        """The rows that the user has deleted."""
+        return self.deleted
+
+    def original(self, table: Table, cell: Cell) -> Value:
+        return next(iter(values_of(table.columns[cell.column][cell.row : cell.row + 1])), None)
 
     def with_cells(self, table: Table, cells: Iterable[Cell]) -> "Edits":
         latest = {(cell.row, cell.column): cell for cell in self.cells}
         size = table.size + self.added
         for cell in cells:
-            measured = values_of(table.columns[cell.column][cell.row : cell.row + 1]) or [None]
-            if cell.value == measured[0]:
+            if cell.value == self.original(table, cell):
                 latest.pop((cell.row, cell.column), None)
             else:
                 latest[cell.row, cell.column] = cell
@@ -61,7 +74,9 @@ class Edits(Record, frozen=True):
         return tuple(c if c.entered is None else Cell(c.row, c.column, c.entered) for c in self.cells)
 
     def altered_cells(self, table: Table) -> list[Cell]:
-        return [cell for cell in self.cells if table.size or cell.entered is not None]
+        return [
+            cell for cell in self.cells if table.size or cell.entered is not None or cell.row in self.measured
+        ]
 
     def check_size(self, table: Table) -> None:
         most = min(limits.ADDED_ROWS, limits.ADDED_CELLS // len(table.columns))
@@ -72,7 +87,7 @@ class Edits(Record, frozen=True):
         """The table's columns, except that on a blank start one with words typed in it is text."""
         if table.size:
             return table.columns
-        worded = {cell.column for cell in self.cells if isinstance(cell.value, str)}
+        worded = {cell.column for cell in self.layered if isinstance(cell.value, str)}
         return {name: np.empty(0, object if name in worded else float) for name in table.columns}
 
     def applied_to(self, table: Table) -> Columns:
@@ -81,7 +96,7 @@ class Edits(Record, frozen=True):
             for name, column in columns.items():
                 columns[name] = np.concatenate([column, column_of([None] * self.added, column)])
         by_column = defaultdict(list)
-        for cell in self.cells:
+        for cell in self.layered:
             by_column[cell.column].append(cell)
         for name, cells in by_column.items():
             column = columns[name] = columns[name].copy()
@@ -95,15 +110,14 @@ class Edits(Record, frozen=True):
     def summary(self, table: Table) -> str:
         """Such as "2 edited, 1 left out", and empty for untouched data."""
         altered = self.altered_rows(table)
-        edited = sum(not is_added(table, row) for row in altered)
+        edited = sum(not self.is_added(table, row) for row in altered)
         counts = {
             "edited": edited,
             "added": len(altered) - edited,
-            "deleted": sum(row < table.size for row in self.deleted),
+            "deleted": sum(row < table.size or row in self.measured for row in self.removed),
             "left out": len(self.left_out - self.deleted),
         }
         return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
 
-
-def is_added(table: Table, row: int) -> bool:
-    return 0 < table.size <= row
+    def is_added(self, table: Table, row: int) -> bool:
+        return 0 < table.size <= row and row not in self.measured

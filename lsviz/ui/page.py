@@ -7,11 +7,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lsviz.charts.stage import Stage
-from lsviz.controls import layers, sliders
+from lsviz.controls import asking, layers, sliders
 from lsviz.documents.study import Study
 from lsviz.session.commands import SearchAgain
 from lsviz.session.jobs import CancelledSearch
-from lsviz.ui import header, learn, present, scenes
+from lsviz.ui import classroom, header, learn, present, scenes
 from lsviz.ui.components import end_page, show_board
 from lsviz.ui.drawing import draw
 from lsviz.ui.panels import data, model, options, reading, shaping, suggest
@@ -62,6 +62,7 @@ def show() -> None:
                 with st.sidebar:
                     (learn.show if visitor.learning else _sidebar)(stage.study)
             _tabs(stage)
+        classroom.invitation()
     visitor.side_jobs.drop_unfinished()
     end_page()
 
@@ -105,7 +106,8 @@ def _teach(study: Study) -> None:
     section = st.expander("Teach", key="teach", on_change="rerun")
     if section.open:
         with section:
-            draw(layers.switches(study))
+            classroom.start()
+            draw([*asking.question(study, current().visitor.results), *layers.switches(study)])
 
 
 def _tabs(stage: Stage) -> None:
