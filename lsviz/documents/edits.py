@@ -61,7 +61,8 @@ class Edits(Record, frozen=True):
 
     def with_dragged(self, table: Table, cells: Iterable[Cell]) -> "Edits":
         """A blank start has no measurements, so each cell remembers what was entered in it."""
-        known = {} if table.size else {(cell.row, cell.column): cell for cell in self.undragged()}
+        entered = () if table.size else self.undragged()
+        known = {(cell.row, cell.column): cell for cell in entered if cell.row not in self.measured}
         marked = []
         for cell in cells:
             was = known.get((cell.row, cell.column), cell).value
