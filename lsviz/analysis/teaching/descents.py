@@ -42,7 +42,8 @@ class _Ground:
         if not (objective.is_linear and objective.distance.is_plain):
             return None
         origin = self.whole(np.zeros(self.scale.size))
-        return np.linalg.qr(np.column_stack([objective.tangent(origin), objective.misses(origin)]), "r")
+        both = np.column_stack([objective.tangent(origin), objective.misses(origin)])
+        return np.asarray(np.linalg.qr(both, mode="r"), float)
 
     def whole(self, free: Matrix) -> Matrix:
         values = np.tile(self.held, (*free.shape[:-1], 1))

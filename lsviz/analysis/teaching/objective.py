@@ -85,7 +85,7 @@ class Objective:
         return values if self.mix is None else values @ self.mix.T
 
     def inward(self, values: Matrix) -> Matrix:
-        return values if self.mix is None else np.linalg.solve(self.mix, values.T).T
+        return values if self.mix is None else np.asarray(np.linalg.solve(self.mix, values.T).T, float)
 
     @cached_property
     def remixed(self) -> set[str]:
