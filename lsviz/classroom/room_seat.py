@@ -122,7 +122,7 @@ class Seat(Pupil):
     def view(self) -> dict[str, Any]:
         view = super().view()
         name = self.room.teacher.results.names().get(self.student_id, "")
-        box = Box("Nickname", Nickname(), self._student.nickname, f"{name}, or a nickname", "unlabelled")
+        box = Box("Nickname", Nickname(), self._student.nickname, f"Nickname, or {name}", "unlabelled")
         view["around"]["actions"][0] = Group([box], across=True)
         return view
 

@@ -11,7 +11,15 @@ from lsviz.classroom.room import Room
 from lsviz.ui.links import own_addresses, shared_address
 from lsviz.ui.run import current
 from lsviz.ui.visits.classes import CLASSES
-from lsviz.ui.visits.teacher import ClearResults, EndClass, RemoveStudent, Rule, SetRule, ShowToClass
+from lsviz.ui.visits.teacher import (
+    ClearResults,
+    EndClass,
+    RemoveStudent,
+    ReopenClass,
+    Rule,
+    SetRule,
+    ShowToClass,
+)
 from lsviz.ui.widgets import button, control, say
 from lsviz.wording import counted
 
@@ -21,8 +29,8 @@ _SWITCHES: dict[str, Rule] = {"Pause": "paused", "Close the door": "door_closed"
 
 
 def start(**settings: Any) -> None:
-    if not current().visitor.room:
-        button("Start a class", {"type": "start class"}, icon=":material/qr_code_2:", **settings)
+    label = "Show the class's address" if current().visitor.room else "Start a class"
+    button(label, {"type": "start class"}, key="start", icon=":material/qr_code_2:", **settings)
 
 
 def menu() -> None:
@@ -44,9 +52,9 @@ def menu() -> None:
             _controls(room)
         _results()
         if room:
-            with st.expander("End the class", type="compact"):
-                say("Students are told, and the address stops working. Their answers stay here.")
-                button("End it now", EndClass(), closes=_MENU)
+            button("End the class", EndClass(), closes=_MENU)
+        elif visitor.ended_room:
+            button("Reopen the class", ReopenClass(), closes=_MENU)
 
 
 def invitation() -> None:

@@ -7,7 +7,6 @@ from typing import Any
 
 import streamlit as st
 
-from lsviz import limits
 from lsviz.charts.layout.fonts import Type
 from lsviz.charts.parts import Chart, Space
 from lsviz.charts.plotly.still import at_any_width
@@ -43,8 +42,9 @@ def mount(part: str, key: str, data: Any, **settings: Any) -> Any:
 def show_board() -> Run:
     """Its pictures come over its own socket. It is mounted first, since its state says whose page this is."""
     token = st.session_state.setdefault("token", secrets.token_urlsafe())
-    data = {"token": token, "resume": VISITORS.opening is None, "classSeconds": limits.CLASS_SECONDS}
-    board = mount("board", "board", data, on_ask_change=lambda: None)
+    board = mount(
+        "board", "board", {"token": token, "resume": VISITORS.opening is None}, on_ask_change=lambda: None
+    )
     return begin(board.ask or {}, token)
 
 

@@ -95,10 +95,10 @@ interface Sender {
   rerun?: boolean; // Python hears of the click too.
 }
 
-interface AppData { token: string; resume: boolean; classSeconds: number }
+interface AppData { token: string; resume: boolean }
 interface KeptEntry { id: string; number: number; title: string; spare: string; parent: string; name: string; text: string | null }
 interface Kept { number: number; cleared: boolean; shown: string; place: { learning: boolean }; entries: KeptEntry[]; class?: KeptClass }
-interface KeptClass { id: string; stamp: string; text: string | null }
+interface KeptClass { id: string; stamp: string; text: string | null; running: boolean }
 interface JournalState {
   tab: string;
   token: string;

@@ -104,7 +104,7 @@ def test_a_class_outlasts_reloads_and_a_restart(browser, visit):
             cy.is_told("removed")
             teacher.settle().click("Show the address")
             expect(page.locator(JOIN)).to_have_attribute("href", address)
-            teacher.click("Class").click("End the class").click("End it now")
+            teacher.click("Class").click("End the class")
             ada.is_told("The class has ended.")
             expect(board).to_contain_text("2 of 2")
             page.close()

@@ -45,14 +45,15 @@ def rule(name, value=True):
     return {"type": "set rule", "rule": name, "value": value}
 
 
-def resumed(kept, is_restart=True):
+def resumed(kept, is_restart=True, seconds_ago=0):
     """In a new session, from what the browser had."""
     if is_restart:
         CLASSES._rooms.clear()
     entry = next((each for each in kept["entries"] if each["id"] == kept["shown"]), None)
     work = entry and {"id": entry["id"], "text": entry["text"], "own": True}
     place = msgspec.to_builtins(kept["place"]) if is_restart else {}
-    return teaching({"type": "resume", "work": work, "place": place, "taught": kept["class"]["text"]})
+    taught = {"text": kept["class"]["text"], "seconds_ago": seconds_ago}
+    return teaching({"type": "resume", "work": work, "place": place, "taught": taught})
 
 
 def said(teacher):
@@ -237,6 +238,17 @@ def test_names_are_hidden_until_the_teacher_shows_them():
     Phone(teacher).do(type="nickname", value="<b>Ada</b>").say("It rises")
     assert "Ada" not in teacher.view()["frame"]["regions"]["layers"]
     assert "&lt;b&gt;Ada" in do(teacher, rule("names_shown")).view()["frame"]["regions"]["layers"]
+    do(teacher, {"type": "show answers", "how": "named", "value": False})
+    assert "Ada" not in teacher.view()["frame"]["regions"]["layers"]
+
+
+def test_yesterdays_class_comes_back_closed_and_can_be_reopened():
+    teacher = teaching({"type": "learn", "lesson": 2}, ASK, START)
+    phone = Phone(teacher).say("yesterday")
+    again = resumed(teacher.to_keep(0), seconds_ago=86_400)
+    assert again.room is None and said(again) == [["yesterday"]]
+    phone.join(do(again, {"type": "reopen class"}))
+    assert CLASSES.get(teacher.room.code) is again.room and not again.earlier_students
 
 
 def test_a_class_has_limits_and_outlasts_its_teacher_for_a_time(monkeypatch):

@@ -1,14 +1,16 @@
 """The socket between a student and their seat. None can take more than their share of the server."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import msgspec
-from starlette.websockets import WebSocket
+from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from lsviz import limits
 from lsviz.classroom.room import Room, TurnedAway
@@ -41,6 +43,20 @@ class _Next(Record, frozen=True, tag="next"):
     """The student's hand is free for the news."""
 
 
+class _Allowance:
+    """Seconds that are earned as time passes, of which a few can be saved up."""
+
+    _due = 0.0
+
+    async def spend(self, seconds: float) -> None:
+        now = time.monotonic()
+        self._due = max(self._due, now - _BURST_SECONDS) + seconds
+        if self._due > now:
+            await asyncio.sleep(self._due - now)
+
+
+# For messages and for the processor. They go with the seat, so a new connection brings no more.
+_allowances: WeakKeyDictionary[Seat, tuple[_Allowance, _Allowance]] = WeakKeyDictionary()
 _decoder = msgspec.json.Decoder(Knock | Hello | Commands | Preview | Ping | _Next)
 
 
@@ -114,6 +130,7 @@ class _Line:
         self._greeted = self._catch_up = self._is_over = False
         self._light: object = None  # The kind of drag whose frames have proved quick.
         self._told = seat.lead
+        self._messages, self._processor = _allowances.setdefault(seat, (_Allowance(), _Allowance()))
         self._news: bool | None = None  # To be sent: whether the scene has changed.
         self._farewell: TurnedAway | None = None
         self._wake = asyncio.Event()
@@ -154,7 +171,7 @@ class _Line:
 
     async def listen(self) -> None:
         """What comes too fast is left unread until its time."""
-        due = 0.0
+        await self._messages.spend(1 / limits.STUDENT_COMMANDS_A_SECOND)
         while len(self._entries or ()) <= _MOST_WAITING:
             cost = 1 / limits.STUDENT_COMMANDS_A_SECOND
             match await _receive(self._socket):
@@ -171,14 +188,21 @@ class _Line:
                 case Ping():
                     await send(self._socket, '{"type":"pong"}')
             self._wake.set()
-            now = time.monotonic()
-            due = max(due, now - _BURST_SECONDS) + cost
-            if due > now:
-                await asyncio.sleep(due - now)
+            await self._messages.spend(cost)
 
     async def _work(self) -> None:
+        try:
+            await self._converse()
+        except Exception:  # The page connects again, and would otherwise wait for ever.
+            logging.getLogger(__name__).exception("Serving a student failed")
+        if self._farewell:
+            await _turn_away(self._socket, str(self._farewell), self._farewell.final)
+        with suppress(RuntimeError, OSError, WebSocketDisconnect):
+            await self._socket.close()
+
+    async def _converse(self) -> None:
+        await self._processor.spend(0)
         await send(self._socket, {"type": "welcome", "version": self._seat.acknowledged})
-        due = 0.0
         while await self._wake.wait() and not self._is_over:
             self._wake.clear()
             if self._news is not None:
@@ -187,14 +211,7 @@ class _Line:
             replies, seconds = await self._answer()
             for reply in replies:
                 await send(self._socket, reply)
-            now = time.monotonic()
-            due = max(due, now - _BURST_SECONDS) + seconds / _SHARE
-            if due > now:
-                await asyncio.sleep(due - now)
-        if self._farewell:
-            await _turn_away(self._socket, str(self._farewell), self._farewell.final)
-        with suppress(RuntimeError, OSError):
-            await self._socket.close()
+            await self._processor.spend(seconds / _SHARE)
 
     async def _answer(self) -> tuple[list[str], float]:
         """With the processor time that they took."""

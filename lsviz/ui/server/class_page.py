@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+import sys
 from collections.abc import Sequence
 from functools import cache
 
@@ -21,6 +22,7 @@ from lsviz.ui.server.guard import Guard
 from lsviz.ui.server.listener import Listener
 from lsviz.ui.server.tries import find_class
 
+_SOCKETS = 10_000
 _HEAD = """<!doctype html><html lang="en" {attributes}><meta charset="utf-8"><title>Class · lsviz</title>
 <meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">"""
 _NO_CLASS = """<meta http-equiv="refresh" content="10"><meta name="color-scheme" content="light dark">
@@ -42,6 +44,7 @@ def serve(
     loop: asyncio.AbstractEventLoop, host_names: Sequence[str], room: Room, port: int | None
 ) -> int | None:
     """Called in the teacher's thread, which is told at once if there is no port to be had."""
+    _allow_many_sockets()
     listener = None
     if port is not None:
         app = Starlette(
@@ -57,6 +60,16 @@ def serve(
 
     asyncio.run_coroutine_threadsafe(run(), loop)
     return listener.port if listener else None
+
+
+def _allow_many_sockets() -> None:
+    """macOS starts a program with room for 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < _SOCKETS:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, _SOCKETS) if hard > 0 else _SOCKETS, hard))
 
 
 async def _no_class(_: Request) -> Response:

@@ -56,12 +56,19 @@ class Place(Record, frozen=True):
     table: str = ""  # The name of the one on show, at which later commands were aimed.
 
 
+class Taught(Record, frozen=True):
+    """The browser's record of a class."""
+
+    text: str
+    seconds_ago: float = 0.0  # When it was last seen running.
+
+
 class Resume(Command, frozen=True):
     """Carry on in a new session, in a new tab or after a restart. There is nothing to undo."""
 
     work: Kept | None
     place: Place = Place()
-    taught: str = ""  # The record of a class, if one was running.
+    taught: Taught | None = None
 
 
 class Lost(Command, frozen=True):

@@ -7,12 +7,15 @@ from typing import Any, Literal
 
 import msgspec
 
+from lsviz import limits
 from lsviz.charts.audience import Audience
 from lsviz.classroom.room import Register, Room, Secret
 from lsviz.classroom.room_keys import code_of
 from lsviz.documents.asking.question import Key
 from lsviz.documents.asking.results import Results
+from lsviz.documents.commands.answers import ShowAnswers
 from lsviz.documents.commands.command import Command
+from lsviz.documents.document import changed
 from lsviz.errors import LsvizError
 from lsviz.session import wire
 from lsviz.spec import Record
@@ -49,6 +52,13 @@ class EndClass(Command, frozen=True):
     pass
 
 
+class ReopenClass(Command, frozen=True):
+    """The one that has ended, with its code and its students."""
+
+
+_COMMANDS = (StartClass, SetRule, RemoveStudent, ShowToClass, ClearResults, EndClass, ReopenClass)
+
+
 class _KeptClass(Record, frozen=True):
     register: Register
     results: Results
@@ -58,7 +68,7 @@ class _KeptClass(Record, frozen=True):
 
 
 class Teacher(Visitor):
-    commands = (*Visitor.commands, StartClass, SetRule, RemoveStudent, ShowToClass, ClearResults, EndClass)
+    commands = (*Visitor.commands, *_COMMANDS)
 
     is_connected = False
     may_open_port = False  # Only for someone at the computer that runs lsviz.
@@ -72,6 +82,12 @@ class Teacher(Visitor):
         """The class that is running, unless another tab has taken it over."""
         room = self._room
         return room if room and room.teacher is self and not room.register.ended else None
+
+    @property
+    def ended_room(self) -> Room | None:
+        """Unless another tab has reopened it."""
+        room = self._room
+        return room if room and room.register.ended and not CLASSES.get(room.code) else None
 
     @property
     def audience(self) -> Audience | None:
@@ -112,12 +128,15 @@ class Teacher(Visitor):
     def carry_out(self, command: Command) -> None:
         room = self.room
         match command:
-            case StartClass() if room:
+            case StartClass() | ReopenClass() if room:
                 room.rule("address_shown", True)
             case StartClass(key):
-                self._open_room(Register(key), 0)
-                self._shown = None
-                self.carry_out(ShowToClass())
+                self._start(Register(key))
+            case ReopenClass() if ended := self.ended_room:
+                self._start(msgspec.structs.replace(ended.register, ended=False))
+            case ShowAnswers("named", False) if room:
+                room.rule("names_shown", False)
+                super().carry_out(command)
             case ShowToClass() if not self.learning:
                 self._shown = self.autosave.piece(self.document)
             case SetRule(rule, value) if room:
@@ -134,23 +153,29 @@ class Teacher(Visitor):
                 self.carry_out(EndClass())
                 self._room = None
                 super().carry_out(command)
-            case requests.Resume(work, place, text) if text:
-                self._resume_class(work, place, text)
+            case requests.Resume(work, place, taught) if taught:
+                self._resume_class(work, place, taught)
             case _:
                 super().carry_out(command)
 
     def to_keep(self, since: int, stamp: str = "") -> dict[str, Any]:
         """`stamp` names the record of the class that the browser has."""
         with self.lock:
-            kept, room = super().to_keep(since), self._room
-            if room is None or room.teacher is not self:
+            kept, room = super().to_keep(since), self.room or self.ended_room
+            if room is None:
                 return kept
             shown = self._shown.entry if self._shown else ""
             record = _KeptClass(room.register, self.results, CLASSES.port(room), shown, kept["place"])
             if record != self._kept[0]:
                 self._kept = record, secrets.token_hex(8)
         text = None if stamp == self._kept[1] else wire.encode(record)
-        return kept | {"class": {"id": room.code, "stamp": self._kept[1], "text": text}}
+        running = not record.register.ended
+        return kept | {"class": {"id": room.code, "stamp": self._kept[1], "text": text, "running": running}}
+
+    def _start(self, register: Register) -> None:
+        self._open_room(register, 0)
+        self._shown = None
+        self.carry_out(ShowToClass())
 
     def _open_room(self, register: Register, port: int) -> None:
         room = Room(self, register)
@@ -161,14 +186,18 @@ class Teacher(Visitor):
                 CLASSES.open(room, port if self.may_open_port else None)
         self._room = room
 
-    def _resume_class(self, work: requests.Kept | None, place: requests.Place, text: str) -> None:
+    def _resume_class(
+        self, work: requests.Kept | None, place: requests.Place, taught: requests.Taught
+    ) -> None:
         """A new tab takes the class only if no other has it, and then opens where the class was."""
-        self._make_room(10 * len(text))
+        self._make_room(10 * len(taught.text))
         try:
-            kept = msgspec.json.decode(text, type=_KeptClass)
+            kept = msgspec.json.decode(taught.text, type=_KeptClass)
         except msgspec.MsgspecError:  # Another version kept it.
             super().carry_out(requests.Resume(work, place))
             return
+        if taught.seconds_ago > limits.CLASS_SECONDS:  # Yesterday's class must not open its door by itself.
+            kept = changed(kept, "register.ended", True)
         running = CLASSES.get(code_of(kept.register.key))
         other = running.teacher if running else None
         is_held = isinstance(other, Teacher) and other.is_connected

@@ -23,7 +23,7 @@ const NARROW = matchMedia("(max-width: 767px)"); // Where Streamlit's sidebar be
 /** @param {Component} component @param {AppData} data */
 export async function start(component, data) {
   const journal = new Journal();
-  const autosave = new Autosave(journal, (command) => app.commit(command), data.classSeconds);
+  const autosave = new Autosave(journal, (command) => app.commit(command));
   await autosave.begin(data.resume);
   const app = new App(component, data, journal, autosave);
   return app;

@@ -14,9 +14,9 @@ const TOO_LARGE = `These data are too large to keep in the browser. ${NOT_KEPT}`
 const LOST = "The connection was lost, and with it the data that were too large to keep. Open them again.";
 
 export class Autosave {
-  /** @param {Journal} journal @param {(command: Command) => void} commit @param {number} classSeconds */
-  constructor(journal, commit, classSeconds) {
-    this.classes = new KeptClasses(classSeconds);
+  /** @param {Journal} journal @param {(command: Command) => void} commit */
+  constructor(journal, commit) {
+    this.classes = new KeptClasses();
     this.journal = journal;
     this.commit = commit;
     this.warning = element("p", { className: "lsviz-note", hidden: true });
@@ -31,7 +31,7 @@ export class Autosave {
     const entries = await shelf.list().catch(() => []);
     // The first command of a tab is always to resume, if only from nothing.
     if (!this.journal.state.count) {
-      const taught = location.hash ? undefined : (await this.classes.recent())?.id; // A link is opened for itself.
+      const taught = location.hash ? undefined : (await this.classes.find())?.id; // A link is opened for itself.
       this.journal.update({ count: 1, number: 1, shown: (fromNewest && entries[0]?.id) || "", taught });
     }
     this.offer(entries);
@@ -45,7 +45,8 @@ export class Autosave {
     if (lost) this.warn(LOST);
     // The entry is written before the journal is trimmed, and may already hold some of its commands.
     const heard = lost ? count : Math.max(number, work?.own ? (entry?.number ?? 0) : 0);
-    const taught = this.journal.state.taught && (await this.classes.recent(this.journal.state.taught))?.text;
+    const record = this.journal.state.taught && (await this.classes.find(this.journal.state.taught));
+    const taught = record ? { text: record.text, seconds_ago: (Date.now() - record.saved) / 1000 } : null;
     return { number: heard, command: { type: "resume", work, place: lost ? undefined : place, taught } };
   }
 

@@ -2,30 +2,32 @@
 
 import * as shelf from "./shelf.js";
 
-const MOST_CLASSES = 5;
+const KEPT_MS = 7 * 24 * 3600 * 1000; // Its answers to lessons are kept nowhere else.
+
+const isOld = (/** @type {shelf.Taught} */ { saved }) => Date.now() - saved > KEPT_MS;
 
 export class KeptClasses {
-  /** @param {number} seconds For how long after its last sign of life a class is carried on. */
-  constructor(seconds) {
-    this.seconds = seconds;
+  constructor() {
     this.stamp = "";
     /** For a restart in a browser that can keep nothing. @type {shelf.Taught | undefined} */
     this.last = undefined;
   }
 
-  /** Yesterday's class must not open its door by itself. @param {string} [id] The newest, if none is given. */
-  async recent(id) {
-    const all = [...(this.last ? [this.last] : []), ...(await shelf.classes().catch(() => []))].sort((a, b) => b.saved - a.saved);
-    return all.find((each) => (!id || each.id === id) && Date.now() - each.saved < 1000 * this.seconds);
+  /** @param {string} [id] The newest, if none is given. */
+  async find(id) {
+    const all = await shelf.classes().catch(() => []);
+    await shelf.removeClasses(all.filter(isOld)).catch(() => {});
+    const known = [...all, ...(this.last ? [this.last] : [])].sort((a, b) => b.saved - a.saved);
+    return (this.last = known.find((each) => (!id || each.id === id) && !isOld(each)));
   }
 
   /** Without its text, it is as it was. @param {KeptClass | undefined} taught @param {boolean} cleared */
   async keep(taught, cleared) {
-    const text = taught && (taught.text ?? this.last?.text);
-    const isNew = taught?.id !== this.last?.id;
+    const before = this.last?.id === taught?.id ? this.last : undefined;
+    const text = taught?.text ?? before?.text;
     this.stamp = taught?.stamp ?? "";
-    this.last = text ? { id: taught.id, text, saved: Date.now() } : undefined;
-    if (cleared || isNew) await shelf.removeClasses((await shelf.classes()).slice(cleared ? 0 : MOST_CLASSES));
-    if (this.last) await shelf.putClass(this.last);
+    this.last = taught && text ? { id: taught.id, text, saved: (!taught.running && before?.saved) || Date.now() } : undefined;
+    if (cleared) await shelf.removeClasses(await shelf.classes());
+    if (this.last && (taught?.running || taught?.text)) await shelf.putClass(this.last);
   }
 }

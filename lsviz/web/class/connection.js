@@ -8,6 +8,8 @@ const STALLED_BEATS = 7;
 const FIRST_PATIENCE = 10;
 const ELSEWHERE = "The class is open in another tab. Reload to go on here.";
 const STALLED = "Reconnecting… What you do is kept, and will be sent.";
+const GONE = "The class cannot be reached. Check your Wi-Fi, or ask whether it has ended.";
+const GONE_BEATS = 60;
 
 /** @implements {Transport} */
 export class Connection {
@@ -19,6 +21,7 @@ export class Connection {
     this.welcomed = false;
     this.over = false;
     this.silentBeats = 0;
+    this.absentBeats = 0;
     this.patience = FIRST_PATIENCE;
     /** Why the class last turned this student away. */
     this.refusal = "";
@@ -42,6 +45,7 @@ export class Connection {
     if (this.pocket.isTaken()) this.receive({ type: "refusal", words: ELSEWHERE, final: true });
     if (this.over) return;
     const beats = ++this.silentBeats;
+    this.absentBeats = this.welcomed ? 0 : this.absentBeats + 1;
     if (beats >= this.patience) {
       // A large view may only be slow, so each socket gets longer.
       Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
@@ -49,11 +53,15 @@ export class Connection {
       this.socket = this.connect();
     } else if (this.socket.readyState === WebSocket.CLOSED) {
       Object.assign(this, { silentBeats: 0, socket: this.connect() });
-      this.onstanding(this.refusal || STALLED, false);
+      this.onstanding(this.trouble(), false);
     } else if (this.welcomed && beats >= BEATS_TO_A_PING) {
       this.socket.send('{"type":"ping"}');
     }
-    if (beats > STALLED_BEATS) this.onstanding(this.refusal || STALLED, false);
+    if (beats > STALLED_BEATS) this.onstanding(this.trouble(), false);
+  }
+
+  trouble() {
+    return this.refusal || (this.absentBeats > GONE_BEATS ? GONE : STALLED);
   }
 
   connect() {
@@ -76,7 +84,7 @@ export class Connection {
     else if (reply.type === "news") this.onnews(reply.moved);
     else if (reply.type === "receipt") this.pocket.update({ receipt: reply.receipt, heard: reply.heard, scene: reply.scene });
     else if (reply.type === "refusal") {
-      Object.assign(this, { refusal: reply.words, over: reply.final });
+      Object.assign(this, { refusal: reply.words, over: reply.final, welcomed: false });
       this.onstanding(reply.words, reply.final);
       this.socket.close();
     } else if (reply.type !== "pong") {
