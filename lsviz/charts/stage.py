@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from lsviz import limits
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.results.fit import Fit
-from lsviz.arrays import Columns, Vector
+from lsviz.arrays import Columns, Rows, Vector
 from lsviz.charts.audience import Audience
 from lsviz.charts.axes import Framing
 from lsviz.charts.layout.fonts import SCREEN, Font
 from lsviz.charts.layout.panels import Layout
 from lsviz.charts.layout.space import SpaceLayout
 from lsviz.charts.parts import Axis, Points, Size
-from lsviz.charts.styles import group_colour
+from lsviz.charts.styles import GROUP_COLOURS, group_colour
 from lsviz.documents.document import View
 from lsviz.documents.levels import levels
 from lsviz.documents.study import Study
@@ -63,6 +63,10 @@ class Stage:
     def fit(self) -> DiagnosedFit | None:
         return self.study.visible_fit
 
+    @property
+    def is_students(self) -> bool:
+        return bool(self.audience and self.audience.student is not None)
+
     def y_axis(self, reach: Sequence[Vector] = ()) -> Axis:
         return self.framing.column_axis(
             self.study, self.study.spec.y, self.view.y_label, self.view.log_y, reach
@@ -72,7 +76,6 @@ class Stage:
         study, document = self.study, self.study.document
         taken = study.spec.inputs
         labels = (column for name, column in study.columns.items() if is_text(column) and name not in taken)
-        is_students = self.audience and self.audience.student is not None  # They get only what is drawn.
         return Points(
             x,
             positions(study.columns[study.spec.y]) if y is None else y,
@@ -80,8 +83,15 @@ class Stage:
             study.fit.rows if study.fit else np.flatnonzero(study.use),
             document.edits.altered_rows(document.table),
             study.columns[study.colour_by] if study.colour_by else None,
-            None if is_students else next(labels, None),
+            None if self.is_students else next(labels, None),  # They get only what is drawn.
         )
+
+    def by_colour(self, fit: Fit) -> list[tuple[str | None, Rows | slice]]:
+        """The places among the fitted rows of the points of each colour."""
+        if (name := self.study.colour_by) is None:
+            return [(None, slice(None))]
+        shades = levels(self.study.columns[name]).index[fit.rows] % len(GROUP_COLOURS)
+        return [(group_colour(i), np.flatnonzero(shades == i)) for i in np.unique(shades).tolist()]
 
     def series(self) -> list[Series]:
         name, fit = self.study.colour_by, self.study.fit

@@ -54,7 +54,8 @@ def all_sent(room):
         sent += say(pupil, command)
     for preview in previews:
         sent += pupil.answer([json.dumps({"type": "preview", "number": 1} | preview)])
-    assert '"failure"' not in (text := "".join(sent))
+    text = "".join(sent)
+    assert '"failure"' not in text
     return text
 
 

@@ -128,17 +128,17 @@ class Objective:
 
     def cancellation(self, values: Vector) -> float:
         """How many times larger than the range of y the largest term is."""
-        sizes = self._linear_sizes if self.is_linear else self._sizes(values)
-        return float((sizes * np.abs(values[self.free])).max(initial=0))
+        shares = self._fixed_shares if self.is_linear else self._shares(values)
+        return float(np.abs(shares * values[self.free]).max(initial=0))
 
-    def _sizes(self, values: Vector) -> Vector:
-        slopes = np.abs(self.tangent(values) * self.sigma[:, None]).max(axis=0, initial=0)
-        sizes: Vector = slopes / (np.ptp(self.target) or np.inf)
-        return sizes
+    def _shares(self, values: Vector) -> Vector:
+        """How much of the range of y each parameter's term can reach, for each unit of it."""
+        largest: Vector = np.abs(self.tangent(values) * self.sigma[:, None]).max(axis=0, initial=0)
+        return largest / float(np.ptp(self.target) or np.inf)
 
     @cached_property
-    def _linear_sizes(self) -> Vector:
-        return self._sizes(np.zeros(len(self.names)))
+    def _fixed_shares(self) -> Vector:
+        return self._shares(np.zeros(len(self.names)))
 
     def misses(self, values: Matrix) -> Matrix:
         if not self.distance.moves_x:

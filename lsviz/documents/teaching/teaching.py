@@ -44,19 +44,18 @@ class Teaching:
             return asked
         return replace(asked, guess=False, landscape=Landscape(), parts=False, sampling=Sampling())
 
-    @cached_property
+    @property
     @np.errstate(all="ignore")
     def lost_to_rounding(self) -> bool:
         """Whether the curve cannot be rebuilt from its coefficients, as with high powers of years."""
-        fit = self.fit
-        return fit.is_linear and remembered(
-            fit,
-            "cancelling",
+        return self.fit.is_linear and remembered(
+            self.fit,
+            "rounding",
             None,
-            lambda: self.objective.thinned.cancellation(fit.values) > _MOST_CANCELLATION,
+            lambda: self.objective.thinned.cancellation(self.fit.values) > _MOST_CANCELLATION,
         )
 
-    @property
+    @cached_property
     def hidden(self) -> bool:
         return self.layers.hide_fit
 
@@ -123,6 +122,10 @@ class Teaching:
             gaps = np.abs(np.median(few.predict(options), axis=-1) - few.mean)
             start = options[np.nan_to_num(gaps, nan=np.inf).argmin()]
         return start
+
+    @cached_property
+    def guess_total(self) -> float:
+        return float(self.objective.total(self.guess))
 
     def guessing(self, values: Vector) -> Document:
         if not np.isfinite(values).all():
