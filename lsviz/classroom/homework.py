@@ -53,7 +53,7 @@ class Homework(Pupil):
         view = super().view()
         topics = _topics(self.set_work)
         done = sum(answer.is_given for each in topics for answer in self.results.answers(each).values())
-        progress = f"{done} of {len(topics)} answered." + " Save it to hand in." * (done == len(topics))
+        progress = "Done: Save to hand in" if done == len(topics) else f"{done} of {len(topics)} answered"
         name = Box("Your name", GiveName(), self.name, "Your name", "unlabelled")
         view["around"]["actions"][0] = Group([name, words(progress)], across=True)
         return view

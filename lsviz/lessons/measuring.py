@@ -35,7 +35,7 @@ def arm_span() -> tuple[Scene, ...]:
             "Does your height give your arm span?",
             "Measure your height, and your span from fingertip to fingertip, in centimetres. "
             "Find your place on the chart.",
-            "Twelve made-up people stand in until a class sends its own rows. "
+            "Twelve made-up people stand in until a class has sent three rows. "
             "Each new point moves the line less than the first ones did.",
             people,
             asking("measure", "Measure your height, and your arm span from fingertip to fingertip."),

@@ -20,6 +20,7 @@ from lsviz.documents.edits import Cell, Edits
 from lsviz.documents.table import LAST_DATE, Table, Value, cell_text, column_of, is_date, is_text, positions
 from lsviz.spec import Polynomial
 
+_ENOUGH = 3  # Rows, for a line that can miss.
 _WILD = 25  # Times the usual distance from the median. A slip of the decimal point is further still.
 _LEAST_SPREAD = 0.05  # Of the median, for a class whose first few values happen to agree.
 
@@ -146,7 +147,7 @@ def _with_rows(document: Document, edits: Edits, sheet: Sheet | None) -> Pooled:
         given += [Cell(row, team, own_team)] * bool(team and own_team and values)
     measured = edits.measured | arrived.keys()
     absent = measured - {cell.row for cell in given}
-    if pool and pool.replaces and given:
+    if pool and pool.replaces and len(measured - absent) >= _ENOUGH:
         absent |= set(range(table.size))
     added = max(end, max(measured, default=-1) + 1) - table.size
     whole = replace(Pooled(**asdict(edits)), added=added, measured=frozenset(measured), given=tuple(given))
@@ -193,7 +194,7 @@ def _wild_rows(
 def _far_out(values: Vector, logged: bool, dated: bool) -> Mask:
     values = np.log(values) if logged else values
     known = values[np.isfinite(values)]
-    if known.size < 3:
+    if known.size < _ENOUGH:
         return np.zeros(values.size, dtype=bool)
     middle = np.median(known)
     gaps = np.abs(known - middle)

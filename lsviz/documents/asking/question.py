@@ -37,4 +37,4 @@ class Pool(Record, frozen=True):
     teams: Options = ()
     team: str = ""  # The column that holds them.
     screened: bool = True  # A row that is wildly far from the others waits off the chart.
-    replaces: bool = False  # The table's own rows only stand in until the class has sent one.
+    replaces: bool = False  # The table's own rows only stand in until the class has sent a few.
