@@ -81,7 +81,8 @@ def test_nothing_of_a_hidden_fit_is_sent(kind, free):
     assert not re.search('"role":"(curve|confidence|residual|lowest|truth)"|R²|best fit</th>', text)
     assert found(numbers) <= 2  # Of 63, by chance among thousands.
     assert not np.isclose(numbers[:, None], secrets[:3], rtol=1e-4, atol=0).any()
-    assert found(sent(REVEAL)[1]) > 30
+    if kind == "answer":  # The same search does find a fit that is on show.
+        assert found(sent(REVEAL)[1]) > 30
 
 
 @pytest.mark.parametrize("kind", ["guess", "answer", "measure"])
