@@ -276,4 +276,4 @@ def _sends(lever: Part | Slider, command: Command) -> bool:
     ):
         return False
     sent: Command = replace(own, value=value) if hasattr(own, "value") else own
-    return command == sent
+    return bool(command == sent)

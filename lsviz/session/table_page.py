@@ -38,6 +38,9 @@ def table_page(stage: Stage, page: int = 1) -> dict[str, Any]:
         rows = rows[(page - 1) * _PAGE_ROWS : page * _PAGE_ROWS]
     table, edits = study.document.table, study.document.edits
     digits = {name: FULL_DIGITS if name in study.document.own_names else SHOWN_DIGITS for name in names}
+    # A student's row could arrive in the empty one while the teacher was typing there.
+    question = stage.view.question
+    is_filling = question and question.kind == "measure" and stage.audience and stage.audience.results
     results = {}
     if fit:  # Without commas, like the cells beside them.
         results = {
@@ -68,5 +71,5 @@ def table_page(stage: Stage, page: int = 1) -> dict[str, Any]:
         ],
         "edited": [(cell.row, cell.column) for cell in edits.altered_cells(table)],
         "count": study.shown.size,
-        "next": study.shown.size if page == pages and not stage.locked else None,
+        "next": study.shown.size if page == pages and not (stage.locked or is_filling) else None,
     }

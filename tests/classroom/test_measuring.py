@@ -41,6 +41,7 @@ def test_points_arrive_and_the_fit_is_theirs():
     assert room.study.fit.values == pytest.approx(np.polyfit(*zip(*PEOPLE.values(), strict=True), 1)[::-1])
     assert not room.study.alterations
     assert not room.follows("Ada")
+    assert json.loads(say(room.teacher)[0])["table"]["next"] is None
 
 
 def test_an_edit_stays_on_its_row_as_others_come_and_go_and_undo_loses_no_row():
@@ -89,6 +90,8 @@ def test_renamed_columns_keep_their_rows():
 def test_each_team_has_its_curve():
     room = measured(revise("teams", "Red, Blue"))
     assert "team" in refusal(room.pupil("Ada"), {"type": "add row", "to": room.to, "value": ["1", "2"]})
+    room.hears("Red", {"type": "join team", "value": "Red"})
+    assert storage.from_fragment(storage.to_fragment(room.study.document)).pool.teams == ("Red", "Blue")
     rows = {"Red": [(1, 2), (2, 4.1), (3, 5.8)], "Blue": [(1, 9), (2, 7), (4, 4)]}
     for team, own in rows.items():
         room.hears(team, {"type": "join team", "value": team})
@@ -155,6 +158,7 @@ def test_the_lessons_made_up_people_give_way_to_the_class():
     assert room.study.fit.n == 12
     for name, row in PEOPLE.items():
         room.measures(name, *row)
+    assert study(storage.from_fragment(storage.to_fragment(room.study.document))).fit.n == 12
     for _ in range(3):
         room.do({"type": "step", "by": 1})
         assert room.study.fit.observed.tolist() == [span for _, span in PEOPLE.values()]

@@ -63,7 +63,8 @@ def making_way(document: Document, results: Results) -> Document:
     if topic.kind == "guess":
         layers = replace(layers, guess=False, landscape=replace(layers.landscape, on=False))
     layers = replace(layers, sampling=replace(layers.sampling, on=False))
-    return replace(document, view=replace(view, layers=layers, residual_bars=False, confidence_band=False))
+    bars = view.residual_bars and not layers.hide_fit  # Their panel would be empty.
+    return replace(document, view=replace(view, layers=layers, residual_bars=bars))
 
 
 def curves(teaching: Teaching, answers: Iterable[Answer]) -> Matrix:

@@ -70,7 +70,7 @@ def without_class(document: Document) -> Document:
 
 
 def without_rows(document: Document) -> Document:
-    return _each_fit(document, lambda edits: _forgetting(edits, document.table))
+    return _each_fit(document, lambda edits: _forgetting(_own(edits), document.table))
 
 
 def as_table(shown: Document) -> Document:
