@@ -36,7 +36,8 @@ class HomeworkHost(Homework):
             self._host_page.reply(reply)
             if self._last_kept != (place := self._place()):
                 self._last_kept = place
-                self._host_page.keep(wire.encode(place), self.is_begun and self.results != self._sent.results)
+                is_changed = self.is_begun and self.results != self._sent.results
+                self._host_page.keep(wire.encode(place), is_changed, "", "")
 
     def carry_out(self, command: Command) -> None:
         if isinstance(command, AsSent):  # As for the next student at a shared computer.
@@ -51,7 +52,7 @@ class HomeworkHost(Homework):
         """As JSON: a name and the text, or the reason why not."""
         try:
             name = "".join(c if c.isalnum() else " " for c in self.name).strip() or "homework"
-            return wire.encode({"name": name, "text": self._as(ending)})
+            return wire.encode({"name": name, "text": self._as(ending), "remark": ""})
         except LsvizError as error:
             return wire.encode({"refusal": str(error)})
 

@@ -18,9 +18,8 @@ class Work:
     document: Document
     locks: Locks
     starter: bool
-    results: Results = field(
-        default_factory=Results
-    )  # Only a student's own, in homework that they have saved.
+    # Only a student's own, in homework that they have saved.
+    results: Results = field(default_factory=Results)
 
     def packed(self) -> str:
         parts = msgspec.Raw(storage.to_file(self.document, self.results)), self.locks, self.starter

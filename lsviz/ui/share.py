@@ -1,7 +1,5 @@
 """The Share menu: the chart as a picture, the fit as a file, and the work itself."""
 
-from pathlib import PurePath
-
 import segno
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -32,7 +30,7 @@ def show(stage: Stage) -> None:
     if not menu.open:
         return
     study, adjusting = stage.study, view == _ADJUSTING
-    name = PurePath(study.document.table.name).stem or "fit"
+    name = study.document.table.stem
     # It widens to adjust the picture. Streamlit would take a dialog off the page during every run.
     with menu, st.container(key="sharing", width="stretch" if adjusting else 340, gap="xsmall"):
         if view == _LIVE_PAGE:
@@ -44,7 +42,7 @@ def show(stage: Stage) -> None:
             return
         _files(study, name)
         say("Your work, to open again", "heading")
-        say(sharing.contents(study, current().visitor.results))
+        say(sharing.contents(study, results=current().visitor.results))
         row = st.container(horizontal=True, gap="xsmall", wrap=False)
         with row:
             button("Save as a .lsviz file", _download(name, ".lsviz"))

@@ -17,12 +17,15 @@ from lsviz.live.page import make
 from tests.browser import other_browsers
 from tests.browser.live_pages import DISTANCE, HOSTILE, SETTLED, SLOW, SPEED, LivePage, talk
 from tests.browser.player_host import PHONE
+from tests.live.packed import parts_of
 
 SLOPE = np.polyfit(SPEED, DISTANCE, 1)[0]
 DRAGGED = np.polyfit(SPEED, np.where(DISTANCE == 120, 20, DISTANCE), 1)[0]
 _PLACES = """() => [".lsviz-caption", ".lsviz-headline", ".lsviz-hero", "[data-region=coefficients] table"]
     .map(part => JSON.stringify(document.querySelector(part).getBoundingClientRect()))"""
-_NOTE_THE_START = f"addEventListener('DOMContentLoaded', () => (window.atFirst = ({_PLACES})()))"
+_NOTE_THE_START = (
+    f"addEventListener('DOMContentLoaded', () => self === top && (window.atFirst = ({_PLACES})()))"
+)
 _EVERYTHING_KEPT = """async () => {
     const done = request => new Promise(go => (request.onsuccess = () => go(request.result)));
     const store = (await done(indexedDB.open("lsviz live pages"))).transaction("work").objectStore("work");
@@ -72,7 +75,14 @@ def test_from_a_file_it_moves_keeps_and_saves(browser, file, tmp_path):
         page.keyboard.press("Enter")
         page.get_by_role("button", name="Cancel").click()
         expect(app.settle().region("equation")).to_contain_text("cancelled")
-        assert slope(app.click("Undo").click("Undo").reload()) == dragged
+        app.click("Undo").click("Undo")
+        second = LivePage(context.new_page()).open(file.as_uri())
+        assert slope(second) == dragged
+        assert slope(second.click("Back to the page as sent")) == pytest.approx(SLOPE, rel=1e-4)
+        second.page.get_by_label("Earlier work").select_option(index=1)
+        assert slope(second.settle()) == dragged
+        second.click("Undo").page.close()
+        assert slope(app.reload()) == dragged
 
         assert storage.loads(app.save(".lsviz file", tmp_path).read_bytes()).edits.cells
         assert app.save("picture", tmp_path).read_bytes().startswith(b"\x89PNG")
@@ -82,8 +92,10 @@ def test_from_a_file_it_moves_keeps_and_saves(browser, file, tmp_path):
         assert slope(app.open(saved.as_uri())) == dragged
         expect(page.locator(".lsviz-caption p")).to_have_text("And then.")
         expect(page.get_by_text("Back to the page as sent")).to_be_hidden()
-        again = app.save("live page", tmp_path / "again")
-        assert again.read_bytes().partition(b"<footer")[2] == file.read_bytes().partition(b"<footer")[2]
+        again = app.save("live page", tmp_path / "again").read_bytes()
+        first, last = parts_of(file.read_bytes()), parts_of(again)
+        assert {name for name in first if first[name] != last[name]} == {"opening", "work"}
+        assert again.count(b"<footer") == again.count(b"<pre>Pyodide") == 1
     assert {url for url in app.requests if not url.startswith(("blob:", "data:"))} == {
         file.as_uri(),
         saved.as_uri(),
@@ -138,6 +150,7 @@ def test_other_browsers_move_cancel_and_keep(name, file, tmp_path):
         app.click("Model").click("Formula")
         app.script("arguments[0].focus(); arguments[0].select()", app.find(".lsviz-box-unlabelled input"))
         ActionChains(browser).send_keys(SLOW, Keys.ENTER).perform()
+        app.until(lambda: app.control("Cancel").is_displayed())
         assert "cancelled" in app.click("Cancel").text('[data-region="equation"]')
         app.click("Undo").click("Undo").browser.refresh()
         assert slope(app.settle()) == dragged

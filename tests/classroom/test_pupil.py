@@ -202,7 +202,7 @@ class Page:
     def reply(self, text):
         pass
 
-    def keep(self, text, is_changed):
+    def keep(self, text, *_):
         self.kept = text
 
 

@@ -204,7 +204,9 @@ def test_results_save_with_the_work_and_share_says_so_but_they_are_in_no_link_or
     opened.teacher = Player((work := storage.load_work(storage.to_file(document, results)))[0])
     opened.teacher.results = Results().joined(work[1])
     assert opened.do(NAMES).words == room.do(NAMES).words
-    assert "nicknames and answers of 4 students. A link does not" in sharing.contents(room.study, results)
+    assert "nicknames and answers of 4 students. A link does not" in sharing.contents(
+        room.study, results=results
+    )
     for sent in storage.from_fragment(storage.to_fragment(room.study.document)), parcel(document).document:
         assert b"Ada" not in storage.dumps(sent)
     assert b"Ada" not in storage.to_file(example("Planets"), results)

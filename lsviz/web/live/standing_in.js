@@ -15,10 +15,11 @@ function stretch(cover, pictures) {
   const [across, down] = scales(nearest);
   if (!across || !down) return;
   const shown = /** @type {SVGSVGElement} */ (nearest.cloneNode(true));
+  cover.replaceChildren(shown);
+  if (pictures.length < 2) return; // A 3D view keeps its proportions.
   shown.setAttribute("preserveAspectRatio", "none");
   const size = Math.min(across, down, 1);
   for (const text of shown.querySelectorAll("text")) text.setAttribute("transform", `${text.getAttribute("transform")}scale(${size / across} ${size / down})`);
-  cover.replaceChildren(shown);
 }
 
 export class StandIn {
@@ -39,10 +40,12 @@ export class StandIn {
     for (const each of this.waiting) each.inert = true;
     // The board's own listeners are on each chart, and know of no chart yet.
     this.listening = new AbortController();
+    const hold = (/** @type {Event} */ event) => event.stopPropagation();
     for (const type of ["pointerdown", "pointermove", "pointerup", "click", "dblclick", "keydown", "wheel"]) {
-      board.root.addEventListener(type, (event) => find(board.root, ".lsviz-searching").contains(/** @type {Node} */ (event.target)) || event.stopPropagation(), { capture: true, signal: this.listening.signal });
+      find(board.root, ".lsviz-body").addEventListener(type, hold, { capture: true, signal: this.listening.signal });
     }
-    this.say("Starting… In a moment you can move this");
+    this.status = element("span", { className: "lsviz-status", role: "status" }, "Starting…");
+    board.toolbar.hint.before(this.status);
     this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.fit()));
     this.observer.observe(root);
     this.fit();
@@ -50,7 +53,7 @@ export class StandIn {
 
   /** @param {string} words */
   say(words) {
-    this.player.board.toolbar.hint.textContent = words;
+    this.status.textContent = words;
   }
 
   fit() {
@@ -69,6 +72,7 @@ export class StandIn {
   leave() {
     this.listening.abort();
     this.observer.disconnect();
+    this.status.remove();
     for (const { cover } of this.covers) {
       cover.style.pointerEvents = "none";
       cover.animate({ opacity: 0 }, FADE_MS).onfinish = () => cover.remove();
