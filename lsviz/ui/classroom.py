@@ -2,13 +2,14 @@
 
 from functools import lru_cache
 from typing import Any
+from urllib.parse import urlsplit
 
 import segno
 import streamlit as st
 
 from lsviz.charts.html.markup import tag
 from lsviz.classroom.room import Room
-from lsviz.ui.links import own_addresses, shared_address
+from lsviz.ui.links import is_local, own_addresses, shared_address
 from lsviz.ui.run import current
 from lsviz.ui.visits.classes import CLASSES
 from lsviz.ui.visits.teacher import (
@@ -23,14 +24,13 @@ from lsviz.ui.visits.teacher import (
 from lsviz.ui.widgets import button, control, say
 from lsviz.wording import counted
 
-_MENU = "class"
 _LISTED = 40  # Students. The page is drawn every second while they answer.
 _SWITCHES: dict[str, Rule] = {"Pause": "paused", "Close the door": "door_closed", "Show names": "names_shown"}
 
 
-def start(**settings: Any) -> None:
-    label = "Show the class's address" if current().visitor.room else "Start a class"
-    button(label, {"type": "start class"}, key="start", icon=":material/qr_code_2:", **settings)
+def start(place: str = "Teach", **settings: Any) -> None:
+    label = "Show the address" if current().visitor.room else "Start a class"
+    button(label, {"type": "start class"}, key=place, icon=":material/qr_code_2:", **settings)
 
 
 def menu() -> None:
@@ -40,11 +40,12 @@ def menu() -> None:
     if not (room or visitor.results.sheets):
         return
     with st.container(key="class-menu", horizontal=True, vertical_alignment="center", width="content"):
-        if room and visitor.is_private:
-            button("Show this to the class", ShowToClass(), type="primary")
-        elif room and not room.register.rules.address_shown:
-            st.html(_joined(room), width="content")
-        popover = st.popover("Class", key=_MENU, type="tertiary", on_change="rerun")
+        with st.container(width="content"):  # The menu keeps its place, or Streamlit would mount it afresh.
+            if room and visitor.is_private:
+                button("Show this to the class", ShowToClass(), type="primary")
+            elif room and not room.register.rules.address_shown:
+                st.html(_joined(room), width="content")
+        popover = st.popover("Class", key="class", type="tertiary", on_change="rerun")
     if not popover.open:
         return
     with popover, st.container(key="class-controls", width=320, gap="xsmall"):
@@ -52,9 +53,9 @@ def menu() -> None:
             _controls(room)
         _results()
         if room:
-            button("End the class", EndClass(), closes=_MENU)
+            button("End the class", EndClass())
         elif visitor.ended_room:
-            button("Reopen the class", ReopenClass(), closes=_MENU)
+            button("Reopen the class", ReopenClass())
 
 
 def invitation() -> None:
@@ -67,6 +68,8 @@ def invitation() -> None:
         url = chosen if chosen in addresses else next(iter(addresses), None)
         if url:
             st.html(_way_in(url, room.code))
+            if is_local(urlsplit(url).hostname or ""):
+                say("This address works on this computer only. Open lsviz at the one that students use.")
         else:
             say("This computer is on no network. Join the students' Wi-Fi, or a phone's hotspot.", "problem")
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
@@ -115,8 +118,7 @@ def _joined(room: Room) -> str:
 
 def _controls(room: Room) -> None:
     rules, paces = room.register.rules, {"Follow me": False, "Own pace": True}
-    if not rules.address_shown:
-        button("Show the address", SetRule("address_shown"), closes=_MENU, icon=":material/qr_code_2:")
+    start("Class")
     control(
         st.segmented_control,
         "Pace",
@@ -144,13 +146,16 @@ def _students(room: Room) -> None:
     if not joined:
         say("Nobody has joined yet.")
     if len(joined) > _LISTED:
-        starts = range(0, len(joined), _LISTED)
-        first = st.pills("From", starts, format_func=lambda n: f"{n + 1}–", key="students from") or 0
-        joined = joined[first : first + _LISTED]
-    for who in joined:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-            say(names[who], "plain")
-            button("Remove", RemoveStudent(who), type="tertiary", key=who)
+        words = {n: f"{n + 1}–{n + _LISTED}" for n in range(0, len(joined), _LISTED)}
+        first = st.pills(
+            "Page", words, format_func=words.__getitem__, key="students from", label_visibility="collapsed"
+        )
+        joined = joined[first or 0 :][:_LISTED]
+    with st.container(gap=None, height=200 if len(joined) > 5 else "content", border=False):
+        for who in joined:
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+                say(names[who], "plain")
+                button("Remove", RemoveStudent(who), type="tertiary")
 
 
 def _results() -> None:
@@ -163,4 +168,4 @@ def _results() -> None:
         with st.expander("Clear earlier answers" if visitor.room else "Clear the answers", type="compact"):
             whose = counted(len(earlier), "student")
             say(f"Those of {whose} go, with any rows that they measured. Undo cannot bring them back.")
-            button("Clear them", ClearResults(), closes=_MENU)
+            button("Clear them", ClearResults())

@@ -42,7 +42,7 @@ def show(study: Study) -> None:
             draw(layers.in_use(study))
         if document.scene == len(document.scenes) - 1 and number + 1 < len(LESSONS):
             button("Next lesson", Learn(lesson=number + 1), type="primary")
-        classroom.start(type="tertiary")
+        classroom.start("lesson", type="tertiary")
 
 
 def _contents() -> None:

@@ -71,7 +71,7 @@ def below(stage: Stage) -> None:
 
 
 def _teach(study: Study) -> None:
-    classroom.start(closes="remote/Teach")
+    classroom.start()
     draw([*asking.question(study, current().visitor.results), *layers.switches(study, with_sliders=False)])
 
 

@@ -103,6 +103,7 @@ def test_a_class_outlasts_reloads_and_a_restart(browser, visit):
             teacher.click("Students").page.get_by_role("button", name="Remove").last.click()
             cy.is_told("removed")
             teacher.settle().click("Show the address")
+            expect(page.get_by_test_id("stPopoverBody")).to_have_count(0)
             expect(page.locator(JOIN)).to_have_attribute("href", address)
             teacher.click("Class").click("End the class")
             ada.is_told("The class has ended.")

@@ -10,6 +10,7 @@ import { download, sharePicture } from "./exports.js";
 import { Files } from "./files.js";
 import { Journal } from "./journal.js";
 import { LivePage } from "./live_page.js";
+import { closeMenu } from "./menus.js";
 import { plotlyLoaded } from "./plotly_loader.js";
 import { Present } from "./present.js";
 import { revealAdditions } from "./reveal.js";
@@ -93,7 +94,10 @@ export class App extends EventTarget {
   commit(command, box) {
     const own = { download, picture: sharePicture, "live page": this.livePage.download.bind(this.livePage) }[command.type];
     if (own) return void own(this, /** @type {any} */ (command)).catch(({ message }) => this.board.messages.say(message));
-    if (command.type === "start class") command = { ...command, key: crypto.getRandomValues(new Uint32Array(6)).join("-") };
+    if (command.type === "start class") {
+      command = { ...command, key: crypto.getRandomValues(new Uint32Array(6)).join("-") };
+      setTimeout(closeMenu); // It would cover the address.
+    }
     this.dispatchEvent(new Event("control"));
     this.board.commit(command, { box, aim: this.aim });
   }
