@@ -14,6 +14,7 @@ from lsviz.classroom.room_keys import code_of
 from lsviz.documents.asking.question import Key
 from lsviz.documents.asking.results import Results
 from lsviz.documents.commands.answers import ShowAnswers
+from lsviz.documents.commands.asking import KeepRows, ReviseQuestion
 from lsviz.documents.commands.command import Command
 from lsviz.documents.document import changed
 from lsviz.errors import LsvizError
@@ -139,6 +140,9 @@ class Teacher(Visitor):
                 super().carry_out(command)
             case ShowToClass() if not self.learning:
                 self._shown = self.autosave.piece(self.document)
+            case ReviseQuestion() | KeepRows() if not self.is_private:  # They may make another table.
+                super().carry_out(command)
+                self.carry_out(ShowToClass())
             case SetRule(rule, value) if room:
                 room.rule(rule, value)
             case RemoveStudent(student) if room:
