@@ -33,13 +33,16 @@ class Homework(Pupil):
     receipt_words = "Your answer is noted."
 
     def __init__(self, document: Document, results: Results | None = None, scene: int = 0) -> None:
-        results = results or Results()
-        student = next(iter(results.students.values()), Student(secrets.token_hex(8)))
-        super().__init__(student.id, lambda _: None)  # A pupil keeps its own responses.
+        super().__init__("", lambda _: None)  # A pupil keeps its own responses.
         self.set_work, self.locks = document, Locks(reveal=True, homework=True)
-        views = _views(document)
-        self.follow(views[min(scene, len(views) - 1)], results.with_student(student))
-        self.follow(document, self.results, own_pace=True)
+        self.begin(results or Results(), scene)
+
+    def begin(self, results: Results, scene: int) -> None:
+        """As the student whose results those are, or else as a new one."""
+        student = next(iter(results.students.values()), Student(secrets.token_hex(8)))
+        self.student_id, views = student.id, _views(self.set_work)
+        self.follow(replace(views[min(max(scene, 0), len(views) - 1)]), results.with_student(student))
+        self.follow(self.set_work, self.results, own_pace=True)
 
     @property
     def name(self) -> str:

@@ -10,7 +10,7 @@ from lsviz.documents import storage
 from lsviz.documents.asking.results import Results
 from lsviz.documents.commands.command import Command
 from lsviz.errors import LsvizError
-from lsviz.live.host import AsSent, Page
+from lsviz.live.host import AsSent, Page, TakeUp
 from lsviz.live.work import Work
 from lsviz.session import wire
 from lsviz.spec import Record
@@ -22,14 +22,13 @@ class _Kept(Record, frozen=True):
 
 
 class HomeworkHost(Homework):
-    commands = (*Homework.commands, AsSent)
+    commands = (*Homework.commands, AsSent, TakeUp)
 
     def __init__(self, page: Page, sent: Work, kept: str = "") -> None:
-        found = _Kept(sent.results, 0)
-        with suppress(msgspec.MsgspecError):  # The page opens as it was sent.
-            found = msgspec.json.decode(kept, type=_Kept)
-        super().__init__(sent.document, found.results, max(found.scene, 0))
+        found = _read(kept) or _Kept(sent.results, 0)
+        super().__init__(sent.document, found.results, found.scene)
         self._host_page, self._sent, self._last_kept = page, sent, self._place()
+        self._piece = "afresh" if kept and not _read(kept) else ""  # A damaged record stays as it is.
 
     def receive(self, texts: Iterable[str]) -> None:
         for reply in self.answer(texts):
@@ -37,16 +36,18 @@ class HomeworkHost(Homework):
             if self._last_kept != (place := self._place()):
                 self._last_kept = place
                 is_changed = self.is_begun and self.results != self._sent.results
-                self._host_page.keep(wire.encode(place), is_changed, "", "")
+                title = f"Answers of {self.name or 'someone with no name yet'}" * is_changed
+                self._host_page.keep(wire.encode(place), is_changed, title, self._piece)
 
     def carry_out(self, command: Command) -> None:
-        if isinstance(command, AsSent):  # As for the next student at a shared computer.
-            fresh = Homework(self.set_work, self._sent.results)
-            self.student_id = fresh.student_id
-            self.follow(fresh.document, fresh.results)
-            self.follow(self.set_work, fresh.results, own_pace=True)
-        else:
+        if not isinstance(command, AsSent | TakeUp):
             super().carry_out(command)
+            return
+        found = _read(command.text) if isinstance(command, TakeUp) else _Kept(self._sent.results, 0)
+        if found is None:
+            raise LsvizError("Those earlier answers are damaged, and could not be opened.")
+        self.begin(found.results, found.scene)
+        self._piece = str(self.acknowledged)  # The answers so far stay under Earlier work.
 
     def saved(self, ending: str) -> str:
         """As JSON: a name and the text, or the reason why not."""
@@ -73,3 +74,9 @@ class HomeworkHost(Homework):
 
     def _place(self) -> _Kept:
         return _Kept(self.results, self.document.scene or 0)
+
+
+def _read(text: str) -> _Kept | None:
+    with suppress(msgspec.MsgspecError):
+        return msgspec.json.decode(text, type=_Kept)
+    return None

@@ -233,5 +233,8 @@ def test_homework_is_kept_and_handed_in_with_its_name_answers_and_figures():
     files = json.loads(host.saved("lsviz"))["text"], storage.to_file(other.set_work, other.results)
     together = Results().joined(storage.load_work(files[0])[1]).joined(storage.load_work(files[1])[1])
     assert len(together.sheets[0].rows()) == 4
+    earlier = page.kept
     do({"type": "as sent"})
     assert not host.is_begun
+    do({"type": "take up", "text": earlier})
+    assert (host.name, host.stage.study.fit.n) == ("Ada <L>", 3)
