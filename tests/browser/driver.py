@@ -126,6 +126,8 @@ class App:
     def click(self, name):
         """Any button, pill, tab, checkbox or expander, by its words."""
         kinds = "button, [role=tab], [role=radio], summary, label:has(input)"
+        if name == "Predict":  # The tab, and not the kind of question under Teach.
+            kinds = "[role=tab]"
         words = self.page.get_by_text(name, exact=True)
         self.page.locator(kinds).filter(has=words).or_(words.and_(self.page.locator(kinds))).filter(
             visible=True
