@@ -5,7 +5,7 @@ import json
 import re
 import secrets
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
 from websockets.asyncio.client import connect
@@ -98,3 +98,17 @@ class Student(_Speaker):
 
     def saying(self, text):
         return {"type": "say", "to": question_in(self.first), "value": text}
+
+
+async def classes_run_side_by_side(app):
+    """At the ordinary address, as on a shared server."""
+    teachers = [await Teacher().arrive(app) for _ in range(2)]
+    for number, teacher in enumerate(teachers):
+        url = await teacher.start({"type": "ask class", "value": "answer"})
+        script = re.search(r'src="(\S+\.js)"', fetch(url).read().decode())[1]
+        assert url.startswith(f"{app}/class/") and fetch(urljoin(url, script)).status == 200
+        student = await Student().join(url)
+        await student.do(student.saying(f"class {number}"))
+    for number, teacher in enumerate(teachers):
+        (sheet,) = teacher.kept()[1]["results"]["sheets"]
+        assert [*sheet["answers"].values()] == [{"text": f"class {number}"}]

@@ -1,9 +1,7 @@
 """Only headers vary here: every request goes straight into the guard, or to the test's server on loopback."""
 
-import asyncio
 import http.client
 import socket
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from unittest.mock import Mock
 
@@ -15,6 +13,7 @@ from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowe
 
 from lsviz.ui.server.guard import Guard
 from tests.browser.driver import ROOT, Server
+from tests.classroom.scripted import apart
 
 # Starts a server in which every way out is replaced by a note in a file.
 SEALED = """
@@ -35,12 +34,6 @@ sys.addaudithook(refuse)
 net_util.get_external_ip = net_util.get_internal_ip = lambda: note("address lookup")
 runpy.run_module(sys.argv.pop(1), run_name="__main__")
 """
-
-
-def apart(coroutine):
-    """Playwright may have a loop running in this thread."""
-    with ThreadPoolExecutor() as pool:
-        pool.submit(asyncio.run, coroutine).result()
 
 
 HANDSHAKE = {
