@@ -17,7 +17,7 @@ def shareable(document: Document) -> Document:
     return replace(document, set_aside=(), shelved=())
 
 
-def contents(study: Study, results: Results | None = None) -> str:
+def contents(study: Study, holder: str = "A link or a file", results: Results | None = None) -> str:
     """All that `shareable` holds besides the chart, which the sender may have forgotten."""
     document, table = shareable(study.document), study.document.table
     columns = [name for name in _unseen_columns(study) if name in table.columns]
@@ -41,7 +41,7 @@ def contents(study: Study, results: Results | None = None) -> str:
     }
     besides = listed([words for words, present in parts.items() if present])
     left = " Your unsaved views stay here: keep one as a scene to send it." * bool(study.document.set_aside)
-    held = f"A link or a file holds all of {_named(table)}{f', with {besides}' if besides else ''}."
+    held = f"{holder} holds all of {_named(table)}{f', with {besides}' if besides else ''}."
     return held + _answers(study, results) + left
 
 
