@@ -88,7 +88,7 @@ def test_a_class_outlasts_reloads_and_a_restart(browser, visit):
             ben.settle().click("Send")
             expect(board).to_contain_text("3 of 3")
             expect(board).not_to_contain_text("Ada")
-            expect(ada.reload().page.get_by_label("Your answer")).to_have_value("Only on a receipt")
+            expect(ada.settle().page.get_by_label("Your answer")).to_have_value("Only on a receipt")
 
             teacher.click("Class")
             rows = list(

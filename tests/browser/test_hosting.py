@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from tests.browser.driver import ROOT, Server, free_port, wait_for
+from tests.classroom.scripted import apart, classes_run_side_by_side
 
 
 def assert_live(app):
@@ -68,6 +69,7 @@ def test_behind_nginx_as_the_manual_says(visit, tmp_path, name):
         with subprocess.Popen(["nginx", "-e", "stderr", "-c", tmp_path / "nginx.conf"]) as proxy:
             try:
                 wait_for(f"http://127.0.0.1:{port}/fit/", proxy)
+                apart(classes_run_side_by_side(f"http://127.0.0.1:{port}/fit"))
                 app = visit(f"http://{name}:{port}/fit/")
                 assert_live(app)
                 assert app.upload("run.csv", "t,d\n1,3\n2,5\n3,7\n").coefficients()["slope"] == 2

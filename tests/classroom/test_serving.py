@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from lsviz import limits
 from lsviz.ui.server import tries
 from tests.browser.driver import Server
-from tests.classroom.scripted import Student, Teacher, apart, fetch
+from tests.classroom.scripted import Student, Teacher, apart, classes_run_side_by_side, fetch
 
 ASK = {"type": "ask class", "value": "answer"}
 
@@ -99,27 +99,8 @@ def test_a_laptop_opens_a_port_for_each_class_until_it_is_behind_a_proxy():
             fetch(url)
 
         status(server.url, **{"X-Forwarded-For": "192.0.2.7"})
-        assert "/class/" in await (await Teacher().arrive(server.url)).start()
+        await classes_run_side_by_side(server.url)
         assert ports(server) == before
 
     with Server() as server:
-        apart(journey(server))
-
-
-def test_a_shared_server_runs_classes_side_by_side_and_opens_no_port():
-    async def journey(server):
-        before = ports(server)
-        teachers = [await Teacher().arrive(server.url) for _ in range(2)]
-        for number, teacher in enumerate(teachers):
-            url = await teacher.start(ASK)
-            script = re.search(r'src="(\S+\.js)"', fetch(url).read().decode())[1]
-            assert url.startswith(f"{server.url}/class/") and status(urljoin(url, script)) == 200
-            student = await Student().join(url)
-            await student.do(student.saying(f"class {number}"))
-        for number, teacher in enumerate(teachers):
-            (sheet,) = teacher.kept()[1]["results"]["sheets"]
-            assert [*sheet["answers"].values()] == [{"text": f"class {number}"}]
-        assert ports(server) == before
-
-    with Server(env={"STREAMLIT_SERVER_BASE_URL_PATH": "fit"}, path="/fit") as server:
         apart(journey(server))
