@@ -45,6 +45,7 @@ STYLES = {
     # The teaching layers.
     "guess": Style(GUESS, 2.75, dash="9,4", front=True),
     "handle": Style(GUESS, 20, opacity=0.9, front=True),
+    "owner": Style(GUESS, 11, front=True),
     "miss": Style(GUESS, 1.5, opacity=0.75),
     "squares": Style(FIT, 1, opacity=0.6, fill=0.16),
     "flat": Style(QUIET, 2, dash="2,4", front=True),
@@ -61,6 +62,12 @@ STYLES = {
     "count": Style(WALK, 1, fill=0.4),
     "caught": Style(QUIET, 1.25, opacity=0.8),
     "missed": Style(MISSED, 3, front=True),
+    # A class's answers.
+    "guesses": Style(GUESS, 1.5, opacity=0.45),
+    "crowd": Style(GUESS, 0.75, opacity=0.25),
+    "estimates": Style(WALK, 1.5, opacity=0.6),
+    "leader": Style(GUESS, 3),
+    "marked": Style(GUESS, 9, opacity=0.6, front=True),
 }
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from lsviz.analysis.fitting.predictors import loosely_read
@@ -69,14 +70,16 @@ def changes(study: Study) -> list[Change]:
     table, edits = study.document.table, study.document.edits
     altered, edited = edits.altered_rows(table), edits.applied_to(table)
     details: dict[int, list[str]] = {}
-    for row, name in ((cell.row, cell.column) for cell in edits.cells):
-        if row < table.size and row in altered:
-            before, after = (cell_text(version[name], row) or "blank" for version in (table.columns, edited))
+    entered = () if table.size else (cell for cell in edits.undragged() if cell.row not in edits.measured)
+    first = replace(edits, cells=tuple(entered)).applied_to(table)
+    for row, name in ((cell.row, cell.column) for cell in edits.altered_cells(table)):
+        if row in altered and not edits.is_added(table, row):
+            before, after = (cell_text(version[name], row) or "blank" for version in (first, edited))
             details.setdefault(row, []).append(f"{name}: {before} → {after}")
 
     def change(row: int) -> Change:
         states = {
-            "edited" if row < table.size else "added": row in altered,
+            "added" if edits.is_added(table, row) else "edited": row in altered,
             "deleted" if row in edits.deleted else "left out": row in edits.deleted or row in edits.left_out,
         }
         values = (f"{name}: {cell_text(study.columns[name], row) or 'blank'}" for name in plotted)
@@ -85,7 +88,7 @@ def changes(study: Study) -> list[Change]:
         )
 
     plotted = (*study.spec.x, study.spec.y)
-    gone = {row for row in edits.deleted if row < table.size}
+    gone = {row for row in edits.removed if row < table.size or row in edits.measured}
     return [change(row) for row in sorted(altered | gone | edits.left_out - edits.deleted)]
 
 
@@ -101,5 +104,5 @@ def _status(study: Study, fit: Fit) -> NDArray[Any]:
     status[study.held_back] = "test set"
     status[list(edits.left_out)] = "left out"
     for row in edits.altered_rows(table):
-        status[row] = f"{'edited' if row < table.size else 'added'}, {status[row]}"
+        status[row] = f"{'added' if edits.is_added(table, row) else 'edited'}, {status[row]}"
     return status

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from lsviz.documents.commands import (
+    answers,
+    asking,
     cells,
     column_roles,
     figure_edits,
@@ -46,6 +48,7 @@ COMMANDS: tuple[type[Command], ...] = (
     *(Undo, Redo, looking.Zoom, looking.Turn, Present, Cancel, SearchAgain),
     *(cells.Move, cells.Add, cells.Type, cells.Paste, cells.LeaveOut, cells.Delete, cells.Restore),
     *(settings.Set, settings.Ask, settings.ChooseWalk, grips.Grip, stacking.Stack),
+    *(settings.ChooseSamples, settings.ClearLayers),
     *(naming.NameColumns, naming.StartAfresh),
     *(column_roles.ChooseY, column_roles.ChooseX, column_roles.ChooseGroup, column_roles.Renumber),
     *(remodelling.Remodel, remodelling.Adjust, remodelling.Amend, remodelling.PlainFit),
@@ -58,6 +61,8 @@ COMMANDS: tuple[type[Command], ...] = (
     *(pins.AddPin, pins.UsePin, pins.RemovePin, pins.RefreshPin, pins.WhatIf),
     *(scenes.Step, scenes.ShowScene, scenes.KeepScene, scenes.ReviseScene),
     *(scenes.MoveScene, scenes.DeleteScene, scenes.ReturnToView),
+    *(asking.AskClass, asking.AskAfresh, asking.ReviseQuestion, asking.KeepRows),
+    *(answers.ShowAnswers, answers.RemoveAnswer),
 )
 
 

@@ -4,13 +4,14 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lsviz.charts.stage import Stage
-from lsviz.controls import layers
+from lsviz.controls import asking, layers, sliders
 from lsviz.documents.study import Study
 from lsviz.session.commands import SearchAgain
 from lsviz.session.jobs import CancelledSearch
-from lsviz.ui import header, learn, present
+from lsviz.ui import classroom, header, learn, present, scenes
 from lsviz.ui.components import end_page, show_board
 from lsviz.ui.drawing import draw
 from lsviz.ui.panels import data, model, options, reading, shaping, suggest
@@ -48,6 +49,8 @@ def show() -> None:
             header.show(stage)
             if lesson_on_top:
                 learn.show(stage.study)
+            elif now.narrow:
+                _caption(stage.study, above)
     with st.container(key="below"):
         if stage and presenting:
             present.below(stage)
@@ -59,6 +62,7 @@ def show() -> None:
                 with st.sidebar:
                     (learn.show if visitor.learning else _sidebar)(stage.study)
             _tabs(stage)
+        classroom.invitation()
     visitor.side_jobs.drop_unfinished()
     end_page()
 
@@ -72,7 +76,19 @@ def _styles(mode: str) -> str:
     return f"<style>{''.join(rules)}</style>"
 
 
+def _caption(study: Study, place: DeltaGenerator) -> None:
+    """Scenes with captions are someone's lesson, and a link to them does not open in Present."""
+    document = study.document
+    if document.scene is not None and any(scene.caption for scene in document.scenes):
+        with place.container(key="lesson"):
+            scenes.stepper(document)
+            if not st.session_state.get("teach"):  # Teach has them while it is open.
+                draw(sliders.of_layers(study))
+
+
 def _sidebar(study: Study) -> None:
+    if not current().narrow:
+        _caption(study, st.empty())  # It holds its place, or all that follows would be drawn afresh.
     data.show(study)
     model.show(study)
     if current().narrow:  # The drawer covers the board, and what it says.
@@ -90,7 +106,8 @@ def _teach(study: Study) -> None:
     section = st.expander("Teach", key="teach", on_change="rerun")
     if section.open:
         with section:
-            draw(layers.switches(study))
+            classroom.start()
+            draw([*asking.question(study, current().visitor.results), *layers.switches(study)])
 
 
 def _tabs(stage: Stage) -> None:

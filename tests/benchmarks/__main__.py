@@ -20,6 +20,7 @@ TOPICS = (
     "uploading",
     "command",
     "crowd",
+    "classroom",
     "queueing",
 )
 

@@ -60,14 +60,12 @@ def score_title(name: str, in_class: bool = False) -> Markup:
 
 
 def score_list(shown: dict[str, str], in_class: bool = False) -> Markup:
-    entry = Markup('<div title="{}" data-score="{}"><dt>{}</dt><dd>{}</dd></div>')
-    return tag(
-        "dl",
-        *(
-            entry.format(_MEANINGS.get(name, ""), name, score_title(name, in_class), text)
-            for name, text in shown.items()
-        ),
+    entries = (
+        f'<div title="{escape(_MEANINGS.get(name, ""))}" data-score="{escape(name)}">'
+        f"<dt>{score_title(name, in_class)}</dt><dd>{escape(text)}</dd></div>"
+        for name, text in shown.items()
     )
+    return Markup(f"<dl>{''.join(entries)}</dl>")
 
 
 def coefficients(fit: Fit, tests: bool = False, with_button: bool = True, remarks: bool = True) -> Markup:
@@ -137,9 +135,19 @@ def assumptions(fit: Fit) -> list[str]:
     """What the table's figures rest on, where nothing else on the board shows it."""
     weights = LABELS.get(fit.spec.options.weighting)
     pooled = len(fit.groups) > 1 and fit.variance and not (fit.allowance or fit.outcome.variance_known)
-    return [f"Weighted by {weights}"] * bool(weights) + [
-        "The errors assume that the groups share one scatter"
-    ] * bool(pooled)
+    return [
+        *method(fit),
+        *[f"Weighted by {weights}"] * bool(weights),
+        *["The errors assume that the groups share one scatter"] * bool(pooled),
+    ]
+
+
+def method(fit: Fit) -> list[str]:
+    """Where it is not plain least squares, which nothing in an equation shows."""
+    ridge = fit.spec.options.ridge
+    return [f"Fitted by {fit.loss.criterion}"] * (not fit.loss.is_plain) + [
+        f"With ridge, λ = {significant(ridge)}"
+    ] * bool(ridge)
 
 
 def interval(start: str, end: str) -> str:

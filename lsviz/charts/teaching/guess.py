@@ -19,6 +19,8 @@ from lsviz.formulas import algebra
 from lsviz.formulas.numbers import to_figures
 from lsviz.formulas.tree import Expr, Number, Parameter
 
+_REVEAL = tag("div", button("Reveal the best fit", Set("view.layers.hide_fit", False)), class_="lsviz-reveal")
+
 
 def add(canvas: Canvas) -> None:
     teaching = canvas.teaching
@@ -26,17 +28,26 @@ def add(canvas: Canvas) -> None:
         _take_the_fits_place(canvas)
     if not teaching.layers.shows_guess:
         return
+    draw(canvas)
+    if not teaching.hidden and len(teaching.path) == 1:  # A walk's words need the room.
+        canvas.words += equations.paragraphs(_equations(teaching), "lsviz-guess")
+
+
+def draw(canvas: Canvas) -> None:
+    teaching = canvas.teaching
     canvas.curves("guess", teaching.guess)
     canvas.sheet(teaching.guess, GUESS)
     if found := handles(teaching):
         (panel,) = canvas.views.values()
-        heights = teaching.fit.curve(found.columns, teaching.guess)
+        heights = found.heights(teaching.guess)
         # A handle that has left the chart waits at its edge, where it can still be reached.
         for i, (x, y) in enumerate(zip(found.x, np.clip(heights, *panel.y.range), strict=True)):
             name = f"Handle {i + 1} of your guess"
             panel.marks.append(Mark("handle", "dots", one(x), one(y), text=name, handle=f"curve/{i}"))
-    if not teaching.hidden:
-        canvas.words += equations.paragraphs(_equations(teaching), "lsviz-guess")
+        for k, series in enumerate(canvas.stage.series() if teaching.study.colour_by else ()):
+            own = found.curves == k  # Its middle tells whose curve a handle bends.
+            y = np.clip(heights[own], *panel.y.range)
+            panel.marks.append(Mark("owner", "dots", found.x[own], y, colour=series.colour))
 
 
 def _take_the_fits_place(canvas: Canvas) -> None:
@@ -48,11 +59,9 @@ def _take_the_fits_place(canvas: Canvas) -> None:
     scores = {}
     if guessing:
         name = "S" if teaching.objective.distance.is_plain else "total"
-        scores[name] = written(float(teaching.objective.total(teaching.guess)))
+        scores[name] = written(teaching.guess_total)
     regions["scores"] = readout.score_list(scores | {"n": f"{teaching.fit.n:,}"})
-    canvas.words.append(
-        tag("div", button("Reveal the best fit", Set("view.layers.hide_fit", False)), class_="lsviz-reveal")
-    )
+    canvas.words.append(_REVEAL)
 
     fit = teaching.fit
     for (name, view), below in zip(
@@ -62,7 +71,7 @@ def _take_the_fits_place(canvas: Canvas) -> None:
         reach = 0.6 * (view.y.range[1] - view.y.range[0])
         below.y = canvas.stage.framing.axis(f"guess/{view.y.key}", "residual", np.array([-reach, reach]))
         if guessing:
-            residuals = np.nan_to_num(fit.observed - fit.curve(canvas.at_rows, teaching.guess))
+            residuals = np.nan_to_num(fit.observed - canvas.heights(teaching.guess))
             rule, *marks = residual_marks(canvas.stage, fit, below, name, residuals)
             below.marks += [rule, *(replace(mark, colour=GUESS) for mark in marks)]
 

@@ -10,11 +10,13 @@ import { download, sharePicture } from "./exports.js";
 import { Files } from "./files.js";
 import { Journal } from "./journal.js";
 import { LivePage } from "./live_page.js";
+import { closeMenu } from "./menus.js";
 import { plotlyLoaded } from "./plotly_loader.js";
 import { Present } from "./present.js";
 import { revealAdditions } from "./reveal.js";
 import { Socket } from "./socket.js";
 import { TablePlace } from "./table_place.js";
+import { followViews } from "./views.js";
 import { Widgets } from "./widgets.js";
 
 const STALLED = "The server is not answering. Your changes are kept here, and will be made when it is back.";
@@ -62,8 +64,10 @@ export class App extends EventTarget {
       this.keeping -= 1;
       this.showState();
     };
-    this.board.addEventListener("view", () => this.widgets.redraw());
-    this.board.addEventListener("view", keep);
+    followViews(this.board, this.socket, () => {
+      this.widgets.redraw();
+      return keep();
+    });
     // The view may be minutes away.
     this.board.addEventListener("progress", () => this.keeping || !journal.state.entries.length || keep());
     plotlyLoaded.catch(() => this.board.messages.say("The chart could not be loaded. Check the connection, and reload the page."));
@@ -90,6 +94,10 @@ export class App extends EventTarget {
   commit(command, box) {
     const own = { download, picture: sharePicture, "live page": this.livePage.download.bind(this.livePage) }[command.type];
     if (own) return void own(this, /** @type {any} */ (command)).catch(({ message }) => this.board.messages.say(message));
+    if (command.type === "start class") {
+      command = { ...command, key: crypto.getRandomValues(new Uint32Array(6)).join("-") };
+      setTimeout(closeMenu); // It would cover the address.
+    }
     this.dispatchEvent(new Event("control"));
     this.board.commit(command, { box, aim: this.aim });
   }
