@@ -29,7 +29,9 @@ def contents(study: Study, holder: str = "A link or a file", results: Results | 
     parts = {
         f"{counted(len(columns), 'column')} not on the chart ({_some(columns)})": columns,
         f"{counted(unseen_rows, 'row')} that you filtered out or deleted": unseen_rows,
-        "the values from before your edits": any(cell.row < table.size for cell in document.edits.cells),
+        "the values from before your edits": any(
+            cell.row < table.size or cell.entered is not None for cell in document.edits.cells
+        ),
         "what you typed under Predict": any(view.questions for view in views),
         "the labels and names that you typed for the picture": any(
             each.view.figure.has_own_words for each in views

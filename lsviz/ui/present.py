@@ -9,6 +9,7 @@ from lsviz.charts.html.markup import tag
 from lsviz.charts.plotly.picture import caveats
 from lsviz.charts.stage import Stage
 from lsviz.controls import asking, audience, layers, sliders
+from lsviz.controls.parts import Group
 from lsviz.documents.commands.settings import Set
 from lsviz.documents.document import Document
 from lsviz.documents.study import Study
@@ -66,13 +67,16 @@ def below(stage: Stage) -> None:
         if lines := caveats(stage):
             st.html(tag("p", "; ".join(lines), class_="lsviz-caveats"))
     with st.container(key="levers", horizontal=True):
-        draw(sliders.in_use(stage.study))
+        draw((sliders if current().visitor.lesson is None else layers).in_use(stage.study))
     scenes.stepper(stage.study.document)
 
 
 def _teach(study: Study) -> None:
     classroom.start()
-    draw([*asking.question(study, current().visitor.results), *layers.switches(study, with_sliders=False)])
+    visitor, parts = current().visitor, layers.switches(study, with_sliders=False)
+    if visitor.lesson is not None:  # The settings then stand under the board, and cannot be drawn twice.
+        parts = [part for part in parts if not isinstance(part, Group)]
+    draw([*asking.question(study, visitor.results), *parts])
 
 
 def _look(study: Study) -> None:

@@ -5,12 +5,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lsviz.charts.stage import Stage
-from lsviz.documents import sharing, storage
+from lsviz.documents import sharing
 from lsviz.documents.commands.figure_edits import SizeFigure
 from lsviz.documents.figure_settings import PRESETS
 from lsviz.documents.study import Study
 from lsviz.errors import LsvizError
 from lsviz.export.files import FORMATS
+from lsviz.lessons.links import link_to
 from lsviz.ui import copy_equation
 from lsviz.ui.components import copy_button, mount
 from lsviz.ui.links import shared_address
@@ -106,7 +107,7 @@ def _files(study: Study, name: str) -> None:
 
 def _link(study: Study, row: DeltaGenerator) -> None:
     try:
-        fragment = storage.to_fragment(sharing.shareable(study.document))
+        fragment, where = link_to(study.document, current().visitor.lesson)
     except LsvizError as error:
         say(str(error))
         return
@@ -115,6 +116,8 @@ def _link(study: Study, row: DeltaGenerator) -> None:
     url = f"{(address or page).rstrip('/')}/#{fragment}"
     with row:
         copy_button("Copy link", url)
+    if where:
+        say(where)
     if address is None:
         say("The link works on this computer only. To let others in, start lsviz again with --host 0.0.0.0")
     elif len(url) <= _MOST_IN_A_QR_CODE:

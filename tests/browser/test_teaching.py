@@ -13,7 +13,7 @@ from lsviz.documents.teaching.layers import Sampling
 from lsviz.examples import example
 from lsviz.lessons import LESSONS
 from lsviz.player.player import Player
-from tests.browser.driver import App, number
+from tests.browser.driver import App, close_menu, number
 from tests.browser.player_host import PHONE, Played
 
 SPEED, DISTANCE = example("Stopping distance").table.columns.values()
@@ -185,6 +185,16 @@ def test_a_link_opened_during_a_lesson_joins_the_users_own_work(app):
     expect(app.page.get_by_text("Teach", exact=True)).to_be_visible()
     app.settle().click("Undo")
     expect(app.region("equation")).to_contain_text("speed")
+
+
+def test_a_lessons_link_opens_on_its_first_step_and_present_has_its_controls(app):
+    app.click("Learn").click("9. How sure is the slope?").click("Next").click("Share")
+    link = app.page.get_by_role("button", name="Copy link").get_attribute("value")
+    close_menu(app).click("Fit").page.evaluate("text => location.hash = text", link.partition("#")[2])
+    expect(app.page.locator(".st-key-lesson .lsviz-caption")).to_contain_text("fifty other cars")
+    app.settle().click("Present").type("Points, N", "200").click("Start again").click("Teach")
+    expect(board(app)).to_contain_text("No sample")
+    expect(app.page.get_by_text("Hide the notes")).to_be_visible()
 
 
 def test_a_playing_slider_leaves_the_next_step_alone(app):

@@ -15,6 +15,7 @@ from lsviz.documents.history import History
 from lsviz.documents.table import Table
 from lsviz.errors import LsvizError
 from lsviz.examples import FIRST, example
+from lsviz.lessons import links
 from lsviz.player.learning import OPENINGS, PASTED, Learner, OpenCells
 from lsviz.session.commands import COMMANDS, Undo
 from lsviz.session.jobs import Jobs
@@ -60,6 +61,8 @@ class Visitor(Learner):
                 self.open_file(upload.again(options))
             case requests.OpenLink(text) if text.startswith(handed_files.PREFIX):
                 self.open_file(handed_files.take(text))
+            case requests.OpenLink(text) if text.startswith(links.LESSON_PREFIX):
+                self.learn(True, links.linked_lesson(text))
             case requests.OpenLink(text):
                 document = storage.from_fragment(text)
                 self._open(document, Piece(document.table.name, str(zlib.crc32(text.encode()))))
