@@ -64,10 +64,28 @@ class Button(Part, frozen=True):
     look: Literal["primary", "secondary", "tertiary"] = "tertiary"
 
 
+class Field(Record, frozen=True):
+    label: str
+    text: str
+    longest: int
+    lines: int = 1
+
+
+class Form(Part, frozen=True):
+    """For the player: boxes that a button sends as a list. A lone one of several lines is sent as text."""
+
+    label: str
+    command: Command
+    fields: list[Field]
+    disabled: bool = False
+
+
 class Playing(Record, frozen=True):
     one: str
     all: str
-    pause: int  # Milliseconds a value.
+    pause: int  # Milliseconds between moves.
+    stride: int = 1  # Values in a move.
+    last: int = 0  # One at a time goes as far as this, even past the slider's end.
 
 
 class Slider(Record, frozen=True):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from lsviz import limits
 from lsviz.arrays import Mask
+from lsviz.documents.asking.pooling import without_class
 from lsviz.documents.commands.scenes import at_scene, bare
 from lsviz.documents.document import Document, Pin
 from lsviz.documents.table import Table, is_blank, is_date, is_text
@@ -33,12 +34,17 @@ class Parcel(NamedTuple):
     remarks: tuple[str, ...]
 
     @property
+    def asks(self) -> bool:
+        return any(view.view.question for view in _views(self.document))
+
+    @property
     def hides_a_fit(self) -> bool:
         return any(view.view.layers.hide_fit for view in _views(self.document))
 
 
 def parcel(work: Document, everything: bool = False) -> Parcel:
     """A page has no way back to a view that is not a scene, and no Predict tab, so neither ever goes."""
+    work = without_class(work)
     scenes = tuple(replace(each, document=replace(each.document, questions=())) for each in work.scenes)
     whole = replace(bare(work), questions=(), scenes=scenes)
     whole = at_scene(whole, 0) if scenes else whole
@@ -136,6 +142,8 @@ def _besides(document: Document) -> Iterator[str]:
     }
     if words := listed([words for words, present in parts.items() if present]):
         yield f"The charts take along {words}."
+    if any(view.pool for view in views):
+        yield "Rows that a class has measured stay here. To send them, keep them as a table, under Teach."
 
 
 def _views(document: Document) -> list[Document]:

@@ -18,7 +18,7 @@ from lsviz.documents.edits import Edits
 from lsviz.documents.outlook import Outlook
 from lsviz.errors import LsvizError
 from lsviz.live.searches import Search
-from lsviz.live.work import Work, at_first_scene
+from lsviz.live.work import Work, at_first_scene, parts_of
 from lsviz.player.panels import Suggest
 from lsviz.player.player import Player
 from lsviz.session import wire
@@ -127,9 +127,7 @@ class Host(Player):
             return wire.encode({"refusal": str(error)})
         except Exception:
             logging.getLogger(__name__).exception("Saving failed")
-            return wire.encode(
-                {"refusal": "That could not be saved. Your work is as it was: try another way."}
-            )
+            return wire.encode({"refusal": "That could not be saved. Try another entry of Save."})
 
     def _as(self, ending: str) -> str:
         # Few save, and the page starts sooner without these.
@@ -167,6 +165,15 @@ class Host(Player):
             self.tell("Your changes from last time are back.")
         if is_reload and kept.lesson is not None:
             self.learn(True, kept.lesson, kept.step)
+
+
+def start(page: Page, work: str, kept: str = "", is_reload: bool = False) -> object:
+    """What the worker talks to."""
+    if not parts_of(work)[1].homework:
+        return Host(page, work, kept, is_reload)
+    from lsviz.live.homework import HomeworkHost  # Other pages start sooner without it.
+
+    return HomeworkHost(page, Work.unpacked(work), kept)
 
 
 def _read(text: str) -> tuple[Document, _Kept]:

@@ -60,6 +60,7 @@ interface BoardData {
   leftOut: number[];
   zoomed: boolean;
   presenting: boolean;
+  classHeard?: number | null; // In a class, how many of its students' commands the view reflects.
   message: Message;
 }
 
@@ -96,7 +97,8 @@ interface Sender {
 
 interface AppData { token: string; resume: boolean }
 interface KeptEntry { id: string; number: number; title: string; spare: string; parent: string; name: string; text: string | null }
-interface Kept { number: number; cleared: boolean; shown: string; place: { learning: boolean }; entries: KeptEntry[] }
+interface Kept { number: number; cleared: boolean; shown: string; place: { learning: boolean }; entries: KeptEntry[]; class?: KeptClass }
+interface KeptClass { id: string; stamp: string; text: string | null; running: boolean }
 interface JournalState {
   tab: string;
   token: string;
@@ -106,11 +108,12 @@ interface JournalState {
   shown: string;
   place?: object;
   tooLarge: string[];
+  taught?: string; // The class that this tab runs, or ran.
   lost?: boolean; // The open work is too large, and `shown` is what was open before it.
 }
 
 interface ChoiceData { label: string; chosen: string; commands: Record<string, Command>; version: number }
-interface Playing { one: string; all: string; pause: number } // The buttons' words, and milliseconds a value.
+interface Playing { one: string; all: string; pause: number; stride: number; last: number } // As in controls/parts.py.
 interface Setting { command: Command; label: string; low: number; high: number; step: number; value: number; playing: Playing | null }
 interface SliderData { aim: Aim; version: number; sliders: Setting[] }
 

@@ -61,7 +61,7 @@ async function take(message) {
     engine = startPython(message.parts).then((started) => (python = started).pyimport("lsviz.live.host"));
     await engine;
   } else if ("work" in message) {
-    host = (await engine).Host(page, message.work, message.kept, message.isReload);
+    host = (await engine).start(page, message.work, message.kept, message.isReload);
     port.postMessage({});
   } else if ("save" in message) {
     answer();
