@@ -66,15 +66,17 @@ def around(study: Study, standing: Standing) -> dict[str, Any]:
         "Changes": [] if in_lesson else _changes(document),
         "Learn": _lessons() if standing.starter else [],
     }
+    questions = [] if in_lesson else audience.questions(study)
     history: list[Part] = [
         Button("Undo", Undo(), not standing.can_undo, again=True),
         Button("Redo", Redo(), not standing.can_redo, again=True),
     ]
     return {
         "title": document.view.title if standing.lesson is None else lesson_title(standing.lesson),
-        "actions": [Group([] if in_lesson else audience.questions(study), True), Group(history, True)],
+        "actions": [Group(questions[:2], True), Group(history, True)],
         "scene": _scene(document, standing),
-        "levers": layers.in_use(study) if in_lesson else sliders.in_use(study),
+        # Look ahead comes and goes, and above the chart it would move all that follows.
+        "levers": layers.in_use(study) if in_lesson else sliders.in_use(study) + questions[2:],
         "panels": {name: parts for name, parts in panels.items() if parts},
         "lesson": standing.lesson,
         "mayReveal": not standing.locks.reveal,

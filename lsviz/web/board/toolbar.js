@@ -12,7 +12,7 @@ const TOOLS = {
   zoom: ["Zoom", "Scroll to zoom, drag to pan"],
 };
 
-/** @param {string} label @param {() => void} onclick @param {string | null} ariaLabel */
+/** @param {string} label @param {(event: MouseEvent) => unknown} onclick @param {string | null} ariaLabel */
 const button = (label, onclick, ariaLabel = null) => element("button", { type: "button", onclick, ariaLabel }, label);
 
 export class Toolbar {
@@ -28,7 +28,7 @@ export class Toolbar {
       return Object.assign(button(label, pick), { value: tool });
     });
     this.hint = element("span", { className: "lsviz-hint" });
-    this.leaveOut = button("", () => editor.commitSelection("leave out"));
+    this.leaveOut = button("", ({ detail }) => detail > 1 || editor.commitSelection("leave out")); // By then it says Bring back.
     this.selection = element("span", {}, this.leaveOut, button("Delete", () => editor.commitSelection("delete")));
     this.zooms = element("span", {}, button("+", () => board.zoom(0.7), "Zoom in"), button("−", () => board.zoom(1 / 0.7), "Zoom out"));
     this.reset = button("Show all", () => board.commit({ type: "zoom", ranges: {} }));

@@ -80,8 +80,9 @@ const MAKERS = {
     return {
       root: element("label", { className: "lsviz-field" }, element("span", {}, label), menu),
       show({ options, chosen, command }) {
-        fill(options, () => options.map(([words]) => new Option(words)));
-        const index = options.findIndex(([, value]) => same(value, chosen));
+        fill(options, () => [...options.map(([words]) => new Option(words)), element("option", { hidden: true, disabled: true }, "Choose one")]);
+        const found = options.findIndex(([, value]) => same(value, chosen));
+        const index = found < 0 ? options.length : found;
         if (menu.selectedIndex !== index) menu.selectedIndex = index;
         menu.onchange = () => sender.send({ ...command, value: options[menu.selectedIndex][1] });
       },

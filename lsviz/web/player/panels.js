@@ -27,18 +27,25 @@ export class Panels {
       this.tabs.replaceChildren(...names.map((name) => element("button", { type: "button", onclick: () => this.turnTo(name === this.open ? "" : name) }, name)));
     }
     if (before && view.around.lesson !== before.around.lesson) this.turnTo("");
-    else if (view.blank && !before?.blank) this.turnTo("Table");
+    else if (view.blank && !before?.blank) {
+      this.turnTo("Table");
+      if (before && this.open) find(this.table.root, "input[type=text]")?.focus({ preventScroll: true });
+    } else if (this.open === "Data" && view.aim.table !== before?.aim.table) this.bringChartIntoSight();
     else this.draw();
   }
 
   /** @param {string} name */
   turnTo(name) {
     this.open = name;
-    this.draw();
     this.root.scrollTo(0, 0);
-    // On a phone the panel covers the foot of the window, and the chart must stay in sight above it.
+    this.bringChartIntoSight();
+  }
+
+  /** On a phone the panel covers the foot of the window. */
+  bringChartIntoSight() {
+    this.draw();
     if (getComputedStyle(/** @type {Element} */ (this.root.parentElement)).display === "contents") return;
-    (name ? find(this.board.root, ".lsviz-headline") : this.root.closest(".lsviz-player"))?.scrollIntoView({ block: "start" });
+    (this.open ? find(this.board.root, ".lsviz-headline") : this.root.closest(".lsviz-player"))?.scrollIntoView({ block: "start" });
   }
 
   draw() {
