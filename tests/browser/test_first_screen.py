@@ -53,7 +53,8 @@ def test_a_newcomer_is_shown_the_way_and_sees_what_their_typing_and_switches_do(
     in_sight(app, page.get_by_role("button", name="Draw one"))
     type_rows(app, app.cell("distance (ft)", 20), "\n90\n")
 
-    app.click("Predict").click("Blank")
+    page.get_by_role("tab", name="Predict").click()  # Teach has a question of that name.
+    app.settle().click("Blank")
     expect(welcome).to_have_count(0)
     in_sight(app, page.get_by_role("button", name="Present"), app.cell("x", 1))
     type_rows(app, app.cell("x", 1), "".join(f"{x}\t{x * x}\n" for x in range(15)))
