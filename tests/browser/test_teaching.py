@@ -95,7 +95,8 @@ def test_guessing_a_hidden_line(app):
     slope, intercept = np.polyfit(SPEED, DISTANCE, 1)
     best = np.sum((DISTANCE - intercept - slope * SPEED) ** 2)
     for tab in ("Predict", "Compare", "Check", "Working", "Table"):
-        app.click(tab)
+        app.page.get_by_role("tab", name=tab).click()
+        app.settle()
         page = app.page.locator("body").text_content()
         assert not re.search(r"3\.93|17\.5[78]|0\.651|0\.80[67]|15\.4|11,?35[34]", page)
     expect(app.page.locator('[data-lsviz="curve"], [data-lsviz="lowest"]')).to_have_count(0)
