@@ -53,7 +53,8 @@ class Box(Part, frozen=True):
     command: Command
     text: str
     placeholder: str = ""
-    look: Literal["plain", "narrow", "unlabelled", "cells"] = "plain"
+    look: Literal["plain", "narrow", "unlabelled", "cells", "lines"] = "plain"
+    send: str = ""  # For "lines", where Enter starts a line: the words of a button that leaves the box.
 
 
 class Button(Part, frozen=True):

@@ -12,7 +12,9 @@ from lsviz.arrays import Mask
 from lsviz.documents.asking.pooling import without_class
 from lsviz.documents.commands.scenes import at_scene, bare
 from lsviz.documents.document import Document, Pin
+from lsviz.documents.study import outline
 from lsviz.documents.table import Table, is_blank, is_date, is_text
+from lsviz.documents.topics import in_sight
 from lsviz.documents.trimming.trim import Trimmed, trim
 from lsviz.errors import LsvizError
 from lsviz.wording import counted, listed
@@ -43,10 +45,10 @@ class Parcel(NamedTuple):
 
 
 def parcel(work: Document, everything: bool = False) -> Parcel:
-    """A page has no way back to a view that is not a scene, and no Predict tab, so neither ever goes."""
+    """A page has no way back to a view that is not a scene, so none ever goes."""
     work = without_class(work)
-    scenes = tuple(replace(each, document=replace(each.document, questions=())) for each in work.scenes)
-    whole = replace(bare(work), questions=(), scenes=scenes)
+    scenes = tuple(replace(each, document=_asking(each.document)) for each in work.scenes)
+    whole = replace(_asking(bare(work)), scenes=scenes)
     whole = at_scene(whole, 0) if scenes else whole
     _check_size(max(table.size for table in whole.tables()), everything)  # Before any is worked through.
     if everything:
@@ -60,6 +62,10 @@ def parcel(work: Document, everything: bool = False) -> Parcel:
     _check_size(trimmed.document.cell_count(), everything)
     remarks = (*_opening(work), *_besides(trimmed.document), *_other_dates(trimmed), *_lost_names(trimmed))
     return Parcel(trimmed.document, tuple(_entries(trimmed)), remarks)
+
+
+def _asking(view: Document) -> Document:
+    return replace(view, questions=in_sight(view, outline(view).spec)) if view.questions else view
 
 
 def _check_size(cells: int, everything: bool) -> None:
@@ -138,6 +144,7 @@ def _besides(document: Document) -> Iterator[str]:
     parts = {
         counted(len(pins), "pinned fit"): pins,
         "the fit from before What if": any(view.before for view in views),
+        "what you typed under Predict": any(view.questions for view in views),
         "the labels and names for the picture": any(view.view.figure.has_own_words for view in views),
     }
     if words := listed([words for words, present in parts.items() if present]):

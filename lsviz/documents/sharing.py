@@ -7,6 +7,7 @@ from lsviz.documents.document import Document
 from lsviz.documents.point_names import naming_column
 from lsviz.documents.study import Study
 from lsviz.documents.table import Table
+from lsviz.documents.topics import in_sight
 from lsviz.wording import counted, listed
 
 _MOST_NAMED = 6
@@ -63,6 +64,7 @@ def exported(study: Study) -> str:
     sentences = {
         f"The workbook and the CSV also hold {_some(unseen)}.": unseen,
         "The report and the workbook list what you edited or deleted, with the old values.": altered,
+        "The report and the workbook answer what you typed under Predict.": in_sight(document, study.spec),
     }
     return " ".join(
         filter(None, [*(words for words, present in sentences.items() if present), named_in_report(study)])

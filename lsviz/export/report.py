@@ -34,6 +34,7 @@ from lsviz.export.method import paragraph
 from lsviz.export.rows import Change, changes, disclosure
 from lsviz.export.templates import TEMPLATES
 from lsviz.formulas.numbers import significant
+from lsviz.uses.catalogue import kept_answers
 from lsviz.wording import listed
 
 _MOST_DETAILED = 2_000  # More altered rows than this are listed by their numbers alone.
@@ -58,6 +59,7 @@ def make(study: Study, fit: DiagnosedFit) -> bytes:
         disclosure=disclosure(study),
         charts=[_figure(chart, stage) for chart in finished_charts(stage)],
         coefficients=readout.coefficients(fit, tests=True, with_button=False),
+        answers=kept_answers(stage),
         notes=[note.text for note in fit.notes],
         method=paragraph(study, fit),
         changes=altered if len(altered) <= _MOST_DETAILED else (),

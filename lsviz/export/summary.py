@@ -8,7 +8,9 @@ import msgspec
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.statistics import Estimate
 from lsviz.charts.html import readout
+from lsviz.charts.stage import Stage
 from lsviz.documents.study import Study
+from lsviz.uses.catalogue import kept_answers
 
 
 def as_json(study: Study) -> str:
@@ -24,6 +26,10 @@ def as_json(study: Study) -> str:
         "allowed_for": fit.allowance and fit.allowance.words,
         "parameters": _records(fit.coefficients, fit.textbook.coefficients),
         "quantities": _records(fit.quantities, fit.textbook.quantities),
+        "answers": {
+            answer.title: {"table": answer.full, "remarks": [remark.text for remark in answer.remarks]}
+            for answer in kept_answers(Stage(study))
+        },
         "resting": study.resting,
         "notes": [{"code": note.code, "text": note.text, "rows": note.rows} for note in fit.notes],
     }
@@ -37,13 +43,9 @@ def as_text(study: Study) -> str:
     rows = [readout.HEADER, *_lines(fit)]
     if textbook := [line[2] for line in _lines(fit.textbook) if fit.allowance]:
         rows = [[*row[:3], error, *row[3:]] for row, error in zip(rows, ["textbook", *textbook], strict=True)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     paragraphs = [
         [*fit.equations("text"), *(f"where {line}" for line in fit.where)],
-        [
-            "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
-            for row in rows
-        ],
+        _aligned(rows),
         [f"{readout.allowed_for(fit)} For the textbook's, add --errors textbook."] * bool(textbook),
         ["   ".join(f"{name} {value}" for name, value in readout.scores(fit).items())],
         [
@@ -52,8 +54,19 @@ def as_text(study: Study) -> str:
             *readout.resting(study),
             *(note.text for note in fit.notes),
         ],
+        *(
+            [*filter(None, [each.title, each.lead]), *_aligned(each.table), *(text for text, _ in each.said)]
+            for each in kept_answers(Stage(study))
+        ),
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows
+    ]
 
 
 def _lines(fit: Fit) -> list[list[str]]:

@@ -20,8 +20,11 @@ from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.statistics import Estimate
 from lsviz.charts.axes import titled
 from lsviz.charts.html import readout
+from lsviz.charts.stage import Stage
+from lsviz.documents.document import changed
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, is_date, is_text
+from lsviz.documents.teaching.layers import Layers
 from lsviz.errors import LsvizError
 from lsviz.export.dates import EXCEL_FIRST_DAY, excel_elapsed, excel_serial
 from lsviz.export.live import LiveModel, live_model
@@ -32,6 +35,8 @@ from lsviz.export.workbook_chart import ROWS_COVERED, WorkbookChart
 from lsviz.formulas import algebra
 from lsviz.formulas.printing import show
 from lsviz.models.bound import indicator, weighted_sum
+from lsviz.uses.answer import Answer
+from lsviz.uses.catalogue import kept_answers
 
 MOST_BYTES = 950_000_000  # Of memory: it is put together there, so that no visitor's data reach the disk.
 _CELL_BYTES, _CHARACTER_BYTES = 300, 5  # What XlsxWriter takes at its peak.
@@ -62,6 +67,8 @@ def make(study: Study, fit: DiagnosedFit) -> bytes:
         _check_memory([column for columns in sheets.values() for column in columns])
         for name, columns in sheets.items():
             _table_sheet(book, name, columns)
+        for answer in kept_answers(Stage(study.showing(changed(study.document, "view.layers", Layers())))):
+            _answer_sheet(book, answer)
         chart.insert(book, book.get_worksheet_by_name("Fit"), room, curve)
     return file.getvalue()
 
@@ -218,7 +225,16 @@ def _steps(listed: Listing, fit: Fit, cells: dict[str, str], first: int) -> list
     return steps
 
 
-def _table_sheet(book: Any, name: str, columns: list[_SheetColumn]) -> None:
+def _answer_sheet(book: Any, answer: Answer) -> None:
+    """Its words stand beside the table, which can then be sorted."""
+    words = [*filter(None, [answer.lead]), *(remark.text for remark in answer.remarks)]
+    columns = [_SheetColumn(str(title), cells) for title, *cells in zip(*answer.full, strict=True)]
+    sheet = _table_sheet(book, answer.title, columns)
+    for row, text in enumerate([*words, "These values do not follow the coefficient cells."]):
+        sheet.write_string(row + 1, len(columns) + 1, text)
+
+
+def _table_sheet(book: Any, name: str, columns: list[_SheetColumn]) -> Any:
     sheet = book.add_worksheet(name)
     sheet.freeze_panes(1, 0)
     styles = []
@@ -238,6 +254,7 @@ def _table_sheet(book: Any, name: str, columns: list[_SheetColumn]) -> None:
                 sheet.write_formula(
                     row, place, column.formulas[row - 1].replace(_ROW, str(row + 1)), None, cell
                 )
+    return sheet
 
 
 def _write(sheet: Any, row: int, column: int, cell: str | float | None, style: Any) -> None:

@@ -1,11 +1,14 @@
 """Which controls stand around the player's board, and where. `web/player` draws them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
+from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.selection.suggest import Shortlist
 from lsviz.charts.html.markup import tag
-from lsviz.controls import audience, layers, model, sliders, sources, suggestions
+from lsviz.charts.stage import Stage
+from lsviz.controls import audience, layers, model, predicting, sliders, sources, suggestions
 from lsviz.controls.parts import Box, Button, Cards, Choice, Group, Part, Text, named, switch, words
 from lsviz.controls.roles import roles
 from lsviz.documents.commands.command import Command
@@ -19,6 +22,8 @@ from lsviz.player.learning import Learn, OpenBlank, OpenCells, OpenExample, less
 from lsviz.player.locks import Locks
 from lsviz.session.commands import Redo, Undo
 from lsviz.session.table_page import listed_columns, page_count
+from lsviz.uses.answer import Use
+from lsviz.uses.catalogue import offered
 
 _SHOWN = {
     "Residual bars": "residual_bars",
@@ -54,15 +59,18 @@ class Standing:
     can_redo: bool
     page: int
     suggested: Shortlist | None
+    uses: Collection[Use]  # Those that have been asked. One stays while its box is emptied and filled again.
 
 
-def around(study: Study, standing: Standing) -> dict[str, Any]:
+def around(stage: Stage, standing: Standing) -> dict[str, Any]:
+    study = stage.study
     document, in_lesson = study.document, standing.lesson is not None
     panels = {
         "Data": [] if in_lesson else _data(study, standing),
         "Model": [] if in_lesson else _model(study, standing),
         "Teach": [] if in_lesson else layers.switches(study, False, not standing.locks.reveal),
         "Table": _table(study, standing),
+        "Predict": [] if in_lesson else _predict(stage, standing),
         "Changes": [] if in_lesson else _changes(document),
         "Learn": _lessons() if standing.starter else [],
     }
@@ -146,6 +154,14 @@ def _table(study: Study, standing: Standing) -> list[Part]:
         Button("Later rows", TurnPage(page + 1), page == pages, again=True, look="secondary"),
     ]
     return [Group(turning if pages > 1 else [], across=True), *remarks]
+
+
+def _predict(stage: Stage, standing: Standing) -> list[Part]:
+    def parts(use: Use, fit: DiagnosedFit) -> list[Part]:
+        answers = (Text(answer.html) for answer in use.answers(stage, fit))
+        return [words(use.name, "heading"), *predicting.question(use, stage, fit), *answers]
+
+    return [Group(parts(use, stage.fit)) for use in offered(stage) if stage.fit and use in standing.uses]
 
 
 def _lessons() -> list[Part]:

@@ -19,6 +19,8 @@ from lsviz.session import conversation
 from lsviz.session.commands import COMMANDS, Numbered
 from lsviz.session.previews import Preview, Previewer
 from lsviz.session.table_page import page_count, table_page
+from lsviz.uses.answer import Use
+from lsviz.uses.catalogue import asked
 
 __all__ = ["Locks", "Player"]
 
@@ -35,6 +37,7 @@ class Player(Learner):
         self._page = 1
         self._pasted: tuple[str, object] = ("", None)  # The last cells, and the table that they gave.
         self._suggested: tuple[object, Shortlist] | None = None
+        self._uses: set[Use] = set()
 
     @property
     def is_locked(self) -> bool:
@@ -69,6 +72,7 @@ class Player(Learner):
         assert stage
         self._page = min(self._page, page_count(stage.study))
         key, best = self._suggested or (None, None)
+        self._uses.update(asked(stage))
         standing = Standing(
             self.locks,
             self.starter,
@@ -77,9 +81,10 @@ class Player(Learner):
             bool(self.history.future),
             self._page,
             best if best and key == suggestions.key(stage.study) else None,
+            self._uses,
         )
         table = table_page(stage, self._page) | {"aim": self.aim}
-        return view | {"around": around(stage.study, standing), "table": table, "refusals": self.refusals}
+        return view | {"around": around(stage, standing), "table": table, "refusals": self.refusals}
 
     def applied(self, command: Edit | Grip) -> Document:
         return self.locks.kept_to(command, self.document, super().applied(command))
@@ -103,4 +108,4 @@ class Player(Learner):
             case _:
                 super().carry_out(command)
         if self.document.table is not table:
-            self._page = 1
+            self._page, self._uses = 1, set()

@@ -49,6 +49,9 @@ def _draw(part: Part) -> None:
         case Several(label, command, chosen, names):
             pills = {literal(name): name for name in names}
             control(st.pills, literal(label), command, chosen, pills, selection_mode="multi")
+        case Box(label, command, text, placeholder, "lines", send):
+            control(st.text_area, literal(label), command, text, placeholder=placeholder)
+            st.button(send)  # Leaving the box is what sends its text.
         case Box(label, command, text, placeholder, look):
             control(
                 st.text_input,

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from hypothesis import given
+from lsviz.ui.predicting import answers
 
 from lsviz.charts.board import board
 from lsviz.charts.html import equations
@@ -25,7 +26,6 @@ from lsviz.formulas.parse import parse_expression
 from lsviz.formulas.typeset import typeset
 from lsviz.spec import Curve, Formula, Line, Polynomial, Spec
 from lsviz.typed.units import unit_in
-from lsviz.ui.predicting import answers
 from tests.formulas.trees import COLUMNS, PARAMS, seeded, trees
 
 YEARS = np.arange(1990.0, 2021)

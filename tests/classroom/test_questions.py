@@ -17,7 +17,7 @@ from lsviz.documents.parcel import parcel
 from lsviz.documents.teaching.teaching import Teaching
 from lsviz.errors import LsvizError
 from lsviz.examples import EXAMPLES, example
-from lsviz.export import answers
+from lsviz.export import class_results
 from lsviz.lessons import LESSONS
 from lsviz.player.learning import Learner
 from lsviz.player.player import Player
@@ -45,7 +45,7 @@ def leaders(room):
 
 
 def rows_of(results):
-    return list(csv.DictReader(io.StringIO(answers.make(results).decode("utf-8-sig"))))
+    return list(csv.DictReader(io.StringIO(class_results.make(results).decode("utf-8-sig"))))
 
 
 def test_the_board_has_every_guess_and_the_lowest_three_and_then_the_best():

@@ -18,7 +18,7 @@ from lsviz.charts.stage import Stage
 from lsviz.documents import storage
 from lsviz.documents.sharing import shareable
 from lsviz.errors import LsvizError
-from lsviz.export import answers
+from lsviz.export import class_results
 from lsviz.export.files import FORMATS
 from lsviz.player.locks import Locks
 from lsviz.session import wire
@@ -89,7 +89,7 @@ async def export(request: Request, visit: Visit) -> bytes | str:
     if kind == ".lsviz":  # Even if it could not be drawn.
         return await run_in_threadpool(storage.to_file, shareable(document), visit.visitor.results)
     if kind == "results":
-        return await run_in_threadpool(answers.make, visit.visitor.results)
+        return await run_in_threadpool(class_results.make, visit.visitor.results)
     async with _few_exports:
         return await run_in_threadpool(_exported, stage, kind)
 

@@ -4,22 +4,24 @@ import streamlit as st
 
 from lsviz.charts.stage import Stage
 from lsviz.charts.views.probe import first_place
-from lsviz.controls import audience
+from lsviz.controls import audience, predicting
+from lsviz.export.spreadsheets import as_cells
 from lsviz.ui import copy_equation
-from lsviz.ui.predicting import backwards, forwards, testing
+from lsviz.ui.components import copy_button
+from lsviz.ui.drawing import draw
+from lsviz.ui.tabs import held_back
 from lsviz.ui.widgets import control, field, say
-
-_PAGES = {"y from x": forwards.show, "x from y": backwards.show, "Test the fit": testing.show}
+from lsviz.uses import catalogue, testing
 
 
 def show(stage: Stage) -> None:
-    fit = stage.fit
+    fit, uses = stage.fit, {use.name: use for use in catalogue.offered(stage)}
     assert fit is not None
     with st.container(key="predict-bar", horizontal=True, vertical_alignment="center", gap="medium"):
-        page = st.segmented_control(
+        name = st.segmented_control(
             "Question",
-            list(_PAGES),
-            default="y from x",
+            list(uses),
+            default=next(iter(uses)),
             required=True,
             key="predict page",
             label_visibility="collapsed",
@@ -27,7 +29,17 @@ def show(stage: Stage) -> None:
         )
         if len(stage.study.axes) == 1:
             _on_the_chart(stage)
-    _PAGES[page](stage, fit)
+    use = uses.get(name) or next(iter(uses.values()))
+    question, answers = st.columns([1, 3])
+    with question:
+        draw(predicting.question(use, stage, fit))
+        if use is testing.USE:
+            held_back.choose(stage.study.document)
+    with answers:
+        for answer in use.answers(stage, fit):
+            st.html(answer.html)
+            if answer.full:
+                copy_button("Copy the table", as_cells(answer.full), answer.title)
     say("Take the equation with you", "heading")
     copy_equation.show(fit, "predict")
 

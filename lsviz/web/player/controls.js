@@ -103,9 +103,9 @@ const MAKERS = {
     return { root, show: (part, { version }) => showChoices(root, board, { ...part, version }) };
   },
 
-  box({ label, command, look }, sender) {
+  box({ label, command, look, send: words }, sender) {
     const name = JSON.stringify(command);
-    const input = element(look === "cells" ? "textarea" : "input", { autocomplete: "off", autocapitalize: "off", spellcheck: false, enterKeyHint: "done" });
+    const input = element(look === "cells" || look === "lines" ? "textarea" : "input", { autocomplete: "off", autocapitalize: "off", spellcheck: false, enterKeyHint: "done" });
     const refusal = element("p", { className: "lsviz-problem", role: "alert", hidden: true });
     let [typing, sent] = [false, false];
     const send = () => {
@@ -118,8 +118,9 @@ const MAKERS = {
     };
     input.onchange = input.onblur = send;
     const field = element("label", { className: "lsviz-field" }, element("span", {}, label), input);
+    const button = words ? [element("button", { type: "button", className: "lsviz-secondary", onclick: send }, words)] : [];
     return {
-      root: element("div", { className: `lsviz-box-${look}` }, field, refusal),
+      root: element("div", { className: `lsviz-box-${look}` }, field, ...button, refusal),
       show({ text, placeholder }, { refusals }) {
         const why = (sent && refusals[name]) || "";
         Object.assign(refusal, { textContent: why, hidden: !why });

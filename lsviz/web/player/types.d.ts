@@ -7,7 +7,7 @@ interface Parts {
   choice: Sends & { chosen: unknown; options: [words: string, value: unknown][]; look: string };
   several: Sends & { chosen: string[]; options: string[] };
   kinds: Omit<ChoiceData, "version">;
-  box: Sends & { text: string; placeholder: string; look: string };
+  box: Sends & { text: string; placeholder: string; look: string; send: string };
   button: Sends & { disabled: boolean; again: boolean; look: string };
   form: Sends & { fields: { label: string; text: string; longest: number; lines: number }[]; disabled: boolean };
   sliders: { name: string; sliders: Setting[] };

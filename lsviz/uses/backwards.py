@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.inverse import Crossing, read_backwards
@@ -13,45 +12,52 @@ from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.prediction import axes
 from lsviz.charts.html.readout import interval
 from lsviz.charts.stage import Stage
+from lsviz.documents import topics
 from lsviz.documents.questions import every_level, typed_value, unknowns
 from lsviz.documents.table import cell_text
 from lsviz.formulas.numbers import FULL_DIGITS, UNDEFINED, significant
-from lsviz.ui.predicting import answers
-from lsviz.ui.widgets import literal, say
+from lsviz.uses.answer import BEYOND, MOST_SHOWN, Answer, Remark, Use, heading, hint, rounded, warnings
+from lsviz.wording import listed
 
 Line = tuple[list[str], Crossing | None]  # What was asked, and one of its answers.
 
 
-def show(stage: Stage, fit: DiagnosedFit) -> None:
+def _typed(stage: Stage, fit: Fit) -> str:
+    return topics.typed(stage.study.document, topics.measured(fit.spec))
+
+
+def _is_asked(stage: Stage, fit: DiagnosedFit) -> bool:
+    return bool(axes(fit) and _typed(stage, fit).strip())
+
+
+def _work_out(stage: Stage, fit: DiagnosedFit) -> list[Answer]:
     if not axes(fit):
-        say("Reading backwards needs an x of numbers or dates.")
-        return
-    question, answer = st.columns([1, 3])
-    with question:
-        label = literal(f"Measured {answers.heading(fit, fit.spec.y)}")
-        hint = "One sample on each line, with any repeats side by side"
-        text = answers.asked(st.text_area, label, f"measured {fit.spec.y}", stage, placeholder=hint)
-        name = axes(fit)[0]
-        if len(axes(fit)) > 1:
-            name = answers.asked(st.selectbox, "Solve for", "solve for", stage, name, options=axes(fit))
-        others = {other: _ask(stage, fit, other) for other in fit.spec.x if other != name}
-        st.button("Find x")  # Leaving the box is what sends its text.
-    with answer, answers.refusals():
-        style = stage.study.document.table.style
-        if samples := unknowns(text, style, fit.observed):
-            fixed = {other: typed_value(fit, other, typed, style) for other, typed in others.items()}
-            _answer(stage, fit, name, samples, fixed)
-        else:
-            say(f"Type a measured {fit.spec.y} to get every {name} that gives it, with an interval.")
-            say("Repeats that agree narrow the interval, and a sample can have a name: “A: 0.52 0.55 0.51”.")
+        return hint("Reading backwards needs an x of numbers or dates.")
+    style, (name, others) = stage.study.document.table.style, unknown_and_given(stage, fit)
+    if samples := unknowns(_typed(stage, fit), style, fit.observed):
+        fixed = {other: typed_value(fit, other, typed, style) for other, typed in others.items()}
+        return [_answer(stage, fit, name, samples, fixed)]
+    return hint(
+        f"Type a measured {fit.spec.y} to get every {name} that gives it, with an interval.",
+        "Repeats that agree narrow the interval, and a sample can have a name: “A: 0.52 0.55 0.51”.",
+    )
 
 
-def _ask(stage: Stage, fit: Fit, name: str) -> str:
-    label, about = literal(f"When {answers.heading(fit, name)} is"), f"when {name}"
-    if levels := list(every_level(fit).get(name, ())):
-        return answers.asked(st.selectbox, label, about, stage, levels[0], options=levels)
-    middle = cell_text(np.sort(fit.columns[name][fit.rows]), fit.n // 2)
-    return answers.asked(st.text_input, label, about, stage, middle)
+def unknown_and_given(stage: Stage, fit: Fit) -> tuple[str, dict[str, str]]:
+    """The x to solve for, and the text of each other."""
+    document = stage.study.document
+
+    def chosen(about: str, options: Sequence[str]) -> str:
+        return text if (text := topics.typed(document, about)) in options else options[0]
+
+    def given(name: str) -> str:
+        if levels := list(every_level(fit).get(name, ())):
+            return chosen(topics.when(name), levels)
+        middle = cell_text(np.sort(fit.columns[name][fit.rows]), fit.n // 2)
+        return topics.typed(document, topics.when(name), middle)
+
+    unknown = chosen(topics.SOLVE_FOR, axes(fit))
+    return unknown, {name: given(name) for name in fit.spec.x if name != unknown}
 
 
 def _answer(
@@ -60,20 +66,24 @@ def _answer(
     name: str,
     samples: Sequence[tuple[str, list[float]]],
     fixed: Mapping[str, Any],
-) -> None:
+) -> Answer:
     lines = list(_lines(stage, fit, name, samples, fixed))
-    asked = ["sample", f"measured {answers.heading(fit, fit.spec.y)}", *filter(None, [fit.spec.group])]
-    x_name = answers.heading(fit, name)
-    answers.show_table(
+    asked = ["sample", f"measured {heading(fit, fit.spec.y)}", *filter(None, [fit.spec.group])]
+    x_name = heading(fit, name)
+    shown = [[*cells, *_rounded(fit, name, x), _remark(x)] for cells, x in lines[:MOST_SHOWN]]
+    full = [[*cells, *_in_full(fit, name, x), _remark(x)] for cells, x in lines]
+    given = [f"{heading(fit, other)} is {text}" for other, text in unknown_and_given(stage, fit)[1].items()]
+    return Answer(
         "Values of x",
-        [*asked, x_name, "95% interval", "note"],
-        [[*cells, *_rounded(fit, name, x), _remark(x)] for cells, x in lines[: answers.MOST_SHOWN]],
-    )
-    say("The interval allows for the scatter of the readings and for the uncertainty of the curve.")
-    answers.warn(fit, any(x and x.beyond for _, x in lines))
-    answers.offer_copy(
-        [*asked, x_name, "low", "high", "note"],
-        [[*cells, *_in_full(fit, name, x), _remark(x)] for cells, x in lines],
+        [[*asked, x_name, "95% interval", "note"], *shown],
+        [[*asked, x_name, "low", "high", "note"], *full],
+        [
+            Remark(
+                "The interval allows for the scatter of the readings and for the uncertainty of the curve."
+            ),
+            *warnings(fit, any(x and x.beyond for _, x in lines)),
+        ],
+        f"When {listed(given)}:" if given else "",
     )
 
 
@@ -100,16 +110,14 @@ def _lines(
 def _remark(crossing: Crossing | None) -> str:
     if crossing is None:
         return "the curve never gets there"
-    return "; ".join(
-        [answers.BEYOND] * crossing.beyond + ["the repeats disagree"] * crossing.repeats_disagree
-    )
+    return "; ".join([BEYOND] * crossing.beyond + ["the repeats disagree"] * crossing.repeats_disagree)
 
 
 def _rounded(fit: Fit, name: str, crossing: Crossing | None) -> Sequence[str]:
     if crossing is None:
         return UNDEFINED, UNDEFINED
     if name not in fit.dates:
-        return answers.rounded(crossing[0], (crossing.low, crossing.high))
+        return rounded(crossing[0], (crossing.low, crossing.high))
     x, start, end = (_date(fit, name, each) for each in crossing[:3])
     return x, UNDEFINED if crossing.low is None else interval(start, end)
 
@@ -126,3 +134,6 @@ def _date(fit: Fit, name: str, number: float | None) -> str:
     scale = fit.dates[name]
     unit = {"years": "D", "months": "D", "days": "m"}.get(scale.unit, "s")
     return cell_text(scale.dates(np.array([number])).astype(f"datetime64[{unit}]"), 0)
+
+
+USE = Use("x from y", _work_out, _is_asked)

@@ -1,45 +1,45 @@
 """From x to y, with both intervals."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-import streamlit as st
 
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.prediction import axes, beyond_data
 from lsviz.arrays import Columns, Vector
 from lsviz.charts.stage import Stage
+from lsviz.documents import topics
 from lsviz.documents.derived import DAY
 from lsviz.documents.questions import rows_to_predict
 from lsviz.documents.table import cell_text, column_of, is_date, positions
 from lsviz.formulas.numbers import UNDEFINED, significant
-from lsviz.ui.predicting import answers
-from lsviz.ui.widgets import literal, say
+from lsviz.uses.answer import BEYOND, MOST_SHOWN, Answer, Cell, Remark, Use, heading, rounded, warnings
 
 
-def show(stage: Stage, fit: DiagnosedFit) -> None:
-    question, answer = st.columns([1, 3])
-    names, example = axes(fit) or fit.spec.x, _example(stage, fit)
-    label, hint = "; ".join(answers.heading(fit, name) for name in names), "One on each line, or paste cells"
-    with question:
-        about = f"at {'; '.join(fit.spec.x)}"
-        text = answers.asked(
-            st.text_area, literal(label), about, stage, placeholder=f"Such as {example}\n{hint}"
-        )
-        st.button("Predict y")  # Leaving the box is what sends its text.
-    with answer, answers.refusals():
-        rows = rows_to_predict(fit, text if text.strip() else example, stage.study.document.table.style)
-        if not text.strip():
-            say("At the end of the extended curve:" if _forecasting(stage) else "For example:")
-        _answer(fit, rows, stage.rivals)
+def _typed(stage: Stage, fit: Fit) -> str:
+    return topics.typed(stage.study.document, topics.at(fit.spec))
+
+
+def _is_asked(stage: Stage, fit: DiagnosedFit) -> bool:
+    return bool(_typed(stage, fit).strip())
+
+
+def _work_out(stage: Stage, fit: DiagnosedFit) -> list[Answer]:
+    text, lead = _typed(stage, fit), ""
+    if not text.strip():
+        text = example(stage, fit)
+        lead = "At the end of the extended curve:" if _forecasting(stage) else "For example:"
+    rows = rows_to_predict(fit, text, stage.study.document.table.style)
+    return [replace(predictions(fit, rows, stage.rivals), lead=lead)]
 
 
 def _forecasting(stage: Stage) -> bool:
     return bool(stage.view.extend) and len(stage.study.axes) == 1
 
 
-def _example(stage: Stage, fit: Fit) -> str:
+def example(stage: Stage, fit: Fit) -> str:
     """A row in the middle of the data, or else the end of the forecast."""
     cells = []
     for name in axes(fit) or fit.spec.x:
@@ -59,35 +59,32 @@ def _example(stage: Stage, fit: Fit) -> str:
     return "; ".join(cells)
 
 
-def _answer(fit: DiagnosedFit, rows: Columns, rivals: Sequence[Fit]) -> None:
+def predictions(fit: DiagnosedFit, rows: Columns, rivals: Sequence[Fit] = ()) -> Answer:
     band, beyond = fit.band(rows), beyond_data(fit, rows)
     numbers = np.column_stack([np.full(beyond.size, np.nan) if part is None else part for part in band])
     curves = np.array([band.fit, *(rival.curve(rows) for rival in rivals)])
-    given = [answers.heading(fit, name) for name in rows]
-    remarks = np.where(np.isfinite(band.fit), np.where(beyond, answers.BEYOND, ""), "no value here").tolist()
+    given = [heading(fit, name) for name in rows]
+    notes = np.where(np.isfinite(band.fit), np.where(beyond, BEYOND, ""), "no value here").tolist()
 
     shown = []
-    for i, (y, low, high, new_low, new_high) in enumerate(numbers[: answers.MOST_SHOWN].tolist()):
+    for i, (y, low, high, new_low, new_high) in enumerate(numbers[:MOST_SHOWN].tolist()):
         cells = [cell_text(column, i) for column in rows.values()]
-        cells += answers.rounded(y, (new_low, new_high), (low, high))
-        shown.append([*cells, *([_fan(curves[:, i])] if rivals else []), remarks[i]])
-    y_name = answers.heading(fit, fit.spec.y)
+        cells += rounded(y, (new_low, new_high), (low, high))
+        shown.append([*cells, *([_fan(curves[:, i])] if rivals else []), notes[i]])
+    y_name = heading(fit, fit.spec.y)
     titles = [y_name, "one new value (95%)", "their average (95%)", *["equally good models"] * bool(rivals)]
-    answers.show_table("Predictions", [*given, *titles, "note"], shown)
-    if band.low is None:
-        say("This fit has no error estimates, so there are no intervals.")
-    else:
-        say(
+    remarks = [Remark("This fit has no error estimates, so there are no intervals.")]
+    if band.low is not None:
+        which = (
             "One new value falls in the prediction interval; the average of many, in the confidence interval."
         )
-        answers.warn(fit, bool(beyond.any()))
-    answers.offer_copy(
-        [*given, y_name, "average low", "average high", "new value low", "new value high", "note"],
-        [
-            [*(c[i] if c.dtype == float else cell_text(c, i) for c in rows.values()), *values, remarks[i]]
-            for i, values in enumerate(numbers.tolist())
-        ],
-    )
+        remarks = [Remark(which), *warnings(fit, bool(beyond.any()))]
+    full: list[list[Cell]] = [
+        [*(c[i] if c.dtype == float else cell_text(c, i) for c in rows.values()), *values, notes[i]]
+        for i, values in enumerate(numbers.tolist())
+    ]
+    header = [*given, y_name, "average low", "average high", "new value low", "new value high", "note"]
+    return Answer("Predictions", [[*given, *titles, "note"], *shown], [header, *full], remarks)
 
 
 def _fan(values: Vector) -> str:
@@ -95,4 +92,7 @@ def _fan(values: Vector) -> str:
     if not known.size:
         return UNDEFINED
     low, high = float(known.min()), float(known.max())
-    return answers.rounded((low + high) / 2, (low, high))[1] if low < high else significant(low)
+    return rounded((low + high) / 2, (low, high))[1] if low < high else significant(low)
+
+
+USE = Use("y from x", _work_out, _is_asked)

@@ -1,0 +1,50 @@
+"""The boxes that put each use's question."""
+
+from collections.abc import Callable
+
+from lsviz.analysis.fit_columns import DiagnosedFit
+from lsviz.analysis.results.prediction import axes
+from lsviz.charts.stage import Stage
+from lsviz.controls.parts import Box, Choice, Part, named
+from lsviz.documents import topics
+from lsviz.documents.commands.settings import Ask
+from lsviz.documents.questions import every_level
+from lsviz.uses import backwards, forwards
+from lsviz.uses.answer import Use, heading
+
+
+def _lines(stage: Stage, label: str, about: str, hint: str, send: str) -> Box:
+    return Box(label, Ask(about), topics.typed(stage.study.document, about), hint, "lines", send)
+
+
+def _forwards(stage: Stage, fit: DiagnosedFit) -> list[Part]:
+    label = "; ".join(heading(fit, name) for name in axes(fit) or fit.spec.x)
+    hint = f"Such as {forwards.example(stage, fit)}\nOne on each line, or paste cells"
+    return [_lines(stage, label, topics.at(fit.spec), hint, "Predict y")]
+
+
+def _backwards(stage: Stage, fit: DiagnosedFit) -> list[Part]:
+    if not axes(fit):
+        return []
+    name, others = backwards.unknown_and_given(stage, fit)
+    parts: list[Part] = [Choice("Solve for", Ask(topics.SOLVE_FOR), name, named(axes(fit)))]
+    parts *= len(axes(fit)) > 1
+    for other, text in others.items():
+        label, command = f"When {heading(fit, other)} is", Ask(topics.when(other))
+        levels = every_level(fit).get(other)
+        parts.append(Choice(label, command, text, named(levels)) if levels else Box(label, command, text))
+    label, hint = (
+        f"Measured {heading(fit, fit.spec.y)}",
+        "One sample on each line, with any repeats side by side",
+    )
+    return [_lines(stage, label, topics.measured(fit.spec), hint, "Find x"), *parts]
+
+
+_QUESTIONS: dict[Use, Callable[[Stage, DiagnosedFit], list[Part]]] = {
+    forwards.USE: _forwards,
+    backwards.USE: _backwards,
+}
+
+
+def question(use: Use, stage: Stage, fit: DiagnosedFit) -> list[Part]:
+    return _QUESTIONS[use](stage, fit) if use in _QUESTIONS else []

@@ -1,0 +1,27 @@
+"""Every use of a fit. The app, the player, the exports and the command line all read this list."""
+
+from lsviz.charts.stage import Stage
+from lsviz.uses import backwards, forwards, testing
+from lsviz.uses.answer import Answer, Use
+
+USES = (
+    forwards.USE,
+    backwards.USE,
+    testing.USE,
+)
+
+
+def offered(stage: Stage) -> list[Use]:
+    fit = stage.fit
+    return [use for use in USES if fit and use.is_offered(stage, fit)]
+
+
+def asked(stage: Stage) -> list[Use]:
+    fit = stage.fit
+    return [use for use in offered(stage) if fit and use.is_asked(stage, fit)]
+
+
+def kept_answers(stage: Stage) -> list[Answer]:
+    """Those that are part of the work."""
+    fit = stage.fit
+    return [answer for use in asked(stage) if fit for answer in use.answers(stage, fit)]
