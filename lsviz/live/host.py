@@ -52,7 +52,7 @@ class TakeUp(Command, frozen=True):
 class _Kept(Record, frozen=True):
     file: msgspec.Raw
     lesson: int | None
-    step: int
+    tried: str = ""  # The lesson as it stood, as a file.
 
 
 class Host(Player):
@@ -142,13 +142,14 @@ class Host(Player):
             return top(still)
         return storage.to_file(self.document).decode()
 
-    def _place(self) -> tuple[Document, int | None, int]:
-        return self.own_document, self.lesson, (self.document.scene or 0) if self.learning else 0
+    def _place(self) -> tuple[Document, int | None, Document]:
+        return self.own_document, self.lesson, self.document
 
     def _keep(self) -> None:
         if self._last_kept != (place := self._place()):
-            document, lesson, step = self._last_kept = place
-            kept = _Kept(msgspec.Raw(storage.dumps(document)), lesson, step)
+            document, lesson, shown = self._last_kept = place
+            tried = "" if lesson is None else storage.dumps(shown).decode()
+            kept = _Kept(msgspec.Raw(storage.dumps(document)), lesson, tried)
             is_changed = _substance(document) != self._as_sent
             is_untouched = self.starter and document.table.credit and document.edits == Edits()
             title = document.describe() if is_changed and not is_untouched else ""
@@ -164,7 +165,9 @@ class Host(Player):
         if not is_reload and self.history.past:
             self.tell("Your changes from last time are back.")
         if is_reload and kept.lesson is not None:
-            self.learn(True, kept.lesson, kept.step)
+            tried = storage.loads(kept.tried.encode())
+            self.learn(True, kept.lesson, tried.scene or 0)
+            self.go_to(self.history.then(tried))
 
 
 def start(page: Page, work: str, kept: str = "", is_reload: bool = False) -> object:

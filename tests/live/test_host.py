@@ -99,13 +99,15 @@ def test_after_a_rehearsal_it_opens_on_the_first_scene_but_a_reload_stays():
     assert not talk.records  # So a reload is no more than another visit.
 
 
-def test_a_reload_in_a_lesson_keeps_its_place_and_the_work_behind_it():
+def test_a_reload_in_a_lesson_keeps_its_place_the_try_and_the_work_behind_it():
     first = Visit(example(FIRST), starter=True).do(LEAVE_OUT).do({"type": "learn", "lesson": 2})
-    host = Visit(example(FIRST), first.do({"type": "step", "by": 1}).kept, True, starter=True).host
+    first.do({"type": "step", "by": 1}).do({"type": "leave out", "rows": [3]})
+    host = Visit(example(FIRST), first.kept, True, starter=True).host
     assert (host.lesson, host.document.scene, host.own_document.edits.left_out) == (2, 1, {0})
+    assert host.document.edits.left_out == {3}
 
 
-@pytest.mark.parametrize("kept", ["{", '{"file": {}, "lesson": null, "step": 0}'])
+@pytest.mark.parametrize("kept", ["{", '{"file": {}, "lesson": null}'])
 def test_damaged_changes_leave_the_page_as_sent(kept):
     visit = Visit(TALK, kept, is_reload=True)
     assert visit.kinds == ["view", "notes"]
