@@ -28,7 +28,8 @@ _CENTRED_PAST = 1e4  # The condition number from which powers of x cost too many
 METHODS = {
     name: function
     for module in (script_methods, noise_models)
-    for name, function in inspect.getmembers(module, inspect.isfunction)
+    for name, member in inspect.getmembers(module, callable)
+    if inspect.isfunction(function := inspect.unwrap(member))  # A script needs no cache.
 } | {"median_variance": median_variance}
 _TEMPLATE_WORDS = """HUBER_CORNER MAD_PER_SIGMA corner design errors expand jacobian misses model moved name
 names nudge offset params penalty results root sigma sigma_x solve spread start sys target u value variance
