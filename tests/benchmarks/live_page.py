@@ -39,8 +39,8 @@ def without_scripts(file):
     with rig.browser() as chromium, chromium.new_context(java_script_enabled=False) as context:
         page, began = context.new_page(), time.perf_counter()
         page.goto(file.as_uri(), wait_until="commit")
-        page.screenshot()
         page.locator("svg[role=img]:visible").wait_for()
+        page.screenshot()  # It is painted, and not only there.
         return time.perf_counter() - began
 
 
