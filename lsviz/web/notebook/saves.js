@@ -9,9 +9,9 @@ import { asPng, drawPicture } from "../board/picture_drawing.js";
 export function saves(kernel) {
   /** @param {string} want */
   async function made(want) {
-    const { bytes, refusal } = await kernel.ask(want);
+    const { buffers, refusal } = await kernel.ask(want);
     if (refusal) throw new Error(refusal);
-    return bytes;
+    return new Blob(buffers);
   }
   const png = async () => asPng(await drawPicture(await new Response(await made("picture")).json()));
   return [

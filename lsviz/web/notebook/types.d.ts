@@ -14,7 +14,7 @@ interface KernelReply {
   number: number; // The request's.
   version: number;
   fits: number; // How often the fit has changed.
-  bytes: Blob;
+  buffers: DataView<ArrayBuffer>[];
   texts?: string[];
   refusal?: string;
 }

@@ -34,7 +34,7 @@ export class Kernel {
 
   receive = (/** @type {KernelReply} */ reply, /** @type {DataView<ArrayBuffer>[]} */ buffers) => {
     if (reply.screen !== this.screen) return this.onOther(reply);
-    this.waiting.get(reply.number)?.({ ...reply, bytes: new Blob(buffers) });
+    this.waiting.get(reply.number)?.({ ...reply, buffers });
     this.waiting.delete(reply.number);
     clearTimeout(this.timer);
     this.timer = this.waiting.has(this.asked) ? this.later() : 0;
@@ -57,7 +57,7 @@ async function bundle(kernel) {
   const shared = (/** @type {any} */ (globalThis)[Symbol.for(`lsviz ${kernel.model.get("_bundle")}`)] ??= {});
   const fetched = Promise.resolve(shared.turn).then(async () => {
     const reply = shared.module ? null : await kernel.ask("bundle");
-    if (reply) shared.module ??= unpacked(reply.bytes);
+    if (reply) shared.module ??= unpacked(new Blob(reply.buffers));
   });
   shared.turn = Promise.race([fetched, new Promise((pass) => setTimeout(pass, 4 * PATIENCE_MS))]);
   await fetched;
