@@ -76,6 +76,7 @@ type Reply =
 /** It delivers every command, in order, and may drop previews. */
 interface Transport {
   count?: number; // Of the commands that an earlier board has sent to this session.
+  holdsBack?: number; // Milliseconds by which a reply may be later than the quickest.
   send(message: Outgoing): void;
   onmessage(reply: Reply): void;
 }

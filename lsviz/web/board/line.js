@@ -28,7 +28,8 @@ export class Line {
   /** Enough are in flight to fill the link, and no more: the newest of the others waits. @param {PreviewRequest} request */
   ask(request) {
     this.next = request;
-    if (this.inFlight.size > Math.min(this.roundTrip / FRAME_MS + 1, MOST_IN_FLIGHT)) return;
+    const wait = this.roundTrip + (this.transport.holdsBack ?? 0);
+    if (this.inFlight.size > Math.min(wait / FRAME_MS + 1, MOST_IN_FLIGHT)) return;
     this.inFlight.set(++this.asked, performance.now());
     this.transport.send({ ...request, type: "preview", number: this.asked });
     this.next = null;
