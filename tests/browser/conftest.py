@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -11,7 +12,8 @@ def browser():
     if not find_browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium or Chrome is not installed")
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        # The same engine with no window to build for each visitor, which takes a quarter off these tests.
+        yield launch(playwright, program=shutil.which("chromium-headless-shell"))
 
 
 @pytest.fixture(scope="session")

@@ -37,9 +37,9 @@ def find_browser():
     return next(filter(None, map(shutil.which, _BROWSERS)), None)
 
 
-def launch(playwright, *flags):
+def launch(playwright, *flags, program=None):
     return playwright.chromium.launch(
-        executable_path=find_browser(), args=[*_QUIET, *flags, "--enable-unsafe-swiftshader"]
+        executable_path=program or find_browser(), args=[*_QUIET, *flags, "--enable-unsafe-swiftshader"]
     )
 
 
