@@ -1,6 +1,7 @@
 """The same questions with no teacher there. The student's name and answers are kept in their own page."""
 
 import secrets
+import zlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from lsviz.classroom.pupil import Pupil
 from lsviz.classroom.pupil_answers import in_words
 from lsviz.controls.parts import Box, Group, words
 from lsviz.documents.asking import asked
-from lsviz.documents.asking.results import Results, Student, Topic
+from lsviz.documents.asking.results import SIGNED, Response, Results, Student, Topic
 from lsviz.documents.commands.command import Command
 from lsviz.documents.commands.scenes import at_scene
 from lsviz.documents.document import Document
@@ -51,6 +52,17 @@ class Homework(Pupil):
     @property
     def is_begun(self) -> bool:
         return bool(self.name or self.results.sheets)
+
+    @property
+    def handed_in(self) -> Results:
+        """Under their name. At a school's computer, the next student may only type over it."""
+        student = self.results.students[self.student_id]
+        who = f"{student.id}{SIGNED}{zlib.crc32(self.name.casefold().encode())}"
+        results = Results().with_student(replace(student, id=who))
+        for sheet in self.results.sheets:
+            if answer := sheet.answers.get(student.id):
+                results = results.with_response(Response(who, sheet.topic, sheet.heading, answer))
+        return results
 
     def view(self) -> dict[str, Any]:
         view = super().view()

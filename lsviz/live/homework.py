@@ -10,6 +10,7 @@ from lsviz.documents import storage
 from lsviz.documents.asking.results import Results
 from lsviz.documents.commands.command import Command
 from lsviz.errors import LsvizError
+from lsviz.live import saving
 from lsviz.live.host import AsSent, Page, TakeUp
 from lsviz.live.work import Work
 from lsviz.session import wire
@@ -50,27 +51,19 @@ class HomeworkHost(Homework):
         self._piece = str(self.acknowledged)  # The answers so far stay under Earlier work.
 
     def saved(self, ending: str) -> str:
-        """As JSON: a name and the text, or the reason why not."""
-        try:
-            name = "".join(c if c.isalnum() else " " for c in self.name).strip() or "homework"
-            return wire.encode({"name": name, "text": self._as(ending), "remark": ""})
-        except LsvizError as error:
-            return wire.encode({"refusal": str(error)})
+        name = "".join(c if c.isalnum() else " " for c in self.name).strip() or "homework"
+        return saving.reply(lambda: saving.Saved(name, self._as(ending)))
 
     def _as(self, ending: str) -> str:
-        # Few save, and the page starts sooner without these.
-        from lsviz.live import handing_in
-        from lsviz.live.top import top
+        from lsviz.live import handing_in  # Few save, and the page starts sooner without it.
 
         if not self.name:
             raise LsvizError("Type your name at the top of the page first.")
         if ending == "answers.html":
             return handing_in.page(self)
         if ending == "html":
-            still = Homework(self.set_work, self.results)
-            still.fits = self.fits  # Nothing is searched for twice.
-            return top(still)
-        return storage.to_file(self.set_work, self.results).decode()
+            return saving.top_of(Homework(self.set_work, self.results), self)
+        return storage.to_file(self.set_work, self.handed_in).decode()
 
     def _place(self) -> _Kept:
         return _Kept(self.results, self.document.scene or 0)

@@ -1,6 +1,5 @@
 """The player as it runs in the page's worker. `web/live/worker.js` is its other half."""
 
-import logging
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
@@ -17,6 +16,7 @@ from lsviz.documents.document import Document
 from lsviz.documents.edits import Edits
 from lsviz.documents.outlook import Outlook
 from lsviz.errors import LsvizError
+from lsviz.live import saving
 from lsviz.live.searches import Search
 from lsviz.live.work import Work, at_first_scene, parts_of
 from lsviz.player.panels import Suggest
@@ -116,30 +116,22 @@ class Host(Player):
         self._host_page.tick(on)
 
     def saved(self, ending: str) -> str:
-        """As JSON: a name, the text and anything to be said of it; or the reason why not."""
-        try:
-            text, study = self._as(ending), self.fits.study(self.document)
-            # Here the one who saves is the sender, and must know of what is not on the chart.
-            is_own = self.starter and ending != "png" and not (self.learning or study.document.table.credit)
-            remark = sharing.contents(study, "The saved file") if is_own else ""
-            return wire.encode({"name": self.document.table.stem, "text": text, "remark": remark})
-        except LsvizError as error:
-            return wire.encode({"refusal": str(error)})
-        except Exception:
-            logging.getLogger(__name__).exception("Saving failed")
-            return wire.encode({"refusal": "That could not be saved. Try another entry of Save."})
+        return saving.reply(partial(self._saved, ending))
+
+    def _saved(self, ending: str) -> saving.Saved:
+        text, study = self._as(ending), self.fits.study(self.document)
+        # Here the one who saves is the sender, and must know of what is not on the chart.
+        is_own = self.starter and ending != "png" and not (self.learning or study.document.table.credit)
+        remark = sharing.contents(study, "The saved file") if is_own else ""
+        return saving.Saved(self.document.table.stem, text, remark)
 
     def _as(self, ending: str) -> str:
-        # Few save, and the page starts sooner without these.
-        from lsviz.charts.plotly.picture import picture
-        from lsviz.live.top import top
+        from lsviz.charts.plotly.picture import picture  # Few save, and the page starts sooner without it.
 
         if ending == "png" and self.stage:
             return wire.encode(picture(self.stage))
         if ending == "html":
-            still = Player(self.document, self.locks, self.starter)
-            still.fits = self.fits  # Nothing is searched for twice.
-            return top(still)
+            return saving.top_of(Player(self.document, self.locks, self.starter), self)
         return storage.to_file(self.document).decode()
 
     def _place(self) -> tuple[Document, int | None, Document]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from lsviz.analysis.teaching.simulation import Samples, simulate_with
 from lsviz.arrays import Matrix
 from lsviz.documents.asking.question import Question
-from lsviz.documents.asking.results import Answer, Results, Topic
+from lsviz.documents.asking.results import SIGNED, Answer, Results, Topic
 from lsviz.documents.document import Document, changed
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, column_of
@@ -87,6 +87,6 @@ def sampler(teaching: Teaching) -> Teaching:
 def samples(teaching: Teaching, question: Question, students: Iterable[str]) -> Samples:
     """One for each student, which is the same whoever else has drawn one."""
     source = sampler(teaching)
-    seeds = [zlib.crc32(f"{question.id}/{student}".encode()) for student in students]
+    seeds = [zlib.crc32(f"{question.id}/{student.partition(SIGNED)[0]}".encode()) for student in students]
     draws = np.array([np.random.default_rng(seed).standard_normal(source.sample_size) for seed in seeds])
     return simulate_with(source.objective, source.truth, source.noise, draws)

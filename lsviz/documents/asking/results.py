@@ -17,6 +17,7 @@ MOST_STUDENTS = 2_000
 MOST_SHEETS = 500
 MOST_ROWS_EACH = 40  # With those that were taken back.
 MOST_ROWS = 10_000
+SIGNED = "/"  # In the id of a student who has handed in homework. What follows it stands for their name.
 
 Named = Annotated[tuple[tuple[str, Number], ...], Meta(max_length=limits.PARAMETERS)]
 Measured = tuple[Number, ...]
@@ -139,7 +140,7 @@ class Results(Record, frozen=True):
     def with_response(self, response: Response) -> "Results":
         who, topic, answer = response.student, response.topic, response.answer
         sheet = self.sheet(topic) or Sheet(topic, response.heading)
-        had = len(sheet.answers.get(who, _NOTHING).rows)
+        had = sum(whose == who for whose, _ in sheet.arrivals)
         arrivals = (*sheet.arrivals, *((who, which) for which in range(had, len(answer.rows))))
         student = self.students.get(who, Student(who))
         student = replace(student, team=answer.team) if answer.team else student
@@ -162,14 +163,24 @@ class Results(Record, frozen=True):
         )
 
     def joined(self, opened: "Results") -> "Results":
-        """With those of work that has been opened. For a student who is in both, these are the newer."""
+        """With those of work that has been opened. For a student who is in both, these are the newer.
+
+        But homework comes a student at a time, and may be handed in again.
+        """
+        is_homework = len(opened.students) == 1 and all(SIGNED in who for who in opened.students)
         others = (sheet for sheet in opened.sheets if not self.sheet(sheet.topic))
         results = Results(opened.students | self.students, (*self.sheets, *others)[-MOST_SHEETS:])
         for sheet in (each for each in opened.sheets if self.sheet(each.topic)):
             for who, answer in sheet.answers.items():
-                if who not in self.students:  # Homework comes a student at a time.
+                if is_homework or who not in self.students:
                     results = results.with_response(Response(who, sheet.topic, sheet.heading, answer))
         return results
+
+    def keeps_places_of(self, opened: "Results") -> bool:
+        """Whether its measured rows come in the same order here. A teacher's corrections go by that."""
+        sheets = ((each, self.sheet(each.topic) or each) for each in opened.sheets)
+        pairs = (pair for theirs, own in sheets for pair in zip(theirs.arrivals, own.arrivals, strict=False))
+        return all(theirs == own or not theirs[0] for theirs, own in pairs)
 
     def concerning(self, document: Document) -> "Results":
         """What belongs in a file of that work: not the answers about other data, nor who gave them."""
