@@ -3,19 +3,20 @@
 The teacher's document stays on this side. Only the view leaves, which holds what is drawn and no more.
 """
 
+import logging
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from lsviz.charts.audience import Audience
-from lsviz.classroom import pupil_answers, pupil_views
+from lsviz.classroom import pupil_answers, pupil_reach, pupil_views
 from lsviz.classroom.pupil_answers import REPLIES, Reply
 from lsviz.classroom.pupil_controls import PAUSED, WAITING, Desk
 from lsviz.controls import audience
-from lsviz.controls.parts import Button, Group, Part, Slider, Sliders
+from lsviz.controls.parts import Button, Group, Part
 from lsviz.documents.asking import asked
 from lsviz.documents.asking.pooling import sheet_of
 from lsviz.documents.asking.question import LONGEST_WORDS
@@ -28,17 +29,20 @@ from lsviz.documents.commands.scenes import Step, at_scene, bare
 from lsviz.documents.document import Document, changed
 from lsviz.documents.history import History
 from lsviz.documents.opening import blank
-from lsviz.documents.study import Study
+from lsviz.documents.outlook import Outlook
+from lsviz.documents.study import Study, outline
 from lsviz.documents.table import Table, is_date
 from lsviz.documents.teaching.layers import Guess
 from lsviz.documents.teaching.teaching import Teaching
 from lsviz.errors import LsvizError
 from lsviz.player.player import Locks, Player
 from lsviz.session.commands import COMMANDS, Aim, Numbered, Redo, Undo
+from lsviz.session.jobs import Pending
 from lsviz.session.session import Session
 
 _NOTHING = blank()
 _MOST_ADDED = 50  # Points, on data that are free.
+_MOST_REFUSALS = 10
 _GUESSING = ("curve", "parameter", "landscape")  # The handles that move a guess.
 _NOT_ASKED = "That is not part of this question."
 _MOVED_ON = "The class had moved on by then, so that was not sent."
@@ -97,7 +101,20 @@ class Pupil(Player):
         """It names the question too, so that a late answer cannot count for the next one."""
         return Aim(str(zlib.crc32(msgspec.json.encode((table.name, list(table.columns), self._topic)))))
 
+    def dispatch(self, entries: Iterable[Numbered]) -> None:
+        """Raises `Pending` during a search, and leaves the commands that are still to be sent again."""
+        for entry in (each for each in entries if each.number > self.acknowledged):
+            try:
+                self._await_fit()
+            except Pending:
+                raise
+            except Exception:  # A fault in fitting must not bar Undo.
+                logging.getLogger(__name__).exception("Fitting failed")
+            super().dispatch([entry])
+            self.refusals = dict(list(self.refusals.items())[-_MOST_REFUSALS:])
+
     def view(self) -> dict[str, Any]:
+        self._await_fit()
         view, stage = Session.view(self), self.stage  # Not the player's, which has the table.
         assert stage
         desk, document = self._desk(stage.study), self.document
@@ -126,7 +143,9 @@ class Pupil(Player):
             raise LsvizError(PAUSED if self.paused else self._why_not(command))
         if isinstance(command, Grip) and command.handle == asked.MARK:
             return changed(document, "view.layers.guessed", Guess.of(document.spec, {asked.MARK: command.y}))
-        if isinstance(command, Restore) and document.edits.measured:  # The class's rows are the original.
+        if isinstance(command, Restore):  # To what they were given, and not to what the teacher deleted.
+            if document.edits == self._common.edits:
+                raise LsvizError("The teacher made those changes, so they stay.")
             return replace(document, edits=self._common.edits)
         return super().applied(command)
 
@@ -145,7 +164,8 @@ class Pupil(Player):
                     raise LsvizError(_MOVED_ON)
                 study = self.fits.study(self.document)
                 self._give(command.made(study, question, self.student_id, self._answer or Answer()), study)
-                self.history = History(self._with_answer().seen_like(self.document))
+                if question.kind == "measure":
+                    self.history = History(self._with_answer().seen_like(self.document))
             case Undo() | Redo():
                 if not self.is_locked:
                     self._go_on(self.history.undone() if command == Undo() else self.history.redone())
@@ -176,17 +196,24 @@ class Pupil(Player):
         return self.results.answers(self._topic).get(self.student_id)
 
     def _enter(self, source: Document | None) -> bool:
-        """Whether anything that the student sees has changed. If only words have, their play goes on."""
+        """Whether anything that the student sees has changed. New words or a zoom let their play go on."""
         before, was_in = self._common, self._source is not None
         self._source = source
         self._common = common = pupil_views.for_students(source, self.results) if source else _NOTHING
         self._topic = Topic.of(common)
-        if bare(common) != bare(before) or common.scene != before.scene:
+        if _substance(common) != _substance(before):
             self._start()
             return True
-        if common.scenes != before.scenes:
-            self.history = History(replace(self.document, scenes=common.scenes))
-        return _place(common) != _place(before) or was_in != (source is not None)
+
+        def reworded(step: Document) -> Document:
+            return changed(replace(step, scenes=common.scenes), "view.question", common.view.question)
+
+        if (common.scenes, common.view.question) != (before.scenes, before.view.question):
+            past, future = (tuple(map(reworded, each)) for each in (self.history.past, self.history.future))
+            self.history = History(reworded(self.document), past, future)
+        if common.outlook != before.outlook:
+            self.history = self.history.seen(common.outlook)
+        return _dressing(common) != _dressing(before) or was_in != (source is not None)
 
     def _start(self) -> None:
         self._answer, self._by_hand = self._given(), False
@@ -194,13 +221,16 @@ class Pupil(Player):
         self.refusals.clear()
 
     def _with_answer(self) -> Document:
-        topic, answer, common = self._topic, self._answer, self._common
-        spec = self.fits.study(common).spec if answer and answer.values else common.spec
-        view = pupil_views.with_answer(common, spec, self.student_id, topic, answer or Answer())
-        if topic and topic.kind == "predict" and topic.model and not answer and not view.view.layers.hide_fit:
-            study = self.fits.study(view)  # "Where will it go?" starts from where it is.
-            return Teaching(study, study.fit).guessing(study.fit.values) if study.fit else view
-        return view
+        answer, common = self._answer or Answer(), self._common
+        spec = outline(common).spec if answer.values else common.spec
+        return pupil_views.with_answer(common, spec, self.student_id, self._topic, answer)
+
+    def _await_fit(self) -> None:
+        """Only here, so that no command stops halfway. "Where will it go?" starts from where the fit is."""
+        study, topic, layers = self.fits.study(self.document), self._topic, self.document.view.layers
+        is_unmarked = topic and topic.kind == "predict" and topic.model and not layers.guessed
+        if is_unmarked and study.fit and not layers.hide_fit:
+            self.history = History(Teaching(study, study.fit).guessing(study.fit.values))
 
     def _takes(self, command: Edit | Grip) -> bool:
         document, question = self.document, self.document.view.question
@@ -212,19 +242,24 @@ class Pupil(Player):
             return not self.is_locked and handle != asked.MARK
         if self.is_locked:
             return False
-        if isinstance(command, Add):
-            return document.edits.added - self._common.edits.added < _MOST_ADDED
-        if isinstance(command, Move | LeaveOut | Delete | Restore):
-            return True
-        levers = self._desk(self.fits.study(document)).levers()
-        return any(_sends(lever, command) for lever in _each(levers))
+        if isinstance(command, Add) and self._has_added_enough:
+            return False
+        study = self.fits.study(document)
+        if isinstance(command, Move | Add | LeaveOut | Delete):
+            return pupil_reach.is_on_chart(study, command)
+        return isinstance(command, Restore) or pupil_reach.is_offered(self._desk(study).levers(), command)
+
+    @property
+    def _has_added_enough(self) -> bool:
+        return self.document.edits.added - self._common.edits.added >= _MOST_ADDED
 
     def _why_not(self, command: Edit | Grip) -> str:
-        if isinstance(command, Add) and not self.is_locked:
+        if isinstance(command, Add) and self._has_added_enough:
             return f"You can add {_MOST_ADDED} points. Undo one first."
         if isinstance(command, Grip) and asked.is_closed(self.document):
             return "The fit has been revealed, so answers are closed."
-        return "The data are locked." if isinstance(command, Move | Add | LeaveOut | Delete) else _NOT_ASKED
+        is_about_points = isinstance(command, Move | Add | LeaveOut | Delete)
+        return "The data are locked." if is_about_points and self.is_locked else _NOT_ASKED
 
     def _go_on(self, history: History) -> None:
         """A guess is handed in whenever it is let go."""
@@ -250,30 +285,15 @@ class Pupil(Player):
         self.results, self._answer = self.results.with_response(response), answer
 
 
-def _place(document: Document) -> object:
+def _substance(document: Document) -> object:
+    plain = changed(replace(bare(document), outlook=Outlook()), "view.question", None)
+    return plain, Topic.of(document), document.scene
+
+
+def _dressing(document: Document) -> object:
     scene = None if document.scene is None else document.scenes[document.scene]
-    return scene and (scene.name, scene.caption, len(document.scenes))
-
-
-def _each(parts: Iterable[Part]) -> Iterator[Part | Slider]:
-    for part in parts:
-        yield from (
-            _each(part.parts)
-            if isinstance(part, Group)
-            else part.sliders
-            if isinstance(part, Sliders)
-            else [part]
-        )
-
-
-def _sends(lever: Part | Slider, command: Command) -> bool:
-    """Whether that control could have sent the command, with whatever was chosen in it."""
-    own, value = getattr(lever, "command", None), getattr(command, "value", None)
-    if type(own) is not type(command) or not isinstance(own, Command):
-        return False
-    if isinstance(lever, Slider) and not (
-        isinstance(value, int | float) and lever.low <= value <= lever.high
-    ):
-        return False
-    sent: Command = replace(own, value=value) if hasattr(own, "value") else own
-    return bool(command == sent)
+    return (
+        document.view.question,
+        document.outlook,
+        scene and (scene.name, scene.caption, len(document.scenes)),
+    )

@@ -31,10 +31,8 @@ def own_scene(teachers: Document, was: Document | None) -> Document:
 
 def for_students(view: Document, results: Results) -> Document:
     """The same for all of them. While they measure, it holds none of the class's rows."""
-    question, layers = (
-        view.view.question,
-        replace(view.view.layers, hide_notes=True),
-    )  # Notes name other columns.
+    question = view.view.question
+    layers = replace(view.view.layers, hide_notes=True)  # Notes name other columns.
     kind = question.kind if question else "answer"
     if kind != "answer":
         kept = view.scenes[view.scene].document.view.layers if view.scene is not None else Layers()

@@ -20,6 +20,7 @@ from lsviz.documents.asking.results import MOST_STUDENTS, Response, Student
 from lsviz.documents.document import Document
 from lsviz.documents.study import Study
 from lsviz.errors import LsvizError
+from lsviz.session.jobs import Job
 from lsviz.session.session import Session
 from lsviz.spec import Record
 
@@ -56,12 +57,13 @@ class TurnedAway(LsvizError):
 
 
 class Room:
-    def __init__(self, teacher: Session, register: Register) -> None:
-        self.teacher, self.register = teacher, register
+    def __init__(self, teacher: Session, register: Register, start_job: Callable[..., Job]) -> None:
+        self.teacher, self.register, self.start_job = teacher, register, start_job
         self.code = room_keys.code_of(register.key)
         self.document: Document | None = None  # None until the teacher has shown something.
         self.seats: dict[str, Seat] = {}
-        self.studies: deque[Study] = deque(maxlen=_FITS_SHARED)
+        self.studies: deque[Study] = deque(maxlen=_FITS_SHARED)  # The students' newest.
+        self.teachers_studies: tuple[Study, ...] = ()
 
     @property
     def lead(self) -> Lead | None:
@@ -77,11 +79,9 @@ class Room:
                     yield teacher
                     return
 
-    def show(self, document: Document, solved: Study | None = None) -> None:
-        """With the teacher's fit, no student need search for it again."""
-        if solved and document is not self.document:
-            self.studies.append(solved)
-        self.document = document
+    def show(self, document: Document, solved: tuple[Study, ...]) -> None:
+        """With the teacher's fits, no student need search for them again."""
+        self.teachers_studies, self.document = solved, document
 
     def rule(self, name: str, value: bool) -> None:
         self.register = replace(self.register, rules=replace(self.register.rules, **{name: value}))
@@ -96,6 +96,7 @@ class Room:
     def end(self) -> None:
         self.register, self.seats = replace(self.register, ended=True), {}
         self.studies.clear()
+        self.teachers_studies = ()
 
     def check(self, student: str) -> None:
         if self.register.ended or student in self.register.removed:
@@ -124,7 +125,7 @@ class Room:
                 late = [response for number, response in receipt.responses if number > (heard or 0)]
                 self.record(student, receipt.number, receipt.student, *late)
             number = max(self.register.heard[student], knock.heard)
-            seat = self.seats[student] = Seat(self, lead, replace(receipt, number=number), knock.scene)
+            seat = self.seats[student] = Seat(self, lead, replace(receipt, number=number))
             return seat
 
     def record(self, student: str, number: int, *given: Student | Response) -> Student:

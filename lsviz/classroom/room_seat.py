@@ -1,7 +1,6 @@
 """One student's place in a class. It outlasts their connections, and a receipt outlasts the server."""
 
 import threading
-from collections import deque
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
@@ -13,7 +12,8 @@ from lsviz import limits
 from lsviz.classroom import room_keys
 from lsviz.classroom.pupil import Pupil
 from lsviz.controls.parts import Box, Group
-from lsviz.documents.asking.results import Response, Student
+from lsviz.documents.asking.asked import is_closed
+from lsviz.documents.asking.results import Response, Student, Topic
 from lsviz.documents.commands.command import Command
 from lsviz.documents.commands.scenes import at_scene
 from lsviz.documents.document import Document
@@ -47,7 +47,6 @@ class Knock(Record, frozen=True, tag="knock"):
     secret: Annotated[str, Meta(min_length=16, max_length=200)]
     receipt: str = ""
     heard: Count = 0  # The commands that are no longer in their journal.
-    scene: Count | None = None  # The one that their unsent commands are about.
 
 
 class Receipt(Record, frozen=True):
@@ -56,6 +55,7 @@ class Receipt(Record, frozen=True):
     student: Student
     number: int = 0
     responses: tuple[tuple[int, Response], ...] = ()
+    scene: int | None = None  # The one that their unsent commands are about.
 
 
 class Nickname(Command, frozen=True):
@@ -69,41 +69,43 @@ class TooLong(Command, frozen=True):
 class _SharedFits(Fits):
     """A fit that one of the class has made is not made again."""
 
-    def __init__(self, studies: deque[Study]) -> None:
-        super().__init__(Jobs())
-        self._studies = studies
+    def __init__(self, room: "Room") -> None:
+        super().__init__(Jobs(room.start_job))
+        self._room = room
 
     def study(self, document: Document) -> Study:
-        for other in reversed(tuple(self._studies)):
-            if other.document.fits_like(document):
-                return other.showing(document)
-        self._studies.append(solved := super().study(document))
-        return solved
+        shared = (*self.known, *self._room.teachers_studies, *tuple(self._room.studies))
+        found = next((each for each in shared if each.document.fits_like(document)), None)
+        if found is None:
+            self._room.studies.append(found := super().study(document))
+        elif found not in self._known:  # The class may let it go in the middle of a command.
+            self._known.append(found)
+        return found.showing(document)
 
 
 class Seat(Pupil):
     commands = (*Pupil.commands, Nickname, TooLong)
 
-    def __init__(self, room: "Room", lead: Lead, receipt: Receipt, scene: int | None) -> None:
+    def __init__(self, room: "Room", lead: Lead, receipt: Receipt) -> None:
         super().__init__(receipt.student.id, self._record)
         self.room, self.receipt, self.acknowledged = room, receipt, receipt.number
-        self.fits = _SharedFits(room.studies)
+        self.fits = _SharedFits(room)
         self.busy = threading.Lock()
         self.lead = lead  # As last followed. The student says when their hand is free for the next.
-        self._was_in = scene  # Before a restart.
+        self._was_in = receipt.scene  # Before a restart.
         self._sent = ""
 
     def serve(self, entries: Iterable[Numbered] | None, greeted: bool, catch_up: bool) -> list[str]:
         """Commands are carried out in the scene that the student was shown, and only then may they catch up.
 
         Those that come before a page has been `greeted` were given while its link was down.
+        Raises `Pending` during a search, after which the same is to be asked again.
         """
         with self.busy:
             self._find_scene()
             changed = entries is not None
             if entries:
-                paused = self.room.register.rules.paused and (greeted or self.lead.paused)
-                self._follow(self.lead._replace(paused=paused))
+                self._follow(self._lead_for_commands(greeted))
                 self.dispatch(entries)
             if not (greeted or catch_up):
                 return self._receipts()
@@ -139,6 +141,13 @@ class Seat(Pupil):
     def _student(self) -> Student:
         return self.room.teacher.results.students.get(self.student_id, self.receipt.student)
 
+    def _lead_for_commands(self, greeted: bool) -> Lead:
+        """A pause and a reveal hold for a student whose finger is down, and so has kept the news away."""
+        now, lead = self.room.lead or self.lead, self.lead
+        if greeted and not now.own_pace and is_closed(now.document) and Topic.of(now.document) == self._topic:
+            return now
+        return lead._replace(paused=now.paused and (greeted or lead.paused))
+
     def _follow(self, lead: Lead) -> bool:
         self.lead = lead
         return self.follow(lead.document, self.room.teacher.results, lead.own_pace, lead.paused)
@@ -162,10 +171,8 @@ class Seat(Pupil):
 
     def _receipts(self) -> list[str]:
         """Only with this does the student's browser forget the commands that it covers."""
-        receipt = room_keys.signed(self.room.register.key, self.student_id, wire.encode(self.receipt))
-        scene = self.document.scene
-        text = wire.encode(
-            {"type": "receipt", "receipt": receipt, "heard": self.acknowledged, "scene": scene}
-        )
+        receipt = wire.encode(replace(self.receipt, scene=self.document.scene))
+        signed = room_keys.signed(self.room.register.key, self.student_id, receipt)
+        text = wire.encode({"type": "receipt", "receipt": signed, "heard": self.acknowledged})
         was, self._sent = self._sent, text
         return [text] * (text != was)

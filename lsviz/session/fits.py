@@ -1,5 +1,6 @@
 """The fits that a document needs. Only those that have changed are solved."""
 
+from functools import partial
 from typing import Any
 
 from lsviz.analysis.fit_columns import DiagnosedFit, fit_columns, needs_search
@@ -9,6 +10,7 @@ from lsviz.arrays import Columns
 from lsviz.charts.stage import Stage
 from lsviz.documents.document import Document
 from lsviz.documents.study import Study, study
+from lsviz.documents.teaching.memory import remembered
 from lsviz.errors import LsvizError
 from lsviz.session.jobs import Jobs
 from lsviz.spec import Spec
@@ -20,6 +22,10 @@ class Fits:
     def __init__(self, jobs: Jobs) -> None:
         self.jobs = jobs
         self._known: list[Study] = []
+
+    @property
+    def known(self) -> tuple[Study, ...]:
+        return tuple(self._known)
 
     def stage(self, document: Document) -> Stage:
         """Raises `Pending` until every search that it needs has ended."""
@@ -57,7 +63,10 @@ class Fits:
         document, fit = main.document, main.visible_fit
         if not document.view.extend or fit is None or len(main.axes) != 1:
             return ()
+        find = partial(
+            self.jobs.result, "Looking for equally good models", document.fit_key, equally_good, fit
+        )
         try:
-            return self.jobs.result("Looking for equally good models", document.fit_key, equally_good, fit)
+            return remembered(fit, "rivals", None, find)  # A whole class may share the fit.
         except LsvizError:  # Too few points, or cancelled. The fit itself stands.
             return ()

@@ -2,6 +2,8 @@
 
 import json
 import secrets
+from concurrent.futures import Future
+from functools import partial
 
 import msgspec
 import pytest
@@ -12,15 +14,22 @@ from lsviz.classroom.room_keys import code_of
 from lsviz.classroom.room_seat import Knock
 from lsviz.documents import sharing, storage
 from lsviz.errors import LsvizError
+from lsviz.examples import EXAMPLES, FIRST
+from lsviz.session import conversation, fits
 from lsviz.session.commands import Numbered
+from lsviz.session.jobs import Pending
+from lsviz.ui.visits import workers
 from lsviz.ui.visits.classes import CLASSES
 from lsviz.ui.visits.visitors import Visitors
+from tests.classroom.desks import REVEAL, guess, revise
 from tests.classroom.scripted import question_in
 
 KEY = "a key that a teacher's browser made"
 START = {"type": "start class", "key": KEY}
 ASK, KEEP = {"type": "ask class", "value": "answer"}, {"type": "keep scene"}
 TWO_QUESTIONS = (ASK, KEEP, {"type": "ask afresh"}, KEEP, {"type": "step", "by": -1})
+GUESS = ASK | {"value": "guess"}
+GROWTH = {"type": "open cells", "value": "hours\tcells\n1\t2\n2\t4.2\n3\t7.9\n4\t16.5\n5\t31\n6\t65"}
 MARKS = {"type": "open cells", "value": "hours\tmark\n1\t4711\n2\t5\n3\t7"}
 
 
@@ -94,7 +103,7 @@ class Phone:
             if reply["type"] == "view":
                 self.view, self.question = reply, question_in(reply)
             elif reply["type"] == "receipt":
-                self.knock = Knock(self.knock.secret, reply["receipt"], reply["heard"], reply["scene"])
+                self.knock = Knock(self.knock.secret, reply["receipt"], reply["heard"])
                 self.unsent = [each for each in self.unsent if each.number > reply["heard"]]
         return self
 
@@ -277,3 +286,128 @@ def test_at_their_own_pace_students_keep_their_scene_through_a_restart():
     behind.join(again).say("first")
     ahead.join(again).say("second")
     assert said(again) == [["first"], ["second"]]
+
+
+def test_an_example_does_not_bring_the_scenes_of_private_work_along():
+    teacher = teaching(START, rule("own_pace"))
+    phone = Phone(teacher)
+    do(teacher, MARKS, KEEP, {"type": "open example", "value": list(EXAMPLES)[1]})
+    assert "4711" not in json.dumps(phone.catch_up().view)
+    teacher = teaching(MARKS, KEEP, START | {"key": KEY * 2}, {"type": "open example", "value": FIRST})
+    assert not teacher.is_private
+
+
+def test_a_reopened_class_has_its_port_and_is_not_shown_what_was_opened_since(monkeypatch):
+    taken = {8601}
+    monkeypatch.setattr(CLASSES, "serve", lambda room, port: port or min({8601, 8602} - taken))
+    teacher = teaching(ASK)
+    teacher.may_open_port = True
+    phone = Phone(do(teacher, START))
+    taken.clear()
+    do(teacher, {"type": "end class"}, MARKS, {"type": "reopen class"})
+    assert CLASSES.port(teacher.room) == 8602
+    with pytest.raises(TurnedAway, match="Waiting"):
+        phone.join(teacher)
+    again = resumed(do(teacher, {"type": "end class"}).to_keep(0))
+    again.may_open_port = True
+    assert CLASSES.port(do(again, {"type": "reopen class"}).room) == 8602
+
+
+def test_a_student_cannot_name_a_scene_that_the_class_has_not_reached():
+    teacher = teaching(ASK, KEEP, GUESS, revise("words", "SECRET"), KEEP, {"type": "step", "by": -1}, START)
+    knock = Phone(teacher).knock
+    teacher = do(resumed(teacher.to_keep(0)), START)
+    assert '"scene":0' in knock.receipt
+    seat = teacher.room.admit(Knock(knock.secret, knock.receipt.replace('"scene":0', '"scene":1')))
+    assert "SECRET" not in "".join(seat.serve([Numbered(1, guess(1, 1)[0])], False, False))
+    assert not teacher.results.sheets
+
+
+def test_the_reveal_closes_guesses_for_a_student_who_keeps_a_finger_down():
+    teacher = teaching(GUESS, START)
+    phone = Phone(teacher).do(**guess(1, 1)[1])
+    before = teacher.results
+    do(teacher, REVEAL)
+    assert "closed" in phone.do(**guess(2, 2)[1]).view["message"]["text"]
+    assert teacher.results == before
+    do(teacher, {"type": "ask afresh"})
+    phone.catch_up().do(**guess(2, 2)[1])
+    assert len(teacher.results.sheets) == 2
+
+
+def test_a_scene_that_asks_for_a_guess_hides_the_fit_though_the_view_had_hidden_it_already():
+    teacher = teaching(KEEP, REVEAL | {"value": True}, GUESS | {"in_scene": True}, START, rule("own_pace"))
+    assert "R²" not in json.dumps(Phone(teacher).view, ensure_ascii=False)
+
+
+def measured(teacher, *rows):
+    phone = Phone(teacher)
+    for row in rows:
+        phone.do(type="add row", to=phone.question, value=row.split())
+    return do(teacher, {"type": "cancel"}).stage.study.fit.observed.tolist()
+
+
+def test_a_correction_of_one_class_is_not_laid_on_the_rows_of_another():
+    teacher = teaching({"type": "open blank"}, {"type": "ask class", "value": "measure"}, START)
+    unused = {"type": "open kept", "work": {"id": "", "text": storage.dumps(teacher.document).decode()}}
+    measured(teacher, "1 10", "2 20", "3 30")
+    do(teacher, {"type": "type", "cells": [{"row": 1, "column": "y", "text": "21"}]})
+    do(teacher, {"type": "delete", "rows": [0]}, {"type": "end class"})
+    saved = unused | {"work": {"id": "", "text": storage.dumps(teacher.document, teacher.results).decode()}}
+    assert do(teacher, saved).stage.study.fit.observed.tolist() == [21, 30]
+    assert not do(teacher, {"type": "clear results"}).results.students
+    assert measured(do(teacher, START | {"key": KEY * 2}), "1 5", "2 6", "3 8") == [5, 6, 8]
+
+    other = teaching(unused, START | {"key": KEY * 3})
+    measured(other, "1 5", "2 6", "3 8")
+    assert do(other, saved).stage.study.fit.observed.tolist() == [5, 6, 8, 10, 20, 30]
+    assert "corrections" in other.message.text
+
+
+class Search:
+    """In place of a worker. It ends when the test says so."""
+
+    queued, share_done = False, 0.0
+
+    def __init__(self, function, *args, **named):
+        self.future, self._work = Future(), partial(function, *args, **named)
+        self.cancel = self.future.cancel
+
+    def finish(self):
+        self.future.set_result(self._work())
+
+
+def once_found(work):
+    """What it gives, and how many searches it waited for."""
+    for searches in range(10):
+        try:
+            return work(), searches
+        except Pending as pending:
+            pending.job.finish()
+    raise AssertionError("It never stops searching.")
+
+
+def test_a_students_search_runs_in_a_worker_and_the_teachers_are_not_made_again(monkeypatch):
+    monkeypatch.setattr(workers, "start", Search)
+    teacher = teaching(GROWTH, ASK, revise("free", True), START)
+    curve = {"type": "remodel", "value": {"type": "formula", "text": "a*exp(b*hours)"}}
+    for command in curve, {"type": "add pin"}, {"type": "leave out", "rows": [5]}:
+        once_found(partial(conversation.view_after, teacher, [Numbered(teacher.acknowledged + 1, command)]))
+    assert teacher.stage.pinned and not teacher.stage.fit.is_linear
+    phone = Phone(teacher).offline(type="leave out", rows=[0]).say_offline("It bends")
+    with pytest.raises(Pending):
+        phone.seat.serve(phone.unsent, True, False)
+    Phone(teacher).say("Meanwhile")
+    assert once_found(partial(phone.seat.serve, phone.unsent, True, False))[1] == 1
+    assert said(teacher) == [["It bends", "Meanwhile"]] and phone.seat.stage.fit.n == 4
+
+
+def test_the_models_that_fan_out_are_found_once_for_the_whole_class(monkeypatch):
+    asked = []
+    monkeypatch.setattr(workers, "start", Search)
+    monkeypatch.setattr(fits, "equally_good", lambda fit: asked.append(fit) or ())
+    teacher = teaching(ASK, START)
+    extend = Numbered(teacher.acknowledged + 1, {"type": "set", "path": "view.extend", "value": 1})
+    once_found(partial(conversation.view_after, teacher, [extend]))
+    Phone(teacher).say("one").say("two")
+    assert len(asked) == 1

@@ -14,6 +14,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from lsviz import limits
 from lsviz.ui.server import tries
 from tests.browser.driver import Server
+from tests.classroom.desks import revise
 from tests.classroom.scripted import Student, Teacher, apart, classes_run_side_by_side, fetch
 
 ASK = {"type": "ask class", "value": "answer"}
@@ -67,6 +68,14 @@ async def a_flood_holds_up_nobody(teacher, url):
     return quiet
 
 
+async def commands_wait_for_a_students_search(teacher, url):
+    curve = {"type": "remodel", "value": {"type": "formula", "text": "p*speed^k"}}
+    await teacher.do(curve, ASK, revise("free", True))
+    student = await Student().join(url)
+    view = await student.do(*({"type": "leave out", "rows": [row]} for row in (0, 1)), student.saying("late"))
+    assert view["leftOut"] == [0, 1] and "reached the teacher" in str(view["around"])
+
+
 async def wrong_codes_are_slowed(url):
     for _ in range(2 * tries.FREE_TRIES):
         began = time.monotonic()
@@ -84,6 +93,7 @@ def test_a_laptop_opens_a_port_for_each_class_until_it_is_behind_a_proxy():
         assert ports(server) - before == {urlsplit(url).port, urlsplit(other).port}
         await only_the_class_is_served(url, other, first.token)
         student = await a_flood_holds_up_nobody(first, url)
+        await commands_wait_for_a_students_search(second, other)
         await wrong_codes_are_slowed(other)
 
         for teacher in (first, second):

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from lsviz.documents import opening
+from lsviz.documents.asking.asked import is_closed
 from lsviz.documents.asking.pooling import as_table, without_rows
 from lsviz.documents.asking.question import (
     LARGEST,
@@ -17,7 +18,7 @@ from lsviz.documents.asking.question import (
     Pool,
     Question,
 )
-from lsviz.documents.asking.results import tidied
+from lsviz.documents.asking.results import Topic, tidied
 from lsviz.documents.commands.column_roles import ChooseGroup
 from lsviz.documents.commands.command import Edit
 from lsviz.documents.commands.naming import with_column_names
@@ -47,7 +48,8 @@ class _Asking(Edit, frozen=True):
             kept = bare(after)  # The question is about other things than the scene had.
         else:
             kept = replace(kept, view=replace(kept.view, question=view.question, free=view.free))
-            if view.layers.hide_fit != document.view.layers.hide_fit:
+            is_new = Topic.of(after) != Topic.of(document)  # The view may have hidden its fit already.
+            if view.layers.hide_fit != document.view.layers.hide_fit or (is_new and view.layers.hide_fit):
                 kept = changed(kept, "view.layers.hide_fit", view.layers.hide_fit)
         scenes[after.scene] = replace(scenes[after.scene], document=kept)
         return replace(after, scenes=tuple(scenes))
@@ -77,6 +79,8 @@ class AskAfresh(_Asking, frozen=True):
         question, pool = document.view.question, document.pool
         if question and pool and question.kind == "measure":
             return replace(without_rows(document), pool=replace(pool, id=_new_id(), screened=True))
+        if is_closed(document):
+            document = changed(document, "view.layers.hide_fit", True)
         return changed(document, "view.question.id", _new_id()) if question else document
 
 

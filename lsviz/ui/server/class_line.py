@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -18,6 +19,7 @@ from lsviz.classroom.room_seat import Knock, Lead, Seat
 from lsviz.errors import LsvizError
 from lsviz.session.commands import Numbered
 from lsviz.session.conversation import Commands, Hello, Ping
+from lsviz.session.jobs import Pending
 from lsviz.session.previews import Preview
 from lsviz.spec import Record
 from lsviz.ui.server.line import send
@@ -166,6 +168,7 @@ class _Line:
 
     def close(self) -> None:
         self._task.cancel()
+        self._seat.fits.jobs.drop_unfinished()
         if (lines := _lines.get(self._seat.room, {})).get(self._seat.student_id) is self:
             del lines[self._seat.student_id]
 
@@ -217,23 +220,39 @@ class _Line:
         """With the processor time that they took."""
         seat = self._seat
         if self._entries is not None or self._catch_up:
-            entries, catch_up, greeted = self._entries, self._catch_up, self._greeted
-            self._entries, self._catch_up, self._greeted = None, False, greeted or catch_up
-            self._light = None
-            if self._preview:
-                self._wake.set()
-            return await _in_thread(lambda: _timed(lambda: seat.serve(entries, greeted, catch_up)))
+            return await self._serve()
         request, self._preview = self._preview, None
         if request is None or not self._greeted:
             return [], 0.0
         # A thread would cost more than the frame of a light drag. But the loop serves everyone.
         kind = type(request.action), getattr(request.action, "handle", None), request.spaces
-        if request.action and self._light == kind:
-            replies, seconds = _timed(lambda: [seat.frame(request)])
-        else:
-            replies, seconds = await _in_thread(lambda: _timed(lambda: [seat.frame(request)]))
+        draw = partial(_timed, lambda: [seat.frame(request)])
+        replies, seconds = draw() if request.action and self._light == kind else await _in_thread(draw)
         self._light = kind if seconds < _QUICK_SECONDS else None
         return replies, seconds
+
+    async def _serve(self) -> tuple[list[str], float]:
+        entries, catch_up, greeted = self._entries, self._catch_up, self._greeted
+        self._entries, self._catch_up, self._light = None, False, None
+
+        def serve() -> list[str] | Pending:
+            try:
+                return self._seat.serve(entries, greeted, catch_up)
+            except Pending as search:
+                return search.with_traceback(None)
+
+        found, seconds = await _in_thread(partial(_timed, serve))
+        if isinstance(found, Pending):  # A worker has it, and no thread waits.
+            unheard = [entry for entry in entries or () if entry.number > self._seat.acknowledged]
+            self._entries, self._catch_up = [*unheard, *(self._entries or ())], self._catch_up or catch_up
+            self._greeted |= catch_up and not unheard
+            loop, wake = asyncio.get_running_loop(), self._wake
+            found.job.future.add_done_callback(lambda _: loop.call_soon_threadsafe(wake.set))
+            return [], seconds
+        self._greeted |= catch_up
+        if self._preview:
+            self._wake.set()
+        return found, seconds
 
 
 def _timed(work: Callable[[], T]) -> tuple[T, float]:

@@ -11,6 +11,7 @@ from lsviz import limits
 from lsviz.charts.audience import Audience
 from lsviz.classroom.room import Register, Room, Secret
 from lsviz.classroom.room_keys import code_of
+from lsviz.documents.asking.pooling import without_class
 from lsviz.documents.asking.question import Key
 from lsviz.documents.asking.results import Results
 from lsviz.documents.commands.answers import ShowAnswers
@@ -20,7 +21,7 @@ from lsviz.documents.document import changed
 from lsviz.errors import LsvizError
 from lsviz.session import wire
 from lsviz.spec import Record
-from lsviz.ui.visits import requests
+from lsviz.ui.visits import requests, workers
 from lsviz.ui.visits.autosave import Piece
 from lsviz.ui.visits.classes import CLASSES
 from lsviz.ui.visits.visitor import Visitor
@@ -74,6 +75,7 @@ class Teacher(Visitor):
     is_connected = False
     may_open_port = False  # Only for someone at the computer that runs lsviz.
     _room: Room | None = None
+    _port: int | None = None  # Students' browsers know who they are only at the same address.
     _shown: Piece | None = None
     _viewed: object = None
     _kept: tuple[object, str] = (None, "")
@@ -104,8 +106,14 @@ class Teacher(Visitor):
         """Lessons and examples are shown to the class. Other work is only if the teacher has chosen it."""
         if self.learning:
             return False
-        piece = self.autosave.piece(self.document)
-        return not (piece is self._shown or (piece.is_example and self.document.table.credit))
+        document, room = self.document, self.room
+        piece = self.autosave.piece(document)
+        if piece is self._shown:
+            return False
+        # An example takes over the scenes of the work before it.
+        seen = room.document.tables() if room and room.document else set()
+        is_public = document.table.credit and all(table.credit for table in document.tables() - seen)
+        return not (piece.is_example and is_public)
 
     @property
     def has_news(self) -> bool:
@@ -121,9 +129,9 @@ class Teacher(Visitor):
             room = self.room
             self._viewed = room and room.register
             view = super().view()
-            if room and self.stage and not self.is_private:
+            if room and not self.is_private:
                 self._shown = self._shown if self.learning else self.autosave.piece(self.document)
-                room.show(self.document, self.stage.study)
+                room.show(self.document, self.fits.known)
             return view | {"classHeard": room and sum(room.register.heard.values())}
 
     def carry_out(self, command: Command) -> None:
@@ -132,9 +140,11 @@ class Teacher(Visitor):
             case StartClass() | ReopenClass() if room:
                 room.rule("address_shown", True)
             case StartClass(key):
-                self._start(Register(key))
+                self._open_room(Register(key), None)
+                self._shown = None
+                self.carry_out(ShowToClass())
             case ReopenClass() if ended := self.ended_room:
-                self._start(msgspec.structs.replace(ended.register, ended=False))
+                self._open_room(msgspec.structs.replace(ended.register, ended=False), self._port)
             case ShowAnswers("named", False) if room:
                 room.rule("names_shown", False)
                 super().carry_out(command)
@@ -149,7 +159,7 @@ class Teacher(Visitor):
                 room.remove(student)
             case ClearResults():
                 cleared = reduce(Results.without_student, self.earlier_students, self.results)
-                self.results = cleared if cleared.students else Results()
+                self.results = cleared if cleared.students or self._has_edited_rows else Results()
             case EndClass() if room:
                 room.end()
                 CLASSES.close(room)
@@ -169,26 +179,32 @@ class Teacher(Visitor):
             if room is None:
                 return kept
             shown = self._shown.entry if self._shown else ""
-            record = _KeptClass(room.register, self.results, CLASSES.port(room), shown, kept["place"])
+            record = _KeptClass(room.register, self.results, self._port, shown, kept["place"])
             if record != self._kept[0]:
                 self._kept = record, secrets.token_hex(8)
         text = None if stamp == self._kept[1] else wire.encode(record)
         running = not record.register.ended
         return kept | {"class": {"id": room.code, "stamp": self._kept[1], "text": text, "running": running}}
 
-    def _start(self, register: Register) -> None:
-        self._open_room(register, 0)
-        self._shown = None
-        self.carry_out(ShowToClass())
+    @property
+    def _has_edited_rows(self) -> bool:
+        """The empty places must then stay, or those edits would fall on the next class's rows."""
+        histories = filter(None, (self.history, self.own_work))
+        steps = (step for each in histories for step in (*each.past, each.present, *each.future))
+        return any(without_class(step) != step for step in steps)
 
-    def _open_room(self, register: Register, port: int) -> None:
-        room = Room(self, register)
+    def _open_room(self, register: Register, port: int | None) -> None:
+        """On the port that the class had, if it can."""
+        room = Room(self, register, workers.start)
         with CLASSES.lock:
             if CLASSES.get(room.code):
                 raise LsvizError("This class is running in another tab.")
             if not register.ended:
-                CLASSES.open(room, port if self.may_open_port else None)
-        self._room = room
+                CLASSES.open(room, (port or 0) if self.may_open_port else None)
+        self._room, self._port = room, port if register.ended else CLASSES.port(room)
+        if port not in (None, self._port):
+            room.rule("address_shown", True)
+            self.tell("The class has a new address, since its port was taken. Ask everyone to open it.")
 
     def _resume_class(
         self, work: requests.Kept | None, place: requests.Place, taught: requests.Taught
@@ -215,9 +231,7 @@ class Teacher(Visitor):
         if running and other:
             with other.lock:
                 self.results, self._room, running.teacher = other.results.joined(self.results), running, self
+            self._port = CLASSES.port(running)
             return
         self.results = kept.results.joined(self.results)
-        self._open_room(kept.register, kept.port or 0)
-        if self.room and kept.port not in (None, CLASSES.port(self.room)):
-            self.room.rule("address_shown", True)
-            self.tell("The class has a new address, since its port was taken. Ask everyone to open it.")
+        self._open_room(kept.register, kept.port)

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from lsviz.documents import storage
+from lsviz.documents.asking.pooling import without_class
 from lsviz.documents.asking.results import Results
 from lsviz.documents.commands.command import Command
 from lsviz.documents.document import Document
@@ -172,6 +173,11 @@ class Visitor(Learner):
         self._make_room(_BYTES_FOR_A_CHARACTER * len(data))
         document, results = storage.load_work(data, what)
         self.results = self.results.joined(results)
+        if not self.results.keeps_places_of(results) and (plain := without_class(document)) != document:
+            self.tell(
+                "Its rows have joined another class's, without your corrections. The file still has those."
+            )
+            return plain
         return document
 
     def _take(self, name: str, purpose: requests.Purpose) -> None:

@@ -67,8 +67,8 @@ export class Connection {
   connect() {
     const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}${location.pathname}/line`);
     socket.onopen = () => {
-      const { secret, receipt, heard, scene } = this.pocket.state;
-      socket.send(JSON.stringify({ type: "knock", secret, receipt, heard, scene }));
+      const { secret, receipt, heard } = this.pocket.state;
+      socket.send(JSON.stringify({ type: "knock", secret, receipt, heard }));
     };
     socket.onclose = () => (this.welcomed = false);
     socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
@@ -82,7 +82,7 @@ export class Connection {
     this.silentBeats = 0;
     if (reply.type === "welcome") this.catchUp(reply.version);
     else if (reply.type === "news") this.onnews(reply.moved);
-    else if (reply.type === "receipt") this.pocket.update({ receipt: reply.receipt, heard: reply.heard, scene: reply.scene });
+    else if (reply.type === "receipt") this.pocket.update({ receipt: reply.receipt, heard: reply.heard });
     else if (reply.type === "refusal") {
       Object.assign(this, { refusal: reply.words, over: reply.final, welcomed: false });
       this.onstanding(reply.words, reply.final);

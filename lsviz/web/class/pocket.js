@@ -9,7 +9,7 @@ export class Pocket {
     this.key = PREFIX + code;
     const secret = crypto.getRandomValues(new Uint32Array(4)).join("-");
     /** @type {PocketState} */
-    this.state = { secret, receipt: "", count: 0, entries: [], heard: 0, scene: null, tab: "", saved: 0 };
+    this.state = { secret, receipt: "", count: 0, entries: [], heard: 0, tab: "", saved: 0 };
     try {
       Object.assign(this.state, JSON.parse(localStorage.getItem(this.key) ?? "{}"));
       for (const [key, text] of Object.entries(localStorage)) {

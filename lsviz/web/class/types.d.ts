@@ -6,7 +6,6 @@ interface PocketState {
   count: number;
   entries: Numbered[]; // Those after `heard`.
   heard: number;
-  scene: number | null;
   draft?: { table?: string; texts: string[] };
   tab: string;
   saved: number;
@@ -15,6 +14,6 @@ interface PocketState {
 type ClassReply =
   | { type: "welcome"; version: number }
   | { type: "news"; moved: boolean }
-  | { type: "receipt"; receipt: string; heard: number; scene: number | null }
+  | { type: "receipt"; receipt: string; heard: number }
   | { type: "refusal"; words: string; final: boolean }
   | { type: "pong" };
