@@ -16,7 +16,7 @@ from lsviz.documents.study import Study
 from lsviz.documents.teaching.handles import handles
 from lsviz.documents.teaching.teaching import Teaching
 from lsviz.errors import LsvizError
-from lsviz.formulas.numbers import significant
+from lsviz.formulas.numbers import to_error
 
 WAITING = Text(tag("p", "You are in. Watch the teacher's screen for now.", class_="lsviz-waiting"))
 PAUSED = "The teacher has paused the class."
@@ -88,7 +88,11 @@ class Desk:
         ]
         rows: list[Part] = [
             Group(
-                [words(row_text(document, row), "plain"), Button("Take back", replies.TakeBack(to, at))], True
+                [
+                    words(row_text(document, row), "plain"),
+                    Button("Take back", replies.TakeBack(to, at), self.paused, look="secondary"),
+                ],
+                True,
             )
             for at, row in enumerate(answer.rows)
             if row
@@ -112,13 +116,12 @@ class Desk:
             ).items()
         except LsvizError as why_not:
             return [_status(str(why_not), "closed")]
-        found = f"Your sample gives {name} {significant(value, 3)}"
-        found += f" (95% interval {significant(low, 3)} to {significant(high, 3)})."
+        truth = float(asked.sampler(teaching).truth[fit.names.index(name)])
+        estimate, start, end = to_error([value, low, high], (high - low) / 2)
+        found = f"Your sample gives {name} {estimate} (95% interval {start} to {end})."
         if not teaching.hidden:
-            truth = asked.sampler(teaching).truth[fit.names.index(name)]
-            found += (
-                f" It {'catches' if low <= truth <= high else 'misses'} the true {significant(truth, 3)}."
-            )
+            (true,) = to_error([truth], (high - low) / 2)
+            found += f" It {'catches' if low <= truth <= high else 'misses'} the true {true}."
         return [
             words(found if low <= high else "Your sample could not be fitted.", "plain"),
             self._standing("", True),

@@ -2,6 +2,10 @@
 
 from functools import partial
 
+from markupsafe import Markup
+
+from lsviz.charts.html.markup import join, tag
+from lsviz.controls import audience
 from lsviz.controls.parts import Box, Button, Choice, Group, Part, Switch, typed, words
 from lsviz.documents.asking import asked
 from lsviz.documents.asking.question import Question
@@ -9,6 +13,7 @@ from lsviz.documents.asking.results import Results, Topic
 from lsviz.documents.commands.asking import AskAfresh, AskClass, KeepRows, ReviseQuestion
 from lsviz.documents.commands.column_roles import ChooseGroup
 from lsviz.documents.commands.settings import Set
+from lsviz.documents.document import Document
 from lsviz.documents.study import Study
 from lsviz.documents.teaching.teaching import Teaching
 
@@ -48,6 +53,19 @@ def question(study: Study, results: Results, in_scene: bool = False) -> list[Par
         Group(settings),
         Group(afterwards),
     ]
+
+
+def caption(document: Document, in_lesson: bool) -> Markup:
+    """For a class's projector. What follows the first paragraph may answer the question, so it waits."""
+    asking = document.view.question
+    if document.scene is None or not (asking and asking.words):  # Then students read it all themselves.
+        return audience.caption(document)
+    task, *rest = (tag("p", part) for part in document.scenes[document.scene].caption.split("\n\n"))
+    # A lesson's task names the controls of someone alone. Only where the teacher still does it is it kept.
+    is_teachers = asking.kind == "answer" or (asking.kind == "predict" and asking.at is None)
+    if rest and not asked.is_closed(document):
+        rest = [tag("details", tag("summary", "What to notice" if in_lesson else "More"), *rest)]
+    return audience.caption(document, join([task if is_teachers or not in_lesson else None, *rest]))
 
 
 def _settings(study: Study, asking: Question, in_scene: bool) -> list[Part]:

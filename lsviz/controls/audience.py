@@ -32,10 +32,12 @@ def questions(study: Study) -> list[Part]:
     return found
 
 
-def caption(document: Document) -> Markup:
+def caption(document: Document, lines: Markup | None = None) -> Markup:
+    """`lines` take the place of the scene's own paragraphs."""
     scene = None if document.scene is None else document.scenes[document.scene]
     name = tag("h2", scene.name) if scene and scene.name else None
-    lines = join(tag("p", part) for part in scene.caption.split("\n\n")) if scene else None
+    if scene and lines is None:
+        lines = join(tag("p", part) for part in scene.caption.split("\n\n"))
     return tag("div", name, lines, class_="lsviz-caption", role="status", tabindex=0 if scene else None)
 
 

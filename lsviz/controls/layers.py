@@ -69,7 +69,9 @@ def in_use(study: Study) -> list[Part]:
         found += sliders.coefficients(teaching)
         if layers.landscape.on and not layers.landscape.method:
             found.append(_surface(study))
-    if layers.squares and not (layers.shows_guess or layers.flat):
+    question = study.document.view.question
+    is_guessed = layers.shows_guess or (question and question.kind == "guess")
+    if layers.squares and not (is_guessed or layers.flat):
         found.append(_distance(study))
     return found
 

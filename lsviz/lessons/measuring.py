@@ -4,7 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from lsviz.documents.asking.question import Pool
-from lsviz.documents.document import Document, Scene
+from lsviz.documents.document import Document, Scene, changed
 from lsviz.documents.table import Table
 from lsviz.lessons.lesson import asking, step
 from lsviz.spec import Spec
@@ -30,6 +30,14 @@ def arm_span() -> tuple[Scene, ...]:
         hide_fit=True,
     )
     view = replace(beyond.document.view, probe=_TALL, extend=0.5, residual_bars=False)
+    rule = step(
+        "Is arm span just height?",
+        "An old rule of artists says that the two are equal. Compare the slope, and its interval, with 1.",
+        "Another group would give another slope. If 1 lies inside the slope's 95% interval, "
+        "these people are no evidence against a slope of 1.",
+        people,
+        asking("answer", "Is 1 inside the slope's 95% interval?", "Yes", "No"),
+    )
     return (
         step(
             "Does your height give your arm span?",
@@ -38,7 +46,9 @@ def arm_span() -> tuple[Scene, ...]:
             "Twelve made-up people stand in until a class has sent three rows. "
             "Each new point moves the line less than the first ones did.",
             people,
-            asking("measure", "Measure your height, and your arm span from fingertip to fingertip."),
+            asking(
+                "measure", "Measure your height and your arm span, fingertip to fingertip, in centimetres."
+            ),
         ),
         step(
             "Which line suits these people?",
@@ -51,12 +61,6 @@ def arm_span() -> tuple[Scene, ...]:
             guess=True,
         ),
         replace(beyond, document=replace(beyond.document, view=view)),
-        step(
-            "Is arm span just height?",
-            "An old rule of artists says that the two are equal. Compare the fit's slope with 1.",
-            "Another group would give another slope. If 1 lies inside the slope's 95% interval, "
-            "these people are no evidence against a slope of 1.",
-            people,
-            asking("answer", "Is 1 inside the slope's 95% interval?", "Yes", "No"),
-        ),
+        # Present has no table of coefficients, so there the sentence gives the interval.
+        replace(rule, document=changed(rule.document, "view.heading", "both")),
     )

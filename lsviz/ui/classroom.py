@@ -25,6 +25,7 @@ from lsviz.ui.widgets import button, control, say
 from lsviz.wording import counted
 
 _LISTED = 40  # Students. The page is drawn every second while they answer.
+_IN_LIST = "students listed"
 _SWITCHES: dict[str, Rule] = {"Pause": "paused", "Close the door": "door_closed", "Show names": "names_shown"}
 
 
@@ -47,6 +48,7 @@ def menu() -> None:
                 st.html(_joined(room), width="content")
         popover = st.popover("Class", key="class", type="tertiary", on_change="rerun")
     if not popover.open:
+        st.session_state.pop(_IN_LIST, None)
         return
     with popover, st.container(key="class-controls", width=320, gap="xsmall"):
         if room:
@@ -113,7 +115,7 @@ def _way_in(url: str, code: str) -> str:
 def _joined(room: Room) -> str:
     rules, count = room.register.rules, tag("b", len(room.register.heard), data_lsviz="joined")
     states = (" · paused" * rules.paused, " · door closed" * rules.door_closed)
-    return tag("span", count, " joined", *states, class_="lsviz-joined")
+    return tag("span", count, " joined", *states, class_="lsviz-joined" + " lsviz-paused" * rules.paused)
 
 
 def _controls(room: Room) -> None:
@@ -134,15 +136,18 @@ def _controls(room: Room) -> None:
     if listing.open:
         with listing:
             _students(room)
+    else:
+        st.session_state.pop(_IN_LIST, None)
 
 
 def _students(room: Room) -> None:
-    """In the order in which they joined, so that no button moves when another comes."""
+    """In the order in which they joined, and with a gap for one who is removed, so that no button moves."""
     results, register = current().visitor.results, room.register
     names = results.names()
     if not register.rules.names_shown:
         names = {who: f"Student {number}" for number, who in enumerate(names, 1)}
-    joined = [who for who in names if who in register.heard]
+    present = (who for who in names if who in register.heard)
+    joined = st.session_state[_IN_LIST] = list(dict.fromkeys([*st.session_state.get(_IN_LIST, ()), *present]))
     if not joined:
         say("Nobody has joined yet.")
     if len(joined) > _LISTED:
@@ -154,8 +159,8 @@ def _students(room: Room) -> None:
     with st.container(gap=None, height=200 if len(joined) > 5 else "content", border=False):
         for who in joined:
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-                say(names[who], "plain")
-                button("Remove", RemoveStudent(who), type="tertiary")
+                say(names.get(who, "Removed"), "plain")
+                button("Remove", RemoveStudent(who), type="tertiary", disabled=who not in names)
 
 
 def _results() -> None:

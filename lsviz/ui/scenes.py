@@ -15,7 +15,8 @@ def stepper(document: Document) -> None:
     if not document.scenes:
         return
     with st.container(key="stepper"):
-        st.html(audience.caption(document))
+        visitor = current().visitor
+        st.html(asking.caption(document, visitor.learning) if visitor.room else audience.caption(document))
         with st.container(key="steps", horizontal=True, vertical_alignment="center", width="content"):
             draw(audience.steps(document))
 

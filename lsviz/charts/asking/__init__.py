@@ -29,6 +29,8 @@ def add_class(stage: Stage, board: Board) -> None:
                 panel.marks = [mark for mark in panel.marks if not mark.handle]
         return
     notes = written.held_back(study)
+    if written.has_stand_ins(study):
+        notes += tag("p", "Made-up people stand in until the class has sent three rows.", class_="lsviz-wild")
     if question:
         if question.kind == "measure" and not study.shown.any():
             board.regions["equation"] = tag("p", "The class's points will appear here.")

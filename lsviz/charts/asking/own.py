@@ -1,16 +1,19 @@
-"""A student's own prediction or sample, on their board. A guess is the teaching layer of that name."""
+"""A student's own rows, prediction or sample, on their board. A guess is the teaching layer of that name."""
 
 import numpy as np
 from markupsafe import Markup
 
 from lsviz.charts.asking.guesses import mark_truth, prediction_panel
+from lsviz.charts.asking.written import has_stand_ins
 from lsviz.charts.html.markup import tag
 from lsviz.charts.parts import Board, Mark
 from lsviz.charts.stage import Stage
+from lsviz.charts.styles import GUESS
 from lsviz.charts.teaching import guess, piles
 from lsviz.charts.teaching.canvas import Canvas, one
 from lsviz.documents.asking import asked
 from lsviz.documents.asking.results import Topic
+from lsviz.documents.table import positions
 from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import significant
 
@@ -25,7 +28,9 @@ def add(stage: Stage, board: Board, canvas: Canvas | None, student: str) -> None
         return
     answered = student in audience.results.answers(Topic.of(stage.study.document))
     try:
-        if question.kind == "sample" and answered:
+        if question.kind == "measure":
+            _rows(canvas)
+        elif question.kind == "sample" and answered:
             sample = asked.samples(canvas.teaching, question, [student])
             board.regions |= dict.fromkeys(
                 ("scores", "coefficients"), Markup()
@@ -39,6 +44,21 @@ def add(stage: Stage, board: Board, canvas: Canvas | None, student: str) -> None
             _mark(canvas, question.at)
     except LsvizError as why_not:
         board.regions["layers"] = tag("p", str(why_not), class_="lsviz-note")
+
+
+def _rows(canvas: Canvas) -> None:
+    """Theirs stand out from the table's own. Figures for made-up people would contradict the projector."""
+    study, regions = canvas.stage.study, canvas.board.regions
+    own = [row for row in sorted(study.document.edits.measured) if study.shown[row]]
+    if own and len(own) < study.shown.sum() and len(canvas.views) == 1:
+        ((name, panel),) = canvas.views.items()
+        x, y = (positions(study.columns[each][own]) for each in (name, study.spec.y))
+        panel.marks.append(Mark("lowest", "dots", x, y, width=14, colour=GUESS))
+    if has_stand_ins(study):
+        regions |= dict.fromkeys(("scores", "coefficients"), Markup())
+        regions["equation"] = tag(
+            "p", "Purple is yours. Blue is made up." if own else "These people are made up."
+        )
 
 
 def _mark(canvas: Canvas, at: float) -> None:

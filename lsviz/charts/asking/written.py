@@ -41,6 +41,12 @@ def rows(roll: Roll) -> Markup:
     )
 
 
+def has_stand_ins(study: Study) -> bool:
+    """Whether a lesson's made-up rows are still on the chart."""
+    document = study.document
+    return bool(document.pool and document.pool.replaces and study.shown[: document.table.size].any())
+
+
 def held_back(study: Study) -> Markup:
     edits = study.document.edits
     if not isinstance(edits, Pooled):

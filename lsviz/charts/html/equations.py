@@ -69,6 +69,8 @@ def heading(study: Study) -> str:
     chosen, model = study.document.view.heading, study.spec.model
     if chosen != "auto":
         return chosen
+    if study.document.view.layers.hide_notes:
+        return "equation"
     is_opaque = isinstance(model, Spline | Bumps) or (
         isinstance(model, Polynomial) and model.basis != "powers"
     )

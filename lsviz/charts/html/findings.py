@@ -74,7 +74,8 @@ def meaning(stage: Stage) -> Markup:
 
 
 def in_words(stage: Stage) -> Markup:
-    fit = _commented(stage)
+    is_chosen = stage.presenting and stage.view.heading in ("sentence", "both")
+    fit = stage.fit if is_chosen else _commented(stage)
     words = sentence(fit) if fit else ""
     if fit and awaits_intervals(fit) and (was := sentence(at_rest(fit))):
         return in_place_of(was, words)

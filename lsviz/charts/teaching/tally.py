@@ -5,8 +5,10 @@ import math
 from markupsafe import Markup
 
 from lsviz.charts.html.markup import tag
+from lsviz.charts.stage import Stage
 from lsviz.charts.styles import FIT, GUESS, QUIET, WALK
 from lsviz.charts.teaching.canvas import Canvas
+from lsviz.documents.asking.results import Topic
 from lsviz.documents.teaching.teaching import Teaching
 from lsviz.formulas.numbers import significant
 
@@ -34,11 +36,17 @@ def add(canvas: Canvas) -> None:
         for name, total in totals.items()
     )
     title = tag("caption", teaching.objective.distance.total)
-    canvas.words.append(tag("table", title, tag("tbody", *rows), class_="lsviz-tally"))
+    if totals.keys() != {_BEST} or not _class_has_guessed(canvas.stage):  # Or it heads the class's totals.
+        canvas.words.append(tag("table", title, tag("tbody", *rows), class_="lsviz-tally"))
     if verdict := " ".join(filter(None, [_comparison(teaching, totals), _share_removed(teaching, totals)])):
         canvas.say(verdict, "verdict")
     if caveats := _caveats(teaching):
         canvas.words.append(tag("p", " ".join(caveats), class_="lsviz-quiet"))
+
+
+def _class_has_guessed(stage: Stage) -> bool:
+    topic, audience = Topic.of(stage.study.document), None if stage.is_students else stage.audience
+    return bool(audience and topic and topic.kind == "guess" and audience.results.answers(topic))
 
 
 def _totals(teaching: Teaching) -> dict[str, float]:
