@@ -68,7 +68,8 @@ class Desk:
             return [_status("The fit is revealed, so answers are closed.", "closed")]
         if fit is None:
             return [_status("There is nothing to fit here yet.", "closed")]
-        to_do = "Drag the purple handles." if handles(Teaching(self.study, fit)) else "Move the sliders."
+        by_handles = "Drag the purple handles" + ", or use the sliders" * (question.kind == "guess")
+        to_do = f"{by_handles}." if handles(Teaching(self.study, fit)) else "Move the sliders."
         return [self._standing(to_do if question.at is None else "Drag the purple dot.", bool(self.answer))]
 
     def _to_answer(self, question: Question) -> list[Part]:

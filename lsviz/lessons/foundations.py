@@ -136,7 +136,7 @@ def by_hand() -> tuple[Scene, ...]:
             "How can you check the answer?",
             "The residuals are 1/15, −2/15 and 1/15. Add them up, and then add up x times each. "
             "Now drag a point straight up, and compare the three again.",
-            "They stay as 1, −2 and 1, so both sums stay 0. For any number of points the two rules are "
+            "They keep the ratio 1 : −2 : 1, so both sums stay 0. For any number of points the rules are "
             "written Aᵀr = 0. The lsviz app works them through with matrices, in its Working tab.",
             points,
         ),

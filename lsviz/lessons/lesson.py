@@ -37,14 +37,18 @@ def step(
     view = View(residual_bars=not crowded, confidence_band=False, layers=Layers(hide_notes=True, **layers))
     asks = asks and replace(asks, id=f"lesson/{zlib.crc32(question.encode())}")
     view = replace(view, question=asks, free=asks is None or asks.kind == "answer")
-    caption = re.sub(" ([=+]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", f"{do}\n\n{notice}")
+    caption = _with_whole_equations(f"{do}\n\n{notice}")
     textbook = changed(document, "spec.options.errors", "textbook")  # The figures that a course teaches.
     return Scene(question, caption, replace(textbook, view=view))
 
 
 def asking(kind: Kind, words: str = "", *choices: str, at: float | None = None) -> Question:
     """Only a class sees it. With no words of its own, students read the step's caption."""
-    return Question("", kind, words, choices, at)
+    return Question("", kind, _with_whole_equations(words), choices, at)
+
+
+def _with_whole_equations(text: str) -> str:
+    return re.sub(" ([=+]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
 
 
 def invented(name: str, x: Sequence[float], y: Sequence[float]) -> Document:

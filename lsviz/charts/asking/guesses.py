@@ -118,6 +118,11 @@ def _landscape(canvas: Canvas, values: Matrix) -> None:
     dots = [Mark("marked", "dots", x, y, width=width), Mark("lowest", "dots", x[:1], y[:1], colour=GUESS)]
     panel.marks[:0] = dots
     canvas.board.charts.append(Chart("landscape", [panel]))
+    ground = "Bluer ground is lower." if len(plane) == 2 else ""
+    if best is None:
+        ground = f"Until the reveal, you see only the ground around the lowest. {ground}"
+    key = tag("p", f"Each dot is a guess. {ground}".strip(), class_="lsviz-quiet")
+    canvas.board.regions["layers"] = join([canvas.board.regions.get("layers"), key])
 
 
 def _ground(canvas: Canvas, terrain: Terrain, places: Matrix, revealed: bool) -> Panel:
