@@ -8,14 +8,16 @@ from lsviz.errors import LsvizError
 if TYPE_CHECKING:
     from lsviz.library import PandasFit as Fit
     from lsviz.library import fit, suggest
+    from lsviz.library_runs import fit_each
     from lsviz.notebook import show
     from lsviz.tables import read_table
 
-__all__ = ["Fit", "LsvizError", "fit", "read_table", "show", "suggest"]
+__all__ = ["Fit", "LsvizError", "fit", "fit_each", "read_table", "show", "suggest"]
 
 _HOMES = {
     "Fit": "library:PandasFit",
     "fit": "library:fit",
+    "fit_each": "library_runs:fit_each",
     "read_table": "tables:read_table",
     "show": "notebook:show",
     "suggest": "library:suggest",

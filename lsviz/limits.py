@@ -10,6 +10,7 @@ CELLS = 50_000_000
 PARAMETERS = 200
 DESIGN_CELLS = 100_000_000  # rows × terms
 GROUPS = 30
+RUNS = 500
 FORMULA_CHARACTERS = 2_000
 FORMULA_DEPTH = 50
 PASTED_CHARACTERS = 2_000_000  # In a live page, which reads them without Arrow.

@@ -14,6 +14,12 @@ def contents(path: Path) -> bytes:
         raise LsvizError(f"{path} could not be opened: {error.strerror}.") from None
 
 
+def matching(path: Path) -> list[Path]:
+    """Windows leaves `*.csv` to the program."""
+    is_pattern = "*" in path.name and not path.exists()
+    return (sorted(path.parent.glob(path.name.replace("**", "*"))) if is_pattern else []) or [path]
+
+
 def check_apart(out: Path, source: Path) -> None:
-    if out.exists() and out.samefile(source):
+    if out.exists() and source.exists() and out.samefile(source):
         raise LsvizError(f"Writing to {out} would replace the data. Give another name.")

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from lsviz.cli.files import contents
 from lsviz.errors import LsvizError
-from lsviz.spec import Options
+from lsviz.spec import Options, Spec
 
 if TYPE_CHECKING:
     from lsviz.documents.document import Document
+    from lsviz.documents.table import Table
+    from lsviz.typed.options import ReadOptions
 
 
 def add_to(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +35,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     add("--bound", dest="bounds", type=_bound, action="append", metavar="NAME=LOW:HIGH")
     add("--quantity", dest="quantities", action="append", metavar="NAME=FORMULA")
     add("--group", metavar="COL", help="fit one curve for each of its values")
-    add("--shared", action="append", metavar="NAME", help="a parameter common to the groups")
+    add("--shared", action="append", metavar="NAME", help="a parameter common to the groups, or to the runs")
 
     add = parser.add_argument_group("reading the file", argument_default=argparse.SUPPRESS).add_argument
     add("--sheet")
@@ -85,21 +87,38 @@ def is_saved_work(options: argparse.Namespace) -> bool:
 def document_from(options: argparse.Namespace) -> "Document":
     from lsviz.documents import storage
     from lsviz.documents.document import Document
-    from lsviz.library import Settings, make_spec
-    from lsviz.tables import ReadOptions, read
+    from lsviz.tables import read
     from lsviz.tables.opening import table_from
 
-    given: dict[str, Any] = vars(options) | {"kinds": dict(getattr(options, "kinds", ()))}
-    settings = {name: given[name] for name in Settings.__annotations__ if name in given}
-    settings |= {name: dict(settings[name]) for name in ("fixed", "start", "bounds") if name in settings}
     data = contents(options.file)
     if is_saved_work(options):
         document = storage.loads(data)
-        if "model" in given or settings:
+        if "model" in options or _settings(options):
             raise LsvizError(
                 "A .lsviz file holds its own model. Leave out the options, or change it in the app."
             )
         return document
-    choices = ReadOptions(**{name: given[name] for name in ReadOptions.__struct_fields__ if name in given})
-    table = table_from(options.file.name, read(data, choices))
-    return Document(table, make_spec(table.columns, given.get("model") or "line", **settings))
+    table = table_from(options.file.name, read(data, reading_choices(options)))
+    return Document(table, request(options, table))
+
+
+def reading_choices(options: argparse.Namespace) -> "ReadOptions":
+    from lsviz.typed.options import ReadOptions
+
+    given: dict[str, Any] = vars(options) | {"kinds": dict(getattr(options, "kinds", ()))}
+    return ReadOptions(**{name: given[name] for name in ReadOptions.__struct_fields__ if name in given})
+
+
+def request(options: argparse.Namespace, table: "Table") -> Spec:
+    from lsviz.library import make_spec
+
+    return make_spec(table.columns, getattr(options, "model", "") or "line", **_settings(options))
+
+
+def _settings(options: argparse.Namespace) -> dict[str, Any]:
+    from lsviz.library import Settings
+
+    settings = {name: value for name, value in vars(options).items() if name in Settings.__annotations__}
+    return settings | {
+        name: dict(settings[name]) for name in ("fixed", "start", "bounds") if name in settings
+    }

@@ -1,20 +1,17 @@
 """`lsviz page`: write a live page, or the starter page."""
 
 import argparse
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lsviz.cli import fit_options
 from lsviz.cli.files import check_apart
+from lsviz.cli.progress import progress_bar
 from lsviz.errors import LsvizError
 
 if TYPE_CHECKING:
     from lsviz.documents.parcel import Parcel
-
-_BAR = 20  # Characters.
 
 
 def parser() -> argparse.ArgumentParser:
@@ -44,7 +41,7 @@ def run(options: argparse.Namespace) -> None:
         raise LsvizError(f"To open in a browser, {out.name or out} must end in .html.")
     if not out.parent.is_dir():
         raise LsvizError(f"There is no folder {out.parent}. Make it first.")
-    with _progress_bar() as progress:
+    with progress_bar() as progress:
         page = make(sent.document if sent else None, locks, progress)
     try:
         out.write_bytes(page)
@@ -83,24 +80,3 @@ def _listing(sent: "Parcel") -> Iterator[str]:
         if entry.staying:
             yield f"  Stays here: {', '.join(entry.staying)}"
     yield from sent.remarks
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[float, str], None]]:
-    """A log gets each step's words once, and a terminal one line that is drawn again."""
-    last = ""
-
-    def show(share: float, words: str) -> None:
-        nonlocal last
-        if sys.stderr.isatty():
-            words = f"[{'#' * round(_BAR * share):<{_BAR}}] {words}"
-            print(f"\r{words:<{len(last)}}", end="", file=sys.stderr, flush=True)
-        elif words != last:
-            print(f"{words}…", file=sys.stderr, flush=True)
-        last = words
-
-    try:
-        yield show
-    finally:
-        if sys.stderr.isatty():
-            print(f"\r{'':<{len(last)}}", end="\r", file=sys.stderr, flush=True)

@@ -6,10 +6,11 @@ from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.results.prediction import axes
 from lsviz.charts.stage import Stage
 from lsviz.controls.parts import Box, Choice, Part, named
+from lsviz.controls.runs import run_on_board
 from lsviz.documents import topics
 from lsviz.documents.commands.settings import Ask
 from lsviz.documents.questions import every_level
-from lsviz.uses import backwards, forwards
+from lsviz.uses import backwards, forwards, runs
 from lsviz.uses.answer import Use, heading
 
 
@@ -43,6 +44,7 @@ def _backwards(stage: Stage, fit: DiagnosedFit) -> list[Part]:
 _QUESTIONS: dict[Use, Callable[[Stage, DiagnosedFit], list[Part]]] = {
     forwards.USE: _forwards,
     backwards.USE: _backwards,
+    runs.USE: lambda stage, _: run_on_board(stage.study),
 }
 
 

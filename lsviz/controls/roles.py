@@ -27,7 +27,8 @@ def roles(study: Study) -> Roles:
     with_row = dict.fromkeys([*names, row_numbering(study.document).name])
     others = [name for name in with_row if name != spec.y or name in spec.x]
     groups = named(name for name in group_choices(study) if name in with_row)
-    group = Choice("One curve for each", ChooseGroup(), spec.group, [("All rows together", None), *groups])
+    none = "One run at a time" if study.document.shaping.runs else "All rows together"
+    group = Choice("One curve for each", ChooseGroup(), spec.group, [(none, None), *groups])
     return Roles(
         Choice("y, the value to explain", ChooseY(), spec.y, named(numeric)),
         Several("x, what it depends on", ChooseX(), list(spec.x), others),

@@ -37,6 +37,7 @@ class View(Record, frozen=True):
     confidence_band: bool = True
     prediction_band: bool = False
     tests: bool = False  # t and p in the coefficient table
+    run_order: int = 0  # The column that sorts the table of runs, from 1. Below 0 it sorts downwards.
     log_x: bool = False
     log_y: bool = False
     extend: Annotated[float, Meta(ge=0, le=10)] = 0.0  # Past the data, as a share of their span.

@@ -5,8 +5,13 @@ from msgspec.structs import replace
 
 from lsviz.documents.document import Document, changed
 from lsviz.documents.edits import Edits
+from lsviz.documents.shaping import Filter
+from lsviz.documents.study import outline
 from lsviz.documents.table import Table
-from lsviz.spec import Spec
+from lsviz.formulas.numbers import FULL_DIGITS
+from lsviz.spec import Line, Spec
+
+_WAYS_OF_DRAWING = ("log_x", "log_y", "residual_bars", "residual_plot", "confidence_band", "prediction_band")
 
 
 def blank() -> Document:
@@ -18,6 +23,46 @@ def following(before: Document, opened: Document) -> Document:
     """Scenes outlast a change of data, and so does a teacher's wish to keep the fit hidden."""
     opened = changed(opened, "view.layers.hide_fit", before.view.layers.hide_fit)
     return replace(opened, scenes=before.scenes, set_aside=before.set_aside)
+
+
+def next_in_series(before: Document, opened: Document) -> Document:
+    """Another file with the same columns, in the same units, keeps the model, its settings and the range."""
+    if before.table.credit or not before.table.size or not _is_same_shape(before, opened):
+        return opened
+    spec, old = before.spec, before.shaping
+    if old.runs and spec.group == old.runs.column:
+        spec = replace(spec, group=None, shared=())
+    if spec.numbering and opened.shaping.runs:  # It would count on through all the runs.
+        return opened
+    view = replace(opened.view, **{name: getattr(before.view, name) for name in _WAYS_OF_DRAWING})
+    shaping = replace(opened.shaping, formulas=old.formulas, sigmas=old.sigmas)
+    document = replace(opened, spec=spec, shaping=shaping, view=view)
+    now = outline(document)
+    if not {*spec.inputs, spec.y} <= now.columns.keys():
+        return opened
+    limits = Filter(spec.x[0], low=spec.options.x_min, high=spec.options.x_max) if spec.x else None
+    if limits and limits.is_set and not limits.passes(now.columns, FULL_DIGITS).any():
+        return changed(document, "spec.options", replace(spec.options, x_min=None, x_max=None))
+    return document
+
+
+def taken_over(before: Document, opened: Document) -> str:
+    """What to say of it, unless the model is the one that any file starts with."""
+    spec = opened.spec
+    has_range = spec.options.x_min is not None or spec.options.x_max is not None
+    if spec.model == Line() and not has_range:
+        return ""
+    return f"The model{' and the range of x are' if has_range else ' is'} kept from {before.table.name}."
+
+
+def _is_same_shape(*documents: Document) -> bool:
+    def shape(each: Document) -> set[tuple[str, str, str]]:
+        table, runs = each.table, each.shaping.runs
+        names = table.columns.keys() - ({runs.column} if runs else set())
+        return {(name, table.columns[name].dtype.kind, table.units.get(name, "")) for name in names}
+
+    first, second = map(shape, documents)
+    return first == second
 
 
 def set_up_like(before: Document, opened: Document, same_sheet: bool, same_rows: bool) -> Document:

@@ -149,6 +149,8 @@ def _besides(document: Document) -> Iterator[str]:
     }
     if words := listed([words for words, present in parts.items() if present]):
         yield f"The charts take along {words}."
+    if any(fit.shaping.runs for _, fit in fits):
+        yield "The page holds every run, with its name, and not only the one on the board."
     if any(view.pool for view in views):
         yield "Rows that a class has measured stay here. To send them, keep them as a table, under Teach."
 

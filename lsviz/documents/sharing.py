@@ -23,11 +23,12 @@ def contents(study: Study, holder: str = "A link or a file", results: Results | 
     document, table = shareable(study.document), study.document.table
     columns = [name for name in _unseen_columns(study) if name in table.columns]
     unseen_rows = (
-        study.shown.size - int(study.shown.sum()) - len(document.edits.deleted - document.edits.removed)
+        study.shown.size - int(study.in_any_run.sum()) - len(document.edits.deleted - document.edits.removed)
     )
     others = sorted(document.tables() - {table}, key=lambda other: other.name)
     views = (document, *document.inner())
     parts = {
+        "every run": document.shaping.runs,
         f"{counted(len(columns), 'column')} not on the chart ({_some(columns)})": columns,
         f"{counted(unseen_rows, 'row')} that you filtered out or deleted": unseen_rows,
         "the values from before your edits": any(
@@ -62,6 +63,7 @@ def exported(study: Study) -> str:
     document, unseen = study.document, _unseen_columns(study)
     altered = document.table.size and (document.edits.cells or document.edits.deleted)
     sentences = {
+        "These show this run. The report and the workbook add the table of all runs.": study.run,
         f"The workbook and the CSV also hold {_some(unseen)}.": unseen,
         "The report and the workbook list what you edited or deleted, with the old values.": altered,
         "The report and the workbook answer what you typed under Predict.": in_sight(document, study.spec),

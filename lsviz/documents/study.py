@@ -32,6 +32,8 @@ class Study:
     use: Mask  # Offered to the fit, which also drops blanks and rows outside its range of x.
     fit: DiagnosedFit | None
     problem: LsvizError | None
+    run: str = ""  # The one on the board, if there are several.
+    other_runs: Mask | None = None  # The rows that would be shown with another.
 
     @property
     def visible_fit(self) -> DiagnosedFit | None:
@@ -67,7 +69,15 @@ class Study:
         is_blanked = any(rule.column.startswith(PASSES) for rule in self.document.shaping.filters)
         if not is_blanked:
             listed[list({cell.row for cell in edits.cells} - edits.deleted)] = True
-        return np.flatnonzero(listed)
+        return np.flatnonzero(listed if self.other_runs is None else listed & ~self.other_runs)
+
+    @property
+    def in_any_run(self) -> Mask:
+        return self.shown if self.other_runs is None else self.shown | self.other_runs
+
+    @property
+    def rows_in_other_runs(self) -> int:
+        return 0 if self.other_runs is None else int(self.other_runs.sum())
 
     def showing(self, document: Document) -> "Study":
         """The same fit under another view."""
@@ -89,6 +99,7 @@ def study(
     wanted = np.ones(shown.size, dtype=bool)
     wanted[list(edits.left_out)] = False
 
+    others, run = None, ""
     fit, problem, units = None, None, document.table.units
     try:
         columns = shaping.widened(columns, document.table.units)
@@ -97,6 +108,10 @@ def study(
             shown &= shaping.passing(columns, document.table.size)
             if not shown.any():
                 raise LsvizError("No row passes the filters. Loosen them under Shape the data.")
+        if shaping.runs and shaping.runs.column != spec.group:
+            found, chosen = shaping.runs.among(columns, shown, document.table.size)
+            others, run = shown & (found.index != chosen), found.names[chosen] if chosen >= 0 else ""
+            shown &= ~others
         if shaping.hold_back:
             held_back = shaping.hold_back.chosen(columns, shown, _drawable(columns, spec)) & wanted
         wanted &= ~held_back
@@ -110,7 +125,7 @@ def study(
     except LsvizError as error:
         problem = error
         spec = _drawable(columns, spec)
-    return Study(document, columns, units, spec, shown, held_back, shown & wanted, fit, problem)
+    return Study(document, columns, units, spec, shown, held_back, shown & wanted, fit, problem, run, others)
 
 
 def outline(document: Document) -> Study:

@@ -61,7 +61,10 @@ def write(study: Study, path: Path) -> None:
     kind = FORMATS.get(path.suffix.lower())
     if kind is None:
         raise LsvizError(f"To export {path.name}, end its name with one of {', '.join(FORMATS)}.")
-    contents = kind.make(study)
+    save(kind.make(study), path)
+
+
+def save(contents: bytes, path: Path) -> None:
     try:
         path.write_bytes(contents)
     except OSError as error:

@@ -27,3 +27,8 @@ def as_cells(rows: Iterable[Iterable[str | float | None]], separator: str = "\t"
     text = io.StringIO()
     csv.writer(text, delimiter=separator, lineterminator="\n").writerows(map(written, row) for row in rows)
     return text.getvalue()
+
+
+def as_csv(rows: Iterable[Iterable[str | float | None]]) -> bytes:
+    """Without the mark at its start, Excel reads the file in the computer's own code page."""
+    return as_cells(rows, ",").encode("utf-8-sig")

@@ -10,6 +10,7 @@ from lsviz.analysis.results.statistics import Estimate
 from lsviz.charts.html import readout
 from lsviz.charts.stage import Stage
 from lsviz.documents.study import Study
+from lsviz.uses.answer import Answer
 from lsviz.uses.catalogue import kept_answers
 
 
@@ -54,12 +55,13 @@ def as_text(study: Study) -> str:
             *readout.resting(study),
             *(note.text for note in fit.notes),
         ],
-        *(
-            [*filter(None, [each.title, each.lead]), *_aligned(each.table), *(text for text, _ in each.said)]
-            for each in kept_answers(Stage(study))
-        ),
+        *map(answer_lines, kept_answers(Stage(study))),
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
+
+
+def answer_lines(each: Answer) -> list[str]:
+    return [*filter(None, [each.title, each.lead]), *_aligned(each.table), *(text for text, _ in each.said)]
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:

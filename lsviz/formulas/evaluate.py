@@ -34,14 +34,18 @@ def gradient(
 
     A name is a parameter's if `params` has it, and otherwise a column's. Pass a node to say which.
     """
-    variables: list[Leaf] = [
-        (Parameter(name) if name in params else Column(name)) if isinstance(name, str) else name
+    # Plain pairs, since making and hashing nodes would take longer than a short table's arithmetic.
+    variables = [
+        (name, name in params) if isinstance(name, str) else (name.name, isinstance(name, Parameter))
         for name in names
     ]
     positions = {variable: position for position, variable in enumerate(variables)}
 
     def seed(leaf: Leaf) -> _Dual:
-        return _look_up(columns, params, leaf), {positions[leaf]: 1.0} if leaf in positions else {}
+        position = (
+            None if isinstance(leaf, Number) else positions.get((leaf.name, isinstance(leaf, Parameter)))
+        )
+        return _look_up(columns, params, leaf), {} if position is None else {position: 1.0}
 
     with np.errstate(all="ignore"):
         value, slopes = fold(expr, seed, partial(_chain, _product))
@@ -92,8 +96,10 @@ def _product(outer: Any, inner: Any) -> Any:
 
 
 def _undefined_alone(slope: Any, value: Any) -> bool:
+    if isinstance(slope, float) and slope == slope:
+        return False
     undefined = np.isnan(slope)
-    return bool(undefined.any() and (undefined & np.isfinite(value)).any())
+    return bool(np.count_nonzero(undefined) and (undefined & np.isfinite(value)).any())
 
 
 def _product_where_zero_wins(outer: Any, inner: Any) -> Any:

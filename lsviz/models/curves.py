@@ -1,6 +1,7 @@
 """The named curves. Each is one record, which the gallery, the fit and the tests all read."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
@@ -42,12 +43,16 @@ class NamedCurve:
 
     def bind(self, x_name: str, x: Vector) -> BoundCurve:
         """The curve in this column. Far from 0 it is written about an origin, or e^(rate·x) overflows."""
-        variable = counted_from(x_name, far_origin(x) if self.shifts else 0.0)
         return BoundCurve(
-            algebra.substitute(parse_expression(self.formula, ("x",)), {Column("x"): variable}),
+            _written_in(self.formula, x_name, far_origin(x) if self.shifts else 0.0),
             tuple(Constraint(name, low=0.0) for name in self.positive),
             {name: parse_expression(text, ()) for name, text in self.quantities.items()},
         )
+
+
+@lru_cache(maxsize=128)  # Many runs then share one tree, and what is worked out about it.
+def _written_in(formula: str, x_name: str, origin: float) -> Expr:
+    return algebra.substitute(parse_expression(formula, ("x",)), {Column("x"): counted_from(x_name, origin)})
 
 
 def _peaks(kind: str, shape: str, width: str, full_width: str, area: str) -> list[NamedCurve]:

@@ -26,6 +26,7 @@ class Solution(ABC):
     converged: bool = True
     at_limit: tuple[str, ...] = ()  # Held at a bound, or at the end of what its ψ can reach.
     runaway: tuple[str, ...] = ()  # Best at a value that it never reaches.
+    tangent: Matrix | None = None  # At the data as measured, if the rows are few enough to keep it.
 
     def predict(self, variables: Variables, n: int) -> Vector:
         return self.linearise(variables, n)[0]

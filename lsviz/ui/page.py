@@ -16,7 +16,7 @@ from lsviz.ui.components import end_page, show_board
 from lsviz.ui.drawing import draw
 from lsviz.ui.panels import data, model, options, reading, shaping, suggest
 from lsviz.ui.run import current
-from lsviz.ui.tabs import check, compare, predict, table, working
+from lsviz.ui.tabs import check, compare, predict, runs, table, working
 from lsviz.ui.visits.workers import Unfinished
 from lsviz.ui.widgets import button, say
 
@@ -115,12 +115,13 @@ def _tabs(stage: Stage) -> None:
     if is_empty and not st.session_state.get("was empty"):  # A blank table has opened, to be typed in.
         st.session_state["tab"] = "Table"
     st.session_state["was empty"] = is_empty
+    tabs = runs.tab(stage) | _TABS
     for (title, fill), tab in zip(
-        _TABS.items(), st.tabs(list(_TABS), key="tab", on_change="rerun"), strict=True
+        tabs.items(), st.tabs(list(tabs), key="tab", on_change="rerun"), strict=True
     ):
         if tab.open:
             with tab:
-                if title == "Table" or stage.fit:
+                if title in ("Table", "Runs") or stage.fit:
                     fill(stage)
                 else:
                     say("The fit is hidden." if stage.study.fit else "There is no fit yet.")

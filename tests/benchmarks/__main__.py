@@ -8,6 +8,7 @@ TOPICS = (
     "linear",
     "nonlinear",
     "outliers",
+    "runs",
     "reading",
     "suggestions",
     "coverage",

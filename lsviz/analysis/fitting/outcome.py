@@ -28,16 +28,21 @@ class Outcome:
 
 
 def minimise(problem: Problem, previous: Mapping[str, float] | None, progress: Progress | None) -> Outcome:
-    options, loss = problem.spec.options, problem.loss
-    variables, sigma = problem.variables, problem.sigma
-    if loss.reweight:
+    if problem.loss.reweight:
         solution = robust_start(problem, previous, progress)
     else:
         solution = solve(problem, SolveRows.of(problem), previous, progress)
+    return concluded(problem, solution, is_first=previous is None)
+
+
+def concluded(problem: Problem, solution: Solution, is_first: bool) -> Outcome:
+    """From the least squares, or from a robust fit's start."""
+    options, loss = problem.spec.options, problem.loss
+    variables, sigma = problem.variables, problem.sigma
     exact = is_exact(problem, solution)
     if problem.has_errors_in_x:
         solution, variables, sigma = _with_errors_in_x(problem, solution)
-    elif exact or (previous is None and loss.is_plain and not options.ridge):
+    elif exact or (is_first and loss.is_plain and not options.ridge):
         solution = without_noise(problem, solution)
     elif loss.reweight:
         solution = reweighted(problem, solution, loss.reweight)

@@ -15,9 +15,11 @@ from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Parameter
 from lsviz.solver.linear import ROUNDING, UndefinedTerm
 from lsviz.solver.linear_model import LinearProblem, LinearSolution, rounding_errors
+from lsviz.solver.nonlinear import Optimum
 from lsviz.solver.separable import Separable, as_separable
 from lsviz.solver.solution import CurveSolution, Solution, factor_of, stack
 
+FEW_ROWS = 2_000
 FURTHEST_X = 1e4  # In spans of the data. An x further from 0 than this is a count, and is not rounded.
 
 
@@ -35,7 +37,7 @@ def solve(
                 return solution
         except UndefinedTerm:
             raise _undefined(problem) from None
-    return _nonlinear(problem, points, previous, progress)
+    return at_optimum(problem, points, optimise(problem, points, previous, progress))
 
 
 def is_exact(problem: Problem, solution: Solution) -> bool:
@@ -96,19 +98,18 @@ def _undefined(problem: Problem) -> LsvizError:
     return LsvizError("The model's terms are too large to work with. Rescale x, or choose a simpler model.")
 
 
-def _nonlinear(
-    problem: Problem, points: SolveRows, previous: Mapping[str, float] | None, progress: Progress | None
-) -> Solution:
-    optimum = optimise(problem, points, previous, progress)
+def at_optimum(problem: Problem, points: SolveRows, optimum: Optimum) -> Solution:
     names, n = problem.groups.names, len(points.y)
     free = tuple(Parameter(name) for name in problem.free if name not in optimum.at_limit)
     curve, slopes = gradient(problem.working, points.variables, optimum.values, free)
     residuals = points.y - curve
     problem.sample.refuse(~np.isfinite(residuals), *UNDEFINED)
+    tangent = stack(slopes, n)
     return CurveSolution(
         values=np.array([optimum.values[name] for name in names]),
         residuals=residuals,
-        factor=factor_of(stack(slopes, n), points.sigma),
+        factor=factor_of(tangent, points.sigma),
+        tangent=tangent if n <= FEW_ROWS and points.variables is problem.variables else None,
         sensitivity=np.eye(len(names))[:, [names.index(parameter.name) for parameter in free]],
         converged=optimum.converged,
         at_limit=optimum.at_limit,

@@ -45,6 +45,22 @@ def diagnose(fit: Fit, solvers: tuple[Note, ...]) -> tuple[Note, ...]:
     return tuple(_with_each_cure_once(kept))
 
 
+@np.errstate(all="ignore")
+def plain_findings(fit: Fit) -> list[str]:
+    """For a table of many fits: a bend or outliers, in a few words and with no other model tried."""
+    if fit.dof < 2 or fit.outcome.exact or not fit.outcome.solution.converged or fit.spec.options.ridge:
+        return []
+    misses, whole = misses_of(fit), Patterns.of(fit)
+    wild = residual_tests.outliers(misses, LEVEL)
+    wild = whole.without(wild).outliers(misses, wild)
+    if whole.is_curved and whole.without(wild).is_curved:
+        return ["The points bend away from the curve."]
+    count = len(_visibly_far(fit, wild))
+    return [f"{'One point lies' if count == 1 else f'{count:,} points lie'} far from the curve."] * bool(
+        count
+    )
+
+
 def _with_each_cure_once(notes: Iterator[Note]) -> Iterator[Note]:
     offered: list[Cure | None] = []
     for note in notes:

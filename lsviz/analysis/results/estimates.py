@@ -163,6 +163,11 @@ class Estimates(Scores):
     def quantities(self) -> tuple[Estimate, ...]:
         return self._with_limits(self._linearised[len(self.names) :], len(self.names))
 
+    @property
+    def estimates(self) -> tuple[Estimate, ...]:
+        """The coefficients and the quantities, for their values and errors. No interval is profiled."""
+        return self._linearised
+
     @cached_property
     def profile(self) -> dict[int, tuple[float, float]]:
         """The profile-likelihood limits that there are, by position among the coefficients and quantities."""

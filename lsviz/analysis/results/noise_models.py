@@ -23,9 +23,14 @@ def order_along(x: Vector, y: Vector, series: Rows) -> Rows:
     same = np.diff(x[order]) == 0
     tied = np.append(same, False) | np.append(False, same)
     rows = order[tied]
-    rows = rows[np.lexsort((y[rows], x[rows]))][np.random.default_rng(0).permutation(len(rows))]
+    rows = rows[np.lexsort((y[rows], x[rows]))][_shuffled(len(rows))]
     order[tied] = rows[np.argsort(x[rows], kind="stable")]
     return order[np.argsort(series[order], kind="stable")]
+
+
+@lru_cache(1)  # Making the generator takes longer than all the rest for a short table.
+def _shuffled(n: int) -> Rows:
+    return np.random.default_rng(0).permutation(n)
 
 
 def own_axes(block: Matrix, most: int) -> Matrix:

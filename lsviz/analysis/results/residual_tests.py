@@ -13,6 +13,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from lsviz import numerics
+from lsviz.analysis.results.statistics import correlation
 from lsviz.arrays import Matrix, Rows, Vector, blocks
 
 ROUNDING = 1e-9
@@ -146,9 +147,9 @@ def neighbour_correlation(misses: Misses, order: Rows) -> Finding:
     mean = -np.trace(inner) / dof
     squares = (len(values) - 1) / 2 - 2 * np.vdot(averaged, averaged) + np.vdot(inner, inner)
     variance = 2 * (squares / dof - mean**2) / (dof + 2)
-    correlation = float(values[1:] @ values[:-1]) / misses.rss
-    z = (correlation - mean) / math.sqrt(variance) if variance > 0 else 0.0
-    return Finding(correlation, float(numerics.normal_below(-z)))
+    size = float(values[1:] @ values[:-1]) / misses.rss
+    z = (size - mean) / math.sqrt(variance) if variance > 0 else 0.0
+    return Finding(size, float(numerics.normal_below(-z)))
 
 
 def spread_trend(misses: Misses, along: Vector) -> Finding:
@@ -156,16 +157,19 @@ def spread_trend(misses: Misses, along: Vector) -> Finding:
     order = np.argsort(along, kind="stable")
     order = order[misses.leverage[order] < 1 - ROUNDING]
     third = len(order) // 3
-    if misses.dof < TREND_DOF or not third or along[order[third - 1]] == along[order[-third]]:
+    along = along[order]
+    if misses.dof < TREND_DOF or not third or along[third - 1] == along[-third]:
         return Finding(1.0, 1.0)
     # This power of a normal value's size is close to normal itself, and tames outliers.
     sizes = np.abs(misses.standardised[order]) ** (2 / 3)
-    ranks = np.searchsorted(along[order], along[order])
+    ranks = along.searchsorted(along)
     # Ties stay together, so the order of the rows does not matter.
-    low, high = sizes[ranks <= ranks[third - 1]].mean(), sizes[ranks >= ranks[-third]].mean()
-    if not (low and high and np.ptp(sizes) > ROUNDING):
+    low, high = (
+        part.sum() / len(part) for part in (sizes[ranks <= ranks[third - 1]], sizes[ranks >= ranks[-third]])
+    )
+    if not (low and high and sizes.max() - sizes.min() > ROUNDING):
         return Finding(1.0, 1.0)
-    r = float(np.corrcoef(ranks, sizes)[0, 1])
+    r = correlation(ranks.astype(float), sizes, None) or 0.0
     return Finding(float(high / low) ** 1.5, float(numerics.beta_below((misses.dof - 1) / 2, 0.5, 1 - r * r)))
 
 

@@ -189,6 +189,8 @@ class Scores:
     def orthonormal(self) -> Matrix:
         """A basis for the ways in which the curve can move, in the working residuals' scale."""
         solution, variables, sigma = self.outcome.solution, self.outcome.variables, self.outcome.sigma
+        if solution.tangent is not None and variables is self.problem.variables:
+            return defined(whiten(solution.tangent, sigma)) @ solution.factor.root
         basis = np.empty((self.n, self.rank))
         for rows in blocks(self.n):
             block = {name: values[rows] for name, values in variables.items()}

@@ -24,12 +24,16 @@ def join(parts: Iterable[object]) -> Markup:
 def grid(header: Sequence[object], rows: Iterable[Sequence[object]], class_: str = "") -> Markup:
     """A table whose first column names its rows."""
     head = "".join([f'<th scope="col">{escape(title)}</th>' for title in header])
-    body = "".join(
+    content = Markup(f"<thead><tr>{head}</tr></thead>{body(rows)}")
+    return tag("table", content, class_=f"lsviz-grid {class_}".strip())
+
+
+def body(rows: Iterable[Sequence[object]]) -> Markup:
+    lines = "".join(
         f'<tr><th scope="row">{escape(name)}</th>{"".join([f"<td>{escape(c)}</td>" for c in cells])}</tr>'
         for name, *cells in rows
     )
-    content = Markup(f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody>")
-    return tag("table", content, class_=f"lsviz-grid {class_}".strip())
+    return Markup(f"<tbody>{lines}</tbody>")
 
 
 def button(label: str, action: Struct) -> Markup:

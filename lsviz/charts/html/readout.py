@@ -1,7 +1,7 @@
 """The words and numbers beside the chart: the fit's scores and its coefficients."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from markupsafe import Markup, escape
@@ -14,6 +14,7 @@ from lsviz.analysis.sentences.phrases import at_rest, interval_end
 from lsviz.charts.html.drags import in_place_of
 from lsviz.charts.html.markup import button, grid, join, tag
 from lsviz.documents.commands.settings import Set
+from lsviz.documents.runs.summarising import MANY_GROUPS
 from lsviz.documents.study import Study
 from lsviz.formulas.numbers import UNDEFINED, alike, p_value, rounded_by, significant, with_error
 from lsviz.wording import counted, with_unit
@@ -30,9 +31,9 @@ def equation_lines(fit: Fit) -> list[str]:
 def scores(fit: Fit) -> dict[str, str]:
     """Each score by name, as it is shown."""
     unit = fit.units.get(fit.spec.y, "")
-    shown = {"R²": "undefined" if fit.r_squared is None else _share(fit.r_squared)}
+    shown = {"R²": "undefined" if fit.r_squared is None else share(fit.r_squared)}
     if fit.r is not None:
-        shown["r"] = _share(fit.r)
+        shown["r"] = share(fit.r)
     if fit.typical_miss is not None:
         shown["typical miss"] = f"±{with_unit(significant(fit.typical_miss, 3), unit)}"
     if fit.chi2 is not None:
@@ -75,6 +76,10 @@ def coefficients(fit: Fit, tests: bool = False, with_button: bool = True, remark
     """
     if not fit.outcome.solution.converged:
         return Markup()
+    if len(fit.groups) >= MANY_GROUPS and not tests:
+        return join(
+            [_choice_of_errors(fit, with_button) if remarks or fit.allowance else None, *_by_group(fit)]
+        )
     replaced, own = _replaced(fit), (*as_in_equation(fit), fit.quantities)
     textbook = (*as_in_equation(fit.textbook), fit.textbook.quantities) if fit.allowance else own
     under = Markup("{}<br><small>{}</small>").format
@@ -101,6 +106,29 @@ def coefficients(fit: Fit, tests: bool = False, with_button: bool = True, remark
     widths = [6 if tests else 4] * 2 + [4]
     tables = map(table, ("term", "multiplied out", "derived"), widths, own, textbook)
     return join([_choice_of_errors(fit, with_button) if remarks or fit.allowance else None, *tables])
+
+
+def _by_group(fit: Fit) -> Iterator[Markup]:
+    """A row for each group, and then what they share. A cell has room for a value and its error."""
+    in_equation, others = as_in_equation(fit)
+    for title, estimates in (
+        (fit.spec.group, in_equation),
+        ("multiplied out", others),
+        ("derived", fit.quantities),
+    ):
+        cells = {(each.group, each.parameter): each for each in estimates}
+        if names := list(dict.fromkeys(name for group, name in cells if group is not None)):
+            rows = ([group, *(_stacked(cells.get((group, name))) for name in names)] for group in fit.groups)
+            yield grid([title, *names], rows, "lsviz-by-group")
+        if shared := [estimate_cells(each)[:4] for each in estimates if each.group is None]:
+            yield grid(["shared", *HEADER[1:4]], shared, "lsviz-estimates")
+
+
+def _stacked(each: Estimate | None) -> str:
+    if each is None:
+        return ""
+    _, value, error, *_ = estimate_cells(each)
+    return join([_in_full(value, each.value), tag("small", f"± {error}") if each.stderr else None])
 
 
 def _in_full(text: str, number: float | None) -> str:
@@ -177,6 +205,7 @@ def omissions(study: Study) -> list[str]:
     fit, view = study.fit, study.document.view
     counts = {"held back as a test set": int(study.held_back.sum())}
     counts["filtered out"] = int((~study.shown).sum()) - len(study.document.edits.deleted)
+    counts["filtered out"] -= study.rows_in_other_runs
     if fit:
         counts["with a missing value, not fitted"] = fit.missing.size
         counts["outside the fitted range"] = int(study.use.sum()) - fit.n - fit.missing.size
@@ -185,12 +214,19 @@ def omissions(study: Study) -> list[str]:
         study.shown & (study.columns[name] <= 0) for name in logged if study.columns[name].dtype == float
     ]
     counts["at or below 0, which a log axis cannot show"] = int(np.any(hidden, axis=0).sum())
-    return [f"{counted(count, 'row')} {why}" for why, count in counts.items() if count > 0]
+    run = [f"This is the run “{study.run}”"] * bool(study.run)
+    return run + [f"{counted(count, 'row')} {why}" for why, count in counts.items() if count > 0]
 
 
 def resting(study: Study) -> list[str]:
     """For whoever is working on the fit. An audience has no use for it."""
     return [f"Kept, but not used by this model: {'; '.join(study.resting)}"] * bool(study.resting)
+
+
+def give_or_take(value: float | None, error: float | None, figures: int = 2) -> str:
+    if value is None or not error:
+        return significant(value, 6)
+    return " ± ".join(with_error(value, error, figures))
 
 
 def estimate_cells(row: Estimate, figures: int = 2, commas: bool = True) -> list[str]:
@@ -210,7 +246,7 @@ def estimate_cells(row: Estimate, figures: int = 2, commas: bool = True) -> list
     return [row.name, value, error, span, significant(row.t, 3, commas), p_value(row.p)]
 
 
-def _share(value: float) -> str:
+def share(value: float) -> str:
     """Four decimals, or as many more as keep an imperfect fit from reading as 1."""
     if abs(value) >= 1000:
         return significant(value, 4)

@@ -12,6 +12,7 @@ from lsviz.documents.commands.settings import with_field
 from lsviz.documents.document import Document, Pin, changed
 from lsviz.documents.levels import levels
 from lsviz.documents.numbering import check_numbering, new_numbering
+from lsviz.documents.runs.record import Runs
 from lsviz.documents.study import Study, outline
 from lsviz.documents.table import is_date, is_text
 from lsviz.errors import LsvizError
@@ -65,10 +66,18 @@ class Renumber(Edit, frozen=True):
 
 
 class ChooseGroup(Edit, frozen=True):
+    """More groups than a chart holds become runs."""
+
     value: str | None = None
 
     def apply(self, document: Document) -> Document:
-        return with_roles(outline(document), group=self.value)
+        now = outline(document)
+        after, cells = with_roles(now, group=self.value), now.columns.get(self.value or "")
+        if cells is None or len(levels(cells[now.in_any_run]).names) <= limits.GROUPS:
+            return after
+        if document.shaping.runs:
+            raise LsvizError(f"A chart holds at most {limits.GROUPS} curves. See them all under Runs.")
+        return changed(changed(after, "spec.group", None), "shaping.runs", Runs(str(self.value)))
 
 
 def row_numbering(document: Document) -> Numbering:
@@ -131,7 +140,7 @@ def group_choices(study: Study) -> list[str]:
         if name == spec.group:
             choices.append(name)
         elif name != spec.y and not is_date(column) and (is_text(column) or name not in spec.x):
-            most = limits.GROUPS if is_text(column) else _MOST_NUMBERED_GROUPS
+            most = limits.RUNS if is_text(column) else _MOST_NUMBERED_GROUPS
             found = levels(head).values
             if found.size <= min(most, head.size / 3) and (
                 is_text(column) or (found.size > 1 and not np.any(found % 1))

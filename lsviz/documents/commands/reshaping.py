@@ -153,4 +153,6 @@ def _settled(document: Document, old: Spec, heirs: Mapping[str, str]) -> Documen
         if rule and rule.kind == "column" and rule.column not in columns:
             options = replace(options, **{option: sigma_of(document, name)})
     filters = tuple(rule for rule in shaping.filters if rule.column in columns)
-    return replace(document, spec=replace(spec, options=options), shaping=replace(shaping, filters=filters))
+    runs = shaping.runs if shaping.runs and shaping.runs.column in columns else None
+    shaping = replace(shaping, filters=filters, runs=runs)
+    return replace(document, spec=replace(spec, options=options), shaping=shaping)

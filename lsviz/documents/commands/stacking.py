@@ -11,6 +11,7 @@ from lsviz.documents.commands.command import Edit
 from lsviz.documents.document import Document, changed
 from lsviz.documents.edits import Cell, Edits
 from lsviz.documents.numbering import with_row_numbers
+from lsviz.documents.runs.record import Runs
 from lsviz.documents.shaping import Shaping
 from lsviz.documents.study import Study, outline
 from lsviz.documents.table import Table
@@ -22,12 +23,14 @@ from lsviz.wording import unused_name
 class Stack(Edit, frozen=True):
     aimed = True
     names: tuple[str, ...] = ()
+    as_runs: bool = False  # More columns than there can be groups always are.
 
     def apply(self, document: Document) -> Document:
         if document.edits.measured:
             raise LsvizError("Keep the class's rows as a table first, under Teach. Then stack its columns.")
         now = outline(document)
-        return stacked(now, [name for name in self.names if name in stackable(now)])
+        choices = stackable(now)
+        return stacked(now, [name for name in self.names if name in choices], self.as_runs)
 
 
 def stackable(study: Study) -> list[str]:
@@ -38,7 +41,7 @@ def stackable(study: Study) -> list[str]:
     return [name for name in columns if study.columns[name].dtype == float and name not in taken]
 
 
-def stacked(study: Study, names: Sequence[str]) -> Document:
+def stacked(study: Study, names: Sequence[str], as_runs: bool = False) -> Document:
     """Pins go, because they name the old table's rows, and so does whatever names one of these columns."""
     document = _with_numbers_written(study.document)
     table = document.table
@@ -51,14 +54,21 @@ def stacked(study: Study, names: Sequence[str]) -> Document:
     if second and all(name in second.columns and second.columns[name].dtype == float for name in names):
         shaping = replace(shaping, test_table=_long(second, names, group, y))
 
-    spec = replace(document.spec, x=study.spec.x, y=y, group=group, shared=())
+    if as_runs := as_runs or len(names) > limits.GROUPS:
+        if shaping.runs:
+            raise LsvizError(
+                f"These are runs already. Fit up to {limits.GROUPS} columns as groups within them."
+            )
+        shaping = replace(shaping, runs=Runs(group))
+
+    spec = replace(document.spec, x=study.spec.x, y=y, group=None if as_runs else group, shared=())
     if isinstance(spec.model, Formula) and "=" in spec.model.text:
         left = spec.model.text.partition("=")[0].strip()
         spec = spec if left == "y" and left not in others else replace(spec, model=Line())
     if (sigma := spec.options.sigma) and sigma.kind == "column":  # It belonged to one of the columns.
         spec = replace(spec, options=replace(spec.options, sigma=None))
     return Document(
-        _long(table, names, group, y),
+        _long(table, names, group, y, "runs" if as_runs else "groups"),
         spec,
         _moved(document.edits, table.size, names, group, y),
         shaping,
@@ -88,8 +98,8 @@ def _with_numbers_written(document: Document) -> Document:
 
 def _check_size(document: Document, copies: int) -> None:
     rows = copies * (document.table.size + document.edits.added)
-    if not 2 <= copies <= limits.GROUPS:
-        raise LsvizError(f"Choose from 2 to {limits.GROUPS} columns to fit as groups.")
+    if not 2 <= copies <= limits.RUNS:
+        raise LsvizError(f"Choose from 2 to {limits.RUNS} columns to fit.")
     if (
         rows > limits.ROWS
         or rows * (len(document.table.columns) - copies + 2) > limits.CELLS
@@ -98,7 +108,7 @@ def _check_size(document: Document, copies: int) -> None:
         raise LsvizError("So many columns would make too long a table. Choose fewer.")
 
 
-def _long(table: Table, names: Sequence[str], group: str, y: str) -> Table:
+def _long(table: Table, names: Sequence[str], group: str, y: str, kind: str = "groups") -> Table:
     kept = [name for name in table.columns if name not in (*names, group, y)]
     columns = {name: np.tile(table.columns[name], len(names)) for name in kept}
     columns[group] = np.repeat(np.array(names, dtype=object), table.size)
@@ -108,7 +118,7 @@ def _long(table: Table, names: Sequence[str], group: str, y: str) -> Table:
     if unit and not different:
         units[y] = unit
     about = table.about if table.credit else f"{len(names)} columns laid end to end"
-    return Table(f"{table.name}, as groups", columns, units, about, table.credit, table.style)
+    return Table(f"{table.name}, as {kind}", columns, units, about, table.credit, table.style)
 
 
 def _moved(edits: Edits, size: int, names: Sequence[str], group: str, y: str) -> Edits:
@@ -147,4 +157,5 @@ def _surviving(document: Document, others: Sequence[str]) -> Shaping:
         ),
         tuple(rule for rule in shaping.filters if rule.column in known),
         shaping.hold_back,
+        runs=shaping.runs if shaping.runs and shaping.runs.column in known else None,
     )

@@ -84,7 +84,7 @@ class _Column:
     def __init__(self, name: str, table: Table, readers: Sequence[Usage]) -> None:
         self.name, opened = name, table.columns[name]
         rows = np.logical_or.reduce([fit.rows for fit in readers])
-        self._shown = {fit: fit.study.shown for fit in readers}
+        self._shown = {fit: fit.study.in_any_run for fit in readers}
         self._firsts: dict[Usage | None, set[int]] = {}  # None is for the table as it was opened.
         self._stand_ins: dict[Value, Value] = {}
         if is_date(opened):
@@ -103,7 +103,7 @@ class _Column:
         """An equation counts from the whole column's first date, in a unit that suits all of them."""
         edited = {fit: cells for fit in fits if (cells := fit.study.columns[self.name]) is not opened}
         for fit, cells in edited.items():
-            self._shown[fit] = shown = _for_origin(cells, fit.study.shown, is_edited=True)
+            self._shown[fit] = shown = _for_origin(cells, fit.study.in_any_run, is_edited=True)
             rows |= shown[: rows.size]
         if fits:
             rows |= _for_origin(opened, rows, bool(edited))

@@ -13,6 +13,8 @@ from lsviz.documents.derived import sigma_name
 from lsviz.documents.document import Document
 from lsviz.documents.edits import Edits
 from lsviz.documents.holdout import second_file
+from lsviz.documents.levels import levels
+from lsviz.documents.runs.record import Runs
 from lsviz.documents.shaping import Shaping
 from lsviz.documents.study import Study, study
 from lsviz.errors import LsvizError
@@ -36,7 +38,7 @@ class Usage:
     @property
     def rows(self) -> Mask:
         """Of the table. Deleted and edited ones are among them, so that Restore original tells the truth."""
-        return self.passing_as_opened | self.study.shown[: self.passing_as_opened.size]
+        return self.passing_as_opened | self.study.in_any_run[: self.passing_as_opened.size]
 
     @property
     def is_filtered(self) -> bool:
@@ -76,13 +78,24 @@ def usage(document: Document) -> Usage:
     drawn = spec if problems else outlined.spec  # With no fit, the chart may borrow other columns.
     names = {*spec.inputs, spec.y, *drawn.inputs, drawn.y, *(r.column for r in (sigma, sigma_x) if r)}
     names.update(filter(None, document.pool.columns) if document.pool else ())  # Students are asked for them.
-    needed = _with_sources(document, names)
+    names.update([shaping.runs.column] if shaping.runs else ())
+    needed = replace(_with_sources(document, names), runs=_runs(outlined))
     tested = None
     with suppress(LsvizError):
         tested = second_file(outlined, shaping.test_table)[1] if shaping.test_table else None
     return Usage(
         outlined, spec, needed, frozenset(names & outlined.columns.keys()), frozenset(results), *masks, tested
     )
+
+
+def _runs(outlined: Study) -> Runs | None:
+    """A fault may quote a file's cells, and the run that was chosen may since have been filtered out."""
+    runs = outlined.document.shaping.runs
+    if runs is None:
+        return None
+    named = levels(outlined.columns[runs.column]).names if runs.column in outlined.columns else ()
+    unread = tuple((name, "Its file could not be read.") for name, _ in runs.faults if name not in named)
+    return Runs(runs.column, outlined.run, unread)
 
 
 def _with_sources(document: Document, names: set[str]) -> Shaping:

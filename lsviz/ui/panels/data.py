@@ -6,6 +6,7 @@ from lsviz import limits
 from lsviz.charts.html.markup import tag
 from lsviz.controls import sources
 from lsviz.controls.roles import roles
+from lsviz.controls.runs import run_on_board
 from lsviz.documents.commands.column_roles import Renumber, row_numbering
 from lsviz.documents.commands.naming import NameColumns, StartAfresh
 from lsviz.documents.study import Study
@@ -25,7 +26,7 @@ def show(study: Study) -> None:
         source = _source(table)
     with st.container():
         if source == "File":
-            file_button("data", "or drop it: CSV, Excel, text or .lsviz")
+            file_button("data", "or drop it: CSV, Excel, text or .lsviz. Several become runs")
         elif source == "Paste":
             _paste()
         elif source == "Example":
@@ -36,6 +37,8 @@ def show(study: Study) -> None:
                 button("Start afresh", StartAfresh(), type="tertiary", icon=":material/refresh:")
         _about(table)
     if not reading.waiting():
+        if chooser := run_on_board(study):
+            draw(chooser)
         _roles(study)
 
 

@@ -32,7 +32,7 @@ def show(study: Study) -> None:
             _rule(study, rule)
     if any(rule.is_set for rule in rules.values()):
         present = study.shown.size - len(study.document.edits.deleted)
-        say(f"Keeping {int(study.shown.sum()):,} of {present:,} rows.")
+        say(f"Keeping {int(study.in_any_run.sum()):,} of {present:,} rows.")
 
 
 def _rule(study: Study, rule: Filter) -> None:

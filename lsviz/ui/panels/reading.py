@@ -9,7 +9,8 @@ from lsviz.tables.workbooks.sheets import is_workbook
 from lsviz.ui.components import mount
 from lsviz.ui.panels.cell_picker import picker_data
 from lsviz.ui.run import current
-from lsviz.ui.visits.requests import Answer, ReadAgain
+from lsviz.ui.visits.requests import Answer, ChooseSheets, ReadAgain
+from lsviz.ui.visits.several import Several
 from lsviz.ui.visits.upload import Upload
 from lsviz.ui.widgets import button, control, literal, say
 
@@ -80,9 +81,13 @@ def ask(question: AmbiguousFile, wide: bool = False) -> None:
 def offer(upload: Upload) -> None:
     """A pop-up and no dialog, which Streamlit takes down during every run, with its scroll and focus."""
     with st.container():  # The pop-up keeps its place, with this or without.
-        if upload.reading and len(upload.reading.sheets) > 1:
+        if isinstance(upload, Several):
+            if upload.sheets:
+                _sheets(upload)
+        elif upload.reading and len(upload.reading.sheets) > 1:
             sheet = upload.options.sheet if upload.question else upload.reading.choices.sheet
             control(st.selectbox, "Sheet", ReadAgain("sheet"), sheet, options=upload.reading.sheets)
+            button("Fit several sheets as runs", ChooseSheets(upload.reading.sheets), type="tertiary")
     if not st.session_state.get("preview"):  # A new label would close it.
         refused = upload is current().visitor.unread and not upload.question
         st.session_state.preview_label = (
@@ -98,6 +103,14 @@ def offer(upload: Upload) -> None:
     if popover.open:
         with popover, st.container(key="previewed"):
             _preview(upload)
+
+
+def _sheets(upload: Several) -> None:
+    sheets = upload.shown.sheets
+    with st.expander(f"{len(upload.sheets)} of {len(sheets)} sheets", type="compact"):
+        control(
+            st.multiselect, "Sheets", ChooseSheets(), list(upload.sheets), options=sheets, select_all=False
+        )
 
 
 def _chosen(upload: Upload, option: str) -> Any:
@@ -127,7 +140,7 @@ def _preview(upload: Upload) -> None:
 def _menus(upload: Upload) -> None:
     """Only those that the file gives a meaning to."""
     shown, place = upload.shown, upload.place
-    if len(shown.sheets) > 1:
+    if len(shown.sheets) > 1 and not (isinstance(upload, Several) and upload.sheets):
         control(st.selectbox, "Sheet shown", ReadAgain("sheet"), shown.choices.sheet, options=shown.sheets)
     if shown.lines:
         with st.container():

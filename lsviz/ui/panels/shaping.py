@@ -37,9 +37,11 @@ def _several_y(study: Study) -> None:
     if len(choices) < 2:
         say("This needs two or more columns of numbers besides x.")
         return
-    with form(Stack(), "names", clear_on_submit=True):
+    with form(Stack(), "names", "as_runs", clear_on_submit=True):
         st.multiselect(
             "Columns that measure the same thing", choices, key="names", placeholder="Choose two or more"
         )
+        if not study.document.shaping.runs:
+            st.checkbox("Each by itself, as runs", key="as_runs")
         st.form_submit_button("Fit them as groups")
     say("They are laid end to end in a new table, with one curve for each. Undo brings this one back.")

@@ -16,16 +16,19 @@ from lsviz.cells.grid import too_large
 from lsviz.charts.plotly.picture import picture
 from lsviz.charts.stage import Stage
 from lsviz.documents import storage
+from lsviz.documents.runs.summarising import summary_of
 from lsviz.documents.sharing import shareable
 from lsviz.errors import LsvizError
 from lsviz.export import class_results
 from lsviz.export.files import FORMATS
+from lsviz.export.spreadsheets import as_csv
 from lsviz.player.locks import Locks
 from lsviz.session import wire
 from lsviz.ui.visits import live_pages, workers
 from lsviz.ui.visits.upload import Upload
 from lsviz.ui.visits.visitor import LOST_FILE
 from lsviz.ui.visits.visitors import VISITORS, Visit
+from lsviz.uses import runs
 
 _BYTES_FOR_A_BYTE = 6  # Of a file: itself, its table, and the fit.
 _few_exports = asyncio.Semaphore(2)  # The largest workbook takes nearly a gigabyte to make.
@@ -139,6 +142,8 @@ def _as_pdf(svg: bytes, progress: object) -> bytes:
 def _exported(stage: Stage | None, kind: str) -> bytes | str:
     if stage and kind == "picture":
         return wire.encode(picture(stage))
+    if stage and kind == "runs" and not stage.view.layers.hide_fit:
+        return as_csv(runs.answer(summary_of(stage.study), stage.view.run_order).full)
     if stage and stage.fit and kind in FORMATS:
         return FORMATS[kind].make(stage.study)
     raise LsvizError("There is no fit on show to export. Fit a model, or reveal the fit.")

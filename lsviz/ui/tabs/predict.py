@@ -11,12 +11,13 @@ from lsviz.ui.components import copy_button
 from lsviz.ui.drawing import draw
 from lsviz.ui.tabs import held_back
 from lsviz.ui.widgets import control, field, say
-from lsviz.uses import catalogue, testing
+from lsviz.uses import catalogue, runs, testing
 
 
 def show(stage: Stage) -> None:
     fit, uses = stage.fit, {use.name: use for use in catalogue.offered(stage)}
     assert fit is not None
+    uses.pop(runs.TITLE, None)  # It has a tab of its own.
     with st.container(key="predict-bar", horizontal=True, vertical_alignment="center", gap="medium"):
         name = st.segmented_control(
             "Question",

@@ -2,11 +2,11 @@
 
 from typing import Any, Literal
 
-from lsviz.documents.commands.command import Command
+from lsviz.documents.commands.command import Command, ListEdit
 from lsviz.spec import Record
 from lsviz.tables import ReadOptions
 
-Purpose = Literal["data", "test"]
+Purpose = Literal["data", "test", "runs"]
 
 
 class Take(Command, frozen=True):
@@ -27,6 +27,10 @@ class Answer(Command, frozen=True):
     """The question that a file has raised."""
 
     options: ReadOptions
+
+
+class ChooseSheets(ListEdit, frozen=True):
+    """Those of the open workbook that are runs. Only a visitor, who holds the file, can apply it."""
 
 
 class OpenLink(Command, frozen=True):
@@ -79,4 +83,4 @@ class StartOver(Command, frozen=True):
     pass
 
 
-REQUESTS = (Take, ReadAgain, Answer, OpenLink, OpenKept, Resume, StartOver, Lost)
+REQUESTS = (Take, ReadAgain, Answer, ChooseSheets, OpenLink, OpenKept, Resume, StartOver, Lost)

@@ -95,7 +95,7 @@ class Upload:
         self.place = reading.place
         document = opening.following(before, from_reading(self.name, reading))
         if self.name != before.table.name:
-            return document
+            return opening.next_in_series(before, document)
         if last is None or last.choices.sheet != reading.choices.sheet:
             return opening.set_up_like(before, document, same_sheet=False, same_rows=False)
         was, now = last.place, reading.place

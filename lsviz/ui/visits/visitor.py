@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
-from lsviz.documents import storage
+from lsviz.documents import opening, storage
 from lsviz.documents.asking.results import Results
 from lsviz.documents.commands.command import Command
 from lsviz.documents.document import Document
@@ -21,6 +21,7 @@ from lsviz.session.commands import COMMANDS, Undo
 from lsviz.session.jobs import Jobs
 from lsviz.ui.visits import autosave, handed_files, requests, workers
 from lsviz.ui.visits.autosave import EXAMPLE, Autosave, Piece
+from lsviz.ui.visits.several import unbundled, with_sheets
 from lsviz.ui.visits.upload import Upload
 
 LOST_FILE = "The file did not arrive. Choose it again."
@@ -59,6 +60,8 @@ class Visitor(Learner):
                 self.open_file(upload.changed(option, value))
             case requests.Answer(options) if upload := self.upload:
                 self.open_file(upload.again(options))
+            case requests.ChooseSheets():
+                self.open_file(with_sheets(self.upload, command))
             case requests.OpenLink(text) if text.startswith(handed_files.PREFIX):
                 self.open_file(handed_files.take(text))
             case requests.OpenLink(text) if text.startswith(links.LESSON_PREFIX):
@@ -132,6 +135,8 @@ class Visitor(Learner):
         dropped = document.edits != before.edits and before.edits.summary(before.table)
         if dropped and upload.name == before.table.name:
             self.tell("The data were read afresh, without your edits. Undo brings them back.")
+        elif upload.name != before.table.name and (kept := opening.taken_over(before, document)):
+            self.tell(kept)
 
     def start_like(self, first: "Visitor") -> None:
         """So that a whole class shares one copy of the table."""
@@ -182,6 +187,8 @@ class Visitor(Learner):
             self.arrived = None
             if purpose == "data":
                 self.open_file(upload)
+            elif purpose == "runs":
+                self.open_file(unbundled(upload))
             else:
                 self.go_to(self.history.then(upload.as_test(self.document, self.upload)))
 

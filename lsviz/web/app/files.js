@@ -23,23 +23,30 @@ export class Files {
     // Anywhere on the page, or the browser would leave it to show the file.
     addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
     addEventListener("drop", (event) => {
-      const file = event.dataTransfer?.files[0];
-      if (!file) return;
+      const files = [...(event.dataTransfer?.files ?? [])];
+      if (!files.length) return;
       event.preventDefault();
-      this.open(file, closest(event, "[data-purpose]")?.dataset.purpose ?? "data");
+      this.choose(files, closest(event, "[data-purpose]")?.dataset.purpose ?? "data");
     });
   }
 
   /** The button that chooses a file. @param {string} label @param {string} purpose */
   opener(label, purpose) {
-    const input = element("input", { type: "file" });
+    const input = element("input", { type: "file", multiple: purpose === "data" });
     input.onchange = () => {
-      if (input.files?.length) this.open(input.files[0], purpose);
+      if (input.files?.length) this.choose([...input.files], purpose);
       input.value = ""; // So that the same file can be chosen again after it was changed.
     };
     const opener = element("label", { className: "lsviz-opener" }, input, element("b", {}, "Choose a file"), element("small", {}, label));
     opener.dataset.purpose = purpose;
     return opener;
+  }
+
+  /** Several go as one, after a line that lists them. @param {File[]} files @param {string} purpose */
+  choose(files, purpose) {
+    if (files.length === 1 || purpose !== "data") return this.open(files[0], purpose);
+    const list = JSON.stringify(files.map(({ name, size }) => [name, size]));
+    return this.open(new File([list, "\n", ...files], `${files.length} files`), "runs");
   }
 
   /** @param {File} file @param {string} purpose */

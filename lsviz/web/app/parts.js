@@ -5,6 +5,7 @@ import { element } from "../board/dom.js";
 import { dressed, followSize, isDark } from "../board/plotly.js";
 import { Sliders } from "../board/sliders.js";
 import { start } from "./app.js";
+import { showButtons } from "./buttons.js";
 import { CellPicker } from "./cell_picker.js";
 import { copyText } from "./exports.js";
 import { Preview } from "./picture_preview.js";
@@ -67,6 +68,8 @@ export const cells = part((app, place, /** @type {PickerData} */ data) => {
 });
 
 export const choices = part((app, place, /** @type {ChoiceData} */ data) => showChoices(place, app.board, data));
+
+export const buttons = part((app, place, /** @type {{html: string}} */ { html }) => showButtons(place, app, html));
 
 export const door = part((app, place, /** @type {boolean} */ presenting) => app.present.showButton(place, presenting));
 

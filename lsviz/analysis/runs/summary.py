@@ -1,0 +1,86 @@
+"""One row for each run: its values and their errors, how well it fits, and whatever is amiss."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from lsviz.analysis.fit_columns import DiagnosedFit
+from lsviz.analysis.results.statistics import about_mean, finite
+from lsviz.analysis.runs.solving import Solved
+from lsviz.errors import LsvizError
+from lsviz.models.bases import distinct_names
+from lsviz.solver.solution import whiten
+
+Pair = tuple[float | None, float | None]  # A value and its standard error.
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    note: str = ""
+    values: Mapping[str, Pair] = field(default_factory=dict)  # Empty if it failed.
+    n: int | None = None
+    r_squared: float | None = None
+
+
+def row_of(name: str, fit: Solved, notes: Sequence[str] | None = None) -> Row:
+    """Without `notes`, it has those of the solver, which cost nothing."""
+    if isinstance(fit, LsvizError):
+        return Row(name, str(fit))
+    said = [note.text for note in fit.solver_notes] if notes is None else [*notes]
+    if not fit.outcome.solution.converged:
+        return Row(name, " ".join(said))
+    said += [f"The errors allow for {fit.allowance.words}."] if fit.allowance else []
+    values = {each.name: (each.value, each.stderr) for each in fit.estimates}
+    return Row(name, " ".join(said), values, fit.n, fit.r_squared)
+
+
+def group_rows(fit: DiagnosedFit) -> list[Row]:
+    """The groups of one fit. What they share is in every row."""
+    if not fit.outcome.solution.converged:
+        return [row_of(group, fit) for group in fit.groups]
+    problem, rows = fit.problem, []
+    for group in fit.groups:
+        members = problem.members(group)
+        own = [each for each in fit.estimates if each.group in (group, None)]
+        sigma = None if problem.sigma is None else problem.sigma[members]
+        spread = about_mean(problem.target[members], sigma)
+        misses = whiten(fit.outcome.solution.residuals[members], sigma)
+        with np.errstate(all="ignore"):
+            share = finite(float(1 - (misses @ misses) / (spread @ spread)))
+        note = " ".join(
+            f"{each.parameter} {words}."
+            for each in own
+            for names, words in ((fit.at_limit, "is at a limit"), (fit.undetermined, "is not determined"))
+            if each.name in names
+        )
+        rows.append(Row(group, note, {e.parameter: (e.value, e.stderr) for e in own}, len(misses), share))
+    return rows
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    rows: Sequence[Row]
+    title: str = "run"
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The parameters, and then the quantities."""
+        return list(dict.fromkeys(name for row in self.rows for name in row.values))
+
+    @property
+    def failed(self) -> list[Row]:
+        return [row for row in self.rows if not row.values]
+
+    @property
+    def header(self) -> list[str]:
+        """A parameter that is called n keeps its name, and the count gets another."""
+        pairs = [title for name in self.names for title in (name, f"{name} stderr")]
+        *titles, first = distinct_names([*pairs, "n", "r_squared", "note", self.title])
+        return [first, *titles]
+
+    def cells(self, row: Row) -> list[str | float | None]:
+        pairs = (cell for name in self.names for cell in row.values.get(name, (None, None)))
+        return [row.name, *pairs, row.n, row.r_squared, row.note]

@@ -1,0 +1,64 @@
+"""Every run as a small picture, and a table whose titles sort it."""
+
+from collections.abc import Sequence
+
+import msgspec
+import numpy as np
+from markupsafe import Markup
+
+from lsviz.analysis.runs.summary import Row
+from lsviz.charts.html.markup import body, button, join, tag
+from lsviz.charts.html.thumbnails import thumbnail
+from lsviz.documents.commands.runs import ShowRun
+from lsviz.documents.commands.settings import Set
+from lsviz.documents.runs.summarising import RunsSummary
+
+
+def small_multiples(summary: RunsSummary, rows: Sequence[Row], chosen: str, can_choose: bool) -> Markup:
+    """Each is framed on its own points."""
+    pictures = summary.pictures
+
+    def card(row: Row) -> Markup:
+        if row.name not in pictures:
+            sketch = summary.sketches.get(row.name)
+            has_dots = sketch and np.isfinite(sketch.points[0] + sketch.points[1]).any()
+            pictures[row.name] = thumbnail(sketch.curves, sketch.points) if sketch and has_dots else ""
+        source = pictures[row.name]
+        picture = (
+            Markup('<img src="{}" alt="" loading="lazy">').format(source) if source else tag("i", "no points")
+        )
+        is_button = can_choose and row.name in summary.sketches
+        return tag(
+            "button" if is_button else "div",
+            picture,
+            tag("span", row.name),
+            type=is_button and "button",
+            title=f"{row.name}: {row.note}" if row.note else row.name,
+            aria_current=row.name == chosen and "true",
+            data_failed=not row.values and "",
+            data_action=is_button and msgspec.json.encode(ShowRun(row.name)).decode(),
+            data_shows=is_button and "board",
+        )
+
+    return tag("div", join(map(card, rows)), class_="lsviz-multiples", role="group", aria_label="Every run")
+
+
+def sortable(table: Sequence[Sequence[str]], order: int, is_noted: bool) -> Markup:
+    def title(place: int, words: str) -> Markup:
+        way = {place: "ascending", -place: "descending"}.get(order)
+        return tag(
+            "th",
+            button(words, Set("view.run_order", -place if order == place else place)),
+            scope="col",
+            aria_sort=way,
+        )
+
+    head = tag("thead", tag("tr", join(title(*each) for each in enumerate(table[0], 1))))
+    whole = tag(
+        "table",
+        head,
+        body(table[1:]),
+        class_="lsviz-grid lsviz-answers lsviz-runs",
+        data_noted=is_noted and "",
+    )
+    return tag("div", whole, class_="lsviz-scroll", tabindex=0, role="group", aria_label="The table of runs")

@@ -1,0 +1,125 @@
+"""Bringing one run onto the board, sharing parameters among runs, and opening their results as a table."""
+
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from lsviz.analysis.runs.solving import check_sharing
+from lsviz.arrays import Columns
+from lsviz.documents import opening
+from lsviz.documents.commands.command import Edit, ListEdit
+from lsviz.documents.document import Document, changed
+from lsviz.documents.edits import Cell
+from lsviz.documents.levels import levels
+from lsviz.documents.numbering import new_numbering
+from lsviz.documents.runs.names import numbers_in
+from lsviz.documents.runs.record import Runs
+from lsviz.documents.runs.summarising import RunsSummary, runs_of, summary_of
+from lsviz.documents.study import Study, outline, study
+from lsviz.documents.table import Table, is_blank, values_of
+from lsviz.errors import LsvizError
+from lsviz.spec import Spec
+from lsviz.wording import unused_name
+
+_NO_RUNS = "These data are not divided into runs. Open several files at once."
+
+
+class ShowRun(Edit, frozen=True):
+    aimed = True
+    value: str = ""
+
+    def apply(self, document: Document) -> Document:
+        now = outline(document)
+        runs = _runs(now)
+        if runs.column == document.spec.group and document.spec.shared:
+            raise LsvizError(
+                "The runs share a parameter, so they are one fit. Stop sharing it to see one alone."
+            )
+        found, _ = runs.among(now.columns, now.shown, document.table.size)
+        if self.value not in found.names:
+            raise LsvizError(dict(runs.faults).get(self.value, f"There is no run called “{self.value}”."))
+        document = changed(_with_added_rows_named(now), "shaping.runs", replace(runs, chosen=self.value))
+        return changed(document, "spec.group", None) if runs.column == document.spec.group else document
+
+
+class ShareAmongRuns(ListEdit, frozen=True):
+    """While they share a parameter, the runs are the groups of one fit."""
+
+    aimed = True
+
+    def apply(self, document: Document) -> Document:
+        now = outline(document)
+        runs, spec = _runs(now), document.spec
+        if spec.group not in (None, runs.column):
+            raise LsvizError(f"Each run has a curve for each {spec.group}. Fit its rows together first.")
+        shared = self.of(spec.shared if spec.group else ())
+        if not shared and document.shaping.runs:
+            return replace(document, spec=replace(spec, group=None, shared=()))
+        document = replace(_with_added_rows_named(now), spec=replace(spec, group=runs.column, shared=shared))
+        together = outline(document)
+        check_sharing(len(levels(together.columns[runs.column][together.shown]).names))
+        return document
+
+
+class OpenResults(Edit, frozen=True):
+    """The table of runs, to be fitted in its turn."""
+
+    aimed = True
+
+    def apply(self, document: Document) -> Document:
+        is_joint = document.spec.group == _runs(outline(document)).column
+        summary = summary_of(outline(document), lambda work, now: work(study(document) if is_joint else now))
+        return opening.following(document, results_document(summary, document.table))
+
+
+def results_document(summary: RunsSummary, source: Table) -> Document:
+    """It starts with the number in the names as x, and as y the coefficient that differs most clearly."""
+    rows = [row for row in summary.rows if row.values]
+    if not rows:
+        raise LsvizError("No run has a fit, so there are no results to open.")
+    title, *header = summary.header
+    cells = np.array([summary.cells(row)[1:-1] for row in rows], dtype=float)
+    results = dict(zip(header[:-1], cells.T.copy(), strict=True))
+    columns: dict[str, NDArray[Any]] = {title: np.array([r.name for r in rows], dtype=object)}
+    units: dict[str, str] = {}
+    for numbers in numbers_in([row.name for row in rows]):
+        name = unused_name("number in name", {*columns, *results})
+        columns[name] = numbers.values
+        units |= {name: numbers.unit} if numbers.unit else {}
+    numbering = None if len(columns) > 1 else new_numbering({*columns, *results})
+    x = numbering.name if numbering else list(columns)[1]
+    y = max(summary.coefficients or summary.names, key=lambda name: _clearness(results, name))
+    about = f"The results of {len(rows):,} runs." + " No number tells their names apart." * bool(numbering)
+    table = Table(f"Results of {source.stem}", columns | results, units, about, style=source.style)
+    return Document(table, Spec((x,), y if y in results else header[0], numbering=numbering))
+
+
+@np.errstate(all="ignore")
+def _clearness(results: Columns, name: str) -> float:
+    """How many errors a typical run lies from the middle one."""
+    values, errors = results.get(name), results.get(f"{name} stderr")
+    if values is None or errors is None or not (known := np.isfinite(values + errors)).any():
+        return 0.0
+    return float(np.median(np.abs(values[known] - np.median(values[known])) / errors[known]))
+
+
+def _runs(now: Study) -> Runs:
+    if runs := runs_of(now):
+        return runs
+    raise LsvizError(_NO_RUNS)
+
+
+def _with_added_rows_named(now: Study) -> Document:
+    """A point that was added to the run on the board stays with that run."""
+    document, table = now.document, now.document.table
+    runs = document.shaping.runs
+    if not (runs and now.run and runs.column in table.columns):
+        return document
+    cells = now.columns[runs.column]
+    found = levels(cells)
+    name = values_of(found.values)[found.names.index(now.run)]
+    rows = table.size + np.flatnonzero(is_blank(cells[table.size :]))
+    named = [Cell(row, runs.column, name) for row in rows.tolist()]
+    return replace(document, edits=document.edits.with_cells(table, named)) if named else document

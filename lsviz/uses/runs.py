@@ -1,0 +1,57 @@
+"""The table of runs, or of many groups."""
+
+from collections.abc import Sequence
+
+from lsviz.analysis.fit_columns import DiagnosedFit
+from lsviz.analysis.runs.summary import Row
+from lsviz.charts.html.readout import give_or_take, share
+from lsviz.charts.stage import Stage
+from lsviz.documents.runs.names import in_order
+from lsviz.documents.runs.summarising import RunsSummary, runs_of, summary_of
+from lsviz.uses.answer import Answer, Remark, Use
+
+TITLE = "Runs"
+
+
+def sorted_rows(summary: RunsSummary, order: int) -> list[Row]:
+    """By that column as shown, counted from 1, and downwards if it is negative. Blanks come last."""
+    column, rows = abs(order) - 1, list(summary.rows)
+
+    def value(row: Row) -> object:
+        values = (row.values.get(name, (None,))[0] for name in summary.names)
+        return (in_order(row.name), *values, row.r_squared, row.n, row.note or None)[column]
+
+    if not 0 <= column < len(summary.names) + 4:
+        return rows
+    known = sorted((row for row in rows if value(row) is not None), key=value, reverse=order < 0)  # type: ignore[arg-type]
+    return known + [row for row in rows if value(row) is None]
+
+
+def answer(summary: RunsSummary, order: int = 0, figures: int = 2) -> Answer:
+    rows = sorted_rows(summary, order)
+
+    def line(row: Row) -> list[str]:
+        values = (
+            give_or_take(*row.values[name], figures) if name in row.values else "" for name in summary.names
+        )
+        r_squared = "" if row.r_squared is None else share(row.r_squared)
+        return [row.name, *values, r_squared, "" if row.n is None else f"{row.n:,}", row.note]
+
+    remarks = [Remark(text) for text in summary.remarks]
+    if failed := len(summary.failed):
+        remarks.insert(
+            0, Remark(f"{failed:,} of {len(rows):,} could not be fitted. The notes say why.", "problem")
+        )
+    shown = [[summary.title, *summary.names, "R²", "n", "note"], *map(line, rows)]
+    return Answer(TITLE, shown, [summary.header, *map(summary.cells, rows)], remarks)
+
+
+def _work_out(stage: Stage, _: DiagnosedFit) -> Sequence[Answer]:
+    return [answer(summary_of(stage.study), stage.view.run_order)]
+
+
+def _has_runs(stage: Stage, _: DiagnosedFit) -> bool:
+    return runs_of(stage.study) is not None
+
+
+USE = Use(TITLE, _work_out, _has_runs, _has_runs)

@@ -1,0 +1,198 @@
+"""Runs as a piece of work: opened, changed, kept and handed on."""
+
+import json
+
+import msgspec
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from lsviz.charts.html import readout
+from lsviz.charts.stage import Stage
+from lsviz.documents import storage
+from lsviz.documents.commands.cells import Add, LeaveOut, Position
+from lsviz.documents.commands.column_roles import ChooseGroup
+from lsviz.documents.commands.filtering import FilterBy, HoldOut, KeepValues, Limit
+from lsviz.documents.commands.runs import OpenResults, ShareAmongRuns, ShowRun
+from lsviz.documents.commands.settings import Set
+from lsviz.documents.commands.stacking import Stack
+from lsviz.documents.document import Document, changed
+from lsviz.documents.parcel import parcel
+from lsviz.documents.runs.names import numbers_in
+from lsviz.documents.runs.summarising import summary_of
+from lsviz.documents.study import study
+from lsviz.documents.table import Table
+from lsviz.errors import LsvizError
+from lsviz.player.player import Player
+from lsviz.session import wire
+from lsviz.spec import Formula, Line, Spec
+from lsviz.ui.visits.requests import Answer, ChooseSheets, Take
+from lsviz.ui.visits.upload import Upload
+from lsviz.ui.visits.visitor import Visitor
+from lsviz.uses.catalogue import kept_answers
+from tests.runs.test_fit_each import T, decays
+
+DECAY = Formula("y = a*exp(-k*t)")
+FILES = {f"{name}.csv": table.to_csv(index=False) for name, table in decays().items()}
+
+
+def dropped(files, visitor=None):
+    visitor, parts = visitor or Visitor(), [text.encode() for text in files.values()]
+    listed = json.dumps([[name, len(part)] for name, part in zip(files, parts, strict=True)])
+    visitor.arrived = Upload("files", b"".join([listed.encode(), b"\n", *parts]))
+    visitor.carry_out(Take("files", "runs"))
+    return visitor
+
+
+def after(document, *commands):
+    for command in commands:
+        document = command.apply(document)
+    return document
+
+
+def rows(document):
+    return {row.name: row for row in summary_of(study(document)).rows}
+
+
+@pytest.fixture
+def work():
+    bad = {"9C.csv": "t,y\n1,2\n", "notes.txt": "Secret words.", "other.csv": "t,z\n1,2\n2,3\n3,5\n"}
+    return changed(dropped(FILES | bad).document, "spec.model", DECAY)
+
+
+def test_the_board_and_the_table_agree_on_each_run_through_edits(work):
+    point = (Position("t", 5.0, 0.01), Position("y", 9.0, 0.01))
+    work = after(work, ShowRun("30C"), Add(point), ShowRun("40C"), LeaveOut(frozenset([50])), HoldOut("last"))
+    for name in decays():
+        fit, row = study(ShowRun(name).apply(work)).fit, rows(work)[name]
+        assert (row.n, row.values["k"][0]) == (fit.n, pytest.approx(fit.values[1], rel=1e-7))
+    assert [rows(HoldOut().apply(work))[name].n for name in decays()] == [21, 22, 20]
+    assert "far from the curve" in rows(work)["30C"].note
+    assert readout.omissions(study(HoldOut().apply(work))) == ["This is the run “40C”"]
+
+
+def test_failed_runs_say_why_and_survive_saving(work):
+    found = rows(storage.loads(storage.dumps(work)))
+    assert {name for name, row in found.items() if row.values} == set(decays())
+    assert "no column “y”" in found["other"].note
+    assert found["9C"].note
+    assert found["notes"].note
+
+
+def test_the_answer_is_sorted_with_blanks_last(work):
+    (answer,) = kept_answers(Stage(study(Set("view.run_order", -3).apply(work))))
+    assert [row[0] for row in answer.full[:4]] == ["run", "40C", "30C", "20C"]
+
+
+def test_sharing_makes_one_fit_and_can_be_undone():
+    work = changed(dropped(FILES).document, "spec.model", DECAY)
+    shared = ShareAmongRuns(("a",)).apply(work)
+    assert len({row.values["a"] for row in rows(shared).values()}) == 1
+    assert study(shared).fit.n == 63
+    with pytest.raises(LsvizError, match="one fit"):
+        ShowRun("30C").apply(shared)
+    assert ShareAmongRuns(removed=("a",)).apply(shared) == work
+
+
+def test_the_results_open_as_rate_against_temperature(work):
+    results = OpenResults().apply(work)
+    assert (results.spec.x, results.spec.y) == (("number in name",), "k")
+    assert results.table.units == {"number in name": "C"}
+    rates = [rows(work)[name].values["k"][0] for name in decays()]
+    slope = study(results).fit.coefficients[study(results).fit.names.index("slope")].value
+    assert slope == pytest.approx(stats.linregress([20, 30, 40], rates).slope)
+
+
+@pytest.mark.parametrize(
+    ("names", "values", "unit"),
+    [
+        (["exp7_run-1_25.5C", "exp7_run-2_-5C"], [25.5, -5], "C"),
+        (["500nM", "2uM", "blank"], [500, 2000, np.nan], "nM"),
+        (["30min", "2 h"], [30, 120], "min"),
+        (["pH 6,5", "pH 7"], [6.5, 7], ""),
+        (["1,000", "250"], [1000, 250], ""),
+        (["run-1", "run-10"], [1, 10], ""),
+        (["25a", "25b", "30a"], [25, 25, 30], ""),
+        (["c=1e-3", "c=1e-2"], [0.001, 0.01], ""),
+    ],
+)
+def test_the_number_in_a_name(names, values, unit):
+    first = numbers_in(names)[0]
+    np.testing.assert_array_equal(first.values, values)
+    assert first.unit == unit
+
+
+def test_a_live_page_has_the_table_and_nothing_of_filtered_runs(work):
+    work = after(work, ShowRun("30C"), FilterBy(("run",)), KeepValues(("20C", "40C"), column="run"))
+    sent = parcel(work)
+    saved = storage.dumps(sent.document)
+    assert b"30C" not in saved
+    assert b"Secret" not in saved
+    assert "every run" in " ".join(sent.remarks)
+    assert rows(sent.document)["40C"].values == rows(work)["40C"].values
+    assert "40C" in wire.encode(Player(storage.loads(saved)).view()["around"]["panels"]["Predict"])
+
+
+def test_the_next_file_of_the_same_shape_keeps_the_model_and_the_range():
+    visitor = Visitor()
+    visitor.open_file(Upload("a.csv", FILES["20C.csv"]))
+    ranged = Limit("fit", "t", "high", "4").apply(changed(visitor.document, "spec.model", DECAY))
+    visitor.go_to(visitor.history.then(after(ranged, LeaveOut(frozenset([0])), Set("view.title", "Of a"))))
+    visitor.open_file(Upload("b.csv", FILES["30C.csv"]))
+    assert (visitor.document.spec, visitor.document.view.title) == (ranged.spec, "")
+    assert study(visitor.document).fit.n == 9
+    assert visitor.message.text == "The model and the range of x are kept from a.csv."
+    assert dropped(FILES, visitor).document.spec == ranged.spec
+    visitor.open_file(Upload("later.csv", "t,y\n11,3\n12,2\n13,1.5\n"))
+    assert (visitor.document.spec.model, visitor.document.spec.options.x_max) == (DECAY, None)
+    visitor.open_file(Upload("else.csv", "t,z\n11,3\n12,2\n13,1.5\n"))
+    assert visitor.document.spec.model == Line()
+
+
+def test_a_doubtful_file_is_read_as_the_others_are_or_raises_one_question():
+    doubtful = "x;y\n1;1,200\n2;2,300\n3;3,100\n"
+    settled = dropped({"a.csv": doubtful, "b.csv": "x;y\n1;1,25\n2;2,5\n3;3,1\n"}).document
+    assert settled.table.columns["y"][0] == 1.2
+    dates = "day,y\n01/02/2024,1\n03/04/2024,2\n05/06/2024,4\n05/07/2024,5\n"
+    visitor = dropped({"a.csv": dates, "b.csv": dates})
+    visitor.carry_out(Answer(next(iter(visitor.unread.question.answers.values()))))
+    assert len(rows(visitor.document)) == 2
+
+
+def test_chosen_sheets_are_runs(tmp_path):
+    with pd.ExcelWriter(book := tmp_path / "book.xlsx") as writer:
+        for name, table in decays().items():
+            table.to_excel(writer, sheet_name=name, index=False)
+    visitor = Visitor()
+    visitor.open_file(Upload("book.xlsx", book.read_bytes()))
+    visitor.carry_out(ChooseSheets(tuple(decays())))
+    visitor.go_to(visitor.history.then(changed(visitor.document, "spec.model", DECAY)))
+    visitor.carry_out(ChooseSheets(removed=("30C",)))
+    assert [round(row.values["k"][0], 1) for row in rows(visitor.document).values()] == [0.2, 0.8]
+    visitor.carry_out(ChooseSheets(removed=("20C",)))
+    assert (visitor.document.shaping.runs, visitor.document.table.size) == (None, 21)
+
+
+def test_files_with_no_x_count_their_own_rows():
+    work = dropped({"a.csv": "y\n1\n2.1\n3\n", "b.csv": "y\n2\n4.1\n6\n"}).document
+    assert work.table.columns[work.spec.x[0]].tolist() == [1, 2, 3] * 2
+
+
+def wide(count):
+    columns = {f"well {k}": k * T + np.sin(7 * T + k) for k in range(count)}
+    return Document(Table("wide", {"t": T} | columns, {}), Spec(("t",), "well 0")), tuple(columns)
+
+
+def test_many_groups_get_a_row_each_and_too_many_become_runs():
+    document, names = wide(20)
+    groups = Stack(names).apply(document)
+    assert readout.coefficients(study(groups).fit).count("<tr>") == 21
+    for work in (groups, Stack(names, as_runs=True).apply(document), ShowRun("well 3").apply(groups)):
+        row, line = rows(work)["well 7"], stats.linregress(T, document.table.columns["well 7"])
+        assert (row.values["slope"][0], row.r_squared) == pytest.approx((line.slope, line.rvalue**2))
+    document, names = wide(120)
+    runs = Stack(names).apply(document)
+    assert sum(bool(row.values) for row in rows(runs).values()) == 120
+    long = msgspec.structs.replace(runs, shaping=document.shaping)
+    assert ChooseGroup("series").apply(long).shaping.runs.column == "series"
