@@ -11,6 +11,7 @@ from lsviz.charts.parts import Board, Chart, Space
 from lsviz.charts.plotly.point_traces import MOST_POINTS
 from lsviz.charts.stage import Stage
 from lsviz.charts.teaching import add_layers
+from lsviz.charts.views import means
 from lsviz.charts.views.adjusted import adjusts
 from lsviz.charts.views.categories import category_chart
 from lsviz.charts.views.many_x import partial_plots
@@ -41,7 +42,7 @@ def _regions(stage: Stage, with_text: bool) -> dict[str, Markup]:
     regions = {
         "scores": readout.score_list(readout.scores(fit), stage.view.layers.any_on) if fit else Markup(),
         "derived": readout.derived(fit) if fit else Markup(),
-        "meaning": findings.meaning(stage),
+        "meaning": findings.meaning(stage) + means.agreement(stage),
         "change": what_if(stage),
         "alterations": _alterations(stage),
     }
@@ -77,6 +78,8 @@ def _footnote(stage: Stage) -> Markup:
     if stage.fit and any(each.is_lopsided for each in stage.fit.coefficients):
         lines.append("An interval is lopsided where the data limit one side better than the other")
     lines += readout.omissions(stage.study) + readout.resting(stage.study)
+    if means.shows_means(stage.study):
+        lines.append(means.KEY)
     if stage.study.shown.sum() > MOST_POINTS:
         lines.append("All rows are fitted; the chart shows their density and the extreme points")
     if len(stage.study.axes) == 2 and adjusts(stage.study):

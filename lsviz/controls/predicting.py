@@ -7,9 +7,10 @@ from lsviz.analysis.results.prediction import axes
 from lsviz.charts.stage import Stage
 from lsviz.controls.parts import Box, Choice, Part, named
 from lsviz.documents import topics
-from lsviz.documents.commands.settings import Ask
+from lsviz.documents.commands.settings import Ask, Set
 from lsviz.documents.questions import every_level
-from lsviz.uses import backwards, forwards
+from lsviz.documents.study import Study
+from lsviz.uses import backwards, forwards, replicates
 from lsviz.uses.answer import Use, heading
 
 
@@ -40,9 +41,16 @@ def _backwards(stage: Stage, fit: DiagnosedFit) -> list[Part]:
     return [_lines(stage, label, topics.measured(fit.spec), hint, "Find x"), *parts]
 
 
+def points_or_means(study: Study, label: str = "Show replicates as") -> list[Part]:
+    options = [("Points", "points"), ("Mean ± SD", "means")]
+    choice = Choice(label, Set("view.replicates"), study.document.view.replicates, options, "pills")
+    return [choice] if len(study.axes) == 1 else []
+
+
 _QUESTIONS: dict[Use, Callable[[Stage, DiagnosedFit], list[Part]]] = {
     forwards.USE: _forwards,
     backwards.USE: _backwards,
+    replicates.USE: lambda stage, _: points_or_means(stage.study, "On the chart"),
 }
 
 

@@ -13,6 +13,7 @@ from lsviz.documents.edits import Edits
 from lsviz.documents.figure_settings import FigureSettings
 from lsviz.documents.numbering import with_row_numbers
 from lsviz.documents.outlook import OF_A_COLUMN, Outlook
+from lsviz.documents.plates.plate import MADE, Plate
 from lsviz.documents.shaping import Shaping
 from lsviz.documents.table import Table
 from lsviz.documents.teaching.layers import Layers
@@ -34,6 +35,7 @@ class View(Record, frozen=True):
 
     residual_bars: bool = True
     residual_plot: Literal["auto", "bars", "dots"] = "auto"  # "auto" is dots where an x repeats.
+    replicates: Literal["points", "means"] | None = None  # None until the user says that there are any.
     confidence_band: bool = True
     prediction_band: bool = False
     tests: bool = False  # t and p in the coefficient table
@@ -113,13 +115,21 @@ class Document(Record, frozen=True):
         return replace(self, spec=pin.spec, edits=pin.edits, shaping=pin.shaping)
 
     @property
+    def plate(self) -> Plate | None:
+        plate = self.shaping.plate
+        return plate if plate and plate.suits(self.table) else None
+
+    @property
     def own_names(self) -> tuple[str, ...]:
         """The columns that new ones start from."""
-        numbering = self.spec.numbering
-        return (numbering.name, *self.table.columns) if numbering else tuple(self.table.columns)
+        numbering, names = self.spec.numbering, (*self.table.columns, *(MADE if self.plate else ()))
+        return (numbering.name, *names) if numbering else names
 
     def own_columns(self) -> Columns:
-        return with_row_numbers(self.edits.applied_to(self.table), self.spec.numbering)
+        columns = with_row_numbers(self.edits.applied_to(self.table), self.spec.numbering)
+        return (
+            self.plate.widened(columns, self.edits.left_out | self.edits.deleted) if self.plate else columns
+        )
 
     def new_columns(self) -> tuple[Derived, ...]:
         """Empty while any formula is at fault, which the study reports."""

@@ -5,8 +5,10 @@ import numpy as np
 from lsviz.arrays import Columns
 from lsviz.cells.reading import Account
 from lsviz.cells.values.decimal_mark import GROUPED
-from lsviz.documents.document import Document
+from lsviz.documents.document import Document, View
 from lsviz.documents.first_roles import EXAMINED_ROWS, default_roles
+from lsviz.documents.plates.plate import CONCENTRATION, NET, Plate, signals
+from lsviz.documents.shaping import Shaping
 from lsviz.documents.table import Table
 from lsviz.spec import Numbering, Spec
 from lsviz.typed import ReadOptions
@@ -29,5 +31,8 @@ def _shows_points(account: Account, columns: Columns) -> bool:
 
 
 def first_document(table: Table) -> Document:
+    if readings := signals(table):
+        shaping, view = Shaping(plate=Plate(readings[0])), View(replicates="points")
+        return Document(table, Spec((CONCENTRATION,), NET), shaping=shaping, view=view)
     x, y = default_roles(table.columns)
     return Document(table, Spec(x=(x,), y=y, numbering=None if x in table.columns else Numbering(x)))

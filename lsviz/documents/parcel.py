@@ -12,6 +12,7 @@ from lsviz.arrays import Mask
 from lsviz.documents.asking.pooling import without_class
 from lsviz.documents.commands.scenes import at_scene, bare
 from lsviz.documents.document import Document, Pin
+from lsviz.documents.plates.plate import signals
 from lsviz.documents.study import outline
 from lsviz.documents.table import Table, is_blank, is_date, is_text
 from lsviz.documents.topics import in_sight
@@ -94,7 +95,8 @@ def _entry(table: Table, names: set[str], rows: Mask) -> Entry:
     going = int(rows.sum())
     staying = [name for name in table.columns if name not in names]
     if going < table.size:
-        staying.insert(0, f"{counted(table.size - going, 'row')} that you filtered out")
+        why = "are not marked on the plate, or filtered out" if signals(table) else "you filtered out"
+        staying.insert(0, f"{counted(table.size - going, 'row')} that {why}")
     title = f"{table.name}, {counted(going, 'row')}" if table.size else "Your points"
     return Entry(title, tuple(name for name in table.columns if name in names), tuple(staying))
 
@@ -149,6 +151,10 @@ def _besides(document: Document) -> Iterator[str]:
     }
     if words := listed([words for words, present in parts.items() if present]):
         yield f"The charts take along {words}."
+    plates = [fit.shaping.plate for _, fit in fits if fit.shaping.plate]
+    if samples := {name for plate in plates for name, _ in plate.replicates("sample")}:
+        whose = counted(len(samples), "sample")
+        yield f"The page gives the names, readings, dilutions and concentrations of {whose}."
     if any(view.pool for view in views):
         yield "Rows that a class has measured stay here. To send them, keep them as a table, under Teach."
 

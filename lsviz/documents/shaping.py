@@ -9,6 +9,7 @@ from msgspec import Meta
 from lsviz.analysis.results.prediction import among
 from lsviz.arrays import Columns, Mask
 from lsviz.documents.derived import SHOWN_DIGITS, sigma_name, with_derived
+from lsviz.documents.plates.plate import Plate
 from lsviz.documents.table import Table, is_blank, is_text, positions, row_count
 from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import FULL_DIGITS, shown_between
@@ -78,6 +79,7 @@ class Shaping(Record, frozen=True):
     filters: Annotated[tuple[Filter, ...], Meta(max_length=MOST_FILTERS)] = ()
     hold_back: HoldBack | None = None
     test_table: Table | None = None  # A second file, to test the fit on.
+    plate: Plate | None = None
 
     def widened(self, columns: Columns, units: Mapping[str, str] = {}) -> Columns:
         """The table's own columns, then the new ones."""

@@ -33,6 +33,7 @@ def contents(study: Study, holder: str = "A link or a file", results: Results | 
         "the values from before your edits": any(
             cell.row < table.size or cell.entered is not None for cell in document.edits.cells
         ),
+        "the samples' names and all else that you marked on the plate": any(view.plate for view in views),
         "what you typed under Predict": any(view.questions for view in views),
         "the labels and names that you typed for the picture": any(
             each.view.figure.has_own_words for each in views
@@ -64,6 +65,7 @@ def exported(study: Study) -> str:
     sentences = {
         f"The workbook and the CSV also hold {_some(unseen)}.": unseen,
         "The report and the workbook list what you edited or deleted, with the old values.": altered,
+        "The report and the workbook give each sample's name and concentration.": document.plate,
         "The report and the workbook answer what you typed under Predict.": in_sight(document, study.spec),
     }
     return " ".join(

@@ -15,6 +15,7 @@ from lsviz.arrays import Columns, Mask, Rows
 from lsviz.documents.column_units import shown_units
 from lsviz.documents.document import Document
 from lsviz.documents.edits import Edits
+from lsviz.documents.plates.plate import CONCENTRATION
 from lsviz.documents.shaping import PASSES
 from lsviz.documents.table import is_text, positions, row_count
 from lsviz.errors import LsvizError
@@ -93,6 +94,11 @@ def study(
     try:
         columns = shaping.widened(columns, document.table.units)
         units = shown_units(document)
+        if plate := document.plate:
+            units = units | ({CONCENTRATION: plate.unit} if plate.unit else {})
+            wanted &= (standards := plate.holding(shown.size, "standard"))
+            if not standards.any():
+                raise LsvizError("The curve appears once the standards are marked on the plate.")
         if shaping.filters and shown.any():
             shown &= shaping.passing(columns, document.table.size)
             if not shown.any():

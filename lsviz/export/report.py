@@ -25,6 +25,7 @@ from lsviz.charts.plotly.picture import print_template
 from lsviz.charts.plotly.still import at_any_width
 from lsviz.charts.stage import Stage
 from lsviz.charts.styles import TYPE_SIZE
+from lsviz.charts.views import means
 from lsviz.documents.document import changed
 from lsviz.documents.holdout import unseen_miss
 from lsviz.documents.study import Study
@@ -118,6 +119,7 @@ def _caption(chart: Chart | Space, study: Study) -> str:
     roles = {mark.role for panel in chart.panels for mark in panel.marks}
     parts += ["The shaded band is the 95% interval for the curve."] * ("confidence" in roles)
     parts += ["The dashed band should hold 95% of new points."] * ("prediction" in roles)
+    parts += [f"{means.KEY}."] * means.shows_means(study)
     parts += [*marker_key(study), *(f"{words}." for words in cropped([chart]))]
     return " ".join(parts)
 

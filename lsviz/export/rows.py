@@ -99,6 +99,8 @@ def _numbers(cells: NDArray[Any]) -> NDArray[Any]:
 def _status(study: Study, fit: Fit) -> NDArray[Any]:
     table, edits = study.document.table, study.document.edits
     status = np.full(study.shown.size, "outside the range", dtype=object)
+    if plate := study.document.plate:
+        status[~plate.holding(status.size, "standard")] = "not a standard"
     status[fit.rows] = "fitted"
     status[fit.missing] = "missing a value"
     status[study.held_back] = "test set"

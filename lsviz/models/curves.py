@@ -189,6 +189,20 @@ _CATALOGUE = [
         {"EC10": "EC50/9^(1/hill)", "EC90": "EC50*9^(1/hill)", "span": "plateau - baseline"},
         positive=("EC50",),
     ),
+    NamedCurve(
+        "five-parameter logistic",
+        "Five-parameter logistic",
+        "plateau + (baseline - plateau)/(1 + (x/knee)^hill)^asymmetry",
+        {
+            "plateau": ("the response to a very large dose", 1),
+            "baseline": ("the response to no dose", 0.1),
+            "knee": ("the dose about which it bends, and the EC50 if it is symmetric", 2),
+            "hill": ("the steepness", 4),
+            "asymmetry": ("1 if both ends level off alike, and less for a slow approach to the plateau", 0.4),
+        },
+        {"EC50": "knee*(2^(1/asymmetry) - 1)^(1/hill)", "span": "plateau - baseline"},
+        positive=("knee", "hill", "asymmetry"),
+    ),
     *_peaks(
         "Gaussian",
         shape="height#*exp(-((x - centre#)/width#)^2/2)",

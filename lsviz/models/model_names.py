@@ -15,7 +15,13 @@ FIXED = {word: model for family in FAMILIES.values() for word, model in family.w
 SIZED = {word: model for family in FAMILIES.values() for word, model in family.sized_words.items()}
 
 # Other names that people know a model by.
-SYNONYMS = {"poly": "polynomial", "sigmoid": "logistic", "4pl": "dose response", "straight line": "line"}
+SYNONYMS = {
+    "poly": "polynomial",
+    "sigmoid": "logistic",
+    "4pl": "dose response",
+    "5pl": "five parameter logistic",
+    "straight line": "line",
+}
 
 
 def model_from_text(text: str) -> Model:

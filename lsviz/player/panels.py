@@ -22,6 +22,7 @@ from lsviz.player.learning import Learn, OpenBlank, OpenCells, OpenExample, less
 from lsviz.player.locks import Locks
 from lsviz.session.commands import Redo, Undo
 from lsviz.session.table_page import listed_columns, page_count
+from lsviz.uses import assay
 from lsviz.uses.answer import Use
 from lsviz.uses.catalogue import offered
 
@@ -66,6 +67,7 @@ def around(stage: Stage, standing: Standing) -> dict[str, Any]:
     study = stage.study
     document, in_lesson = study.document, standing.lesson is not None
     panels = {
+        "Concentrations": [] if in_lesson else _concentrations(stage),
         "Data": [] if in_lesson else _data(study, standing),
         "Model": [] if in_lesson else _model(study, standing),
         "Teach": [] if in_lesson else layers.switches(study, False, not standing.locks.reveal),
@@ -161,7 +163,13 @@ def _predict(stage: Stage, standing: Standing) -> list[Part]:
         answers = (Text(answer.html) for answer in use.answers(stage, fit))
         return [words(use.name, "heading"), *predicting.question(use, stage, fit), *answers]
 
-    return [Group(parts(use, stage.fit)) for use in offered(stage) if stage.fit and use in standing.uses]
+    uses = [use for use in offered(stage) if use in standing.uses and use is not assay.USE]
+    return [Group(parts(use, stage.fit)) for use in uses if stage.fit]
+
+
+def _concentrations(stage: Stage) -> list[Part]:
+    answers = assay.USE.answers(stage, stage.fit) if stage.fit and stage.study.document.plate else ()
+    return [Group([words(answer.title, "heading"), Text(answer.html)]) for answer in answers]
 
 
 def _lessons() -> list[Part]:

@@ -8,6 +8,7 @@ import numpy as np
 from lsviz.charts.axes import titled
 from lsviz.charts.stage import Stage
 from lsviz.documents.derived import SHOWN_DIGITS
+from lsviz.documents.plates.plate import NET
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text
 from lsviz.formulas.numbers import FULL_DIGITS, significant
@@ -37,7 +38,10 @@ def table_page(stage: Stage, page: int = 1) -> dict[str, Any]:
     if pages > 1:
         rows = rows[(page - 1) * _PAGE_ROWS : page * _PAGE_ROWS]
     table, edits = study.document.table, study.document.edits
-    digits = {name: FULL_DIGITS if name in study.document.own_names else SHOWN_DIGITS for name in names}
+    digits = {
+        name: FULL_DIGITS if name in study.document.own_names and name != NET else SHOWN_DIGITS
+        for name in names
+    }
     # A student's row could arrive in the empty one while the teacher was typing there.
     question = stage.view.question
     is_filling = question and question.kind == "measure" and stage.audience and stage.audience.results

@@ -14,6 +14,7 @@ from lsviz import limits
 from lsviz.cells.chosen import chosen_layout
 from lsviz.cells.grid import Grid, too_large
 from lsviz.cells.layout.shape import NO_NUMBERS
+from lsviz.cells.plate import find_plate, read_plate
 from lsviz.cells.reading import Account, Source, find_table, read_layout
 from lsviz.errors import LsvizError
 from lsviz.tables.encoding import as_utf8
@@ -31,11 +32,13 @@ class Reading(Account):
 def read(data: bytes | str, options: ReadOptions = UNSETTLED, lenient: bool = False) -> Reading:
     """The table in a file's bytes, or in pasted cells. If `lenient`, `kinds` may name absent columns."""
     source = open_source(data, options)
-    if options.cells:
+    if blocks := find_plate(source.grid, options):
+        columns, account = read_plate(blocks, source)
+    elif options.cells:
         layout = chosen_layout(source.grid, options.cells, options.header_row, options.last_row)
+        columns, account = read_layout(layout, source)
     else:
-        layout = find_table(source.grid, options)
-    columns, account = read_layout(layout, source)
+        columns, account = read_layout(find_table(source.grid, options), source)
     for name in [] if lenient else options.kinds:
         if name not in columns:
             raise LsvizError(f"There is no column {quoted(name)}. Choose from: {', '.join(columns)}.")
@@ -99,7 +102,9 @@ def _best_sheet(book: Workbook, options: ReadOptions) -> tuple[str, Grid]:
     for sheet in sheets if len(sheets) > 1 else []:
         grid = None
         try:
-            layout = find_table(grid := unpacked(book.grid(sheet)), options)
+            if find_plate(grid := unpacked(book.grid(sheet)), options):
+                return sheet, grid
+            layout = find_table(grid, options)
         except UnsavedFormulas:
             raise
         except LsvizError:

@@ -26,6 +26,7 @@ class ReadOptions(Struct, frozen=True, forbid_unknown_fields=True):
     keep_codes: bool = False  # Keep -999 and the like as numbers.
     keep_totals: bool | None = None  # Keep a row that is called Total, but does not add up.
     transpose: bool | None = None
+    plate: bool | None = None  # Whether a grid of 8 × 12 is a plate's wells.
     kinds: dict[str, ColumnKind] = {}  # By a column's name in the table. A cell of another kind is blank.
 
 

@@ -14,7 +14,7 @@ from lsviz.session.jobs import CancelledSearch
 from lsviz.ui import classroom, header, learn, present, scenes
 from lsviz.ui.components import end_page, show_board
 from lsviz.ui.drawing import draw
-from lsviz.ui.panels import data, model, options, reading, shaping, suggest
+from lsviz.ui.panels import data, model, options, plate, reading, replicates, shaping, suggest
 from lsviz.ui.run import current
 from lsviz.ui.tabs import check, compare, predict, table, working
 from lsviz.ui.visits.workers import Unfinished
@@ -51,6 +51,7 @@ def show() -> None:
                 learn.show(stage.study)
             elif now.narrow:
                 _caption(stage.study, above)
+            plate.show(stage)
     with st.container(key="below"):
         if stage and presenting:
             present.below(stage)
@@ -90,6 +91,7 @@ def _sidebar(study: Study) -> None:
     if not current().narrow:
         _caption(study, st.empty())  # It holds its place, or all that follows would be drawn afresh.
     data.show(study)
+    replicates.show(study)
     model.show(study)
     if current().narrow:  # The drawer covers the board, and what it says.
         with st.container(key="trouble"):

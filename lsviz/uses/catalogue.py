@@ -1,13 +1,15 @@
 """Every use of a fit. The app, the player, the exports and the command line all read this list."""
 
 from lsviz.charts.stage import Stage
-from lsviz.uses import backwards, forwards, testing
+from lsviz.uses import assay, backwards, forwards, replicates, testing
 from lsviz.uses.answer import Answer, Use
 
 USES = (
+    assay.USE,
     forwards.USE,
     backwards.USE,
     testing.USE,
+    replicates.USE,
 )
 
 

@@ -140,6 +140,13 @@ interface PickerData {
   hints: { rest: string; begun: string };
 }
 
+interface PlateData {
+  key: string;
+  aim: Aim;
+  letters: string[];
+  wells: { name: string; reading: string; label: string; kind: string; out: boolean; shade: number; title: string }[][];
+}
+
 interface Component {
   parentElement: HTMLElement;
   setStateValue(name: string, value: unknown): void;

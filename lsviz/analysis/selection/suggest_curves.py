@@ -27,12 +27,13 @@ CLEARLY = 6.0
 # For each of its faults past the data, a curve must miss the points by this much less than a rival.
 CLOSER = 1.2
 FAITHFUL = 0.005  # Of y's range. A named curve that misses by less needs no spline beside it.
+ON_REQUEST = ("five-parameter logistic",)  # It is slow to find, and imitates most curves that level off.
 LONGEST_LIFE = 3  # In spans of the data.
 
 
 def try_curves(contest: Contest) -> None:
     flat = contest.flat.fit
-    single = (name for name in CURVES if not any(name in pair for pair in PEAKS[1:]))
+    single = (name for name in CURVES if not any(name in names for names in (*PEAKS[1:], ON_REQUEST)))
     models = [Line(), Polynomial(2), Polynomial(3), *shapes.fitting_curves(flat, single)]
     for done, model in enumerate(models):
         contest.report(0.5 * done / len(models))

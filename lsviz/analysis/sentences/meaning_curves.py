@@ -36,6 +36,7 @@ SENTENCES = {
     "michaelis-menten": "{y} levels off at {Vmax:y}, and is at half of that where {x} is {Km:place}.",
     "hill": "{y} has a plateau of {plateau:y}, and is at half of that where {x} is {EC50:place}.",
     "dose-response": "{y} is halfway between its two levels where {x} is {EC50:place}.",
+    "five-parameter logistic": "{y} is halfway between its two levels where {x} is {EC50:place}.",
     "gaussian": _PEAK,
     "lorentzian": _PEAK,
     "two gaussians": _TWO_PEAKS,

@@ -17,6 +17,7 @@ from lsviz.charts.views.fit_marks import (
     stick_marks,
     with_residuals,
 )
+from lsviz.charts.views.means import draw_means, reach_of_means
 from lsviz.charts.views.probe import add_probe
 from lsviz.charts.views.second_file import second_file_marks
 from lsviz.documents.table import positions
@@ -33,8 +34,14 @@ def curve_chart(stage: Stage) -> Chart:
     across = stage.framing.column_axis(
         study, name, view.x_label, view.log_x, [*_ahead(stage, x), *asked_x, *(mark.x for mark in tests)]
     )
+    bars = reach_of_means(study)
     up = stage.y_axis(
-        [*_forecast(stage, name, across), *_error_bars(stage), *asked_y, *(mark.y for mark in tests)]
+        [
+            *_forecast(stage, name, across),
+            *(bars or _error_bars(stage)),
+            *asked_y,
+            *(mark.y for mark in tests),
+        ]
     )
     main = Panel(across, up, tests, stage.points(x))
     residuals = fit.residuals if fit else np.empty(0)
@@ -46,6 +53,8 @@ def curve_chart(stage: Stage) -> Chart:
         main.marks += _other_fits(stage, name, across)
         main.marks += curve_marks(stage, fit, name, main)
         below.marks += residual_marks(stage, fit, below, name, residuals)
+    if bars:
+        draw_means(stage, main, x)
     chart = with_residuals(stage, [main], [below])
     if fit:
         add_probe(stage, fit, chart)

@@ -19,7 +19,7 @@ from lsviz.errors import LsvizError
 from lsviz.models.families import family_of
 from lsviz.spec import Constraint, Curve, Model, Options, Spec, Term, Terms
 
-_DOSE_CURVES = (Curve("dose-response"), Curve("hill"))
+_DOSE_CURVES = (Curve("dose-response"), Curve("hill"), Curve("five-parameter logistic"))
 
 
 class Remodel(Edit, frozen=True):

@@ -84,7 +84,7 @@ class _Column:
     def __init__(self, name: str, table: Table, readers: Sequence[Usage]) -> None:
         self.name, opened = name, table.columns[name]
         rows = np.logical_or.reduce([fit.rows for fit in readers])
-        self._shown = {fit: fit.study.shown for fit in readers}
+        self._shown = {fit: fit.shown for fit in readers}
         self._firsts: dict[Usage | None, set[int]] = {}  # None is for the table as it was opened.
         self._stand_ins: dict[Value, Value] = {}
         if is_date(opened):

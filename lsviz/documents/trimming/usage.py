@@ -36,7 +36,18 @@ class Usage:
     @property
     def rows(self) -> Mask:
         """Of the table. Deleted and edited ones are among them, so that Restore original tells the truth."""
-        return self.passing_as_opened | self.study.shown[: self.passing_as_opened.size]
+        size = self.passing_as_opened.size
+        return self._of_plate(self.passing_as_opened | self.study.shown[:size])
+
+    @property
+    def shown(self) -> Mask:
+        return self._of_plate(self.study.shown)
+
+    def _of_plate(self, rows: Mask) -> Mask:
+        """Blanks and samples are read whatever the filters say, and wells that are not marked never are."""
+        if (plate := self.shaping.plate) is None:
+            return rows
+        return (rows & plate.holding(rows.size, "standard")) | plate.holding(rows.size, "blank", "sample")
 
     @property
     def is_filtered(self) -> bool:
@@ -76,6 +87,7 @@ def usage(document: Document) -> Usage:
     drawn = spec if problems else outlined.spec  # With no fit, the chart may borrow other columns.
     names = {*spec.inputs, spec.y, *drawn.inputs, drawn.y, *(r.column for r in (sigma, sigma_x) if r)}
     names.update(filter(None, document.pool.columns) if document.pool else ())  # Students are asked for them.
+    names.update(document.plate.sources if document.plate else ())
     needed = _with_sources(document, names)
     tested = None
     with suppress(LsvizError):
@@ -103,7 +115,7 @@ def _with_sources(document: Document, names: set[str]) -> Shaping:
             _, formula = parse_definition(shaping.formulas[place], (*own, *made[:place]), allows_dates=True)
             names.update(algebra.columns(formula))
     formulas = tuple(text for name, text in zip(made, shaping.formulas, strict=True) if name in names)
-    return Shaping(formulas, sigmas, hold_back=shaping.hold_back)
+    return Shaping(formulas, sigmas, hold_back=shaping.hold_back, plate=document.plate)
 
 
 def _plain(rule: Uncertainty) -> Uncertainty:

@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from lsviz.cells.addresses import rectangle
 from lsviz.tables import AmbiguousFile, ReadOptions
 from lsviz.tables.workbooks.sheets import is_workbook
 from lsviz.ui.components import mount
@@ -149,7 +150,10 @@ def _menus(upload: Upload) -> None:
 
 
 def _switches(upload: Upload) -> None:
-    if place := upload.place:
+    is_plate, cells = bool(_chosen(upload, "plate")), upload.options.cells
+    if is_plate or upload.options.plate is False or (cells and tuple(map(len, rectangle(cells))) == (8, 12)):
+        control(st.checkbox, "A plate of wells", ReadAgain("plate"), is_plate)
+    if (place := upload.place) and not is_plate:
         first = int(place.rows.argmax() if place.names is None else place.names) + 1
         control(
             st.checkbox,
@@ -158,10 +162,8 @@ def _switches(upload: Upload) -> None:
             place.names is not None,
             {True: first, False: 0},
         )
-    for option, label in (
-        ("transpose", "Transpose rows and columns"),
-        ("keep_codes", "Keep codes like −999"),
-    ):
+    of_tables = {"transpose": "Transpose rows and columns", "keep_codes": "Keep codes like −999"}
+    for option, label in () if is_plate else of_tables.items():
         control(st.checkbox, label, ReadAgain(option), bool(_chosen(upload, option)))
     if upload.options.keep_totals is not None:
         control(

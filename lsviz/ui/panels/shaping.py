@@ -1,12 +1,14 @@
-"""New columns, filters, and several y columns as groups, behind one expander."""
+"""New columns, filters, and several y columns as groups or replicates, behind one expander."""
 
 import streamlit as st
 
 from lsviz.documents.commands.filtering import HoldOut
+from lsviz.documents.commands.replicating import Replicate
 from lsviz.documents.commands.stacking import Stack, stackable
 from lsviz.documents.study import Study
 from lsviz.ui.panels import filters, new_columns
-from lsviz.ui.widgets import button, form, say
+from lsviz.ui.run import current
+from lsviz.ui.widgets import button, say
 
 
 def show(study: Study) -> None:
@@ -18,6 +20,8 @@ def show(study: Study) -> None:
         return
     with section:
         pages = {"New column": new_columns.show, "Filter": filters.show, "Several y": _several_y}
+        if study.document.plate:  # Its wells are marked as replicates on the plate.
+            del pages["Several y"]
         page = st.pills(
             "Shape the data",
             list(pages),
@@ -27,7 +31,7 @@ def show(study: Study) -> None:
             label_visibility="collapsed",
             persist_state="page",
         )
-        pages[page](study)
+        pages.get(page, new_columns.show)(study)
         if shaping.hold_back:  # Its own controls are under Predict, which needs a fit.
             button("Bring back the test rows", HoldOut(), type="tertiary")
 
@@ -37,9 +41,8 @@ def _several_y(study: Study) -> None:
     if len(choices) < 2:
         say("This needs two or more columns of numbers besides x.")
         return
-    with form(Stack(), "names", clear_on_submit=True):
-        st.multiselect(
-            "Columns that measure the same thing", choices, key="names", placeholder="Choose two or more"
-        )
-        st.form_submit_button("Fit them as groups")
-    say("They are laid end to end in a new table, with one curve for each. Undo brings this one back.")
+    key = f"several y/{current().visitor.names.get(study.document.table, '')}"
+    st.multiselect("Columns that measure the same thing", choices, key=key, placeholder="Choose two or more")
+    button("Fit them as groups", Stack(), {"names": key})
+    button("Fit them as replicates", Replicate(), {"names": key})
+    say("Groups get a curve each, and replicates share one. Undo brings this table back.")

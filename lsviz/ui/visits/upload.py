@@ -19,7 +19,7 @@ from lsviz.tables.opening import from_reading, table_from
 from lsviz.tables.preview import Preview, preview
 
 _SPLITTING = ("sheet", "separator")  # After these, the cells are other cells.
-_PLACING = (*_SPLITTING, "encoding", "cells", "header_row", "transpose")
+_PLACING = (*_SPLITTING, "encoding", "cells", "header_row", "transpose", "plate")
 
 
 @dataclass(eq=False)

@@ -8,6 +8,7 @@ import { start } from "./app.js";
 import { CellPicker } from "./cell_picker.js";
 import { copyText } from "./exports.js";
 import { Preview } from "./picture_preview.js";
+import { PlateWells } from "./plate.js";
 import { plotlyLoaded } from "./plotly_loader.js";
 
 /** @import {App} from "./app.js" */
@@ -63,6 +64,15 @@ const pickersIn = new WeakMap();
 export const cells = part((app, place, /** @type {PickerData} */ data) => {
   const shown = pickersIn.get(place) ?? new CellPicker(place, (command) => app.commit(command));
   pickersIn.set(place, shown);
+  shown.show(data);
+});
+
+/** @type {WeakMap<HTMLElement, PlateWells>} */
+const platesIn = new WeakMap();
+
+export const plate = part((app, place, /** @type {PlateData} */ data) => {
+  const shown = platesIn.get(place) ?? new PlateWells(place, app.widgets.values);
+  platesIn.set(place, shown);
   shown.show(data);
 });
 

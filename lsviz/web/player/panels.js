@@ -31,7 +31,10 @@ export class Panels {
       this.turnTo("Table");
       if (before && this.open) find(this.table.root, "input[type=text]")?.focus({ preventScroll: true });
     } else if (this.open === "Data" && view.aim.table !== before?.aim.table) this.bringChartIntoSight();
-    else this.draw();
+    else {
+      if (!before && names.includes("Concentrations")) this.open = "Concentrations"; // They are what the page is for.
+      this.draw();
+    }
   }
 
   /** @param {string} name */

@@ -1,0 +1,95 @@
+"""Several columns of a wide sheet as replicates of one y, and telling when they are likely to be."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from lsviz import limits
+from lsviz.arrays import Vector
+from lsviz.documents.commands.command import Edit
+from lsviz.documents.commands.stacking import Stack, stackable
+from lsviz.documents.document import Document, changed
+from lsviz.documents.study import Study, outline
+from lsviz.documents.table import Table
+from lsviz.errors import LsvizError
+from lsviz.wording import unused_name
+
+_ROWS_LOOKED_AT = 1_000
+_MOST_OFFERED = 12
+_WORD = r"(?<![^\W_])(?:rep(?:l|licate|eat)?|trial|run|try|reading|measurement|well)s?\.?"
+# A number or a letter that tells one replicate from the next. A unit may follow it.
+_TAG = rf"(?i)[\s_.#(-]*(?P<word>{_WORD})?[\s_.#-]*(?:(?<!\d)\d\d?|(?<![^\W_])[a-l])\)?(?=\s*(?:[(\[].*)?$)"
+# The scatter between columns, as a share of that along them, up to which they are taken to agree.
+_LOOSELY, _CLOSELY = 0.35, 0.15
+
+
+class Replicate(Edit, frozen=True):
+    aimed = True
+    names: tuple[str, ...] = ()
+
+    def apply(self, document: Document) -> Document:
+        now = outline(document)
+        names = [name for name in dict.fromkeys(self.names) if name in stackable(now)]
+        if not 2 <= len(names) <= limits.GROUPS or document.plate:
+            raise LsvizError(f"Choose from 2 to {limits.GROUPS} columns that measure the same thing.")
+        long = Stack(tuple(names)).apply(document)
+        taken = {*long.own_names, *(each.name for each in long.new_columns())}
+        stems = {_stem(name) for name in names}
+        y = stem if len(stems) == 1 and (stem := stems.pop()).partition("(")[0] else long.spec.y
+        y = long.spec.y if y in taken else y
+        titles = {long.spec.y: y, long.spec.group or "": unused_name("replicate", {*taken, y})}
+
+        def renamed(table: Table, name: str) -> Table:
+            columns = {titles.get(title, title): cells for title, cells in table.columns.items()}
+            units = {titles.get(title, title): unit for title, unit in table.units.items()}
+            return Table(name, columns, units, table.about, table.credit, table.style)
+
+        second, group = long.shaping.test_table, now.spec.group if now.spec.group in taken else None
+        cells = tuple(replace(cell, column=titles.get(cell.column, cell.column)) for cell in long.edits.cells)
+        long = replace(
+            long,
+            table=renamed(long.table, f"{document.table.name}, as replicates"),
+            spec=replace(long.spec, y=y, group=group, shared=document.spec.shared if group else ()),
+            edits=replace(long.edits, cells=cells),
+            shaping=replace(long.shaping, test_table=second and renamed(second, second.name)),
+        )
+        return changed(long, "view.replicates", document.view.replicates or "points")
+
+
+def likely_replicates(study: Study) -> list[str]:
+    """y and the columns like it: by such words as "rep 2", or by agreeing, the more so if named otherwise."""
+    y, document = study.spec.y, study.document
+    names = stackable(study)
+    if y not in names or document.plate or document.view.replicates or document.edits.measured:
+        return []
+    alike = [name for name in names if _stem(name).lower() == _stem(y).lower()]
+    if 1 < len(alike) <= _MOST_OFFERED:
+        are_called_so = all((tag := re.search(_TAG, name)) and tag["word"] for name in alike)
+        if are_called_so or _agree(study, alike, _LOOSELY):
+            return alike
+    neighbours = [y]
+    for name in names[names.index(y) + 1 :][: _MOST_OFFERED - 1]:
+        if study.units.get(name) != study.units.get(y) or not _agree(study, [y, name], _CLOSELY, True):
+            break
+        neighbours.append(name)
+    # Two columns that agree may well be a measurement and a prediction.
+    return (
+        neighbours
+        if len(neighbours) > 2 or (re.fullmatch(r"Column \d+", neighbours[-1]) and neighbours[1:])
+        else []
+    )
+
+
+def _stem(name: str) -> str:
+    return re.sub(_TAG, "", name, count=1).strip()
+
+
+def _agree(study: Study, names: Sequence[str], share: float, must_cross: bool = False) -> bool:
+    """Replicates cross one another, where a low, a middle and a high keep their order."""
+    cells: Vector = np.column_stack([study.columns[name][:_ROWS_LOOKED_AT] for name in names])
+    cells = cells[np.isfinite(cells).all(axis=1)]
+    if len(cells) < 4 or (must_cross and not np.diff(cells).min() < 0 < np.diff(cells).max()):
+        return False
+    return bool(0 < np.sqrt(cells.var(axis=1, ddof=1).mean()) < share * cells.mean(axis=1).std())

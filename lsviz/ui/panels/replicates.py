@@ -1,0 +1,22 @@
+"""The offer to take several columns as replicates, and then how they are drawn."""
+
+import streamlit as st
+
+from lsviz.controls import predicting
+from lsviz.documents.commands.replicating import Replicate, likely_replicates
+from lsviz.documents.study import Study
+from lsviz.ui.drawing import draw
+from lsviz.ui.widgets import button, say
+from lsviz.wording import listed
+
+_MOST_NAMED = 4
+
+
+def show(study: Study) -> None:
+    with st.container():
+        if names := likely_replicates(study):
+            named = listed(names) if len(names) <= _MOST_NAMED else f"{names[0]} to {names[-1]}"
+            say(f"{named} look like replicates. Only {study.spec.y} is fitted.", "plain")
+            button("Fit them as replicates", Replicate(tuple(names)), width="stretch")
+        elif study.document.view.replicates and study.fit:
+            draw(predicting.points_or_means(study))
