@@ -8,9 +8,10 @@ from lsviz.charts.stage import Stage
 from lsviz.controls.parts import Box, Choice, Part, named
 from lsviz.controls.runs import run_on_board
 from lsviz.documents import topics
-from lsviz.documents.commands.settings import Ask
+from lsviz.documents.commands.settings import Ask, Set
 from lsviz.documents.questions import every_level
-from lsviz.uses import backwards, forwards, runs
+from lsviz.documents.study import Study
+from lsviz.uses import backwards, forwards, replicates, runs
 from lsviz.uses.answer import Use, heading
 
 
@@ -41,10 +42,17 @@ def _backwards(stage: Stage, fit: DiagnosedFit) -> list[Part]:
     return [_lines(stage, label, topics.measured(fit.spec), hint, "Find x"), *parts]
 
 
+def points_or_means(study: Study, label: str = "Show replicates as") -> list[Part]:
+    options = [("Points", "points"), ("Mean ± SD", "means")]
+    choice = Choice(label, Set("view.replicates"), study.document.view.replicates, options, "pills")
+    return [choice] if len(study.axes) == 1 else []
+
+
 _QUESTIONS: dict[Use, Callable[[Stage, DiagnosedFit], list[Part]]] = {
     forwards.USE: _forwards,
     backwards.USE: _backwards,
     runs.USE: lambda stage, _: run_on_board(stage.study),
+    replicates.USE: lambda stage, _: points_or_means(stage.study, "On the chart"),
 }
 
 
