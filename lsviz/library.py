@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.fitting.date_scales import since_1970
 from lsviz.analysis.fitting.predictors import holds_categories, loosely_read
+from lsviz.analysis.forecast import forecast
 from lsviz.analysis.selection.suggest import shortlist
 from lsviz.arrays import Columns, Progress
 from lsviz.documents.document import Document
@@ -71,6 +72,14 @@ class PandasFit(DiagnosedFit):
         table = as_frame(table)
         band = self.band(to_columns(table))._asdict()
         return pd.DataFrame({name: np.nan if v is None else v for name, v in band.items()}, index=table.index)
+
+    def forecast(self, periods: int) -> pd.DataFrame:
+        """The next periods: x, any group, then `predict`'s columns. `attrs["total"]` has their sum."""
+        ahead = forecast(self, periods)
+        rows = pd.DataFrame(ahead.rows)
+        table = pd.concat([rows, self.predict(rows)], axis=1)
+        table.attrs["total"] = ahead.totals.of(np.ones(len(rows), bool))._asdict()
+        return table
 
     def _repr_html_(self) -> str:
         from lsviz.charts.stage import Stage  # The charts load only where a fit is shown.

@@ -29,6 +29,12 @@ class Fourier(Record, frozen=True, tag="fourier"):
     products: bool = False
 
 
+class Seasons(Record, frozen=True, tag="seasons"):
+    each: Literal["auto", "month", "quarter", "weekday", "weekday and month"] = "auto"
+    combine: Literal["auto", "added", "multiplied"] = "auto"
+    trend: Annotated[int, Meta(ge=0, le=3)] = 1  # The degree of the polynomial underneath.
+
+
 class Spline(Record, frozen=True, tag="spline"):
     pieces: Annotated[int, Meta(ge=1, le=50)] = 3
     degree: Annotated[int, Meta(ge=1, le=3)] = 3  # 1 gives piecewise lines.
@@ -58,7 +64,7 @@ class Formula(Record, frozen=True, tag="formula"):
     text: str
 
 
-Model = Line | Polynomial | Fourier | Spline | Bumps | Terms | Curve | Formula
+Model = Line | Polynomial | Fourier | Seasons | Spline | Bumps | Terms | Curve | Formula
 
 
 class Uncertainty(Record, frozen=True):

@@ -10,6 +10,7 @@ import numpy as np
 from lsviz.analysis.sentences.symbols import as_written
 from lsviz.arrays import Vector
 from lsviz.charts.parts import Axis, Range
+from lsviz.documents.forecasting import typed_count
 from lsviz.documents.outlook import OF_A_COLUMN
 from lsviz.documents.study import Study
 from lsviz.documents.table import is_date, positions
@@ -59,7 +60,7 @@ class Framing:
         values = np.concatenate([values, *reach]) if reach else values
         kind: Literal["linear", "log", "date"] = "date" if is_date(column) else "log" if log else "linear"
         question = study.document.view.question
-        shape = study.document.shaping, study.spec.numbering, question and question.at
+        shape = study.document.shaping, study.spec.numbering, question and question.at, typed_count(study)
         return self.axis(
             f"{id(table)}/{name}/{kind}/{study.document.view.extend}/{hash(shape)}",
             title or column_title(study, name),

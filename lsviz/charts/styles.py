@@ -41,6 +41,7 @@ STYLES = {
     "shade": Style(QUIET, 0, fill=0.1),
     "faint": Style(QUIET, 2, dash="6,5", front=True),
     "held": Style(DATA, 14, front=True),
+    "forecast": Style(FIT, 7, front=True),
     "probe": Style(FIT, 16, front=True),
     # The teaching layers.
     "guess": Style(GUESS, 2.75, dash="9,4", front=True),

@@ -6,7 +6,7 @@ from typing import Any
 
 from lsviz.charts.html.markup import tag
 from lsviz.charts.html.thumbnails import thumbnail
-from lsviz.controls import sliders, terms
+from lsviz.controls import seasons, sliders, terms
 from lsviz.controls.parts import Box, Card, Choice, Gallery, Group, Kinds, Part, Switch, Text, typed, words
 from lsviz.documents.commands.remodelling import Adjust, Remodel
 from lsviz.documents.study import Study
@@ -16,7 +16,7 @@ from lsviz.formulas.printing import show as printed
 from lsviz.models.curves import CURVES
 from lsviz.models.families import family_of
 from lsviz.models.typed import first_formula
-from lsviz.spec import Bumps, Curve, Formula, Fourier, Line, Model, Polynomial, Spline, Terms
+from lsviz.spec import Bumps, Curve, Formula, Fourier, Line, Model, Polynomial, Seasons, Spline, Terms
 
 _BASES = {
     "Powers of x": "powers",
@@ -36,6 +36,8 @@ _SMOOTH: dict[str, Model] = {
 def parts(study: Study, with_sliders: bool = True) -> list[Part]:
     model = study.document.spec.model
     settings = (sliders.model_size(study) if with_sliders else []) + _SETTINGS[type(model)](study, model)
+    if isinstance(model, Fourier | Seasons):
+        settings = seasons.made_of(study, model) + settings
     if len(study.axes) > 1 and hasattr(model, "products"):
         settings.append(_tick("Products of the x columns too", model, "products"))
     offered = {family_of(each).label: Remodel(each, recall=True) for each in _first_models(study)}
@@ -135,6 +137,7 @@ _SETTINGS: dict[type, Callable[[Study, Any], list[Part]]] = {
     Polynomial: _polynomial,
     Curve: _curve,
     Fourier: _fourier,
+    Seasons: seasons.settings,
     Spline: _smooth,
     Bumps: _smooth,
     Terms: _terms,

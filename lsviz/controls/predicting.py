@@ -5,12 +5,14 @@ from collections.abc import Callable
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.results.prediction import axes
 from lsviz.charts.stage import Stage
+from lsviz.controls import forecasting
 from lsviz.controls.parts import Box, Choice, Part, named
 from lsviz.documents import topics
 from lsviz.documents.commands.settings import Ask
 from lsviz.documents.questions import every_level
 from lsviz.uses import backwards, forwards
 from lsviz.uses.answer import Use, heading
+from lsviz.uses.forecasting import USE as FORECAST
 
 
 def _lines(stage: Stage, label: str, about: str, hint: str, send: str) -> Box:
@@ -43,6 +45,7 @@ def _backwards(stage: Stage, fit: DiagnosedFit) -> list[Part]:
 _QUESTIONS: dict[Use, Callable[[Stage, DiagnosedFit], list[Part]]] = {
     forwards.USE: _forwards,
     backwards.USE: _backwards,
+    FORECAST: forecasting.question,
 }
 
 

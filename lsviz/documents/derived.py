@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 from lsviz import limits
 from lsviz.analysis.fitting.predictors import column, holds_categories, loosely_read, numbers
 from lsviz.analysis.fitting.sample import standard_deviations
-from lsviz.arrays import Columns, Vector
+from lsviz.arrays import Columns, Mask, Vector
 from lsviz.documents.table import is_date, is_text, positions, row_count
 from lsviz.errors import LsvizError
 from lsviz.formulas import algebra
 from lsviz.formulas.calendar import DATE_PARTS
-from lsviz.formulas.evaluate import gradient
+from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.known_units import converted, known_units
 from lsviz.formulas.parse import parse_definition
-from lsviz.formulas.tree import Call, Column, Expr, Leaf, fold
+from lsviz.formulas.tree import Call, Column, Expr, Leaf, Number, fold
 from lsviz.spec import Uncertainty
 
 DAY = 86_400_000
@@ -34,6 +34,13 @@ class Derived(NamedTuple):
     @property
     def sources(self) -> tuple[str, ...]:
         return tuple(algebra.columns(self.formula))
+
+    @property
+    def has_mean(self) -> bool:
+        return fold(self.formula, lambda _: False, lambda function, args: function == "mean" or any(args))
+
+
+Averaged = tuple[Columns, Mask]  # The table that means are taken in, and the rows that count.
 
 
 def sigma_name(name: str) -> str:
@@ -57,7 +64,11 @@ def definitions(formulas: tuple[str, ...], own: tuple[str, ...]) -> tuple[Derive
 
 @np.errstate(all="ignore")
 def with_derived(
-    columns: Columns, formulas: Sequence[str], sigmas: Mapping[str, Uncertainty], units: Mapping[str, str]
+    columns: Columns,
+    formulas: Sequence[str],
+    sigmas: Mapping[str, Uncertainty],
+    units: Mapping[str, str],
+    averaged: Averaged | None = None,
 ) -> Columns:
     """A value that cannot be worked out, such as the log of 0, is left blank."""
     size, result = row_count(columns), dict(columns)
@@ -71,6 +82,9 @@ def with_derived(
         uncertain = [name for name in inputs if name in sigmas]
         _check_dates(derived.formula, columns)
         formula = converted(derived.formula, known_units(derived.sources, units))
+        if derived.has_mean and averaged:
+            table, rows = averaged
+            formula = _with_means(formula, {name: _as_numbers(name, table[name])[rows] for name in inputs})
         values, slopes = gradient(formula, inputs, {}, uncertain)
         result[derived.name] = _blank_where_undefined(values, size)
         if uncertain and sigma_name(derived.name) not in columns:
@@ -85,6 +99,14 @@ def with_derived(
     return result
 
 
+def _with_means(formula: Expr, inputs: Mapping[str, Vector]) -> Expr:
+    def on_call(function: str, args: list[Expr]) -> Expr:
+        call = Call(function, tuple(args))
+        return Number(float(evaluate(call, inputs))) if function == "mean" else call
+
+    return fold(formula, lambda leaf: leaf, on_call)
+
+
 def _check_dates(formula: Expr, columns: Columns) -> None:
     """A part of a date needs a date: a column of them, or that column moved by some days."""
 
@@ -96,7 +118,7 @@ def _check_dates(formula: Expr, columns: Columns) -> None:
             raise LsvizError(
                 f"{function}(…) needs a column of dates in its brackets. To multiply, write {function}*(…)."
             )
-        if function in ("min", "max"):
+        if function in ("min", "max", "mean"):
             return all(are_dates)
         return are_dates == [True, False] if function == "sub" else function == "add" and sum(are_dates) == 1
 

@@ -34,7 +34,8 @@ def second_file(study: Study, table: Table) -> tuple[Columns, Mask]:
         name: table.columns[name] if name in table.columns else column_of(blanks, like)
         for name, like in own.items()
     }
-    columns = shaping.widened(with_row_numbers(alike, spec.numbering), study.document.table.units)
+    averaged = study.columns, study.shown  # A mean is the first file's, as it was for the fit.
+    columns = shaping.widened(with_row_numbers(alike, spec.numbering), study.document.table.units, averaged)
     # A column of uncertainties that the file lacks is better left to the fit's own estimate.
     given = {name: cells for name, cells in columns.items() if name in table.columns or name not in own}
     return given, shaping.passing(columns, table.size)

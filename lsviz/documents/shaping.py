@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from lsviz.analysis.results.prediction import among
 from lsviz.arrays import Columns, Mask
-from lsviz.documents.derived import SHOWN_DIGITS, sigma_name, with_derived
+from lsviz.documents.derived import SHOWN_DIGITS, Averaged, definitions, sigma_name, with_derived
 from lsviz.documents.table import Table, is_blank, is_text, positions, row_count
 from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import FULL_DIGITS, shown_between
@@ -79,16 +79,29 @@ class Shaping(Record, frozen=True):
     hold_back: HoldBack | None = None
     test_table: Table | None = None  # A second file, to test the fit on.
 
-    def widened(self, columns: Columns, units: Mapping[str, str] = {}) -> Columns:
+    def widened(
+        self, columns: Columns, units: Mapping[str, str] = {}, averaged: Averaged | None = None
+    ) -> Columns:
         """The table's own columns, then the new ones."""
-        return with_derived(columns, self.formulas, dict(self.sigmas), units) if self.formulas else columns
+        return (
+            with_derived(columns, self.formulas, dict(self.sigmas), units, averaged)
+            if self.formulas
+            else columns
+        )
 
     def passing(self, columns: Columns, measured: int) -> Mask:
         """The rows past `measured` were added by hand, and do not vanish for a blank in another column."""
         kept = np.ones(row_count(columns), dtype=bool)
         names = [split_definition(text)[0] for text in self.formulas]
         new = {*names, *map(sigma_name, names)}
+        made = definitions(self.formulas, tuple(name for name in columns if name not in names))
+        circular = {name for each in made if each.has_mean for name in (each.name, sigma_name(each.name))}
         for rule in self.filters:
+            if rule.is_set and rule.column in circular:
+                raise LsvizError(
+                    f"“{rule.column}” uses a mean of the rows that pass the filters, so it cannot be "
+                    "filtered itself. Remove that filter, or type the mean as a number."
+                )
             passes = rule.passes(columns, SHOWN_DIGITS if rule.column in new else FULL_DIGITS)
             passes[measured:] |= is_blank(columns[rule.column][measured:])
             kept &= passes

@@ -91,12 +91,14 @@ def study(
 
     fit, problem, units = None, None, document.table.units
     try:
-        columns = shaping.widened(columns, document.table.units)
+        own, columns = columns, shaping.widened(columns, document.table.units)
         units = shown_units(document)
         if shaping.filters and shown.any():
             shown &= shaping.passing(columns, document.table.size)
             if not shown.any():
                 raise LsvizError("No row passes the filters. Loosen them under Shape the data.")
+        if not shown.all() and any(each.has_mean for each in document.new_columns()):
+            columns = shaping.widened(own, document.table.units, (own, shown))
         if shaping.hold_back:
             held_back = shaping.hold_back.chosen(columns, shown, _drawable(columns, spec)) & wanted
         wanted &= ~held_back
@@ -126,7 +128,7 @@ def _as_opened(document: Document, columns: Columns) -> Origins:
     """The origins that the fit had before any point was changed, but not one that a mistyped date set."""
     opened = outline(replace_fields(document, edits=Edits()))
     try:
-        dates, ends = take_sample(opened.columns, opened.spec, opened.use, Origins()).origins
+        dates, ends, _ = take_sample(opened.columns, opened.spec, opened.use, Origins()).origins
     except LsvizError:
         return Origins()
 

@@ -10,6 +10,10 @@ def at(spec: Spec) -> str:
     return f"at {'; '.join(spec.x)}"
 
 
+def ahead(spec: Spec) -> str:
+    return f"ahead of {'; '.join(spec.x)}"
+
+
 def measured(spec: Spec) -> str:
     return f"measured {spec.y}"
 
@@ -26,6 +30,7 @@ def in_sight(document: Document, spec: Spec) -> tuple[tuple[str, str], ...]:
     """Only the boxes that this fit has. The others may name columns that the sender has forgotten."""
     topics = {
         at(spec),
+        ahead(spec),
         measured(spec),
         *map(when, spec.x),
     }

@@ -8,7 +8,14 @@ from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.prediction import axes, categories
 from lsviz.documents.table import is_date
 from lsviz.errors import LsvizError
-from lsviz.export.dates import excel_date, excel_elapsed, python_elapsed
+from lsviz.export.dates import (
+    excel_date,
+    excel_elapsed,
+    excel_if_seen,
+    excel_seasons,
+    python_elapsed,
+    python_part,
+)
 from lsviz.export.excel_arithmetic import guarded
 from lsviz.export.spreadsheets import LONGEST_FORMULA
 from lsviz.formulas.printing import identifiers, latex_text, show
@@ -26,7 +33,8 @@ def as_text(fit: Fit) -> str:
 
 def as_latex(fit: Fit) -> str:
     """For math mode, with amsmath."""
-    names = {name: rf"\left[{latex_text(name)}\right]" for name in _indicators(fit)}
+    tests = [*_indicators(fit), *(label for season in fit.model.seasons for label in season.labels)]
+    names = {name: rf"\left[{latex_text(name)}\right]" for name in tests}
     y, meanings = show(Column(fit.spec.y), "latex"), _meanings(fit)
     sides = {group: show(side, "latex", names) for group, side in _sides(fit).items()}
     if not fit.groups and not meanings:
@@ -58,12 +66,16 @@ def as_excel(fit: Fit, cells: dict[str, str] | None = None) -> str:
 
     names = cells | {name: f"IF({holds(*test)},1,0)" for name, test in _indicators(fit).items()}
     names |= {name: excel_elapsed(cells[name], scale) for name, scale in fit.dates.items()}
+    for season in fit.model.seasons:
+        names |= excel_seasons(cells[season.column], season)
     formula = "NA()"
     for group, side in reversed(_sides(fit).items()):
         own = guarded(side, fit, names, {})
         formula = own if group is None else f"IF({holds(str(fit.spec.group), group)},{own},{formula})"
     for name, levels in _texts(fit).items():  # A value that was not fitted would pass for the baseline.
         formula = f"IF(OR({','.join(holds(name, level) for level in levels)}),{formula},NA())"
+    for season in fit.model.seasons:
+        formula = excel_if_seen(cells[season.column], season, formula)
     if len(formula) > LONGEST_FORMULA:
         raise LsvizError("This equation is too long for an Excel cell. Use fewer terms or groups.")
     return f"={formula}"
@@ -80,7 +92,15 @@ def as_python(fit: Fit) -> str:
 
     names = variables | {name: f"(1.0*{holds(*test)})" for name, test in _indicators(fit).items()}
     body = [f"{variable} = {_python_input(fit, name, variable)}" for name, variable in variables.items()]
+    parts = identifiers((season.part for season in fit.model.seasons), variables.values())
+    for season in fit.model.seasons:
+        part, dates = parts[season.part], f'np.asarray({variables[season.column]}, dtype="datetime64[us]")'
+        body.insert(0, f"{part} = {python_part(dates, season.part)}")
+        names |= {label: f"({part} == {k})" for label, k in zip(season.labels, season.numbers, strict=True)}
     sides = {group: show(side, "python", names) for group, side in _sides(fit).items()}
+    for season in (each for each in fit.model.seasons if not each.is_whole):
+        is_known = f"np.isin({parts[season.part]}, {list(season.numbers)})"
+        sides = {group: f"np.where({is_known}, {side}, np.nan)" for group, side in sides.items()}
     for name, levels in _texts(fit).items():
         is_known = f"np.isin({variables[name]}, {list(map(str, levels))!r})"
         sides = {group: f"np.where({is_known}, {side}, np.nan)" for group, side in sides.items()}
@@ -123,7 +143,7 @@ def _meanings(fit: Fit) -> list[str]:
         f"each {name} = ... counts 1 if it is true and 0 if not, and {name} is one of: {', '.join(levels)}"
         for name, levels in _texts(fit).items()
     ]
-    return [*dates, *texts]
+    return [*dates, *texts, *(season.description for season in fit.model.seasons)]
 
 
 def _python_input(fit: Fit, name: str, variable: str) -> str:

@@ -29,7 +29,7 @@ _Part = tuple[Expr, tuple[str, ...], Any]  # With its guards, the columns that i
 @np.errstate(all="ignore")
 def guarded(expr: Expr, fit: Fit, names: Mapping[str, str], values: Mapping[str, float]) -> str:
     """`names` holds the cell of each column and parameter, and `values` the parameters' values."""
-    if fit.is_linear and fit.model.functions:
+    if fit.is_linear and (fit.model.functions or fit.model.seasons):
         return show(expr, "excel", names)
     rows, written = _trial_rows(fit, algebra.columns(expr)), dict(names)
     defined = np.isfinite(evaluate(expr, rows, values))

@@ -30,6 +30,14 @@ def orthogonal(u: Vector, recurrence: Sequence[tuple[float, float, float]]) -> l
     return rows[1:]
 
 
+def season_of(days: Vector, part: str) -> Rows:
+    """The number of the month, quarter or weekday, for days since 1970. Monday is 1."""
+    dates = np.round(days * 864e5).astype("datetime64[ms]")
+    if part == "weekday":
+        return np.asarray((dates.astype("datetime64[D]").astype(int) + 3) % 7 + 1)
+    return np.asarray(dates.astype("datetime64[M]").astype(int) % 12 // (3 if part == "quarter" else 1) + 1)
+
+
 def solve_linear(design: Matrix, target: Vector, sigma: Vector) -> Vector:
     """Weighted least squares. Columns of one length keep the most digits."""
     A = design / sigma[:, None]

@@ -89,8 +89,13 @@ class ScriptModel:
 
     @property
     def functions(self) -> list[str]:
-        """The lines that work out B-splines and orthogonal polynomials."""
-        return [
+        """The lines that work out B-splines, orthogonal polynomials and seasons."""
+        seasons = [
+            f"{self._parts[each.part]} = season_of("
+            f"{literal(each.epoch)} + {literal(each.unit)} * {self.variables[each.column]}, {each.part!r})"
+            for each in self.system.fit.model.seasons
+        ]
+        return seasons + [
             line
             for functions in self.system.fit.model.functions
             for line in _functions(
@@ -186,6 +191,12 @@ class ScriptModel:
         return {label: variables[name] for label, name in wanted.items()}
 
     @cached_property
+    def _parts(self) -> dict[str, str]:
+        """The variable for the month, the quarter or the weekday."""
+        taken = [*_TAKEN, *self.variables.values(), *self._parameters.values()]
+        return identifiers((season.part for season in self.system.fit.model.seasons), taken)
+
+    @cached_property
     def _spellings(self) -> dict[str, str]:
         fit = self.system.fit
         spellings = dict(self.variables)
@@ -197,6 +208,11 @@ class ScriptModel:
         for functions in fit.model.functions:
             variable = self._sets[functions.labels[0]]
             spellings |= {label: f"{variable}[{k}]" for k, label in enumerate(functions.labels, start=1)}
+        for season in fit.model.seasons:
+            pairs = zip(season.labels, season.numbers, strict=True)
+            spellings |= {
+                label: f"np.where({self._parts[season.part]} == {k}, 1.0, 0.0)" for label, k in pairs
+            }
         return spellings
 
     def _written(self, expr: Expr) -> str:

@@ -26,7 +26,7 @@ from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, is_date, is_text
 from lsviz.documents.teaching.layers import Layers
 from lsviz.errors import LsvizError
-from lsviz.export.dates import EXCEL_FIRST_DAY, excel_elapsed, excel_serial
+from lsviz.export.dates import EXCEL_FIRST_DAY, excel_elapsed, excel_if_seen, excel_seasons, excel_serial
 from lsviz.export.live import LiveModel, live_model
 from lsviz.export.method import paragraph
 from lsviz.export.rows import Listing, changes, disclosure, listing
@@ -210,6 +210,10 @@ def _steps(listed: Listing, fit: Fit, cells: dict[str, str], first: int) -> list
         cells[name] = next_cell()
         steps.append(_SheetColumn(title, results.tolist(), [formula] * results.size if formula else None))
 
+    for season in fit.model.seasons:
+        cell, is_text_there = cells[season.column], (listed.columns[season.column] < EXCEL_FIRST_DAY).any()
+        for label, test in excel_seasons(cell, season).items():
+            add(label, label, None if is_text_there else excel_if_seen(cell, season, test))
     for name, scale in fit.dates.items():
         formula = excel_elapsed(cells[name], scale)
         is_text_there = (listed.columns[name] < EXCEL_FIRST_DAY).any()

@@ -20,7 +20,7 @@ Unit = dict[str | Leaf, Fraction]
 _Part = Unit | Expr | None  # A part of a formula has a unit, is a constant, or is past knowing.
 
 _PURE = {0.25, 0.5, 1, 2, 3, 4, 8, math.pi, 2 * math.pi}
-_ALIKE = ("add", "sub", "min", "max", "neg", "abs")
+_ALIKE = ("add", "sub", "min", "max", "neg", "abs", "mean")
 _FACTOR = re.compile(r"([^\W\d_]+|[°º]\w?|[%‰$€£¥℃])(?:\^?(-?\d))?")
 _PLURAL = re.compile(r"(?:(?<=year|week|hour|mile)|(?<=day)|(?<=month)|(?<=minute|second))s$")
 _LOWERED = str.maketrans(RAISED + "−", UNRAISED + "-")

@@ -161,4 +161,14 @@ NAMED_FUNCTIONS = dict(
     ]
 )
 
-FUNCTIONS = OPERATORS | NAMED_FUNCTIONS | dict(_named(name, part, _flat) for name, part in DATE_PARTS.items())
+
+def _mean(values: Any) -> Any:
+    """Of those that are not blank."""
+    known = np.asarray(values)[np.isfinite(values)]
+    return known.mean() if known.size else np.float64(np.nan)
+
+
+# Only a new column can use these.
+COLUMN_FUNCTIONS = dict(_named(name, apply, _flat) for name, apply in (DATE_PARTS | {"mean": _mean}).items())
+
+FUNCTIONS = OPERATORS | NAMED_FUNCTIONS | COLUMN_FUNCTIONS

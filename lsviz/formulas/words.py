@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from lsviz.formulas.calendar import DATE_PARTS
+from lsviz.formulas.functions import COLUMN_FUNCTIONS
 from lsviz.formulas.grammar import Terminal
 from lsviz.formulas.mistakes import FormulaError, UnknownName, nearest
 from lsviz.formulas.scan import Piece, number
@@ -69,7 +70,7 @@ class Reader:
     def _is_reserved(self, word: str, following: Piece) -> bool:
         """Whether a word is a function or a constant here. A column's exact name yields only to a call."""
         name = plain(word).lower()
-        is_function = name in FUNCTION_WORDS or (self.allows_dates and name in DATE_PARTS)
+        is_function = name in FUNCTION_WORDS or (self.allows_dates and name in COLUMN_FUNCTIONS)
         if is_function and following.text == "(" and following.kind == "_OPEN":
             return True
         if word in self.vocabulary.columns or self.vocabulary.same_case(word):
@@ -105,7 +106,7 @@ class Reader:
 
     def _reserved(self, piece: Piece, following: Piece) -> Terminal:
         name = plain(piece.text).lower()
-        if name in DATE_PARTS:
+        if name in COLUMN_FUNCTIONS:
             return Terminal("FUNCTION", name, piece)
         if name not in FUNCTION_WORDS:
             return Terminal("_E", None, piece) if name == "e" else Terminal("SYMBOL", Number(math.pi), piece)
@@ -117,10 +118,12 @@ class Reader:
     def _refuse_unknown_function(self, piece: Piece, bracket: Piece, is_column: bool = False) -> None:
         """a(x + 1) and Vmax(x + 1) are products, but sine(x) and gauss(x) are surely meant as functions."""
         word = piece.text
-        if word.lower() in DATE_PARTS and bracket.glued:
+        if word.lower() in COLUMN_FUNCTIONS and bracket.glued:
             message = f"{word}(…) works only in a new column. Add one under Shape the data, and use that."
             raise self._mistake(f"{message} To multiply, write {word}*(…).", piece)
-        known = (FUNCTION_WORDS.keys() - _ALSO_NAMES) | (DATE_PARTS.keys() if self.allows_dates else set())
+        known = (FUNCTION_WORDS.keys() - _ALSO_NAMES) | (
+            COLUMN_FUNCTIONS.keys() if self.allows_dates else set()
+        )
         close = nearest(word, known, likeness=0.66) if len(word) > 2 and not is_column else None
         coefficient = _LIKE_A_COEFFICIENT.fullmatch(word) or (word in GREEK and word.lower() != "gamma")
         misspelt = close and not (coefficient and word.isalpha())
@@ -156,7 +159,11 @@ def _split(pieces: list[Piece], is_column: _Test, is_input: _Test) -> list[Piece
 
 def _parts(word: str, following: Piece, is_column: _Test) -> list[str]:
     """The words that were run together in mx, Ae^x, Asin(x) or lnx. Most words are only themselves."""
-    if word in _CUSTOMARY or word in FUNCTION_WORDS or (word.lower() in DATE_PARTS and following.text == "("):
+    if (
+        word in _CUSTOMARY
+        or word in FUNCTION_WORDS
+        or (word.lower() in COLUMN_FUNCTIONS and following.text == "(")
+    ):
         return [word]
     raised_e = word.endswith("e") and following.kind == "_CARET"
     if raised_e and (factors := _factors(word[:-1], is_column)):

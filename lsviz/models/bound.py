@@ -11,6 +11,7 @@ from lsviz.formulas import algebra
 from lsviz.formulas.origins import counted_from
 from lsviz.formulas.tree import Call, Column, Expr, Number
 from lsviz.models.response import logarithm
+from lsviz.models.season import Season
 from lsviz.spec import Constraint
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -30,6 +31,7 @@ class Predictor:
     high: float
     year: float | None = None  # For dates, the length of a year in the column's unit.
     former: tuple[float, float] | None = None  # Its ends before it was edited, if they are much the same.
+    epoch: float | None = None  # For dates, the days from 1970 to its origin.
 
     @property
     def ends(self) -> tuple[float, float]:
@@ -97,6 +99,7 @@ class BoundModel:
     constraints: tuple[Constraint, ...] = ()
     quantities: Mapping[str, Expr] = field(default_factory=dict)
     cycles: tuple[Cycle, ...] = ()
+    seasons: tuple[Season, ...] = ()
 
     @property
     def separable(self) -> Expr:
@@ -104,10 +107,12 @@ class BoundModel:
         return self.working if self.plain is None else logarithm(self.plain)
 
     def variables(self, inputs: Mapping[str, Vector]) -> Mapping[str, Vector]:
-        """The inputs, and the values of the function sets there."""
+        """The inputs, and the values of the function sets and seasons there."""
         variables = dict(inputs)
         for functions in self.functions:
             variables.update(zip(functions.labels, functions.values(inputs[functions.column]), strict=True))
+        for season in self.seasons:
+            variables.update(zip(season.labels, season.values(inputs[season.column]), strict=True))
         return variables
 
     @cached_property

@@ -10,10 +10,23 @@ from msgspec.structs import replace
 from lsviz.formulas.algebra import ZERO, call
 from lsviz.formulas.known_units import converted, known_units
 from lsviz.formulas.tree import Column
-from lsviz.models import bases, response, typed
+from lsviz.models import bases, response, seasons, typed
 from lsviz.models.bound import BoundModel, Levels, Names, Predictor
 from lsviz.models.curves import CURVES
-from lsviz.spec import Bumps, Curve, Formula, Fourier, Line, Model, Polynomial, Spec, Spline, Term, Terms
+from lsviz.spec import (
+    Bumps,
+    Curve,
+    Formula,
+    Fourier,
+    Line,
+    Model,
+    Polynomial,
+    Seasons,
+    Spec,
+    Spline,
+    Term,
+    Terms,
+)
 from lsviz.wording import counted
 
 CONSTANT = Terms((Term("1"),))
@@ -46,6 +59,7 @@ class Family:
     is_straight: bool = False
     is_flexible: bool = False  # It is always linear, and can turn about once for each parameter.
     is_cyclic: bool = False
+    settle: Callable[..., Model] | None = None  # Fills in what the record leaves to the data.
 
 
 def _line_title(model: Line, x_count: int) -> str:
@@ -113,6 +127,20 @@ FAMILIES: dict[type, Family] = {
         richer=lambda m, steps, _: _raised(m, "trend", steps),
         plainer=lambda m: [replace(m, harmonics=k) for k in sorted({1, max(m.harmonics // 2, 1)})],
         is_cyclic=True,
+    ),
+    Seasons: Family(
+        "Cycle",
+        seasons.title,
+        seasons.bind,
+        words={
+            "seasons": Seasons(),
+            "added seasons": Seasons(combine="added"),
+            "multiplied seasons": Seasons(combine="multiplied"),
+        },
+        richer=lambda m, steps, _: _raised(m, "trend", steps) if m.trend + steps <= 2 else None,
+        plainer=lambda _: [Line()],
+        is_cyclic=True,
+        settle=seasons.settle,
     ),
     Spline: Family(
         "Smooth",

@@ -6,9 +6,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from lsviz.errors import LsvizError
-from lsviz.formulas.calendar import DATE_PARTS
 from lsviz.formulas.evaluate import evaluate, gradient
-from lsviz.formulas.functions import FUNCTIONS
+from lsviz.formulas.functions import COLUMN_FUNCTIONS, FUNCTIONS
 from lsviz.formulas.parse import parse_expression
 from lsviz.formulas.tree import Call, Column, Parameter
 from tests.formulas.trees import EXACT, exact
@@ -21,7 +20,7 @@ def read(text):
 
 
 @pytest.mark.parametrize("point", [(0.3, 0.8), (0.95, -2.5)])
-@pytest.mark.parametrize("name", [name for name in FUNCTIONS if name not in DATE_PARTS])  # Those have steps.
+@pytest.mark.parametrize("name", [name for name in FUNCTIONS if name not in COLUMN_FUNCTIONS])  # No slopes.
 def test_each_function_and_its_partials_match_mpmath(name, point):
     function = FUNCTIONS[name]
     args = point[: function.arity]

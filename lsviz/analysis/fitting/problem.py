@@ -100,7 +100,8 @@ def prepare(
     sample = take_sample(columns, spec, use, origins)
     levels = sample.encoding.levels
     text = tuple((x, levels[x]) for x in spec.x if x in levels)
-    model = bind(spec, tuple(columns), sample.predictors, text, units)
+    settled = replace(spec, model=sample.settled.get(spec.model, spec.model))
+    model = bind(settled, tuple(columns), sample.predictors, text, units)
     shared = tuple(name for name in spec.shared if name in model.names)
     groups = grouping(model.names, *((spec.group, levels[spec.group], shared) if spec.group else ()))
     check_size(len(groups.names))
@@ -111,7 +112,8 @@ def prepare(
     spec = sieve.parameters(spec, groups)
     defined, quantities = definitions(spec, model, groups, sieve)
     can_log = model.plain is not None or not family.is_formula
-    options = sieve.options(spec.options, bool(form and form.is_linear), bool(sample.lone_x), can_log)
+    can_move_x = bool(sample.lone_x) and not model.seasons  # A date that moved would change its season.
+    options = sieve.options(spec.options, bool(form and form.is_linear), can_move_x, can_log)
     problem = Problem(
         request,
         replace(spec, quantities=quantities, options=options),

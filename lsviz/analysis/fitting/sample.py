@@ -1,7 +1,7 @@
 """The rows that a fit uses, checked once and turned into numbers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -18,12 +18,12 @@ from lsviz.analysis.fitting.predictors import (
     levels_of,
     numbers,
 )
-from lsviz.arrays import Columns, Mask, Rows, Vector
+from lsviz.arrays import Columns, Mask, Rows, Vector, factorised
 from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import FULL_DIGITS, shown_between
 from lsviz.models.bound import Predictor
 from lsviz.models.families import family_of
-from lsviz.spec import Polynomial, Spec, Uncertainty
+from lsviz.spec import Model, Polynomial, Spec, Uncertainty
 
 LARGEST = 1e150  # Past this, squares overflow.
 
@@ -33,6 +33,7 @@ class Origins(NamedTuple):
 
     dates: Mapping[str, DateScale] = {}
     ends: Mapping[str, tuple[float, float]] = {}
+    settled: Mapping[Model, Model] = {}  # What the data made of a model, which holds through a drag.
 
 
 def are_much_alike(former: tuple[float, float], low: float, high: float, degree: int = 1) -> bool:
@@ -51,15 +52,25 @@ class Sample:
     observed: Vector
     sigma: Vector | None
     sigma_x: Vector | None
+    settled: Mapping[Model, Model] = field(default_factory=dict)
 
     @cached_property
     def inputs(self) -> dict[str, Vector]:
         """Text takes a column for each of its values, so this waits until the model's size is checked."""
         return {x.name: x.values for x in self.predictors} | self.encoding.indicators(self.categories)
 
+    @cached_property
+    def series(self) -> Rows:
+        """A number for each mix of the categories, in the order in which they first appear."""
+        codes = np.zeros(len(self.rows), np.intp)
+        for cells in self.categories.values():
+            own, distinct = factorised(cells)
+            codes = factorised(codes * float(len(distinct)) + own)[0]
+        return codes
+
     @property
     def origins(self) -> Origins:
-        return Origins(self.encoding.dates, {x.name: x.ends for x in self.predictors})
+        return Origins(self.encoding.dates, {x.name: x.ends for x in self.predictors}, self.settled)
 
     @property
     def inherited(self) -> Origins:
@@ -103,7 +114,8 @@ def take_sample(columns: Columns, spec: Spec, use: Mask | None, origins: Origins
         year, former = YEAR / scales[name].seconds if name in scales else None, origins.ends.get(name)
         degree = spec.model.degree if isinstance(spec.model, Polynomial) else 1
         kept = former if former and are_much_alike(former, low, high, degree) else None
-        return Predictor(name, inputs[name], low, high, year, kept)
+        epoch = float(since_1970(scales[name].origin)) / 864e5 if name in scales else None
+        return Predictor(name, inputs[name], low, high, year, kept, epoch)
 
     predictors = tuple(map(predictor, numeric))
 
@@ -123,7 +135,11 @@ def take_sample(columns: Columns, spec: Spec, use: Mask | None, origins: Origins
     lone_x = predictors[0] if len(spec.x) == len(predictors) == 1 else None
     sigma_x = sigma(spec.options.sigma_x, lone_x.name, lone_x.values) if lone_x else None
     sigma_y = sigma(spec.options.sigma, spec.y, observed)
-    return Sample(rows, missing, encoding, predictors, lone_x, categories, observed, sigma_y, sigma_x)
+    sample = Sample(rows, missing, encoding, predictors, lone_x, categories, observed, sigma_y, sigma_x)
+    if settle := family_of(spec.model).settle:
+        model = settle(spec, predictors, observed, sample.series, origins.settled.get(spec.model))
+        return replace(sample, settled={spec.model: model})
+    return sample
 
 
 def standard_deviations(uncertainty: Uncertainty, values: Vector) -> Vector:

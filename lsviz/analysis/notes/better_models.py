@@ -15,8 +15,10 @@ from lsviz.analysis.notes.patterns import Patterns
 from lsviz.analysis.notes.soundness import is_sound, misbehaves, strays
 from lsviz.analysis.notes.trials import SIMPLICITY, Trial
 from lsviz.analysis.results.fit import Fit
+from lsviz.arrays import Vector
+from lsviz.models import seasons
 from lsviz.models.families import HIGHEST_DEGREE, MOST_PIECES
-from lsviz.spec import Fourier, Line, Model, Polynomial, Spline
+from lsviz.spec import Fourier, Line, Model, Polynomial, Seasons, Spline
 
 # Those whose search is quick. The plain ones have at most one parameter to search for.
 PLAIN = ("exponential growth", "exponential decay", "exponential approach", "power", "logarithm")
@@ -46,10 +48,14 @@ def better_model(trial: Trial, accepts: Callable[[Fit], bool] = lambda _: True) 
         helpful.sort(key=lambda pair: -_gain(now, pair[1]))
         for cure, new in helpful:
             is_last_resort = isinstance(new.spec.model, Spline) and not isinstance(fit.spec.model, Spline)
-            rival = partial[1].rss * (SPLINE_LEAVES if is_last_resort else 1) if partial else math.inf
-            if new.rss < rival and _is_settled(new):
+            rival = (
+                partial[1].comparable_rss * (SPLINE_LEAVES if is_last_resort else 1) if partial else math.inf
+            )
+            if new.comparable_rss < rival and _is_settled(new):
                 return cure
-            if new.rss < min(rival, now.rss * (SPLINE_LEAVES if is_last_resort else LEFT_OVER)):
+            if new.comparable_rss < min(
+                rival, now.comparable_rss * (SPLINE_LEAVES if is_last_resort else LEFT_OVER)
+            ):
                 partial = partial if partial and _gain(partial[1], new) <= 0 else (cure, new)
     return partial[0] if partial else None
 
@@ -58,10 +64,15 @@ def _gain(old: Fit, new: Fit) -> float:
     """In AIC, with the lean to the simpler. AICc would forbid every cure for a handful of points."""
     if new.n != old.n or new.dof < 2:
         return -math.inf
-    fall = 1e6 if new.outcome.exact else old.n * float(np.log(old.rss / new.rss))
+    fall = 1e6 if new.outcome.exact else old.n * float(np.log(old.comparable_rss / new.comparable_rss))
     if old.problem.sigma is not None and new.problem.sigma is not None:  # Weights may follow the curve.
-        fall += 2 * float(np.log(old.problem.sigma / new.problem.sigma).sum())
+        fall += 2 * float(np.log(_sigma_in_y(old) / _sigma_in_y(new)).sum())
     return fall - (2 + SIMPLICITY) * (new.rank - old.rank)
+
+
+def _sigma_in_y(fit: Fit) -> Vector:
+    assert fit.problem.sigma is not None
+    return fit.problem.sigma / fit.problem.left_slope(fit.observed, fit.problem.variables)
 
 
 def _is_usable(fit: Fit) -> bool:
@@ -85,6 +96,11 @@ def _batches(trial: Trial) -> Iterator[list[Cure | None]]:
     if isinstance(model, Fourier):
         finer = replace(model, harmonics=min(model.harmonics + 1, MOST_PIECES))
         yield [one_step, two_steps, cures.switch(fit, finer, "Add a harmonic")]
+        if seasons.are_called_for(fit.problem.sample.lone_x):
+            yield [cures.switch(fit, Seasons(trend=min(max(model.trend, 1), 3)), "Try seasons")]
+    elif isinstance(model, Seasons):  # Any other model would lose them.
+        yield [one_step, two_steps]
+        return
     elif one_step and one_step.spec and (new := trial.attempt(one_step.spec)):
         # A parabola that turns just past the data stands in for a curve that levels off.
         yield [] if fit.family.is_straight and strays(new) else [one_step]
@@ -103,7 +119,7 @@ def _richer(fit: Fit, steps: int) -> Cure | None:
     model = fit.spec.model
     if not (richer := fit.family.richer(model, steps, len(fit.spec.x))):
         return None
-    if isinstance(model, Fourier):
+    if isinstance(model, Fourier | Seasons):
         return cures.switch(fit, richer, "Let the trend bend more" if model.trend else "Add a trend")
     return cures.switch(fit, richer)
 

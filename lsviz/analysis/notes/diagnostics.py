@@ -16,6 +16,7 @@ from lsviz.analysis.notes.held_values import with_values_freed
 from lsviz.analysis.notes.note import Cure, Note
 from lsviz.analysis.notes.overfitting import CLEARLY_BETTER, has_run_away, overfit, run_away, tangled
 from lsviz.analysis.notes.patterns import LEVEL, Patterns, misses_of
+from lsviz.analysis.notes.seasonal import seasonal
 from lsviz.analysis.notes.soundness import is_sound
 from lsviz.analysis.notes.trials import Trial
 from lsviz.analysis.notes.unused_columns import unused_column
@@ -88,6 +89,9 @@ def _patterns(fit: Fit) -> Iterator[Note | None]:
     wild = whole.without(wild).outliers(misses, wild)
     calm, trial = whole.without(wild), Trial(fit, wild[:MOST_EXCUSED])
     column, runs = unused_column(calm), noise_notes.clear_runs(fit)
+    if not column and (repeating := seasonal(whole, trial)):
+        yield repeating
+        return
     if not column and whole.is_curved and calm.is_curved:
         cure = better_model(trial)
         yield whole.curved(cure)
@@ -137,7 +141,9 @@ def _excuse(trial: Trial, wild: Rows) -> Cure | None:
     marked = np.isin(trial.rows, rows)
 
     def explains(new: Fit) -> bool:
-        as_close = new.rss / new.dof <= rest.rss / rest.dof * np.exp(CLEARLY_BETTER / rest.dof)
+        as_close = new.comparable_rss / new.dof <= rest.comparable_rss / rest.dof * np.exp(
+            CLEARLY_BETTER / rest.dof
+        )
         # A parameter spent on one point explains nothing.
         return bool(as_close and (new.leverage[marked].min() < SPENT or new.rank <= rest.rank))
 

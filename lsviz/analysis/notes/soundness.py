@@ -34,7 +34,7 @@ def periods(fit: Fit) -> list[float]:
 def misbehaves(fit: Fit) -> bool:
     """Whether the curve has a pole, a cycle that never repeats, or a feature that the points do not show."""
     x = fit.problem.sample.lone_x
-    if fit.family.is_straight or x is None:
+    if fit.family.is_straight or fit.model.seasons or x is None:
         return False
     if _never_repeats(fit):
         return True

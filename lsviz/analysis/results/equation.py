@@ -18,8 +18,8 @@ from lsviz.arrays import Matrix, Vector
 from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.numbers import to_figures
-from lsviz.formulas.tree import Call, Expr, Number, Parameter, fold
-from lsviz.models.bound import Combination, Predictor, weighted_sum
+from lsviz.formulas.tree import Call, Column, Expr, Number, Parameter, fold
+from lsviz.models.bound import BoundModel, Combination, Predictor, weighted_sum
 from lsviz.models.response import WORKING
 from lsviz.solver.centring import centred
 from lsviz.solver.linear_model import LinearSolution
@@ -69,12 +69,14 @@ class Rounding:
             numbers = [*solution.coordinates.tolist(), *solution.held.values()]
             return self._round(solution, _gather([*solution.basis.terms, *held], numbers))
         plain = _gather(terms, solution.coefficients.tolist())
+        model = self.problem.model
+        if model.seasons:
+            return self._round(solution, _in_calendar_order(self._spell(plain, _every_season(model)), model))
         return self._round(
-            solution, self._spell(plain) if self.problem.model.functions and not labelled else plain
+            solution, self._spell(plain, model.spellings) if model.functions and not labelled else plain
         )
 
-    def _spell(self, combination: Combination) -> Combination:
-        spellings = self.problem.model.spellings
+    def _spell(self, combination: Combination, spellings: dict[Expr, Combination]) -> Combination:
         spelled: Combination = defaultdict(float)
         for term, number in combination.items():
             parts: Combination = {algebra.ONE: number}
@@ -146,9 +148,26 @@ class Rounding:
         return own
 
 
+def _every_season(model: BoundModel) -> dict[Expr, Combination]:
+    """The model sets each season against the last. An equation reads better with a figure for each."""
+    pairs = ((Column(label), Column(each.labels[-1])) for each in model.seasons for label in each.labels[:-1])
+    return {algebra.sub(own, last): {own: 1.0, last: -1.0} for own, last in pairs}
+
+
+def _in_calendar_order(combination: Combination, model: BoundModel) -> Combination:
+    labels = [label for season in model.seasons for label in season.labels]
+
+    def place(term: Expr) -> int:
+        return next((labels.index(name) for name in algebra.columns(term) if name in labels), -1)
+
+    return {term: combination[term] for term in sorted(combination, key=place)}
+
+
 def centred_columns(problem: Problem, solution: Solution) -> tuple[Predictor, ...]:
     """The x that the equation counts from a centre. No y has a say, so a drag cannot change its form."""
     if not isinstance(solution, LinearSolution) or problem.form is None or problem.model.functions:
+        return ()
+    if problem.model.seasons:
         return ()
     moved = [factors(term)[1] for term in set(solution.basis.terms) - set(problem.form.terms)]
     shifted = [x for x in problem.sample.predictors if x.centre and any(x.centred in each for each in moved)]

@@ -133,16 +133,27 @@ class Fit(Estimates):
         spread, dofs = self._spread(tangent)
         if solution.factor.unseen.size and np.isnan(spread).all():
             return Band(curve)
-        if self.allowance and self.allowance.parts:
-            size, own_dofs = self.allowance.new_point(self, variables, working)
-            reach, scatter = multipliers(dofs) * spread, multipliers(own_dofs) * size
-        else:
-            variance = self.allowance.level if self.allowance else self.variance
-            reach, scatter = self.multiplier * spread, self.multiplier * np.sqrt(variance)
-        new_point = np.hypot(reach, scatter * self._noise(columns, variables, curve))
+        reach = (multipliers(dofs) if self.allowance and self.allowance.parts else self.multiplier) * spread
+        size, multiplier = self.scatter(columns, variables, working)
+        new_point = np.hypot(reach, multiplier * size)
         return Band(
             curve, *self._interval(working, reach, variables), *self._interval(working, new_point, variables)
         )
+
+    def scatter(
+        self, columns: Columns, variables: Variables, working: Vector
+    ) -> tuple[Vector, Vector | float]:
+        """A new point's standard deviation in the left side's scale, and how many its interval reaches."""
+        noise = self._noise(columns, variables, self.problem.to_y(working, variables))
+        if self.allowance and self.allowance.parts:
+            size, dofs = self.allowance.new_point(self, variables, working)
+            return size * noise, multipliers(dofs)
+        variance = self.allowance.level if self.allowance else self.variance or 0.0
+        return np.full(len(working), np.sqrt(variance)) * noise, self.multiplier
+
+    def errors_along(self, slopes: Matrix) -> tuple[Vector, Vector]:
+        """The error and degrees of freedom of each row of derivatives by the solver's coordinates."""
+        return self._spread(slopes)
 
     def jacobian(self, columns: Columns, values: Vector | None = None) -> Matrix:
         """dy/d parameter at these rows, which for a linear model is the design matrix."""
@@ -185,7 +196,8 @@ class Fit(Estimates):
     def key(self) -> tuple[str, ...]:
         """What the equation's names stand for, where that is not plain."""
         dates = (f"{name} is in {scale.description}" for name, scale in self.dates.items())
-        return (*dates, *(functions.description for functions in self.model.functions))
+        functions = (each.description for each in self.model.functions)
+        return (*dates, *functions, *(season.description for season in self.model.seasons))
 
     @property
     def where(self) -> tuple[str, ...]:

@@ -119,6 +119,15 @@ class Scores:
     def rss(self) -> float:
         return float(self.working_residuals @ self.working_residuals)
 
+    @cached_property
+    def comparable_rss(self) -> float:
+        """In y's own scale, so that a fit of log y can stand beside one of y."""
+        if self.model.inverse is None or self.problem.sigma is not None:
+            return self.rss
+        stretch = self.problem.left_slope(self.observed, self.problem.variables)
+        scale = float(np.exp(-2 * np.log(stretch).mean()))
+        return self.rss * scale if 0 < scale < math.inf else self.rss
+
     @property
     def chi2(self) -> float | None:
         return None if self.sigma is None else self.rss

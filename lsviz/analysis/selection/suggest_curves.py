@@ -8,11 +8,12 @@ from lsviz.analysis.notes import shapes
 from lsviz.analysis.notes.patterns import leaves_pattern
 from lsviz.analysis.notes.soundness import SURE_REPEATS, misbehaves, periods, strays
 from lsviz.analysis.results.fit import Fit
-from lsviz.analysis.selection.contest import Contest
+from lsviz.analysis.selection.contest import Contest, scored
 from lsviz.analysis.sentences.subjects import subject_of_x
 from lsviz.analysis.sentences.titles import cycles_in
+from lsviz.models import seasons
 from lsviz.models.curves import CURVES
-from lsviz.spec import Curve, Fourier, Line, Model, Polynomial, Spline
+from lsviz.spec import Curve, Fourier, Line, Model, Polynomial, Seasons, Spline
 
 PEAKS = (
     ("gaussian", "lorentzian"),
@@ -44,12 +45,13 @@ def try_curves(contest: Contest) -> None:
     if line and not contest.ranking()[0].fit.outcome.exact:
         for spec in shapes.with_cycles(line, contest.whole):
             _enter(contest, contest.attempt_spec(spec), places=4 if cycles_in(spec.model) else 2)
+    _try_seasons(contest)
     for done, (gaussians, lorentzians) in enumerate(PEAKS[1:]):
         contest.report(0.6 + 0.15 * done)
         leader = contest.ranking()[0].fit
         one_peak = _name(leader) in PEAKS[0] and not done
         imitates_peaks = (
-            one_peak or (_waves(leader) and leader.rank > 2 * done + 3)
+            one_peak or (_waves(leader) and not leader.model.seasons and leader.rank > 2 * done + 3)
         ) and not leader.outcome.exact
         if imitates_peaks or leaves_pattern(leader):
             # The two shapes peak in the same places, so one search serves both.
@@ -80,6 +82,16 @@ def _try_cycles(contest: Contest) -> None:
         if (harmonics, trend) == (1, 1) or _waves(leader) or (harmonics < 3 and leaves_pattern(leader)):
             fit = contest.attempt(Fourier(harmonics=harmonics, trend=trend))
             _enter(contest, None if fit and _is_sparse(fit) else fit)
+
+
+def _try_seasons(contest: Contest) -> None:
+    """Only where they clearly improve on their own trend."""
+    if not seasons.are_called_for(contest.whole.problem.sample.predictors[0]):
+        return
+    for degree in (1, 2):
+        fit, trend = contest.attempt(Seasons(trend=degree)), contest.attempt(Polynomial(degree))
+        if fit and trend and scored(fit).score < scored(trend).score:
+            _enter(contest, fit)
 
 
 def _name(fit: Fit) -> str:

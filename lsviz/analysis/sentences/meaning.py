@@ -5,6 +5,7 @@ import numpy as np
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.statistics import Estimate
 from lsviz.analysis.sentences.meaning_curves import may_be_zero, named_curve
+from lsviz.analysis.sentences.meaning_seasons import seasons
 from lsviz.analysis.sentences.phrases import MOST_LISTED, Phrases
 from lsviz.analysis.sentences.readings import (
     SAMPLES,
@@ -19,7 +20,7 @@ from lsviz.analysis.sentences.readings import (
 )
 from lsviz.models.bases import INTERCEPT
 from lsviz.models.bound import Predictor, numbered
-from lsviz.spec import Curve, Fourier, Polynomial
+from lsviz.spec import Curve, Fourier, Polynomial, Seasons
 from lsviz.wording import listed
 
 MOST_SLOPES = 2
@@ -43,6 +44,8 @@ def meaning(fit: Fit) -> str:
     )
     if readable and straight and say.predictors:
         return _slopes(say)
+    if isinstance(model, Seasons):
+        return (readable and seasons(say, model)) or _share(say)
     high, low = float(fit.fitted.max()), float(fit.fitted.min())
     if high - low <= 1e-12 * max(abs(high), abs(low)):
         return f"The fitted {say.y} is {say.number(high, say.y_unit, 4)} throughout."

@@ -13,7 +13,7 @@ from lsviz.documents.study import Study
 from lsviz.documents.table import is_text
 from lsviz.formulas.tree import Column, Expr, leaves
 from lsviz.formulas.typeset import Medium, typeset
-from lsviz.spec import Bumps, Curve, Fourier, Polynomial, Spline
+from lsviz.spec import Bumps, Curve, Fourier, Polynomial, Seasons, Spline
 from lsviz.wording import listed
 
 _MOST_EQUATIONS = 12
@@ -69,7 +69,7 @@ def heading(study: Study) -> str:
     chosen, model = study.document.view.heading, study.spec.model
     if chosen != "auto":
         return chosen
-    is_opaque = isinstance(model, Spline | Bumps) or (
+    is_opaque = isinstance(model, Spline | Bumps | Seasons) or (
         isinstance(model, Polynomial) and model.basis != "powers"
     )
     lines = len(study.fit.groups) if study.fit else 0
@@ -79,10 +79,10 @@ def heading(study: Study) -> str:
 
 
 def is_unreadable(fit: Fit) -> bool:
-    """Splines, bumps and categories give long sums that say less than their table does."""
+    """Splines, bumps, seasons and categories give long sums that say less than their table does."""
     has_categories = any(is_text(fit.columns[name]) for name in fit.spec.x)
     is_long = len(fit.model.names) > _MOST_PLAIN_TERMS and fit.outcome.solution.converged
-    return is_long and (has_categories or isinstance(fit.spec.model, Spline | Bumps))
+    return is_long and (has_categories or isinstance(fit.spec.model, Spline | Bumps | Seasons))
 
 
 def on_request(fit: Fit) -> Markup:

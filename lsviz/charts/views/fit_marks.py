@@ -12,21 +12,27 @@ from lsviz.charts.axes import spread
 from lsviz.charts.parts import Axis, Chart, Mark, Panel
 from lsviz.charts.stage import Stage, columns_at
 from lsviz.charts.views.strips import reach_by_strip
-from lsviz.documents.table import is_date, positions
+from lsviz.documents.table import column_of, is_date, positions
+from lsviz.models.cadence import cadence_of
 from lsviz.spec import Fourier
 
 MOST_STICKS = 1_200  # More would hide the points, and merge into one another.
 _STRIPS = 300
 _ALL = slice(None)
 _LEAST_SAMPLES, _MOST_SAMPLES = 200, 1_200
+_MOST_PERIODS = 5_000
 
 
 def samples(fit: Fit, axis: Axis) -> Vector:
     """Enough places to show any wiggle that the data can support."""
     if fit.r is not None and axis.kind != "log":
         return spread(axis, 80)
+    if fit.model.seasons and axis.kind == "date" and (periods := _periods(fit, axis)) is not None:
+        return periods
     model, wanted = fit.spec.model, fit.n // 2
-    if fit.family.is_flexible:
+    if fit.model.seasons:
+        wanted = _MOST_SAMPLES
+    elif fit.family.is_flexible:
         wanted = 12 * fit.rank
     elif isinstance(model, Fourier) and model.period and axis.kind == "linear":
         waves = model.harmonics * (axis.range[1] - axis.range[0]) / model.period
@@ -37,6 +43,15 @@ def samples(fit: Fit, axis: Axis) -> Vector:
     # Doses crowd at one end, where the curve may do most of its climb, or begin, between two even places.
     measured = positions(fit.columns[fit.spec.x[0]][fit.rows])
     return np.union1d(even, measured[(even[0] < measured) & (measured < even[-1])])
+
+
+def _periods(fit: Fit, axis: Axis) -> Vector | None:
+    """Seasons are drawn from one period's value to the next. As steps, they would hide their points."""
+    dates = fit.columns[fit.model.seasons[0].column]
+    if not (cadence := cadence_of(dates[fit.rows])):
+        return None
+    first, last = cadence.periods(column_of(axis.range, dates))
+    return positions(cadence.at(np.arange(first - 1, last + 2))) if last - first < _MOST_PERIODS else None
 
 
 def curve_marks(stage: Stage, fit: Fit, name: str, panel: Panel) -> list[Mark]:
@@ -53,7 +68,7 @@ def curve_marks(stage: Stage, fit: Fit, name: str, panel: Panel) -> list[Mark]:
 def band_marks(stage: Stage, x: Vector, band: Band, colour: str | None, keep: slice = _ALL) -> list[Mark]:
     """The curve, over whichever of its bands are switched on."""
     marks = [
-        _between(role, x[keep], low[keep], high[keep], colour)
+        between(role, x[keep], low[keep], high[keep], colour)
         for role, wanted, low, high in (
             ("prediction", stage.view.prediction_band, band.predict_low, band.predict_high),
             ("confidence", stage.view.confidence_band, band.low, band.high),
@@ -187,7 +202,7 @@ def held_mark(stage: Stage, x: Vector) -> list[Mark]:
     return [Mark("held", "dots", x[[stage.held]], y)]
 
 
-def _between(role: str, x: Vector, low: Vector, high: Vector, colour: str | None) -> Mark:
+def between(role: str, x: Vector, low: Vector, high: Vector, colour: str | None) -> Mark:
     known = np.isfinite(low) & np.isfinite(high)
     x, low, high = x[known], low[known], high[known]
     return Mark(role, "area", np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]]), colour=colour)

@@ -17,8 +17,10 @@ from lsviz.charts.views.fit_marks import (
     stick_marks,
     with_residuals,
 )
+from lsviz.charts.views.forecast import forecast_marks, room_across, room_up
 from lsviz.charts.views.probe import add_probe
 from lsviz.charts.views.second_file import second_file_marks
+from lsviz.documents.forecasting import drawn_forecast
 from lsviz.documents.table import positions
 
 _MOST_ROOM = 3  # Times the range of y.
@@ -30,6 +32,8 @@ def curve_chart(stage: Stage) -> Chart:
     x = positions(study.columns[name])
     tests = second_file_marks(stage, name)
     asked_x, asked_y = _asked_about(stage, x)
+    forecast = drawn_forecast(study)
+    asked_x, asked_y = asked_x + room_across(forecast), asked_y + room_up(forecast)
     across = stage.framing.column_axis(
         study, name, view.x_label, view.log_x, [*_ahead(stage, x), *asked_x, *(mark.x for mark in tests)]
     )
@@ -42,6 +46,7 @@ def curve_chart(stage: Stage) -> Chart:
     if fit:
         measured = x if fit.n == x.size else x[fit.rows]
         main.marks += _beyond_data(stage, fit, main, measured)
+        main.marks += forecast_marks(stage, forecast, main)
         main.marks += stick_marks(stage, fit, measured)
         main.marks += _other_fits(stage, name, across)
         main.marks += curve_marks(stage, fit, name, main)

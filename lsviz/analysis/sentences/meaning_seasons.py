@@ -1,0 +1,63 @@
+"""What a trend and its seasons say: the highest season, the lowest, and the trend beneath them."""
+
+import numpy as np
+
+from lsviz.analysis.sentences.phrases import Phrases
+from lsviz.analysis.sentences.readings import are_clear
+from lsviz.formulas.evaluate import gradient
+from lsviz.formulas.numbers import significant
+from lsviz.models.season import Season
+from lsviz.models.seasons import figures
+from lsviz.spec import Seasons
+
+MOST_GROUPS = 3
+
+
+def seasons(say: Phrases, model: Seasons) -> str | None:
+    fit = say.fit
+    if len(fit.groups) > MOST_GROUPS:
+        return None
+    if fit.groups:
+        told = (
+            f"For {say.group(group)}, {_departures(say, fit.model.seasons[-1], group)}."
+            for group in fit.groups
+        )
+        return " ".join(told)
+    text = "; ".join(_departures(say, season, None) for season in fit.model.seasons)
+    return f"{text[0].upper()}{text[1:]}.{_trend(say, model)}"
+
+
+def _departures(say: Phrases, season: Season, group: str | None) -> str:
+    fit = say.fit
+    named = dict(zip(fit.names, fit.values, strict=True))
+    own = (fit.problem.groups.within(figure, group) for figure in figures(season).values())
+    values, slopes = map(np.array, zip(*(gradient(each, {}, named, fit.names) for each in own), strict=True))
+    top, bottom, count = int(values.argmax()), int(values.argmin()), len(values)
+    swing = slopes[[top]] - slopes[bottom]
+    if count < 2 or not are_clear(fit, swing @ fit.values, swing, count * (count - 1) / 2)[0]:
+        return f"no {season.part} is clearly above or below the trend in {say.y}"
+    high, low = (f"{season.names[k]} is {_size(say, float(values[k]))}" for k in (top, bottom))
+    return f"{high} above the trend, and {low} below it"
+
+
+def _trend(say: Phrases, model: Seasons) -> str:
+    if not model.trend:
+        return ""
+    fit = say.fit
+    place, x = next((k, x) for k, x in enumerate(say.predictors) if x.name == fit.model.seasons[0].column)
+    powers, slope = np.arange(1, model.trend + 1), np.zeros((1, len(fit.names)))
+    slope[0, place + powers] = (x.high**powers - x.low**powers) / (x.high - x.low)
+    rise = slope @ fit.values
+    if not are_clear(fit, rise, slope)[0]:
+        return " The trend has no clear rise or fall."
+    year = x.year or 1.0
+    step, period = (year, "year") if x.high - x.low >= 0.9 * year else (year * 7 / 365.25, "week")
+    goes, on_average = "rises" if rise[0] > 0 else "falls", " on average" * (model.trend > 1)
+    return f" The trend in {say.y} {goes} by {_size(say, float(rise[0]) * step)} a {period}{on_average}."
+
+
+def _size(say: Phrases, change: float) -> str:
+    if say.fit.model.inverse is None:
+        return say.number(abs(change), say.y_unit)
+    percent = abs(100 * float(np.expm1(change)))
+    return f"{significant(percent, 2 if percent < 99.5 else 3)}%"
