@@ -57,7 +57,7 @@ def _rows(stage: Stage, fit: DiagnosedFit, forecast: Forecast) -> Answer:
         # Every row is beyond the data, which the remarks say once.
         shown=[[*row[:-1], row[-1].replace(BEYOND, "")] for row in answer.shown],
         full=[[*row[:-1], str(row[-1]).replace(BEYOND, "")] for row in answer.full],
-        lead=f"{unit(forecast.timeline).capitalize()} by {unit(forecast.timeline)}:",
+        lead=f"Each {unit(forecast.timeline)}:",
     )
 
 

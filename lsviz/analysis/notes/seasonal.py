@@ -19,7 +19,8 @@ LEAST_SHARE = 0.15  # Of the squared misses.
 
 
 def seasonal(patterns: Patterns, trial: Trial) -> Note | None:
-    fit, x = patterns.fit, patterns.fit.problem.sample.lone_x
+    fit = patterns.fit
+    x = next((each for each in patterns.predictors if each.name in fit.dates), None)
     if not x or fit.family.is_cyclic or not seasons.are_called_for(x):
         return None
     possible = seasons.choices(x)

@@ -44,11 +44,11 @@ def meaning(fit: Fit) -> str:
     )
     if readable and straight and say.predictors:
         return _slopes(say)
-    if isinstance(model, Seasons):
-        return (readable and seasons(say, model)) or _share(say)
     high, low = float(fit.fitted.max()), float(fit.fitted.min())
     if high - low <= 1e-12 * max(abs(high), abs(low)):
         return f"The fitted {say.y} is {say.number(high, say.y_unit, 4)} throughout."
+    if isinstance(model, Seasons):
+        return (readable and seasons(say, model)) or _share(say)
     searched = not fit.is_linear and any(name.startswith(_SEARCHED) for name in fit.model.names)
     linked = links(fit, searched)
     if not linked.any():

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.sentences.phrases import Phrases
 from lsviz.analysis.sentences.readings import are_clear
+from lsviz.arrays import Matrix
 from lsviz.formulas.evaluate import gradient
 from lsviz.formulas.numbers import significant
 from lsviz.models.season import Season
@@ -34,7 +36,7 @@ def _departures(say: Phrases, season: Season, group: str | None) -> str:
     values, slopes = map(np.array, zip(*(gradient(each, {}, named, fit.names) for each in own), strict=True))
     top, bottom, count = int(values.argmax()), int(values.argmin()), len(values)
     swing = slopes[[top]] - slopes[bottom]
-    if count < 2 or not are_clear(fit, swing @ fit.values, swing, count * (count - 1) / 2)[0]:
+    if not _is_clear(fit, swing, count * (count - 1) / 2):
         return f"no {season.part} is clearly above or below the trend in {say.y}"
     high, low = (f"{season.names[k]} is {_size(say, float(values[k]))}" for k in (top, bottom))
     return f"{high} above the trend, and {low} below it"
@@ -48,12 +50,20 @@ def _trend(say: Phrases, model: Seasons) -> str:
     powers, slope = np.arange(1, model.trend + 1), np.zeros((1, len(fit.names)))
     slope[0, place + powers] = (x.high**powers - x.low**powers) / (x.high - x.low)
     rise = slope @ fit.values
-    if not are_clear(fit, rise, slope)[0]:
+    if not _is_clear(fit, slope * (x.high - x.low)):
         return " The trend has no clear rise or fall."
     year = x.year or 1.0
     step, period = (year, "year") if x.high - x.low >= 0.9 * year else (year * 7 / 365.25, "week")
     goes, on_average = "rises" if rise[0] > 0 else "falls", " on average" * (model.trend > 1)
     return f" The trend in {say.y} {goes} by {_size(say, float(rise[0]) * step)} a {period}{on_average}."
+
+
+def _is_clear(fit: Fit, slopes: Matrix, chances: float = 1) -> bool:
+    """For a change in height with these derivatives. An exact fit has no errors, but it has rounding."""
+    change = slopes @ fit.values
+    return bool(
+        abs(change[0]) > 1e-9 * np.ptp(fit.problem.target) and are_clear(fit, change, slopes, chances)[0]
+    )
 
 
 def _size(say: Phrases, change: float) -> str:
