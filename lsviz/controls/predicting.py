@@ -5,6 +5,7 @@ from collections.abc import Callable
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.results.prediction import axes
 from lsviz.charts.stage import Stage
+from lsviz.controls import forecasting
 from lsviz.controls.parts import Box, Choice, Part, named
 from lsviz.controls.runs import run_on_board
 from lsviz.documents import topics
@@ -13,6 +14,7 @@ from lsviz.documents.questions import every_level
 from lsviz.documents.study import Study
 from lsviz.uses import backwards, forwards, replicates, runs
 from lsviz.uses.answer import Use, heading
+from lsviz.uses.forecasting import USE as FORECAST
 
 
 def _lines(stage: Stage, label: str, about: str, hint: str, send: str) -> Box:
@@ -53,6 +55,7 @@ _QUESTIONS: dict[Use, Callable[[Stage, DiagnosedFit], list[Part]]] = {
     backwards.USE: _backwards,
     runs.USE: lambda stage, _: run_on_board(stage.study),
     replicates.USE: lambda stage, _: points_or_means(stage.study, "On the chart"),
+    FORECAST: forecasting.question,
 }
 
 

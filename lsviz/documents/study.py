@@ -103,7 +103,7 @@ def study(
     others, run = None, ""
     fit, problem, units = None, None, document.table.units
     try:
-        columns = shaping.widened(columns, document.table.units)
+        own, columns = columns, shaping.widened(columns, document.table.units)
         units = shown_units(document)
         if plate := document.plate:
             units = units | ({CONCENTRATION: plate.unit} if plate.unit else {})
@@ -118,6 +118,8 @@ def study(
             found, chosen = shaping.runs.among(columns, shown, document.table.size)
             others, run = shown & (found.index != chosen), found.names[chosen] if chosen >= 0 else ""
             shown &= ~others
+        if not shown.all() and any(each.has_mean for each in document.new_columns()):
+            columns = shaping.widened(own, document.table.units, (own, shown))
         if shaping.hold_back:
             held_back = shaping.hold_back.chosen(columns, shown, _drawable(columns, spec)) & wanted
         wanted &= ~held_back
@@ -147,7 +149,7 @@ def _as_opened(document: Document, columns: Columns) -> Origins:
     """The origins that the fit had before any point was changed, but not one that a mistyped date set."""
     opened = outline(replace_fields(document, edits=Edits()))
     try:
-        dates, ends = take_sample(opened.columns, opened.spec, opened.use, Origins()).origins
+        dates, ends, _ = take_sample(opened.columns, opened.spec, opened.use, Origins()).origins
     except LsvizError:
         return Origins()
 

@@ -1,13 +1,14 @@
 """Every use of a fit. The app, the player, the exports and the command line all read this list."""
 
 from lsviz.charts.stage import Stage
-from lsviz.uses import assay, backwards, forwards, replicates, runs, testing
+from lsviz.uses import assay, backwards, forecasting, forwards, replicates, runs, testing
 from lsviz.uses.answer import Answer, Use
 
 USES = (
     assay.USE,
     forwards.USE,
     backwards.USE,
+    forecasting.USE,
     testing.USE,
     runs.USE,
     replicates.USE,
