@@ -12,16 +12,21 @@ from lsviz.charts.plotly.point_traces import MOST_POINTS
 from lsviz.charts.stage import Stage
 from lsviz.charts.teaching import add_layers
 from lsviz.charts.views.adjusted import adjusts
+from lsviz.charts.views.best import add_best
 from lsviz.charts.views.categories import category_chart
 from lsviz.charts.views.many_x import partial_plots
 from lsviz.charts.views.one_x import curve_chart
+from lsviz.charts.views.sliding import add_mix
 from lsviz.charts.views.two_x import side_views, surface
+from lsviz.documents import goals
 from lsviz.documents.commands.cells import Restore
+from lsviz.documents.mix import needs_sliders
 
 
 def board(stage: Stage, with_spaces: bool = True, with_text: bool = True) -> Board:
     """The landscape in 3D, and a long equation with its coefficients, sit out some frames of a drag."""
     drawn = Board(_charts(stage), _regions(stage, with_text))
+    _add_decisions(stage, drawn.charts[-1])
     add_layers(stage, drawn, with_spaces)
     add_class(stage, drawn)
     return drawn
@@ -34,6 +39,14 @@ def _charts(stage: Stage) -> list[Chart | Space]:
     if count not in (1, 2):
         return [partial_plots(stage)]
     return [curve_chart(stage)] if count == 1 else [surface(stage), side_views(stage)]
+
+
+def _add_decisions(stage: Stage, chart: Chart | Space) -> None:
+    if stage.fit and isinstance(chart, Chart):
+        if goals.is_asked(stage.study, stage.fit):
+            add_best(stage, stage.fit, chart)
+        if stage.view.probe is not None and needs_sliders(stage.study):
+            add_mix(stage, stage.fit, chart)
 
 
 def _regions(stage: Stage, with_text: bool) -> dict[str, Markup]:

@@ -16,7 +16,7 @@ from lsviz.charts.axes import Framing
 from lsviz.charts.layout.fonts import SCREEN, Font
 from lsviz.charts.layout.panels import Layout
 from lsviz.charts.layout.space import SpaceLayout
-from lsviz.charts.parts import Axis, Points, Size
+from lsviz.charts.parts import Axis, Chart, Points, Size
 from lsviz.charts.styles import GROUP_COLOURS, group_colour
 from lsviz.documents.document import View
 from lsviz.documents.levels import levels
@@ -52,6 +52,7 @@ class Stage:
     layouts: dict[str, Layout | SpaceLayout] = field(
         default_factory=dict
     )  # As last sent. A drag keeps to them.
+    backdrop: Chart | None = None  # The main chart as last sent, for the sliders of x to draw over.
     version: int = 0  # The number of the last command that this reflects.
     live: bool = False  # A frame of a gesture, which leaves out whatever can wait for its end.
 

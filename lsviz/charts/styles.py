@@ -42,6 +42,10 @@ STYLES = {
     "faint": Style(QUIET, 2, dash="6,5", front=True),
     "held": Style(DATA, 14, front=True),
     "probe": Style(FIT, 16, front=True),
+    "mix": Style(GUESS, 13, front=True),
+    "setting": Style(GUESS, 1.5, opacity=0.7, front=True),
+    "best": Style(WALK, 12, front=True),
+    "near best": Style(WALK, 0, fill=0.13),
     # The teaching layers.
     "guess": Style(GUESS, 2.75, dash="9,4", front=True),
     "handle": Style(GUESS, 20, opacity=0.9, front=True),

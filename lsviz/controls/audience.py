@@ -27,7 +27,7 @@ def questions(study: Study) -> list[Part]:
     found: list[Part] = [what_if(document)]
     if (place := first_place(study)) is not None:
         found.append(read_off(document, place))
-        if view.probe is not None or view.extend:
+        if len(study.axes) == 1 and (view.probe is not None or view.extend):
             found.append(Switch("Look ahead", Set("view.extend"), view.extend > 0, (0, _AHEAD)))
     return found
 

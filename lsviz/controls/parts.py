@@ -97,11 +97,13 @@ class Slider(Record, frozen=True):
     step: float
     value: float
     playing: Playing | None = None
+    stops: list[str] | None = None  # For dates: the text that each whole value shows, and sends.
 
 
 class Sliders(Part, frozen=True):
     name: str
     sliders: list[Slider]
+    readout: list[str] | None = None  # Lines over them, which a gesture's frames keep up to date.
 
 
 class Card(Record, frozen=True):

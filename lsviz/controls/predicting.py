@@ -5,11 +5,12 @@ from collections.abc import Callable
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.results.prediction import axes
 from lsviz.charts.stage import Stage
+from lsviz.controls import deciding
 from lsviz.controls.parts import Box, Choice, Part, named
 from lsviz.documents import topics
 from lsviz.documents.commands.settings import Ask
 from lsviz.documents.questions import every_level
-from lsviz.uses import backwards, forwards
+from lsviz.uses import backwards, forwards, optimising, ranking
 from lsviz.uses.answer import Use, heading
 
 
@@ -43,6 +44,8 @@ def _backwards(stage: Stage, fit: DiagnosedFit) -> list[Part]:
 _QUESTIONS: dict[Use, Callable[[Stage, DiagnosedFit], list[Part]]] = {
     forwards.USE: _forwards,
     backwards.USE: _backwards,
+    ranking.USE: deciding.ranking_question,
+    optimising.USE: deciding.best_question,
 }
 
 

@@ -1,24 +1,33 @@
-"""Live sliders, for a model's size and for the teaching layers."""
+"""Live sliders, for a model's size, for each x, and for the teaching layers."""
 
 import math
 
 import numpy as np
 
+from lsviz.analysis.results.fit import Fit
+from lsviz.analysis.results.prediction import categories
 from lsviz.analysis.teaching.descents import STRETCHES
-from lsviz.controls.parts import Part, Playing, Slider, Sliders
+from lsviz.charts.views.sliding import readout
+from lsviz.controls.parts import Choice, Part, Playing, Slider, Sliders, named
+from lsviz.documents.commands.cells import DATE_STEPS
 from lsviz.documents.commands.grips import Grip, occasion
 from lsviz.documents.commands.remodelling import Adjust
+from lsviz.documents.mix import SLIDE, Span, mix, needs_sliders, spans
 from lsviz.documents.study import Study
+from lsviz.documents.table import cell_text, column_of
 from lsviz.documents.teaching.layers import MOST_DRAWN
 from lsviz.documents.teaching.teaching import Teaching, stretch_of
-from lsviz.formulas.numbers import to_figures
+from lsviz.formulas.numbers import FULL_DIGITS, to_figures
 from lsviz.models.families import family_of
 from lsviz.spec import Polynomial
+from lsviz.uses.answer import heading
 
 _WALK_MILLISECONDS = 6_000  # For a whole walk, unless its steps would then drag.
 _LONGEST_PAUSE = 600
 _MOST_MOVES = 100
 _SAMPLE_MILLISECONDS = 50
+_FEWEST_STEPS = 50
+_DATE_STOPS = 200
 
 
 def model_size(study: Study) -> list[Part]:
@@ -34,8 +43,50 @@ def model_size(study: Study) -> list[Part]:
 
 
 def in_use(study: Study) -> list[Part]:
-    """The model's, and those of every layer that is on."""
-    return model_size(study) + of_layers(study)
+    """The model's, those of every layer that is on, and while reading off those of each x."""
+    is_reading = study.document.view.probe is not None and needs_sliders(study)
+    return model_size(study) + of_layers(study) + (of_x(study) if is_reading else [])
+
+
+def of_x(study: Study, with_readout: bool = False) -> list[Part]:
+    """A slider for each x, and a choice for each text x and for the group."""
+    if (fit := study.visible_fit) is None:
+        return []
+    sliders: list[Slider] = []
+    choices: list[Part] = []
+    for name, value in mix(study, fit).items():
+        label, grip = heading(fit, name), Grip(SLIDE + name)
+        if isinstance(value, str):
+            choices.append(level_choice(fit, name, label, grip, value))
+        else:
+            sliders.append(
+                (_of_dates if name in fit.dates else _of_numbers)(grip, label, spans(fit)[name], value)
+            )
+    lines = readout(study, fit) if with_readout else None
+    return [Sliders("x", sliders, lines), *choices] if sliders or lines else choices
+
+
+def level_choice(fit: Fit, name: str, label: str, grip: Grip, chosen: str) -> Choice:
+    return Choice(label, grip, chosen, named(categories(fit)[name]))
+
+
+def _of_numbers(grip: Grip, label: str, span: Span, value: float) -> Slider:
+    """Over the data in round steps, and as far as a value that was typed."""
+    low, high = min(span.low, value), max(span.high, value)
+    power = math.floor(math.log10((high / _FEWEST_STEPS - low / _FEWEST_STEPS) or 1))
+    step = 10.0 ** (max(power, 0) if span.is_whole else max(power, -300))
+    low, high = math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
+    low, high, step, value = (to_figures(each, FULL_DIGITS) for each in (low, high, step, value))
+    return Slider(grip, label, low, high, step, value)
+
+
+def _of_dates(grip: Grip, label: str, span: Span, value: float) -> Slider:
+    step = next((step for step in DATE_STEPS if span.high - span.low >= 10 * step), 1)
+    even = np.round(np.linspace(span.low, span.high, _DATE_STOPS) / step) * step
+    places = np.union1d(even.clip(span.low, span.high), [value])
+    dates = column_of(places, np.empty(0, "datetime64[us]"))
+    stops = [cell_text(dates, i) for i in range(dates.size)]
+    return Slider(grip, label, 0, len(stops) - 1, 1, int(np.searchsorted(places, value)), stops=stops)
 
 
 def of_layers(study: Study) -> list[Part]:

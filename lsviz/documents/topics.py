@@ -4,6 +4,7 @@ from lsviz.documents.document import Document
 from lsviz.spec import Spec
 
 SOLVE_FOR = "solve for"
+RANKED = "ranked"
 
 
 def at(spec: Spec) -> str:
@@ -18,6 +19,22 @@ def when(name: str) -> str:
     return f"when {name}"
 
 
+def slid(name: str) -> str:
+    return f"slid {name}"
+
+
+def goal(spec: Spec) -> str:
+    return f"best {spec.y}"
+
+
+def objective(spec: Spec) -> str:
+    return f"best of {spec.y} {at(spec)}"
+
+
+def varied(spec: Spec) -> str:
+    return f"varied {at(spec)}"
+
+
 def typed(document: Document, about: str, usual: str = "") -> str:
     return dict(document.questions).get(about, usual)
 
@@ -28,6 +45,7 @@ def in_sight(document: Document, spec: Spec) -> tuple[tuple[str, str], ...]:
         at(spec),
         measured(spec),
         *map(when, spec.x),
+        *(RANKED, goal(spec), objective(spec), varied(spec), *map(slid, spec.inputs)),
     }
     return tuple(
         (about, text)

@@ -59,7 +59,7 @@ def make(study: Study, fit: DiagnosedFit) -> bytes:
         disclosure=disclosure(study),
         charts=[_figure(chart, stage) for chart in finished_charts(stage)],
         coefficients=readout.coefficients(fit, tests=True, with_button=False),
-        answers=kept_answers(stage),
+        answers=kept_answers(Stage(study.showing(changed(study.document, "view.layers", Layers())))),
         notes=[note.text for note in fit.notes],
         method=paragraph(study, fit),
         changes=altered if len(altered) <= _MOST_DETAILED else (),

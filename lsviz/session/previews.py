@@ -8,14 +8,16 @@ from lsviz.analysis.results.fit import Fit
 from lsviz.charts.axes import Framing
 from lsviz.charts.board import board
 from lsviz.charts.layout.space import SpaceLayout, lay_out_space
-from lsviz.charts.parts import Board, Size
+from lsviz.charts.parts import Board, Chart, Size
 from lsviz.charts.stage import Stage
+from lsviz.charts.views.sliding import add_mix, readout, without_mix
 from lsviz.documents.commands.cells import Add, LeaveOut, Move
 from lsviz.documents.commands.grips import Grip
 from lsviz.documents.commands.looking import Turn
 from lsviz.documents.commands.remodelling import Adjust, Remodel
 from lsviz.documents.document import Document
 from lsviz.documents.edits import Row
+from lsviz.documents.mix import SLIDE, has_mix
 from lsviz.documents.study import Study, study
 from lsviz.documents.table import cell_text
 from lsviz.errors import LsvizError
@@ -73,6 +75,9 @@ class Previewer:
             self._version, self._last = stage.version, None
         document = session.as_drawn(session.applied(request.action) if request.action else session.document)
         shown = stage.study
+        is_sliding = isinstance(request.action, Grip) and request.action.handle.startswith(SLIDE)
+        if is_sliding and stage.backdrop and document.fits_like(shown.document):
+            return _slid(stage, stage.backdrop, shown.showing(document))
         if document.spec != shown.document.spec and needs_search(shown.columns, document.spec):
             return None  # That belongs in a worker.
         now = self._study(stage, document)
@@ -92,6 +97,8 @@ class Previewer:
         )
         drawn = board(live, request.spaces, request.text)
         frame = wire.frame(drawn, stage, moving=bool(request.action)) | {"spaces": wire.spaces(drawn)}
+        if now.visible_fit and has_mix(now) and request.action and document.view.probe is not None:
+            frame["readout"] = readout(now, now.visible_fit)
         if held is not None:
             moved = (*now.axes, now.spec.y)
             frame["cells"] = [(held, name, cell_text(now.columns[name], held)) for name in moved]
@@ -107,6 +114,16 @@ class Previewer:
         if row is None or fit is None or fit.n > _MOST_ROWS_FOR_HOVER or row not in fit.rows:
             return None
         return self._study(stage, LeaveOut(frozenset([row])).apply(now.document)).fit
+
+
+def _slid(stage: Stage, backdrop: Chart, now: Study) -> dict[str, Any] | None:
+    """A slider of x leaves the fit as it is, so its frame does no work on the rows."""
+    if (fit := now.visible_fit) is None:
+        return None
+    chart = without_mix(backdrop)
+    # Until the first slider is let go, the chart has no room for a reading.
+    add_mix(replace(stage, study=now), fit, chart, with_reading=stage.view.probe is not None)
+    return wire.frame(Board([chart], {}), stage) | {"readout": readout(now, fit)}
 
 
 def _held_row(request: Preview, document: Document) -> int | None:

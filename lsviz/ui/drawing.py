@@ -67,11 +67,11 @@ def _draw(part: Part) -> None:
         case Kinds(label, chosen, commands):
             data = {"label": label, "chosen": chosen, "commands": commands, "version": drawn().version}
             mount("choices", "choices", data)
-        case Sliders(name, sliders):  # Streamlit's own act only on release.
+        case Sliders(name, sliders, readout):  # Streamlit's own act only on release.
             mount(
                 "sliders",
                 f"sliders/{name}",
-                {"aim": current().aim, "version": drawn().version, "sliders": sliders},
+                {"aim": current().aim, "version": drawn().version, "sliders": sliders, "readout": readout},
             )
         case Gallery(label, cards):
             gallery = st.popover(label, key="curves", on_change="rerun", width="stretch")

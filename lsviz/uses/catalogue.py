@@ -1,12 +1,15 @@
 """Every use of a fit. The app, the player, the exports and the command line all read this list."""
 
 from lsviz.charts.stage import Stage
-from lsviz.uses import backwards, forwards, testing
+from lsviz.uses import backwards, forwards, optimising, ranking, sliding, testing
 from lsviz.uses.answer import Answer, Use
 
 USES = (
     forwards.USE,
     backwards.USE,
+    ranking.USE,
+    sliding.USE,
+    optimising.USE,
     testing.USE,
 )
 

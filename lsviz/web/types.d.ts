@@ -41,6 +41,7 @@ interface Frame {
   regions: Record<string, string>;
   spaces?: Record<string, object[]>;
   cells?: [row: number, column: string, text: string][];
+  readout?: string[];
 }
 
 interface Aim { table: string; columns: string[]; apart: boolean }
@@ -115,8 +116,8 @@ interface JournalState {
 
 interface ChoiceData { label: string; chosen: string; commands: Record<string, Command>; version: number }
 interface Playing { one: string; all: string; pause: number; stride: number; last: number } // As in controls/parts.py.
-interface Setting { command: Command; label: string; low: number; high: number; step: number; value: number; playing: Playing | null }
-interface SliderData { aim: Aim; version: number; sliders: Setting[] }
+interface Setting { command: Command; label: string; low: number; high: number; step: number; value: number; playing: Playing | null; stops: string[] | null }
+interface SliderData { aim: Aim; version: number; sliders: Setting[]; readout: string[] | null }
 
 interface TableColumn { name: string; title: string; editable: boolean }
 interface TableRow { row: number; cells: string[]; results: string[]; used: boolean }

@@ -118,6 +118,11 @@ class Estimates(Scores):
         """The same for each of the solver's coordinates, which a far x cannot make cancel."""
         return self._spread(np.eye(self.outcome.solution.sensitivity.shape[1]))
 
+    @np.errstate(all="ignore")
+    def errors_along(self, slopes: Matrix) -> tuple[Vector, Vector]:
+        """The same for each quantity whose derivatives by those coordinates are a row."""
+        return self._spread(slopes)
+
     def _spread(self, slopes: Matrix) -> tuple[Vector, Vector]:
         """The same again for derivatives by the solver's coordinates. Every error comes from here."""
         factor, allowance = self.outcome.solution.factor, self.allowance

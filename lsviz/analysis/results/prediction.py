@@ -1,17 +1,19 @@
 """A fit at rows that it has not seen: which of them it can reach, and how far it misses them."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lsviz.analysis.fitting.predictors import column, labels, numbers
 from lsviz.analysis.results.fit import Fit
-from lsviz.arrays import Columns, Mask
+from lsviz.arrays import Columns, Mask, Matrix, Vector
 from lsviz.errors import LsvizError
+from lsviz.models.bound import indicator
 
 
 @dataclass(frozen=True)
@@ -41,23 +43,53 @@ def among(cells: NDArray[Any], values: Collection[str]) -> Mask:
     return np.fromiter(map(set(values).__contains__, labels(cells)), bool, len(cells))
 
 
+class _Cloud:
+    """The fitted rows in some of the inputs, as an ellipsoid that just holds them all."""
+
+    def __init__(self, fitted: Mapping[str, Vector], names: Sequence[str]) -> None:
+        known = np.column_stack([fitted[name] for name in names])
+        self._names, self._centre = names, known.mean(axis=0)
+        self._scale = np.where(np.ptp(known, axis=0) > 0, known.std(axis=0), 1.0)
+        known = (known - self._centre) / self._scale
+        self._metric = np.linalg.pinv(known.T @ known, hermitian=True)
+        self._furthest = self._distances(known).max()
+
+    def _distances(self, rows: Matrix) -> Vector:
+        return np.asarray(((rows @ self._metric) * rows).sum(axis=1))
+
+    def excludes(self, inputs: Mapping[str, Vector]) -> Mask:
+        new = (np.column_stack([inputs[name] for name in self._names]) - self._centre) / self._scale
+        return np.asarray(self._distances(new) > self._furthest * (1 + 1e-9))
+
+
+_Ranges = dict[str | None, dict[str, tuple[float, float]]]  # By group, and then by x.
+_EXTENTS: WeakKeyDictionary[Fit, tuple[_Ranges, list[_Cloud]]] = WeakKeyDictionary()
+
+
+def _extent(fit: Fit) -> tuple[_Ranges, list[_Cloud]]:
+    """Kept, since a slider asks in every frame."""
+    if fit not in _EXTENTS:
+        fitted, numeric = fit.problem.sample.inputs, axes(fit)
+        ranges: _Ranges = {}
+        for group in fit.groups or (None,):
+            known = {axis: fitted[axis][fit.problem.members(group)] for axis in numeric}
+            ranges[group] = {axis: (x.min(), x.max()) for axis, x in known.items()}
+        text = [indicator(x, level) for x in fit.spec.x for level in categories(fit).get(x, ())[1:]]
+        mixes = [numeric] * (len(numeric) > 1) + [(*numeric, *text)] * bool(text and len(fit.spec.x) > 1)
+        _EXTENTS[fit] = ranges, [_Cloud(fitted, names) for names in mixes]
+    return _EXTENTS[fit]
+
+
 def beyond_data(fit: Fit, columns: Columns) -> Mask:
     """Rows outside their own group's range of some x, or at a mix of several x unlike any that was fitted."""
-    inputs, fitted = fit.inputs(columns), fit.problem.sample.inputs
+    inputs, (ranges, clouds) = fit.inputs(columns), _extent(fit)
     beyond = np.zeros(len(next(iter(inputs.values()))), dtype=bool)
-    for group in fit.groups or (None,):
-        seen = fit.problem.members(group)
+    for group, own in ranges.items():
         asked = among(column(columns, fit.spec.group), [group]) if fit.spec.group and group else slice(None)
-        for axis in axes(fit):
-            known, x = fitted[axis][seen], inputs[axis][asked]
-            beyond[asked] |= (x < known.min()) | (x > known.max())
-    if len(axes(fit)) > 1:
-        known, new = (np.column_stack([source[axis] for axis in axes(fit)]) for source in (fitted, inputs))
-        centre, scale = known.mean(axis=0), np.where(np.ptp(known, axis=0) > 0, known.std(axis=0), 1.0)
-        known, new = (known - centre) / scale, (new - centre) / scale
-        metric = np.linalg.pinv(known.T @ known, hermitian=True)
-        usual, distance = (((rows @ metric) * rows).sum(axis=1) for rows in (known, new))
-        beyond |= distance > usual.max() * (1 + 1e-9)
+        for axis, (low, high) in own.items():
+            beyond[asked] |= (inputs[axis][asked] < low) | (inputs[axis][asked] > high)
+    for cloud in clouds:
+        beyond |= cloud.excludes(inputs)
     return beyond
 
 

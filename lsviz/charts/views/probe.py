@@ -13,6 +13,7 @@ from lsviz.charts.layout.legend import group_names
 from lsviz.charts.parts import Chart, Mark, Reading
 from lsviz.charts.stage import Stage, columns_at
 from lsviz.documents.commands.cells import rounded_like
+from lsviz.documents.mix import needs_sliders, start
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, column_of, is_date, positions
 from lsviz.errors import LsvizError
@@ -24,7 +25,9 @@ _PLACES, _INSET = 200, 4  # Along the axis, and how many of them at each end wou
 
 
 def first_place(study: Study) -> float | None:
-    """Where the handle starts: the middle one of the fitted x values. None if it has no curve to ride."""
+    """Where the handle starts: the middle one of the fitted x values. None with nothing to read off."""
+    if study.visible_fit and needs_sliders(study):
+        return start(study, study.visible_fit)
     if study.visible_fit is None or len(study.axes) != 1:
         return None
     x = positions(study.columns[study.axes[0]])[study.visible_fit.rows]
@@ -48,7 +51,7 @@ def handle_place(stage: Stage, asked: float) -> Vector:
 
 
 def add_probe(stage: Stage, fit: Fit, chart: Chart) -> None:
-    if stage.view.probe is None:
+    if stage.view.probe is None or needs_sliders(stage.study):
         return
     panel, (name,) = chart.panels[0], stage.study.axes
     x = handle_place(stage, stage.view.probe)
@@ -66,7 +69,9 @@ def add_probe(stage: Stage, fit: Fit, chart: Chart) -> None:
         band = fit.band(columns_at(fit, {name: places}, series))
         y, unknown = band.fit, np.full(places.size, np.nan)
         low, high = (unknown if end is None else end for end in (band.predict_low, band.predict_high))
-        own = values[series.name] = [_value(stage, *each) for each in zip(y, low, high, strict=True)]
+        own = values[series.name] = [
+            value_with_interval(stage, *each) for each in zip(y, low, high, strict=True)
+        ]
         if np.isfinite(high[0] - low[0]):
             panel.marks.append(
                 Mark("probe", "sticks", x, low[:1], y2=high[:1], colour=series.colour, width=2)
@@ -87,11 +92,11 @@ def add_probe(stage: Stage, fit: Fit, chart: Chart) -> None:
             chart.readings.append(Reading(f"{where}{outside}{intervals}:", brief))
 
 
-def _value(stage: Stage, y: float, low: float, high: float) -> str:
+def value_with_interval(stage: Stage, y: float, low: float, high: float) -> str:
     if not np.isfinite(y):
         return "no value"
     unit = stage.study.units.get(stage.study.spec.y, "")
     if not np.isfinite(high - low):
         return with_unit(significant(y), unit)
-    value, start, end = to_error([y, low, high], (high - low) / 2)
-    return with_unit(value, unit) + f" ({_LEVEL}{start} to {end})"
+    value, *ends = to_error([y, low, high], (high - low) / 2)
+    return with_unit(value, unit) + f" ({_LEVEL}{ends[0]} to {ends[1]})"

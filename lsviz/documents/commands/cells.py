@@ -23,7 +23,7 @@ from lsviz.formulas.numbers import to_figures
 from lsviz.spec import Positive, Record
 from lsviz.typed import Entry, read_entries
 
-_DATE_STEPS = (DAY, 3_600_000, 60_000, 1_000, 1)  # A day down to a millisecond.
+DATE_STEPS = (DAY, 3_600_000, 60_000, 1_000, 1)  # A day down to a millisecond.
 
 
 class _OnRows(Edit, frozen=True):
@@ -168,7 +168,7 @@ def rounded_like(column: NDArray[Any], value: float, pixel: float) -> float:
         return rounded_to_pixel(value, pixel)
     if abs(value) > LAST_DATE:
         raise LsvizError("That is too far off to be a date. Click Show all, and drag again.")
-    step = next((step for step in _DATE_STEPS if step <= 2 * pixel), 1)
+    step = next((step for step in DATE_STEPS if step <= 2 * pixel), 1)
     return float(round(value / step) * step)
 
 

@@ -12,6 +12,7 @@ from lsviz.documents.commands.cells import rounded_like
 from lsviz.documents.commands.command import Command
 from lsviz.documents.commands.settings import typed_number
 from lsviz.documents.document import Document, changed
+from lsviz.documents.mix import HOLD, SLIDE, moved
 from lsviz.documents.study import Study
 from lsviz.documents.table import is_date
 from lsviz.documents.teaching.handles import handles, pulled
@@ -45,6 +46,8 @@ class Grip(Command, frozen=True):
         document = study.document
         if self.occasion and self.occasion != occasion(document):
             return document
+        if self.handle.startswith((SLIDE, HOLD)):
+            return moved(study, self.handle, self.value)
         if self.value is not None:
             x = typed_number(self.value, document.table.style)
             return document if x is None else replace(self, x=x, value=None).apply(study)

@@ -294,6 +294,6 @@ export class Board extends EventTarget {
     }
     if (live) this.regions.show(live.regions, false);
     if (this.data) this.toolbar.update(this.data);
-    this.dispatchEvent(new CustomEvent("rows", { detail: { cells: live?.cells ?? [], selected: this.editor.selected } }));
+    this.dispatchEvent(new CustomEvent("rows", { detail: { cells: live?.cells ?? [], readout: live?.readout, selected: this.editor.selected } }));
   }
 }

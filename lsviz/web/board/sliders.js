@@ -76,7 +76,8 @@ class Slider {
     this.setting = setting;
     if (this.moving) return;
     Object.assign(this.range, { min: setting.low, max: setting.high, step: setting.step, value: setting.value });
-    if (!("typing" in this.box.dataset)) this.box.value = String(setting.value);
+    if (!("typing" in this.box.dataset)) this.box.value = String(setting.stops?.[setting.value] ?? setting.value);
+    this.range.ariaValueText = setting.stops?.[setting.value] ?? null;
     if (!setting.playing) return;
     const { one, all, last } = setting.playing;
     this.once.textContent = one;
@@ -87,9 +88,11 @@ class Slider {
   /** @param {number} value */
   move(value) {
     this.moving = true;
-    this.range.value = this.box.value = String(value);
+    const sent = this.setting.stops?.[value] ?? value;
+    this.range.value = String(value);
+    this.box.value = String(sent);
     this.board.editor.busy = true;
-    this.board.preview({ action: { ...this.setting.command, value } });
+    this.board.preview({ action: { ...this.setting.command, value: sent } });
   }
 
   release() {
@@ -101,7 +104,7 @@ class Slider {
     this.play.textContent = this.setting.playing?.all ?? "";
     this.playing.abort();
     this.board.editor.busy = false;
-    this.commit(Number(this.box.value));
+    this.commit(this.setting.stops ? this.box.value : Number(this.box.value));
   }
 
   /** @param {number | string} value */
@@ -117,11 +120,39 @@ export class Sliders {
     this.board = board;
     /** @type {Map<string, Slider>} */
     this.byLabel = new Map();
+    /** @type {HTMLElement | undefined} */
+    this.readout = undefined;
+  }
+
+  /** @param {string[]} lines */
+  read(lines) {
+    if (!this.readout) {
+      this.readout = element("div", { className: "lsviz-readout", role: "status" }, ...lines.map(() => element("p", {}, "")));
+      this.root.prepend(this.readout);
+      const follow = (/** @type {Event} */ event) => {
+        const { readout } = /** @type {CustomEvent} */ (event).detail;
+        if (!this.root.isConnected) this.forgetReadout(follow);
+        else if (readout) this.read(readout);
+      };
+      this.board.addEventListener("rows", follow);
+    }
+    [...this.readout.children].forEach((line, i) => {
+      const text = /** @type {Text} */ (line.firstChild);
+      if (text.data !== lines[i]) text.data = lines[i];
+    });
+  }
+
+  /** @param {(event: Event) => void} listener */
+  forgetReadout(listener) {
+    this.board.removeEventListener("rows", listener);
+    this.readout?.remove();
+    this.readout = undefined;
   }
 
   /** @param {SliderData} data */
-  show({ aim, version, sliders }) {
+  show({ aim, version, sliders, readout }) {
     const { root, board, byLabel: earlier } = this;
+    if (readout && (!this.readout || (board.isCurrent(version) && !board.editor.busy))) this.read(readout);
     this.byLabel = new Map();
     for (const [label, slider] of earlier) if (!sliders.some((setting) => setting.label === label)) slider.root.remove();
     sliders.forEach((setting, i) => {

@@ -151,7 +151,7 @@ const MAKERS = {
   sliders({ name }, { board }) {
     const root = element("div", { className: `lsviz-sliders lsviz-sliders-${name}` });
     const shown = new Sliders(root, board);
-    return { root, show: ({ sliders }, { aim, version }) => shown.show({ aim, version, sliders }) };
+    return { root, show: ({ sliders, readout }, { aim, version }) => shown.show({ aim, version, sliders, readout }) };
   },
 
   cards: (_, sender) => cards(sender),

@@ -10,7 +10,7 @@ interface Parts {
   box: Sends & { text: string; placeholder: string; look: string; send: string };
   button: Sends & { disabled: boolean; again: boolean; look: string };
   form: Sends & { fields: { label: string; text: string; longest: number; lines: number }[]; disabled: boolean };
-  sliders: { name: string; sliders: Setting[] };
+  sliders: { name: string; sliders: Setting[]; readout: string[] | null };
   cards: { cards: Card[] };
   gallery: { label: string; cards: Card[] };
   text: { html: string };
