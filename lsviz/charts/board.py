@@ -45,7 +45,7 @@ def _add_decisions(stage: Stage, chart: Chart | Space) -> None:
     if stage.fit and isinstance(chart, Chart):
         if goals.is_asked(stage.study, stage.fit):
             add_best(stage, stage.fit, chart)
-        if stage.view.probe is not None and needs_sliders(stage.study):
+        if stage.view.probe is not None and needs_sliders(stage.study) and not stage.is_students:
             add_mix(stage, stage.fit, chart)
 
 

@@ -52,7 +52,7 @@ class Stage:
     layouts: dict[str, Layout | SpaceLayout] = field(
         default_factory=dict
     )  # As last sent. A drag keeps to them.
-    backdrop: Chart | None = None  # The main chart as last sent, for the sliders of x to draw over.
+    backdrop: Chart | None = None  # The main axes as last sent, for the sliders of x to draw over.
     version: int = 0  # The number of the last command that this reflects.
     live: bool = False  # A frame of a gesture, which leaves out whatever can wait for its end.
 

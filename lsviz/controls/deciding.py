@@ -28,7 +28,7 @@ def best_question(stage: Stage, fit: DiagnosedFit) -> list[Part]:
     parts: list[Part] = [
         Choice("Find the", Ask(topics.goal(spec)), goals.way(study, fit), _WAYS, "pills"),
         Box(
-            "Of the curve, or of",
+            "Expression, if not the curve itself",
             Ask(topics.objective(spec)),
             goals.typed(study, fit),
             f"Such as {optimising.example(fit)}",

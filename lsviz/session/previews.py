@@ -8,9 +8,9 @@ from lsviz.analysis.results.fit import Fit
 from lsviz.charts.axes import Framing
 from lsviz.charts.board import board
 from lsviz.charts.layout.space import SpaceLayout, lay_out_space
-from lsviz.charts.parts import Board, Chart, Size
+from lsviz.charts.parts import Board, Size
 from lsviz.charts.stage import Stage
-from lsviz.charts.views.sliding import add_mix, readout, without_mix
+from lsviz.charts.views.sliding import MIX_ROLES, add_mix, bare, readout
 from lsviz.documents.commands.cells import Add, LeaveOut, Move
 from lsviz.documents.commands.grips import Grip
 from lsviz.documents.commands.looking import Turn
@@ -76,8 +76,8 @@ class Previewer:
         document = session.as_drawn(session.applied(request.action) if request.action else session.document)
         shown = stage.study
         is_sliding = isinstance(request.action, Grip) and request.action.handle.startswith(SLIDE)
-        if is_sliding and stage.backdrop and document.fits_like(shown.document):
-            return _slid(stage, stage.backdrop, shown.showing(document))
+        if is_sliding and (stage.backdrop or stage.view.probe is None) and document.fits_like(shown.document):
+            return _slid(stage, shown.showing(document))
         if document.spec != shown.document.spec and needs_search(shown.columns, document.spec):
             return None  # That belongs in a worker.
         now = self._study(stage, document)
@@ -116,14 +116,14 @@ class Previewer:
         return self._study(stage, LeaveOut(frozenset([row])).apply(now.document)).fit
 
 
-def _slid(stage: Stage, backdrop: Chart, now: Study) -> dict[str, Any] | None:
-    """A slider of x leaves the fit as it is, so its frame does no work on the rows."""
+def _slid(stage: Stage, now: Study) -> dict[str, Any] | None:
+    """A slider of x leaves the fit as it is, so its frame reads no rows, and holds only its own marks."""
     if (fit := now.visible_fit) is None:
         return None
-    chart = without_mix(backdrop)
-    # Until the first slider is let go, the chart has no room for a reading.
-    add_mix(replace(stage, study=now), fit, chart, with_reading=stage.view.probe is not None)
-    return wire.frame(Board([chart], {}), stage) | {"readout": readout(now, fit)}
+    charts = [bare(stage.backdrop)] if stage.backdrop else []
+    for chart in charts:  # Until the first slider is let go, there is no room for a reading.
+        add_mix(replace(stage, study=now), fit, chart, with_reading=stage.view.probe is not None)
+    return wire.frame(Board([*charts], {}), stage) | {"replacing": MIX_ROLES, "readout": readout(now, fit)}
 
 
 def _held_row(request: Preview, document: Document) -> int | None:

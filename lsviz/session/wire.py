@@ -19,7 +19,7 @@ from lsviz.charts.plotly.point_traces import base_figure
 from lsviz.charts.plotly.traces3d import space_figure, viewport
 from lsviz.charts.stage import Stage
 from lsviz.charts.styles import STYLES, TYPE_SIZE, template
-from lsviz.charts.views.sliding import without_mix
+from lsviz.charts.views.sliding import bare
 from lsviz.charts.views.two_x import MOST_TO_FOLLOW
 from lsviz.documents.mix import needs_sliders
 from lsviz.spec import Record
@@ -70,7 +70,7 @@ def drawing(stage: Stage) -> dict[str, Any]:
     """The part of a view that depends on the sizes of the charts."""
     drawn = board_of(stage)
     main = next((each for each in drawn.charts if isinstance(each, Chart) and each.name == "main"), None)
-    stage.backdrop = without_mix(main) if main and needs_sliders(stage.study) else None
+    stage.backdrop = bare(main) if main and needs_sliders(stage.study) else None
     plots = [plot(chart, stage) for chart in drawn.charts]
     for panel in (panel for each in plots for panel in each["panels"] if stage.locked):
         panel["x"]["column"] = panel["y"]["column"] = None

@@ -56,7 +56,7 @@ def _answer(fit: DiagnosedFit) -> Answer:
 def _lead(found: list[Driver]) -> str:
     first, second = found[:2]
     if not any(each.is_clear and abs(each.change) > 0 for each in found):
-        return "No column makes a clear difference by itself."
+        return "No one column makes a clear difference."
     if any(math.isnan(each.change) and each.start != each.end for each in found):
         return ""
     if abs(first.change) - abs(second.change) < math.hypot(first.reach, second.reach):
@@ -91,24 +91,22 @@ def _explained(fit: Fit, flip: Flip) -> str:
     seems, really = ("higher", "lower") if flip.alone > 0 else ("lower", "higher")
 
     def more(name: str, rises: bool) -> str:
-        return ("an earlier", "a later")[rises] if name in fit.dates else ("a lower", "a higher")[rises]
+        return ("earlier", "later")[rises] if name in fit.dates else ("lower", "higher")[rises]
 
     def size(change: float) -> str:
         return with_unit(significant(abs(change), 3), fit.units.get(y, ""))
 
     start, end = _move(fit, driver)
-    rows = f"rows with {more(driver.name, True)} {driver.name}"
-    if isinstance(driver.end, str):
-        rows = f"the {end} rows"
-    partner = f"values of {cause}" if flip.rises is None else f"{more(cause, flip.rises)} {cause}"
-    goes = "that go" if flip.rises is None else "which goes"
+    where = f"where {driver.name} is {end if isinstance(driver.end, str) else more(driver.name, True)}"
+    reason = f"its values that go with {seems} {y} are commoner {where}"
+    if flip.rises is not None:
+        reason = f"it tends to be {more(cause, flip.rises)} {where}, and that goes with {seems} {y}"
     doubt = "" if driver.is_clear else ", though that could be chance"
-    helpers = f" It is helped by {listed(flip.causes[1:])}." if flip.causes[1:] else ""
+    helpers = f" A smaller part comes from {listed(flip.causes[1:])}." if flip.causes[1:] else ""
     return (
         f"Looking at {driver.name} alone, {y} is {size(flip.alone)} {seems} at {end} than at {start}. "
         f"Between rows that are otherwise alike, it is {size(driver.change)} {really}{doubt}. "
-        f"The reason is {cause}: {rows} tend to have {partner}{',' * (flip.rises is not None)} "
-        f"{goes} with a {seems} {y}.{helpers}"
+        f"The reason is {cause}: {reason}.{helpers}"
     )
 
 

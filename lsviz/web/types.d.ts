@@ -42,6 +42,8 @@ interface Frame {
   spaces?: Record<string, object[]>;
   cells?: [row: number, column: string, text: string][];
   readout?: string[];
+  /** The marks take the place only of those with these roles. */
+  replacing?: string[];
 }
 
 interface Aim { table: string; columns: string[]; apart: boolean }

@@ -14,6 +14,7 @@ from lsviz.analysis.decisions.drivers import drivers
 from lsviz.analysis.decisions.flips import flips
 from lsviz.charts.board import board
 from lsviz.charts.stage import Stage
+from lsviz.charts.views.sliding import readout
 from lsviz.controls import sliders
 from lsviz.documents import goals, topics
 from lsviz.documents.commands.grips import Grip
@@ -132,9 +133,7 @@ def test_a_flipped_sign_is_blamed_on_the_right_column():
     alone = smf.ols("y ~ rooms", pd.DataFrame(houses())).fit().params["rooms"]
     assert (flip.driver.name, flip.causes) == ("rooms", ("area",))
     assert flip.alone == pytest.approx(alone * (flip.driver.end - flip.driver.start))
-    reason = (
-        "The reason is area: rows with a higher rooms tend to have a higher area, which goes with a higher y."
-    )
+    reason = "The reason is area: it tends to be higher where rooms is higher, and that goes with higher y."
     assert reason in said(answer(ranking.USE, work(houses())))
 
 
@@ -176,7 +175,14 @@ def test_a_frame_of_a_slider_has_the_prediction_and_changes_nothing():
     assert frame(245.0)["readout"][3] == "Beyond the data: no row has such a mix."
     assert frame(400.0)["readout"][3] == "Beyond the data in area."
     assert "beyond the data" in " ".join(label.text for label in frame(400.0)["labels"]["main"])
+    assert {mark.role for marks in frame(140.0)["marks"]["main"] for mark in marks} == {"mix", "setting"}
     assert player.document is before
+
+
+def test_copied_columns_that_disagree_are_beyond_the_data():
+    document = work(houses() | {"double": 2 * houses()["area"]})
+    agreeing, apart = (study(slid(document, area=150.0, double=each)) for each in (300.0, 310.0))
+    assert [bool(readout(each, each.fit)[3]) for each in (agreeing, apart)] == [False, True]
 
 
 def test_a_slider_of_dates_shows_dates_and_refuses_words():

@@ -15,6 +15,8 @@ from lsviz.arrays import Columns, Mask, Matrix, Vector
 from lsviz.errors import LsvizError
 from lsviz.models.bound import indicator
 
+_FLAT = 1e-13
+
 
 @dataclass(frozen=True)
 class Miss:
@@ -51,11 +53,13 @@ class _Cloud:
         self._names, self._centre = names, known.mean(axis=0)
         self._scale = np.where(np.ptp(known, axis=0) > 0, known.std(axis=0), 1.0)
         known = (known - self._centre) / self._scale
-        self._metric = np.linalg.pinv(known.T @ known, hermitian=True)
+        # Where columns repeat one another the ellipsoid is flat, and any mix off it is far away.
+        sizes, ways = np.linalg.eigh(known.T @ known)
+        self._root = ways / np.sqrt(sizes.clip(_FLAT * max(sizes[-1], 1)))
         self._furthest = self._distances(known).max()
 
     def _distances(self, rows: Matrix) -> Vector:
-        return np.asarray(((rows @ self._metric) * rows).sum(axis=1))
+        return np.asarray(((rows @ self._root) ** 2).sum(axis=1))
 
     def excludes(self, inputs: Mapping[str, Vector]) -> Mask:
         new = (np.column_stack([inputs[name] for name in self._names]) - self._centre) / self._scale

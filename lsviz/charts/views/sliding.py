@@ -12,7 +12,7 @@ from lsviz.documents.study import Study
 from lsviz.formulas.numbers import significant, to_error
 from lsviz.wording import listed, with_unit
 
-_ROLE, _RULE = "mix", "setting"
+MIX_ROLES = _ROLE, _RULE = "mix", "setting"
 _BEYOND = ", beyond the data"
 
 
@@ -69,12 +69,9 @@ def add_mix(stage: Stage, fit: Fit, chart: Chart, with_reading: bool = True) -> 
         chart.readings.append(Reading(f"{said}{_BEYOND} 000", {}))  # Room for wherever the sliders go.
 
 
-def without_mix(chart: Chart) -> Chart:
-    """Only the axes and the other marks, which is all that a slider's frame needs."""
-    panels = [
-        Panel(each.x, each.y, [mark for mark in each.marks if mark.role not in (_ROLE, _RULE)])
-        for each in chart.panels
-    ]
+def bare(chart: Chart) -> Chart:
+    """Only the axes and the labels, which is all that a slider's frame needs."""
+    panels = [Panel(each.x, each.y, [m for m in each.marks if m.shape == "label"]) for each in chart.panels]
     return Chart(chart.name, panels, chart.rows)
 
 

@@ -74,6 +74,9 @@ export function drawLabels(layer, labels) {
   while (layer.children.length > labels.length) layer.lastElementChild?.remove();
 }
 
+/** What each node shows, since most marks outlast the frames of a slider. @type {WeakMap<Element, [Mark, string]>} */
+const drawn = new WeakMap();
+
 /**
  * Makes a layer's children the given marks, reusing its nodes.
  * @param {Element} layer @param {Mark[]} marks @param {Record<string, Style>} styles
@@ -81,8 +84,12 @@ export function drawLabels(layer, labels) {
  */
 export function drawMarks(layer, marks, styles, across, up, scale) {
   setAttributes(layer, { x: across.offset, y: up.offset, width: across.length, height: up.length });
+  const framing = [scale, ...[across, up].flatMap(({ start, rate, length }) => [start, rate, length])].join();
   marks.forEach((mark, i) => {
     const node = layer.children[i] ?? layer.appendChild(svgElement("path"));
+    const [was, framed] = drawn.get(node) ?? [];
+    if (was === mark && framed === framing) return;
+    drawn.set(node, [mark, framing]);
     const style = styles[mark.role];
     const colour = mark.colour ?? style.colour;
     const width = (mark.width ?? style.width) * scale;

@@ -70,9 +70,10 @@ export class Plot {
   }
 
   /** @param {Frame} frame */
-  showFrame({ marks, labels, places }) {
+  showFrame({ marks, labels, places, replacing }) {
     const name = String(this.root.dataset.chart);
-    this.marks = marks[name] ?? this.marks;
+    const kept = (/** @type {number} */ panel) => (replacing && this.marks[panel]?.filter(({ role }) => !replacing.includes(role))) ?? [];
+    this.marks = marks[name]?.map((own, panel) => [...kept(panel), ...own]) ?? this.marks;
     this.labels = labels[name] ?? this.labels;
     if (places[name]?.some(Boolean)) this.movePoints(places[name]);
   }
