@@ -5,14 +5,14 @@ from collections.abc import Callable
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.results.prediction import axes
 from lsviz.charts.stage import Stage
-from lsviz.controls import forecasting
+from lsviz.controls import deciding, forecasting
 from lsviz.controls.parts import Box, Choice, Part, named
 from lsviz.controls.runs import run_on_board
 from lsviz.documents import topics
 from lsviz.documents.commands.settings import Ask, Set
 from lsviz.documents.questions import every_level
 from lsviz.documents.study import Study
-from lsviz.uses import backwards, forwards, replicates, runs
+from lsviz.uses import backwards, forwards, optimising, ranking, replicates, runs
 from lsviz.uses.answer import Use, heading
 from lsviz.uses.forecasting import USE as FORECAST
 
@@ -56,6 +56,8 @@ _QUESTIONS: dict[Use, Callable[[Stage, DiagnosedFit], list[Part]]] = {
     runs.USE: lambda stage, _: run_on_board(stage.study),
     replicates.USE: lambda stage, _: points_or_means(stage.study, "On the chart"),
     FORECAST: forecasting.question,
+    ranking.USE: deciding.ranking_question,
+    optimising.USE: deciding.best_question,
 }
 
 

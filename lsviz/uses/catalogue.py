@@ -1,7 +1,7 @@
 """Every use of a fit. The app, the player, the exports and the command line all read this list."""
 
 from lsviz.charts.stage import Stage
-from lsviz.uses import assay, backwards, forecasting, forwards, replicates, runs, testing
+from lsviz.uses import assay, backwards, forecasting, forwards, optimising, ranking, replicates, runs, sliding, testing
 from lsviz.uses.answer import Answer, Use
 
 USES = (
@@ -9,6 +9,9 @@ USES = (
     forwards.USE,
     backwards.USE,
     forecasting.USE,
+    ranking.USE,
+    sliding.USE,
+    optimising.USE,
     testing.USE,
     runs.USE,
     replicates.USE,
