@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 Positive = Annotated[float, Meta(gt=0)]
+MOST_PEAKS = 20
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,6 +42,21 @@ class Bumps(Record, frozen=True, tag="bumps"):
     products: bool = False
 
 
+class PeakStart(Record, frozen=True):
+    centre: float
+    half_width: Positive | None = None  # At half height.
+
+
+class Peaks(Record, frozen=True, tag="peaks"):
+    """A count, shape or baseline of None is found from the data."""
+
+    count: Annotated[int, Meta(ge=1, le=MOST_PEAKS)] | None = None
+    shape: Literal["gaussian", "lorentzian", "pseudo-voigt"] | None = "gaussian"
+    baseline: Annotated[int, Meta(ge=0, le=5)] | None = 0  # The degree of the polynomial underneath.
+    direction: Literal["same", "up", "down", "both"] = "same"  # "same" is all up or all down.
+    starts: Annotated[tuple[PeakStart, ...], Meta(max_length=MOST_PEAKS)] = ()  # Where the user put them.
+
+
 class Term(Record, frozen=True):
     basis: str  # φ, in the columns or x, x1, x2.
     coefficient: str = "α"  # ψ, in one parameter of any name.
@@ -58,7 +74,7 @@ class Formula(Record, frozen=True, tag="formula"):
     text: str
 
 
-Model = Line | Polynomial | Fourier | Spline | Bumps | Terms | Curve | Formula
+Model = Line | Polynomial | Fourier | Spline | Bumps | Peaks | Terms | Curve | Formula
 
 
 class Uncertainty(Record, frozen=True):

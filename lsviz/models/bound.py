@@ -11,7 +11,7 @@ from lsviz.formulas import algebra
 from lsviz.formulas.origins import counted_from
 from lsviz.formulas.tree import Call, Column, Expr, Number
 from lsviz.models.response import logarithm
-from lsviz.spec import Constraint
+from lsviz.spec import Constraint, PeakStart
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -83,6 +83,19 @@ class Cycle:
     longest: float
 
 
+@dataclass(frozen=True)
+class PeakSum:
+    """A model that is numbered peaks on a polynomial, which have a search of their own."""
+
+    column: str
+    count: int
+    shape: str
+    degree: int = 0
+    origin: float = 0.0  # Of the polynomial's x.
+    direction: str = "same"
+    starts: tuple[PeakStart, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class BoundModel:
     """left = working + noise, where `left` is y or a function of y."""
@@ -97,6 +110,7 @@ class BoundModel:
     constraints: tuple[Constraint, ...] = ()
     quantities: Mapping[str, Expr] = field(default_factory=dict)
     cycles: tuple[Cycle, ...] = ()
+    peaks: PeakSum | None = None
 
     @property
     def separable(self) -> Expr:

@@ -10,6 +10,7 @@ from lsviz.formulas.evaluate import evaluate
 from lsviz.formulas.origins import counted_from, far_origin
 from lsviz.formulas.parse import parse_expression
 from lsviz.formulas.tree import Column, Expr
+from lsviz.models.peaks import SHAPES
 from lsviz.spec import Constraint
 
 
@@ -29,6 +30,7 @@ class NamedCurve:
     quantities: dict[str, str] = field(default_factory=dict)
     positive: tuple[str, ...] = ()  # Where a negative value would belie the curve's name.
     shifts: bool = False  # Whether moving x's origin changes only the parameters' values.
+    peaks: tuple[int, str] = (0, "")  # How many, and their shape.
 
     @property
     def meanings(self) -> dict[str, str]:
@@ -50,8 +52,9 @@ class NamedCurve:
         )
 
 
-def _peaks(kind: str, shape: str, width: str, full_width: str, area: str) -> list[NamedCurve]:
+def _peaks(key: str) -> list[NamedCurve]:
     """One, two and three peaks on a baseline. In the texts, # stands for a peak's number."""
+    kind, shape, width, full_width, area, *_ = SHAPES[key]
     curves = []
     for count, word in enumerate(("", "two ", "three "), 1):
         marks = [str(number) for number in range(1, count + 1)] if count > 1 else [""]
@@ -69,7 +72,7 @@ def _peaks(kind: str, shape: str, width: str, full_width: str, area: str) -> lis
         title = f"{word.capitalize()}{kind} peaks" if word else f"{kind} peak"
         formula = " + ".join(["baseline", *(shape.replace("#", mark) for mark in marks)])
         name = f"{word}{kind.lower()}s" if word else kind.lower()
-        curves.append(NamedCurve(name, title, formula, parameters, quantities))
+        curves.append(NamedCurve(name, title, formula, parameters, quantities, peaks=(count, key)))
     return curves
 
 
@@ -189,20 +192,8 @@ _CATALOGUE = [
         {"EC10": "EC50/9^(1/hill)", "EC90": "EC50*9^(1/hill)", "span": "plateau - baseline"},
         positive=("EC50",),
     ),
-    *_peaks(
-        "Gaussian",
-        shape="height#*exp(-((x - centre#)/width#)^2/2)",
-        width="the standard deviation",
-        full_width="sqrt(8*log(2))*abs(width#)",
-        area="sqrt(2*pi)*height#*abs(width#)",
-    ),
-    *_peaks(
-        "Lorentzian",
-        shape="height#/(1 + ((x - centre#)/width#)^2)",
-        width="the half width at half height",
-        full_width="2*abs(width#)",
-        area="pi*height#*abs(width#)",
-    ),
+    *_peaks("gaussian"),
+    *_peaks("lorentzian"),
     NamedCurve(
         "sine",
         "Sine wave",

@@ -10,10 +10,23 @@ from msgspec.structs import replace
 from lsviz.formulas.algebra import ZERO, call
 from lsviz.formulas.known_units import converted, known_units
 from lsviz.formulas.tree import Column
-from lsviz.models import bases, response, typed
+from lsviz.models import bases, peaks, response, typed
 from lsviz.models.bound import BoundModel, Levels, Names, Predictor
 from lsviz.models.curves import CURVES
-from lsviz.spec import Bumps, Curve, Formula, Fourier, Line, Model, Polynomial, Spec, Spline, Term, Terms
+from lsviz.spec import (
+    Bumps,
+    Curve,
+    Formula,
+    Fourier,
+    Line,
+    Model,
+    Peaks,
+    Polynomial,
+    Spec,
+    Spline,
+    Term,
+    Terms,
+)
 from lsviz.wording import counted
 
 CONSTANT = Terms((Term("1"),))
@@ -104,6 +117,7 @@ FAMILIES: dict[type, Family] = {
         typed.bind_curve,
         is_formula=True,
     ),
+    Peaks: Family("Curve", peaks.title, peaks.bind, is_formula=True),
     Fourier: Family(
         "Cycle",
         _cycle_title,

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from lsviz.errors import LsvizError
 from lsviz.models.curves import CURVES
 from lsviz.models.families import FAMILIES, family_of
+from lsviz.models.peaks import from_words
 from lsviz.ranges import checked
 from lsviz.spec import Curve, Formula, Model
 
@@ -28,12 +29,14 @@ def model_from_text(text: str) -> Model:
         return FIXED[words]
     if words in curves:
         return Curve(curves[words])
+    if peaks := from_words(words):
+        return peaks
     sized = re.fullmatch(r"([a-z]+) ?(\d{0,9})", words)
     if sized and (word := synonyms.get(sized[1], sized[1])) in SIZED:
         size = {family_of(SIZED[word]).sliders[0].name: int(sized[2])} if sized[2] else {}
         return checked(replace(SIZED[word], **size))
     if re.fullmatch(r"[a-z]{4,}( [a-z]{3,})*( \d+)?", words):
-        known = [*FIXED, *SIZED, *curves]
+        known = [*FIXED, *SIZED, *curves, "peaks"]
         likely = [name for name in curves if words in name] or get_close_matches(words, known, cutoff=0.7)
         cure = f"Did you mean {' or '.join(likely)}?" if likely else f"Choose from {', '.join(known)}."
         raise LsvizError(f"There is no model called “{text}”. {cure} A formula is written y = a*x + b.")

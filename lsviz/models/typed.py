@@ -15,7 +15,7 @@ from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Column, Expr, Parameter
 from lsviz.formulas.vocabulary import Vocabulary
 from lsviz.models.bases import INTERCEPT, check_size, distinct_names
-from lsviz.models.bound import BoundModel, Levels, Names, Predictor, indicator, numbered
+from lsviz.models.bound import BoundModel, Levels, Names, PeakSum, Predictor, indicator, numbered
 from lsviz.models.curves import CURVES
 from lsviz.spec import Curve, Formula, Spec, Terms
 
@@ -98,7 +98,10 @@ def bind_curve(spec: Spec, columns: Names, predictors: Sequence[Predictor], leve
         raise LsvizError(f"“{curve.title}” needs exactly one x column. Choose one, or type a formula.")
     bound = curve.bind(predictors[0].name, np.array(predictors[0].ends))
     names = algebra.parameters(bound.expression)
-    return BoundModel(bound.expression, names, "", constraints=bound.constraints, quantities=bound.quantities)
+    peaks = PeakSum(predictors[0].name, *curve.peaks) if curve.peaks[0] > 1 else None
+    return BoundModel(
+        bound.expression, names, "", constraints=bound.constraints, quantities=bound.quantities, peaks=peaks
+    )
 
 
 @lru_cache(maxsize=128)

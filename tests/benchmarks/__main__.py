@@ -7,6 +7,7 @@ from pathlib import Path
 TOPICS = (
     "linear",
     "nonlinear",
+    "peaks",
     "outliers",
     "reading",
     "suggestions",

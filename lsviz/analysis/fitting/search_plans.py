@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
+from lsviz.analysis.fitting.peak_plans import found_peaks, one_way
 from lsviz.analysis.fitting.problem import Problem
 from lsviz.analysis.fitting.solve_rows import SolveRows, Values
 from lsviz.arrays import Progress
@@ -33,7 +34,7 @@ def optimise(
     if not groups.shared:
         return _each_group(problem, points, {}, previous, progress)
     if previous is not None:
-        return points.solve(problem.working, problem.constraints, previous)
+        return _together(problem, points, previous)
 
     shared = {name: problem.constraints[name] for name in groups.shared if name in problem.constraints}
     common = {c.parameter: c for c in problem.model.constraints} | shared
@@ -46,11 +47,19 @@ def optimise(
         held = {name: Constraint(name, fixed=anchor[name]) for name in groups.shared}
         try:
             start = _each_group(problem, points, held, None, _share(progress, position, len(anchors)))
-            found.append(points.solve(problem.working, problem.constraints, start.values))
+            found.append(_together(problem, points, start.values))
         except LsvizError:
             if not position:  # One group's values may leave the formula undefined in another.
                 raise
     return min(found, key=lambda optimum: points.cost(problem.working, optimum.values))
+
+
+def _together(problem: Problem, points: SolveRows, start: Values) -> Optimum:
+    rules: Mapping[str, Constraint] = problem.constraints
+    if peaks := problem.model.peaks:
+        endings = [problem.groups.name("", group) for group in problem.groups.levels]
+        rules = one_way(peaks, rules, start, endings)
+    return points.solve(problem.working, rules, start)
 
 
 def _each_group(
@@ -87,14 +96,15 @@ def _one_curve(
     previous: Values | None,
     progress: Progress | None,
 ) -> Optimum:
-    if previous is None and model.cycles:
+    if model.peaks:
+        rows = points if model.plain is None else points.unlogged()
+        previous = previous or found_peaks(model.peaks, rows, constraints, progress)
+        constraints = one_way(model.peaks, constraints, previous)
+    elif previous is None and model.cycles:
         previous = _find_periods(model, points, constraints, progress)
     elif previous is None and model.plain is not None:
-        # Misses relative to y are nearly misses in log y, and without the logarithm the search can see
-        # which parameters are linear.
-        y = np.exp(points.y)
-        relative = replace(points, y=y, sigma=y if points.sigma is None else y * points.sigma)
-        start = relative.solve(model.plain, constraints, None, progress).values
+        # Without the logarithm the search can see which parameters are linear.
+        start = points.unlogged().solve(model.plain, constraints, None, progress).values
         previous = start if np.isfinite(points.cost(model.working, start)) else None
     return points.solve(model.working, constraints, previous, progress)
 

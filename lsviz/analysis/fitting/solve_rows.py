@@ -38,6 +38,11 @@ class SolveRows:
             variables, self.y[rows], None if self.sigma is None else self.sigma[rows], self.rows[rows]
         )
 
+    def unlogged(self) -> "SolveRows":
+        """For a fit of log y: misses relative to y are nearly misses in log y."""
+        y = np.exp(self.y)
+        return SolveRows(self.variables, y, y if self.sigma is None else y * self.sigma, self.rows)
+
     def solve(
         self,
         expr: Expr,

@@ -6,9 +6,11 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from msgspec.structs import replace
 
 from lsviz.analysis.fitting.date_scales import DateScale
 from lsviz.analysis.fitting.fitted_weights import sigma_at, solve_with_weights
+from lsviz.analysis.fitting.peak_plans import proposed
 from lsviz.analysis.fitting.predictors import column, numbers
 from lsviz.analysis.fitting.problem import check_cells, prepare
 from lsviz.analysis.fitting.sample import Origins, standard_deviations
@@ -23,9 +25,10 @@ from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Column, Expr
 from lsviz.models.bound import Predictor, weighted_sum
+from lsviz.models.peaks import is_open, settled
 from lsviz.models.response import WORKING
 from lsviz.solver.solution import Variables, stack
-from lsviz.spec import Spec
+from lsviz.spec import Peaks, Spec
 
 
 class Band(NamedTuple):
@@ -64,6 +67,11 @@ class Fit(Estimates):
         """
         units = units or (previous.units if previous else {})
         origins = origins or (previous.problem.sample.inherited if previous else Origins())
+        if isinstance(spec.model, Peaks) and is_open(spec.model):
+            was = previous and previous.spec.model
+            if not isinstance(was, Peaks):
+                was = proposed(prepare(columns, spec, use, origins, True, units), progress)
+            spec = replace(spec, model=settled(spec.model, was))
         problem = prepare(columns, spec, use, origins, lenient, units)
         start = None
         if previous and previous.names == problem.groups.names:
