@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from lsviz.formulas.algebra import ZERO, call
 from lsviz.formulas.known_units import converted, known_units
 from lsviz.formulas.tree import Column
-from lsviz.models import bases, response, seasons, typed
+from lsviz.models import bases, peaks, response, seasons, typed
 from lsviz.models.bound import BoundModel, Levels, Names, Predictor
 from lsviz.models.curves import CURVES
 from lsviz.spec import (
@@ -20,6 +20,7 @@ from lsviz.spec import (
     Fourier,
     Line,
     Model,
+    Peaks,
     Polynomial,
     Seasons,
     Spec,
@@ -118,6 +119,7 @@ FAMILIES: dict[type, Family] = {
         typed.bind_curve,
         is_formula=True,
     ),
+    Peaks: Family("Curve", peaks.title, peaks.bind, is_formula=True),
     Fourier: Family(
         "Cycle",
         _cycle_title,
