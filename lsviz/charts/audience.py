@@ -12,3 +12,4 @@ class Audience:
     fixed: bool = False  # That student can move no handle.
     named: bool = False  # The teacher's board says who gave each answer.
     listed: bool = False  # It lists them all, so that one can be removed.
+    as_given: bool = False  # Any changes to the data are the teacher's, and not that student's.

@@ -69,7 +69,8 @@ def _headline(stage: Stage, fit: Fit) -> Markup:
 
 def _alterations(stage: Stage) -> Markup:
     summary = stage.study.alterations
-    return join([tag("span", summary), button("Restore original", Restore())]) if summary else Markup()
+    restore = None if stage.audience and stage.audience.as_given else button("Restore original", Restore())
+    return join([tag("span", summary), restore]) if summary else Markup()
 
 
 def _footnote(stage: Stage) -> Markup:

@@ -89,7 +89,9 @@ class Pupil(Player):
     @property
     def audience(self) -> Audience:
         fixed = self.paused or asked.is_closed(self.document) or (self.is_locked and not self._is_dragged)
-        return Audience(self.results, self.student_id, fixed)
+        return Audience(
+            self.results, self.student_id, fixed, as_given=self.document.edits == self._common.edits
+        )
 
     def with_class(self, document: Document) -> Document:
         return document  # Its rows are in already.

@@ -25,6 +25,8 @@ def test_a_row_that_the_teacher_deleted_stays_out_of_reach():
     assert pupil.stage.study.fit.observed.tolist() == [*Y[:7], *Y[8:]]
     assert json.loads(sent[-1])["frame"] is None
     assert "teacher" in refusal(pupil, {"type": "restore"})
+    assert "Restore original" not in sent[0]
+    assert "Restore original" in say(pupil, move(0))[0]
 
 
 @pytest.mark.parametrize("column", ["SECRET cost", "keeper", "no such column"])

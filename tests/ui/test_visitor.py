@@ -19,6 +19,7 @@ from lsviz.ui.visits.requests import ReadAgain
 from lsviz.ui.visits.upload import Upload
 from lsviz.ui.visits.visitor import Visitor
 from lsviz.ui.visits.visitors import Visitors
+from tests.classroom.desks import Class
 from tests.documents.strategies import typing
 from tests.session.sending import send
 
@@ -161,3 +162,15 @@ def test_edits_outlast_another_reading_of_the_same_rows_and_no_other():
     assert not visitor.message.text
     assert not send(visitor, ReadAgain("cells", "A1:B4")).document.edits.cells
     assert "Undo brings them back" in visitor.message.text
+
+
+@pytest.mark.parametrize("is_shared", [True, False])
+def test_a_class_in_the_starting_file_is_only_for_someone_at_this_computer(is_shared):
+    teacher = Class(None, "answer").hears("Ada", {"type": "say", "value": "It tilts"}).teacher
+    visitors = Visitors()
+    visitors.opening = Upload("class.lsviz", storage.dumps(teacher.document, teacher.results))
+    visit = visitors.admit()
+    assert not visit.visitor.results
+    visit.greet(is_shared)
+    assert list(visit.visitor.results.names().values()) == ([] if is_shared else ["Ada"])
+    assert visit.visitor.document.view.question == teacher.document.view.question

@@ -41,7 +41,7 @@ async def serve(socket: WebSocket) -> None:
                     known = next(filter(None, map(VISITORS.get, tokens)), None)
                     visit = known or await run_in_threadpool(VISITORS.admit)
                     visit.visitor.sizes = sizes
-                    visit.visitor.may_open_port = not socket.scope.get(IS_SHARED, True)
+                    visit.greet(socket.scope.get(IS_SHARED, True))
                     line = _Line(socket, visit)
                 case Commands() | Preview() as message if line:
                     line.take(message)

@@ -138,11 +138,7 @@ class Visitor(Learner):
         """So that a whole class shares one copy of the table."""
         self.history, self.message = History(first.document), replace(first.message, number=1)
         self.autosave.adopt(self.history, Piece(self.document.table.name))
-        self.unread, self.uploads, self.results = (
-            first.unread,
-            WeakKeyDictionary(first.uploads),
-            first.results,
-        )
+        self.unread, self.uploads = first.unread, WeakKeyDictionary(first.uploads)
 
     def to_keep(self, since: int) -> dict[str, Any]:
         """All as of one command, so that the browser can carry on from there if this session is lost."""

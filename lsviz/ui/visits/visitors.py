@@ -9,6 +9,7 @@ from functools import cached_property
 
 from lsviz import limits
 from lsviz.classroom.room import Room
+from lsviz.documents.asking.results import Results
 from lsviz.errors import LsvizError
 from lsviz.ui.visits.classes import CLASSES
 from lsviz.ui.visits.teacher import Teacher
@@ -29,6 +30,18 @@ class Visit:
     arriving: int = 0  # Bytes set aside for a file that is on its way in or out.
     making: tuple[float, str] = (0.0, "")  # How far a live page has got.
     pages: set[str] = field(default_factory=set)  # Streamlit's sessions, which hold what was typed.
+    withheld: Results = field(default_factory=Results)  # Of the file that lsviz was started with.
+
+    def greet(self, is_shared: bool) -> None:
+        """Where others can reach the app, any visitor might be a student."""
+        visitor, withheld, self.withheld = self.visitor, self.withheld, Results()
+        visitor.may_open_port = not is_shared
+        if withheld and is_shared:
+            visitor.tell(
+                "Others can reach this server, so answers are left out. Upload the file to see them."
+            )
+        elif withheld:
+            visitor.results = visitor.results.joined(withheld)
 
 
 class Visitors:
@@ -46,6 +59,7 @@ class Visitors:
         visit = Visit(Teacher(self.make_room), token or secrets.token_urlsafe())
         if self.opening:
             visit.visitor.start_like(self._first)
+            visit.withheld = self._first.results
         self._visits[visit.token] = visit
         return visit
 
