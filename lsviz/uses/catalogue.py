@@ -1,7 +1,18 @@
 """Every use of a fit. The app, the player, the exports and the command line all read this list."""
 
 from lsviz.charts.stage import Stage
-from lsviz.uses import assay, backwards, forecasting, forwards, optimising, ranking, replicates, runs, sliding, testing
+from lsviz.uses import (
+    assay,
+    backwards,
+    forecasting,
+    forwards,
+    optimising,
+    ranking,
+    replicates,
+    runs,
+    sliding,
+    testing,
+)
 from lsviz.uses.answer import Answer, Use
 
 USES = (

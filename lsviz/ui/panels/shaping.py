@@ -47,4 +47,6 @@ def _several_y(study: Study) -> None:
     button("Fit them as replicates", Replicate(), {"names": key})
     if not study.document.shaping.runs:
         button("Fit each by itself, as runs", Stack(as_runs=True), {"names": key})
-    say("Groups get a curve each, replicates share one, and runs get a row each. Undo brings this table back.")
+    say(
+        "Groups get a curve each, replicates share one, and runs get a row each. Undo brings this table back."
+    )
