@@ -44,7 +44,7 @@ def test_values_and_errors_are_lmfits():
     "name", ["dose-response", "exponential decay", "michaelis-menten", "gaussian", "logistic"]
 )
 def test_each_row_is_the_fit_of_that_run_alone(name):
-    """The runs differ in shape, sign, noise and length, so that starting from another's values can mislead."""
+    """The runs differ in shape, sign, noise and length, so another's values can be a misleading start."""
     curve, random, tables = CURVES[name], np.random.default_rng(2), {}
     for run in range(14):
         x = np.sort(random.uniform(0.1, 10, random.integers(12, 40)))
