@@ -48,7 +48,7 @@ def numbers_in(names: Sequence[str]) -> list[Numbers]:
         _column([each[place] if len(each) == usual else None for each in found]) for place in range(usual)
     ]
     varying = [each for each in columns if len(set(each.values[np.isfinite(each.values)])) > 1]
-    return sorted(reversed(varying), key=lambda each: not each.unit)
+    return sorted(varying, key=lambda each: bool(each.unit))[::-1]
 
 
 def _column(matches: Sequence[re.Match[str] | None]) -> Numbers:
