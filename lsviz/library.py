@@ -31,7 +31,7 @@ Sigma = str | float | Uncertainty | None
 
 
 class Settings(TypedDict, total=False):
-    """The keywords of `fit`. docs/library.md describes each."""
+    """The keywords of `fit`. docs/reference/library.md describes each."""
 
     x: str | Sequence[str] | None
     y: str | None

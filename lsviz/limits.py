@@ -1,4 +1,4 @@
-"""How much lsviz accepts. Past a limit comes a refusal; docs/hosting.md lists them for users."""
+"""How much lsviz accepts. Past a limit comes a refusal; docs/reference/hosting.md lists them."""
 
 FILE_BYTES = 200 * 2**20
 UNPACKED_BYTES = 500 * 2**20

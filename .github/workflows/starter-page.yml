@@ -1,4 +1,4 @@
-# Publishes the starter page with GitHub Pages. docs/live-page.md says how to switch that on.
+# Publishes the starter page with GitHub Pages. docs/reference/live-page.md says how to switch that on.
 name: Starter page
 
 on:

@@ -1,4 +1,4 @@
-"""Documents as `.lsviz` files and as links. docs/file-format.md describes both; neither is trusted."""
+"""Documents as `.lsviz` files and as links, neither of them trusted. See docs/reference/file-format.md."""
 
 import base64
 import zlib

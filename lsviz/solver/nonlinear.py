@@ -1,4 +1,4 @@
-"""Least squares for any formula, with no starting values. docs/methods.md describes the method."""
+"""Least squares for any formula, with no starting values. docs/internals/methods.md has the method."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress

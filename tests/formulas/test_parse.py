@@ -280,7 +280,7 @@ def test_definitions(text, name, value):
 
 
 def test_the_manual_shows_how_formulas_are_really_read():
-    manual = (Path(__file__).parents[2] / "docs/formulas.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/formulas.md").read_text(encoding="utf-8")
     examples = re.findall(r"^\| `(.+?)` \| `(.+?)` \|", manual, flags=re.MULTILINE)
     assert len(examples) > 20
     for typed, shown in examples:
