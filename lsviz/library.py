@@ -15,6 +15,7 @@ from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.fitting.date_scales import since_1970
 from lsviz.analysis.fitting.predictors import holds_categories, loosely_read
 from lsviz.analysis.forecast import forecast
+from lsviz.analysis.results.peak_table import Peak, peak_rows
 from lsviz.analysis.selection.suggest import shortlist
 from lsviz.arrays import Columns, Progress
 from lsviz.documents.document import Document
@@ -66,6 +67,20 @@ class PandasFit(DiagnosedFit):
     @property
     def stderr(self) -> "pd.Series[float]":
         return pd.Series(self.errors, index=list(self.names), copy=True)
+
+    @property
+    def peaks(self) -> pd.DataFrame:
+        """A row for each peak: centre, height, width at half height, area and share, with standard errors."""
+        if not (rows := peak_rows(self)):
+            raise LsvizError('This fit has no table of peaks. Fit a model such as "peaks" or "5 peaks".')
+        names = [name for name in Peak._fields[2:] if getattr(rows[0], name)]
+        cells = {
+            f"{name}{ending}": [getattr(getattr(peak, name), part) for peak in rows]
+            for name in names
+            for ending, part in (("", "value"), (" stderr", "stderr"))
+        }
+        index = pd.MultiIndex.from_tuples([peak[:2] for peak in rows], names=[self.spec.group, "peak"])
+        return pd.DataFrame(cells, index if self.groups else index.droplevel(0), dtype=float)
 
     def predict(self, table: AnyTable) -> pd.DataFrame:
         """`Band`'s five fields as columns, on the table's own index."""

@@ -6,6 +6,7 @@ from lsviz.analysis.results.fit import Fit
 from lsviz.charts.asking import add_class
 from lsviz.charts.html import equations, findings, readout
 from lsviz.charts.html.markup import button, join, tag
+from lsviz.charts.html.peaks import peak_table
 from lsviz.charts.html.what_if import what_if
 from lsviz.charts.parts import Board, Chart, Space
 from lsviz.charts.plotly.point_traces import MOST_POINTS
@@ -62,12 +63,14 @@ def _regions(stage: Stage, with_text: bool) -> dict[str, Markup]:
     if with_text or fit is None:
         regions["equation"] = _headline(stage, fit) if fit else findings.problem(study)
         remarks = not stage.view.layers.hide_notes
-        regions["coefficients"] = (
-            readout.coefficients(fit, stage.view.tests, remarks=remarks) if fit else Markup()
-        )
+        regions["coefficients"] = _estimates(fit, stage.view.tests, remarks) if fit else Markup()
     if not stage.live:
         regions["footnote"] = _footnote(stage)
     return regions
+
+
+def _estimates(fit: Fit, tests: bool, remarks: bool) -> Markup:
+    return (not tests and peak_table(fit, remarks)) or readout.coefficients(fit, tests, remarks=remarks)
 
 
 def _headline(stage: Stage, fit: Fit) -> Markup:

@@ -45,6 +45,9 @@ STYLES = {
     "probe": Style(FIT, 16, front=True),
     "mix": Style(GUESS, 13, front=True),
     "setting": Style(GUESS, 1.5, opacity=0.7, front=True),
+    "peak": Style(QUIET, 1.5),
+    "peak area": Style(QUIET, 0, fill=0.2),
+    "baseline": Style(QUIET, 1.25, dash="5,4"),
     "best": Style(WALK, 12, front=True),
     "near best": Style(WALK, 0, fill=0.13),
     # The teaching layers.

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from lsviz.charts.html.markup import tag
 from lsviz.charts.html.thumbnails import thumbnail
-from lsviz.controls import seasons, sliders, terms
+from lsviz.controls import peaks, seasons, sliders, terms
 from lsviz.controls.parts import Box, Card, Choice, Gallery, Group, Kinds, Part, Switch, Text, typed, words
 from lsviz.documents.commands.remodelling import Adjust, Remodel
 from lsviz.documents.study import Study
@@ -15,8 +17,9 @@ from lsviz.formulas.parse import quote
 from lsviz.formulas.printing import show as printed
 from lsviz.models.curves import CURVES
 from lsviz.models.families import family_of
+from lsviz.models.peaks import PROPOSED
 from lsviz.models.typed import first_formula
-from lsviz.spec import Bumps, Curve, Formula, Fourier, Line, Model, Polynomial, Seasons, Spline, Terms
+from lsviz.spec import Bumps, Curve, Formula, Fourier, Line, Model, Peaks, Polynomial, Seasons, Spline, Terms
 
 _BASES = {
     "Powers of x": "powers",
@@ -91,9 +94,19 @@ def _smooth(study: Study, model: Spline | Bumps) -> list[Part]:
 
 @cache
 def _curves() -> list[Card]:
-    return [
-        Card(each.title, thumbnail([each.sketch()]), Remodel(Curve(name))) for name, each in CURVES.items()
-    ]
+    cards = {
+        name: Card(each.title, thumbnail([each.sketch()]), Remodel(Curve(name)))
+        for name, each in CURVES.items()
+    }
+    x = np.linspace(0, 1, 120)
+    y = np.array([0.5, 1, 0.6, 0.35]) @ (1 / (1 + ((x - np.c_[[0.15, 0.42, 0.55, 0.85]]) / 0.03) ** 2))
+    listed = list(cards.values())
+    listed.insert(list(cards).index("gaussian"), Card("Peaks", thumbnail([(x, y)]), Remodel(PROPOSED)))
+    return listed
+
+
+def _peaks(study: Study, model: Peaks) -> list[Part]:
+    return [Gallery("Peaks", _curves()), *peaks.settings(study, model)]
 
 
 def _curve(study: Study, model: Curve) -> list[Part]:
@@ -136,6 +149,7 @@ _SETTINGS: dict[type, Callable[[Study, Any], list[Part]]] = {
     Line: _line,
     Polynomial: _polynomial,
     Curve: _curve,
+    Peaks: _peaks,
     Fourier: _fourier,
     Seasons: seasons.settings,
     Spline: _smooth,

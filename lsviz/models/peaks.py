@@ -14,13 +14,14 @@ from lsviz.formulas import algebra
 from lsviz.formulas.parse import parse_expression
 from lsviz.formulas.tree import Column, Expr, Number, Parameter
 from lsviz.models.bound import BoundModel, Levels, Names, PeakSum, Predictor
-from lsviz.spec import MOST_PEAKS, Constraint, Peaks, Spec
+from lsviz.spec import MOST_PEAKS, Constraint, Model, Peaks, Spec
 from lsviz.wording import counted
 
 PROPOSED = Peaks(None, None, None)  # The data choose the number, the shape and the baseline.
 BASELINE = ("baseline", "slope", "bend", "bend3", "bend4", "bend5")  # By degree.
 FULL_WIDTH, AREA, SHARE = "full width at half height", "area", "percent of the area"
 NUMBERED = re.compile(r"(height|centre|width|mix)(\d+)( \[.*\])?", re.DOTALL)
+_DIRECTIONS = {"peak": "same", "dip": "down", "peaks and dip": "both"}
 _MARGIN = 0.1  # How far past the data a centre may lie, in their spans.
 
 
@@ -67,9 +68,9 @@ SHAPES = {
 }
 
 
-def is_open(model: Peaks) -> bool:
-    """Whether anything is left for the data to choose."""
-    return None in (model.count, model.shape, model.baseline)
+def is_open(model: Model) -> bool:
+    """Whether it is of peaks, with anything left for the data to choose."""
+    return isinstance(model, Peaks) and None in (model.count, model.shape, model.baseline)
 
 
 def settled(model: Peaks, like: Peaks) -> Peaks:
@@ -89,7 +90,7 @@ def from_words(words: str) -> Peaks | None:
     """Such as "peaks", "peaks 5" or "5 lorentzian peaks on a sloping baseline"."""
     shapes = "|".join(name.replace("-", " ") for name in SHAPES)
     found = re.fullmatch(
-        rf"(?:(\d{{1,9}}) )?(?:({shapes}) )?(peak|dip)s?(?: ?(\d{{1,9}}))?"
+        rf"(?:(\d{{1,9}}) )?(?:({shapes}) )?(peaks and dip|peak|dip)s?(?: ?(\d{{1,9}}))?"
         r"(?: on a (flat|sloping|curved) baseline)?",
         words,
     )
@@ -101,7 +102,7 @@ def from_words(words: str) -> Peaks | None:
     model = Peaks(int(number)) if number else PROPOSED
     named = {"shape": shape.replace(" ", "-")} if shape else {}
     degree = {"baseline": ("flat", "sloping", "curved").index(under)} if under else {}
-    return replace(model, **named, **degree, direction="down" if found[3] == "dip" else "same")
+    return replace(model, **named, **degree, direction=_DIRECTIONS[found[3]])
 
 
 def unplaced(spec: Spec) -> Spec:
@@ -132,11 +133,14 @@ def bind(spec: Spec, columns: Names, predictors: Sequence[Predictor], levels: Le
         "mix": (0.0, 1.0),
     }
     parts = ((name, limits.get(name.rstrip("0123456789"))) for name in names)
+    rules = [Constraint(name, low=ends[0], high=ends[1]) for name, ends in parts if ends]
+    # With a start, a run is searched by itself. It must not follow another in this stand-in.
+    rules += [Constraint(BASELINE[0], start=0.0)] * is_open(model)
     return BoundModel(
         working,
         names,
         "",
-        constraints=tuple(Constraint(name, low=ends[0], high=ends[1]) for name, ends in parts if ends),
+        constraints=tuple(rules),
         quantities=quantities,
         peaks=PeakSum(x.name, count, kind, degree, x.centre, model.direction, model.starts),
     )

@@ -21,6 +21,7 @@ from lsviz.charts.stage import Stage
 from lsviz.charts.styles import STYLES, TYPE_SIZE, template
 from lsviz.charts.views.sliding import bare
 from lsviz.charts.views.two_x import MOST_TO_FOLLOW
+from lsviz.documents.commands.peaks import Seen
 from lsviz.documents.mix import needs_sliders
 from lsviz.spec import Record
 
@@ -62,6 +63,7 @@ def view(stage: Stage) -> dict[str, Any]:
         **drawing(stage),
         "blank": not stage.study.shown.size,
         "locked": stage.locked,
+        "peaks": None if stage.is_students else Seen.of(stage.study),
         "leftOut": stage.study.document.edits.left_out,
     }
 

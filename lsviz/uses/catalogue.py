@@ -7,6 +7,7 @@ from lsviz.uses import (
     forecasting,
     forwards,
     optimising,
+    peaks,
     ranking,
     replicates,
     runs,
@@ -17,6 +18,7 @@ from lsviz.uses.answer import Answer, Use
 
 USES = (
     assay.USE,
+    peaks.USE,
     forwards.USE,
     backwards.USE,
     forecasting.USE,

@@ -60,6 +60,7 @@ interface BoardData {
   frame: Frame;
   blank: boolean;
   locked: boolean;
+  peaks: { column: string } | null; // Where peaks can be placed: `Seen`, which their commands send back.
   leftOut: number[];
   zoomed: boolean;
   presenting: boolean;

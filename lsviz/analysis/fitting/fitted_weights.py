@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from lsviz.analysis.fitting.outcome import Outcome, minimise
+from lsviz.analysis.fitting.peak_plans import with_peaks_chosen
 from lsviz.analysis.fitting.problem import Problem
 from lsviz.arrays import Mask, Progress, Vector
 from lsviz.solver.solution import Variables, has_settled
@@ -24,6 +25,7 @@ def solve_with_weights(
     problem: Problem, previous: Mapping[str, float] | None, progress: Progress | None
 ) -> tuple[Problem, Outcome]:
     """The problem with the σ that its answer implies, and that answer."""
+    problem = with_peaks_chosen(problem, progress)
     outcome = minimise(problem, previous, progress)
     if problem.spec.options.weighting == "equal":
         return problem, outcome

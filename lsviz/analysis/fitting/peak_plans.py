@@ -59,7 +59,13 @@ def one_way(peaks: PeakSum, rules: Rules, values: Values, endings: Iterable[str]
     return limited
 
 
-def proposed(problem: Problem, progress: Progress | None) -> Peaks:
+def with_peaks_chosen(problem: Problem, progress: Progress | None = None) -> Problem:
+    if problem.again is None:
+        return problem
+    return problem.again(structs.replace(problem.request, model=_proposed(problem, progress)))
+
+
+def _proposed(problem: Problem, progress: Progress | None) -> Peaks:
     """The model with the number, shape and baseline that it leaves open taken from the data."""
     model, peaks, tick = problem.spec.model, problem.model.peaks, _ticker(progress)
     assert isinstance(model, Peaks)

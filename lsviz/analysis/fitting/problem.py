@@ -1,7 +1,8 @@
 """A request, its data and its model, checked against each other and ready to solve."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from msgspec.structs import asdict, replace
@@ -21,6 +22,7 @@ from lsviz.formulas.tree import Column, Expr
 from lsviz.models.bases import check_size
 from lsviz.models.bound import BoundModel, indicator
 from lsviz.models.families import bind, family_of
+from lsviz.models.peaks import is_open
 from lsviz.models.response import WORKING
 from lsviz.solver.separable import Separable, as_separable
 from lsviz.solver.solution import Solution, Variables
@@ -42,6 +44,8 @@ class Problem:
     variables: Variables
     target: Vector  # The left side: y, or the function of y that is fitted.
     sigma: Vector | None  # The target's.
+    # While the data have yet to choose the peaks: how to prepare the request once they have.
+    again: Callable[[Spec], "Problem"] | None = None
 
     @property
     def working(self) -> Expr:
@@ -108,7 +112,8 @@ def prepare(
     check_cells(len(sample.rows), groups, sample.encoding)
     form = as_separable(model.separable, model.names)
 
-    sieve = Sieve(lenient)
+    again = partial(prepare, columns, use=use, origins=origins, lenient=lenient, units=units)
+    sieve = Sieve(lenient or is_open(spec.model))
     spec = sieve.parameters(spec, groups)
     defined, quantities = definitions(spec, model, groups, sieve)
     can_log = model.plain is not None or not family.is_formula
@@ -126,6 +131,7 @@ def prepare(
         _constraints(spec, model, groups),
         model.variables(sample.inputs),
         *_target(spec.y, sample, model),
+        again if is_open(spec.model) else None,
     )
     _check_options(problem, options)
     _check_enough_points(problem)

@@ -13,12 +13,14 @@ from lsviz.analysis.notes.note import Cure
 from lsviz.analysis.notes.overfitting import CLEARLY_BETTER
 from lsviz.analysis.notes.patterns import Patterns
 from lsviz.analysis.notes.soundness import is_sound, misbehaves, strays
+from lsviz.analysis.notes.spectra import calls_for_peaks
 from lsviz.analysis.notes.trials import SIMPLICITY, Trial
 from lsviz.analysis.results.fit import Fit
 from lsviz.arrays import Vector
 from lsviz.models import seasons
 from lsviz.models.families import HIGHEST_DEGREE, MOST_PIECES
-from lsviz.spec import Fourier, Line, Model, Polynomial, Seasons, Spline
+from lsviz.models.peaks import PROPOSED
+from lsviz.spec import MOST_PEAKS, Curve, Fourier, Line, Model, Peaks, Polynomial, Seasons, Spline
 
 # Those whose search is quick. The plain ones have at most one parameter to search for.
 PLAIN = ("exponential growth", "exponential decay", "exponential approach", "power", "logarithm")
@@ -31,7 +33,21 @@ SPLINE_LEAVES = (
 )
 
 
-def better_model(trial: Trial, accepts: Callable[[Fit], bool] = lambda _: True) -> Cure | None:
+def _any(_: Fit) -> bool:
+    return True
+
+
+def better_model(trial: Trial, accepts: Callable[[Fit], bool] = _any) -> Cure | None:
+    """Peaks are offered untried: a trial's sample would miss the narrow ones."""
+    cure = _tried_cure(trial, accepts)
+    model = cure and cure.spec and cure.spec.model
+    is_makeshift = model is None or isinstance(model, Spline) or model == Curve("gaussian")
+    if is_makeshift and accepts is _any and calls_for_peaks(trial.fit):
+        return cures.switch(trial.fit, PROPOSED, "Find the peaks")
+    return cure
+
+
+def _tried_cure(trial: Trial, accepts: Callable[[Fit], bool]) -> Cure | None:
     """The best of the first batch in which any leaves no pattern; failing that, one that helps much."""
     fit = trial.fit
     now = trial.attempt(fit.request)
@@ -92,6 +108,14 @@ def _batches(trial: Trial) -> Iterator[list[Cure | None]]:
     if not fit.problem.sample.lone_x:
         yield [one_step, two_steps] if fit.problem.sample.predictors else []
         yield [cures.allow_for(fit, name) for name in islice(_spare_numbers(trial), MOST_COLUMNS)]
+        return
+    if isinstance(model, Peaks):
+        count, degree = model.count or 1, model.baseline or 0
+        yield [
+            cures.switch(fit, replace(model, count=min(count + 1, MOST_PEAKS)), "Add a peak"),
+            cures.switch(fit, replace(model, shape="pseudo-voigt"), "Try pseudo-Voigt peaks"),
+            cures.switch(fit, replace(model, baseline=min(degree + 1, 5)), "Free the baseline further"),
+        ]
         return
     if isinstance(model, Fourier):
         finer = replace(model, harmonics=min(model.harmonics + 1, MOST_PIECES))

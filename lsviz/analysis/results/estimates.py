@@ -110,7 +110,9 @@ class Estimates(Scores):
     def errors_and_dofs(self, gradients: Matrix) -> tuple[Vector, Vector]:
         """The same, with the degrees of freedom of each, for `statistics.estimate`."""
         errors, dofs = self._spread(gradients @ np.nan_to_num(self.outcome.solution.sensitivity))
-        if stuck := [self.names.index(name) for name in self.at_limit]:
+        # A peak that is wholly of one shape still has an area, with an error.
+        limited = (name for name in self.at_limit if not (self.model.peaks and name.startswith("mix")))
+        if stuck := [self.names.index(name) for name in limited]:
             errors[gradients[:, stuck].any(axis=1)] = np.nan
         return np.where((errors > 0) & (errors < np.inf), errors, np.nan), dofs
 

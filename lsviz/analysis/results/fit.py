@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from lsviz.analysis.fitting.date_scales import DateScale
 from lsviz.analysis.fitting.fitted_weights import sigma_at, solve_with_weights
-from lsviz.analysis.fitting.peak_plans import proposed
 from lsviz.analysis.fitting.predictors import column, numbers
 from lsviz.analysis.fitting.problem import check_cells, prepare
 from lsviz.analysis.fitting.sample import Origins, standard_deviations
@@ -25,7 +24,7 @@ from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Column, Expr
 from lsviz.models.bound import Predictor, weighted_sum
-from lsviz.models.peaks import is_open, settled
+from lsviz.models.peaks import settled
 from lsviz.models.response import WORKING
 from lsviz.solver.solution import Variables, stack
 from lsviz.spec import Peaks, Spec
@@ -67,14 +66,11 @@ class Fit(Estimates):
         """
         units = units or (previous.units if previous else {})
         origins = origins or (previous.problem.sample.inherited if previous else Origins())
-        if isinstance(spec.model, Peaks) and is_open(spec.model):
-            was = previous and previous.spec.model
-            if not isinstance(was, Peaks):
-                was = proposed(prepare(columns, spec, use, origins, True, units), progress)
-            spec = replace(spec, model=settled(spec.model, was))
+        if previous and isinstance(spec.model, Peaks) and isinstance(previous.spec.model, Peaks):
+            spec = replace(spec, model=settled(spec.model, previous.spec.model))
         problem = prepare(columns, spec, use, origins, lenient, units)
         start = None
-        if previous and previous.names == problem.groups.names:
+        if previous and previous.names == problem.groups.names and not problem.again:
             start = previous._named(previous.values.tolist())
         problem, outcome = solve_with_weights(problem, start, progress)
         origin = previous and (previous.origin or previous)

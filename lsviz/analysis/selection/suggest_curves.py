@@ -7,12 +7,14 @@ import numpy as np
 from lsviz.analysis.notes import shapes
 from lsviz.analysis.notes.patterns import leaves_pattern
 from lsviz.analysis.notes.soundness import SURE_REPEATS, misbehaves, periods, strays
+from lsviz.analysis.notes.spectra import calls_for_peaks
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.selection.contest import Contest, scored
 from lsviz.analysis.sentences.subjects import subject_of_x
 from lsviz.analysis.sentences.titles import cycles_in
 from lsviz.models import seasons
 from lsviz.models.curves import CURVES
+from lsviz.models.peaks import PROPOSED
 from lsviz.spec import Curve, Fourier, Line, Model, Polynomial, Seasons, Spline
 
 PEAKS = (
@@ -61,6 +63,9 @@ def try_curves(contest: Contest) -> None:
             _enter(contest, contest.attempt(Curve(lorentzians), previous=found))
             if found and contest.ranking()[0].fit is found and _is_patched(found):
                 _enter(contest, contest.attempt(Curve(lorentzians)))
+    leader = contest.ranking()[0].fit
+    if leaves_pattern(leader) and calls_for_peaks(leader):
+        _enter(contest, contest.attempt(PROPOSED))
     contest.report(0.9)
     leader = contest.ranking()[0].fit
     is_faithful = _name(leader) and (leader.typical_miss or 0.0) < FAITHFUL * np.ptp(leader.observed)

@@ -5,6 +5,7 @@ import numpy as np
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.statistics import Estimate
 from lsviz.analysis.sentences.meaning_curves import may_be_zero, named_curve
+from lsviz.analysis.sentences.meaning_peaks import peaks
 from lsviz.analysis.sentences.meaning_seasons import seasons
 from lsviz.analysis.sentences.phrases import MOST_LISTED, Phrases
 from lsviz.analysis.sentences.readings import (
@@ -20,7 +21,7 @@ from lsviz.analysis.sentences.readings import (
 )
 from lsviz.models.bases import INTERCEPT
 from lsviz.models.bound import Predictor, numbered
-from lsviz.spec import Curve, Fourier, Polynomial, Seasons
+from lsviz.spec import Curve, Fourier, Peaks, Polynomial, Seasons
 from lsviz.wording import listed
 
 MOST_SLOPES = 2
@@ -66,6 +67,8 @@ def meaning(fit: Fit) -> str:
     sentence = None
     if readable and straight:
         sentence = _steps(say)
+    elif isinstance(model, Peaks) and not fit.undetermined:
+        sentence = peaks(say)
     elif readable and isinstance(model, Curve) and linked.all():
         sentence = named_curve(say, model.name)
     elif readable and isinstance(model, Fourier) and say.has_one_curve and not fit.spec.options.log_y:

@@ -13,7 +13,7 @@ from lsviz.documents.study import Study
 from lsviz.documents.table import is_text
 from lsviz.formulas.tree import Column, Expr, leaves
 from lsviz.formulas.typeset import Medium, typeset
-from lsviz.spec import Bumps, Curve, Fourier, Polynomial, Seasons, Spline
+from lsviz.spec import Bumps, Curve, Fourier, Peaks, Polynomial, Seasons, Spline
 from lsviz.wording import listed
 
 _MOST_EQUATIONS = 12
@@ -71,7 +71,7 @@ def heading(study: Study) -> str:
         return chosen
     if study.document.view.layers.hide_notes:
         return "equation"
-    is_opaque = isinstance(model, Spline | Bumps | Seasons) or (
+    is_opaque = isinstance(model, Spline | Bumps | Seasons | Peaks) or (
         isinstance(model, Polynomial) and model.basis != "powers"
     )
     lines = len(study.fit.groups) if study.fit else 0
@@ -81,10 +81,10 @@ def heading(study: Study) -> str:
 
 
 def is_unreadable(fit: Fit) -> bool:
-    """Splines, bumps, seasons and categories give long sums that say less than their table does."""
+    """Splines, bumps, seasons, peaks and categories give long sums that say less than their table does."""
     has_categories = any(is_text(fit.columns[name]) for name in fit.spec.x)
     is_long = len(fit.model.names) > _MOST_PLAIN_TERMS and fit.outcome.solution.converged
-    return is_long and (has_categories or isinstance(fit.spec.model, Spline | Bumps | Seasons))
+    return is_long and (has_categories or isinstance(fit.spec.model, Spline | Bumps | Seasons | Peaks))
 
 
 def on_request(fit: Fit) -> Markup:

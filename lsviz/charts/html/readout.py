@@ -78,7 +78,7 @@ def coefficients(fit: Fit, tests: bool = False, with_button: bool = True, remark
         return Markup()
     if len(fit.groups) >= MANY_GROUPS and not tests:
         return join(
-            [_choice_of_errors(fit, with_button) if remarks or fit.allowance else None, *_by_group(fit)]
+            [choice_of_errors(fit, with_button) if remarks or fit.allowance else None, *_by_group(fit)]
         )
     replaced, own = _replaced(fit), (*as_in_equation(fit), fit.quantities)
     textbook = (*as_in_equation(fit.textbook), fit.textbook.quantities) if fit.allowance else own
@@ -105,7 +105,7 @@ def coefficients(fit: Fit, tests: bool = False, with_button: bool = True, remark
 
     widths = [6 if tests else 4] * 2 + [4]
     tables = map(table, ("term", "multiplied out", "derived"), widths, own, textbook)
-    return join([_choice_of_errors(fit, with_button) if remarks or fit.allowance else None, *tables])
+    return join([choice_of_errors(fit, with_button) if remarks or fit.allowance else None, *tables])
 
 
 def _by_group(fit: Fit) -> Iterator[Markup]:
@@ -118,13 +118,13 @@ def _by_group(fit: Fit) -> Iterator[Markup]:
     ):
         cells = {(each.group, each.parameter): each for each in estimates}
         if names := list(dict.fromkeys(name for group, name in cells if group is not None)):
-            rows = ([group, *(_stacked(cells.get((group, name))) for name in names)] for group in fit.groups)
+            rows = ([group, *(stacked(cells.get((group, name))) for name in names)] for group in fit.groups)
             yield grid([title, *names], rows, "lsviz-by-group")
         if shared := [estimate_cells(each)[:4] for each in estimates if each.group is None]:
             yield grid(["shared", *HEADER[1:4]], shared, "lsviz-estimates")
 
 
-def _stacked(each: Estimate | None) -> str:
+def stacked(each: Estimate | None) -> str:
     if each is None:
         return ""
     _, value, error, *_ = estimate_cells(each)
@@ -142,10 +142,10 @@ def _replaced(fit: Fit) -> dict[str, Estimate]:
     return {row.name: row for place, row in enumerate(rows) if not fit.is_linear or place in start.profile}
 
 
-def _choice_of_errors(fit: Fit, with_button: bool) -> Markup | None:
+def choice_of_errors(fit: Fit, with_button: bool, with_textbook: bool = True) -> Markup | None:
     """It goes above the table, whose end may be out of sight."""
     if fit.allowance:
-        text = f"{allowed_for(fit)} Small figures are the textbook's (Excel's)."
+        text = allowed_for(fit) + " Small figures are the textbook's (Excel's)." * with_textbook
         other = button("Use textbook errors", Set("spec.options.errors", "textbook"))
     elif fit.spec.options.errors == "textbook" and (found := at_rest(fit).findings):
         text = f"These are the textbook's (Excel's) errors. They ignore {found.words}."

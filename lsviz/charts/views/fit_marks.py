@@ -30,7 +30,9 @@ def samples(fit: Fit, axis: Axis) -> Vector:
     if fit.model.seasons and axis.kind == "date" and (periods := _periods(fit, axis)) is not None:
         return periods
     model, wanted = fit.spec.model, fit.n // 2
-    if fit.model.seasons:
+    if fit.model.peaks:  # One may be only a few rows wide.
+        wanted = max(2 * fit.n, 60 * fit.model.peaks.count)
+    elif fit.model.seasons:
         wanted = _MOST_SAMPLES
     elif fit.family.is_flexible:
         wanted = 12 * fit.rank

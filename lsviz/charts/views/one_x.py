@@ -19,6 +19,7 @@ from lsviz.charts.views.fit_marks import (
 )
 from lsviz.charts.views.forecast import forecast_marks, room_across, room_up
 from lsviz.charts.views.means import draw_means, reach_of_means
+from lsviz.charts.views.peaks import peak_marks
 from lsviz.charts.views.probe import add_probe
 from lsviz.charts.views.second_file import second_file_marks
 from lsviz.documents.forecasting import drawn_forecast
@@ -54,6 +55,7 @@ def curve_chart(stage: Stage) -> Chart:
         measured = x if fit.n == x.size else x[fit.rows]
         main.marks += _beyond_data(stage, fit, main, measured)
         main.marks += forecast_marks(stage, forecast, main)
+        main.marks += peak_marks(stage, fit, main)
         main.marks += stick_marks(stage, fit, measured)
         main.marks += _other_fits(stage, name, across)
         main.marks += curve_marks(stage, fit, name, main)

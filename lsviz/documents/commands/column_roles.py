@@ -17,7 +17,8 @@ from lsviz.documents.study import Study, outline
 from lsviz.documents.table import is_date, is_text
 from lsviz.errors import LsvizError
 from lsviz.models.families import family_of
-from lsviz.spec import Curve, Line, Numbering, Spec
+from lsviz.models.peaks import unplaced
+from lsviz.spec import Curve, Line, Numbering, Peaks, Spec
 
 _ROWS_LOOKED_AT = 2_000
 _MOST_NUMBERED_GROUPS = 8
@@ -123,9 +124,9 @@ def with_roles(study: Study, **roles: Any) -> Document:
     sigma = sigmas.get((spec.y,))
     spec = replace(spec, options=replace(spec.options, sigma=sigma, sigma_x=sigma and sigmas.get(spec.x)))
     if spec.x != old.x:
-        spec = replace(spec, options=replace(spec.options, x_min=None, x_max=None))
+        spec = unplaced(replace(spec, options=replace(spec.options, x_min=None, x_max=None)))
         view = replace(view, x_label="", probe=None)
-        if len(spec.x) > 1 and isinstance(spec.model, Curve):
+        if len(spec.x) > 1 and isinstance(spec.model, Curve | Peaks):
             spec = replace(spec, model=Line())
     if spec.y != old.y:
         view = replace(view, y_label="")

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 from msgspec.structs import replace
 
+from lsviz.analysis.fitting.peak_plans import with_peaks_chosen
 from lsviz.analysis.fitting.problem import Problem, prepare, resolve
 from lsviz.analysis.fitting.sample import Origins
 from lsviz.arrays import Columns, Mask
@@ -62,7 +63,8 @@ def usage(document: Document) -> Usage:
     problems: list[Problem] = []
 
     def only_prepare(columns: Columns, spec: Spec, use: Mask, units: Any, **more: Any) -> NoReturn:
-        problems.append(prepare(columns, spec, use, more.get("origins", Origins()), True, units))
+        problem = prepare(columns, spec, use, more.get("origins", Origins()), True, units)
+        problems.append(with_peaks_chosen(problem))
         raise LsvizError("Not fitted.")
 
     def passing(each: Document) -> Mask:
@@ -81,7 +83,9 @@ def usage(document: Document) -> Usage:
     for problem in problems:
         applying = problem.spec
         options = replace(spec.options, sigma_x=applying.options.sigma_x)
-        spec = replace(applying, options=options)  # The other options name nothing, and may apply again.
+        spec = replace(
+            applying, model=spec.model, options=options
+        )  # Those name nothing, and may apply again.
         results = {*problem.groups.parameters, *problem.groups.names}
         results |= {each.quantity for each in problem.definitions}
     sigma, sigma_x = (rule and _plain(rule) for rule in (spec.options.sigma, spec.options.sigma_x))

@@ -155,6 +155,9 @@ export class Board extends EventTarget {
       editor.tool = data.blank ? "add" : "move";
       editor.selected.clear();
     }
+    if (data.peaks && !data.blank && (!this.shown?.peaks || data.aim.table !== this.shown.aim.table)) editor.tool = "peaks";
+    else if (!data.peaks && editor.tool === "peaks") editor.tool = "move";
+    if (!data.frame.marks.main?.[0]?.some(({ handle }) => handle === editor.chosenHandle)) editor.chosenHandle = undefined;
     const hasHandles = (/** @type {BoardData | null} */ of) => Object.values(of?.frame.marks ?? {}).flat(2).some(({ handle }) => handle);
     // A near miss on a handle must not add a point.
     if (editor.tool === "add" && hasHandles(data) && !hasHandles(this.shown)) editor.tool = "move";

@@ -1,5 +1,7 @@
 // The state of the user's hand: the tool, the selection, and the point being moved.
 
+import { peakAt } from "./picking.js";
+
 /** @import {Board} from "./board.js" */
 /** @import {Panel} from "./plot.js" */
 /** @import {Thing} from "./picking.js" */
@@ -52,6 +54,19 @@ export class Editor {
     if (type === "delete") this.select([]);
   }
 
+  /** With no `was` it adds a peak, and with no `to` it removes one. @param {{was?: number, to?: number}} places */
+  placePeak(places) {
+    this.select([]);
+    this.board.commit({ type: "place peak", seen: this.board.shown?.peaks, ...places });
+  }
+
+  /** Whether one was chosen. */
+  removePeak() {
+    const was = peakAt(this.chosenHandle);
+    if (was !== undefined) this.placePeak({ was });
+    return was !== undefined;
+  }
+
   /** @param {number | undefined} row */
   hover(row) {
     if (row === this.hovered || !this.board.isCurrent()) return;
@@ -63,7 +78,7 @@ export class Editor {
   /** @param {Thing} thing @param {Spot} to @param {Command} action */
   hold(thing, to, action) {
     this.held = { thing, to };
-    this.board.preview({ action });
+    if (peakAt(thing.handle) === undefined) this.board.preview({ action }); // A peak's fit is a search.
     this.board.redrawSoon();
   }
 
@@ -78,7 +93,9 @@ export class Editor {
     this.dropped.push({ thing, to });
     this.held = null;
     this.hovered = thing.row;
-    this.board.commit(command);
+    const was = peakAt(thing.handle);
+    if (was === undefined) this.board.commit(command);
+    else this.placePeak({ was, to: across.value(to.x) });
     this.board.redrawSoon();
   }
 
@@ -118,6 +135,13 @@ export class Editor {
     } else if (placed.length) {
       marks.push(mark("vacated", placed.filter(({ thing }) => thing.row !== undefined).map(({ thing }) => thing.at)));
       marks.push(mark("held", latest.map(({ to }) => to)));
+    }
+    for (const { thing, to } of [...this.dropped, ...(this.held ? [this.held] : [])]) {
+      if (!thing.handle?.startsWith("peak") || !isHere(thing.panel)) continue;
+      // Until Python has fitted it, a peak's outline goes with the hand. It is the mark before its handle.
+      const outline = drawn[drawn.findIndex(({ handle }) => handle === thing.handle) - 1];
+      if (outline) marks.push({ ...outline, role: "guess", x: outline.x.map((x) => across.value(across.pixel(x) + to.x - thing.at.x)) });
+      marks.push(mark("owner", [{ x: to.x, y: thing.at.y }]));
     }
     if (this.box && isHere(this.box.panel)) {
       const { from, to } = this.box;

@@ -64,6 +64,10 @@ export function listenToKeys(plot, editor) {
     const panel = plot.panels().find(({ info }) => info.points && info.x.column && info.y.column);
     if (!panel) return;
     const at = { x: panel.across.length / 2, y: panel.up.length / 2 };
+    if (editor.tool === "peaks") {
+      const [row] = editor.selected;
+      return editor.placePeak({ to: panel.across.value((pointsOf(panel).find((each) => each.row === row)?.at ?? at).x) });
+    }
     const thing = { panel, at, like: nearest(pointsOf(panel), at)?.row };
     editor.selectsNewPoint = true;
     editor.drop(thing, at, commandFor(thing, at));
@@ -72,6 +76,7 @@ export function listenToKeys(plot, editor) {
   plot.root.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || (editor.busy && !moving)) return;
     const arrow = ARROWS[event.key];
+    if (["Delete", "Backspace"].includes(event.key) && editor.removePeak()) return event.preventDefault();
     // After a click on the chart, with nothing chosen, the keys still belong to the page.
     if (!editor.selected.size && !plot.root.matches("[data-keyboard]")) return;
     if (arrow?.x && !event.shiftKey) choose(arrow.x);

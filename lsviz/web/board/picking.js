@@ -48,6 +48,9 @@ export function nearest(things, at, reach = Infinity) {
   return best;
 }
 
+/** Where Python has the centre of the peak with this handle. Undefined for any other. @param {string} [handle] */
+export const peakAt = (handle) => (handle?.startsWith("peak/") ? Number(handle.slice("peak/".length)) : undefined);
+
 /** @param {Panel} panel */
 export const isEditable = ({ info }) => Boolean(info.points && (info.x.column || info.y.column));
 

@@ -1,6 +1,6 @@
 // Mouse, pen and touch on a chart: drag, add, click to select, box select and hover.
 
-import { allowed, commandFor, handlesOf, isEditable, locate, nearest, pointsOf, within } from "./picking.js";
+import { allowed, commandFor, handlesOf, isEditable, locate, nearest, peakAt, pointsOf, within } from "./picking.js";
 import { Space } from "./space.js";
 
 /** @import {Plot} from "./plot.js" */
@@ -8,6 +8,8 @@ import { Space } from "./space.js";
 /** @import {Editor} from "./editor.js" */
 
 const SLACK = 3; // Pixels of wobble that are still a click, or still a straight pull.
+const LEAST_RANGE = 12; // Pixels.
+const DOUBLE_CLICK_MS = 500;
 
 /** @param {Thing} thing */
 const isMovable = (thing) => Boolean(thing.handle || isEditable(thing.panel));
@@ -16,6 +18,7 @@ const isMovable = (thing) => Boolean(thing.handle || isEditable(thing.panel));
 export function listenToPointer(plot, editor) {
   const { root } = plot;
   let grips = false;
+  let added = { time: -Infinity, x: 0 }; // The last peak.
 
   /** @param {PointerEvent} event */
   function under(event) {
@@ -23,7 +26,7 @@ export function listenToPointer(plot, editor) {
     if (!place) return null;
     const reach = (event.pointerType === "touch" ? 22 : 11) * plot.scale * (plot instanceof Space ? 0.75 : 1); // There a miss turns the view.
     const handle = nearest(handlesOf(plot, place.panel), place.at, reach + 3);
-    return { ...place, thing: handle ?? nearest(pointsOf(place.panel), place.at, reach) };
+    return { ...place, thing: handle ?? (editor.tool === "peaks" ? null : nearest(pointsOf(place.panel), place.at, reach)) };
   }
 
   /**
@@ -72,6 +75,7 @@ export function listenToPointer(plot, editor) {
       if (adding || (moved && isMovable(thing))) return editor.drop(thing, to, commandFor(thing, to));
       editor.letGo();
       if (thing.row !== undefined) editor.toggle(thing.row, down.shiftKey || down.pointerType === "touch");
+      else if (peakAt(thing.handle) !== undefined) editor.select([], thing.handle === editor.chosenHandle ? undefined : thing.handle);
     });
   }
 
@@ -87,6 +91,35 @@ export function listenToPointer(plot, editor) {
     }, (moved) => {
       editor.box = null;
       editor.select(moved ? [...editor.selected] : before);
+      editor.letGo();
+    });
+  }
+
+  /**
+   * A click adds a peak, and a drag across sets the range.
+   * @param {PointerEvent} down @param {import("./plot.js").Panel} panel @param {Spot} at
+   */
+  function markPeaks(down, panel, at) {
+    const { across, up } = panel;
+    const seen = editor.board.shown?.peaks;
+    let end = at.x;
+    follow(down, (event) => {
+      end = Math.min(Math.max(within(plot, panel, event).x, 0), across.length);
+      editor.box = Math.abs(end - at.x) < LEAST_RANGE ? null : { panel, from: { x: at.x, y: 0 }, to: { x: end, y: up.length } };
+      editor.board.redrawSoon();
+    }, (moved) => {
+      const isRange = moved && editor.box;
+      const isRepeat = down.timeStamp - added.time < DOUBLE_CLICK_MS && Math.abs(at.x - added.x) < LEAST_RANGE;
+      editor.box = null;
+      if (isRange) {
+        const pixel = Math.abs(across.value(at.x + 1) - across.value(at.x));
+        editor.board.commit({ type: "range peaks", column: seen?.column, ends: [at.x, end].map((x) => across.value(x)), pixel, seen });
+      } else if (moved === false && !isRepeat && peakAt(editor.chosenHandle) === undefined) {
+        added = { time: down.timeStamp, x: at.x };
+        editor.dropped.push({ thing: { panel, at, handle: "peak" }, to: at });
+        editor.placePeak({ to: across.value(at.x) });
+      }
+      editor.select([]);
       editor.letGo();
     });
   }
@@ -111,11 +144,13 @@ export function listenToPointer(plot, editor) {
     if (!found && !(plot instanceof Space)) return;
     event.preventDefault();
     root.focus({ preventScroll: true, focusVisible: false });
+    if (found?.thing && event.timeStamp - added.time < DOUBLE_CLICK_MS) return; // The new peak's own handle.
     if (found?.thing) return drag(event, found.thing);
     if (plot instanceof Space) return turn(event, plot);
     if (!found) return;
     const { panel, at } = found;
-    if (editor.tool === "add" && panel.info.points && panel.info.x.column && panel.info.y.column) {
+    if (editor.tool === "peaks" && root.dataset.chart === "main") markPeaks(event, panel, at);
+    else if (editor.tool === "add" && panel.info.points && panel.info.x.column && panel.info.y.column) {
       drag(event, { panel, at, like: nearest(pointsOf(panel), at)?.row });
     } else boxSelect(event, panel, at);
   }, true);
