@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from lsviz.analysis.fit_columns import DiagnosedFit
-from lsviz.analysis.results.peak_table import Peak, peak_rows
+from lsviz.analysis.results.peak_table import Peak, is_clear, peak_rows
 from lsviz.analysis.results.statistics import Estimate
 from lsviz.charts.axes import titled
 from lsviz.charts.html.readout import allowed_for, give_or_take
@@ -46,13 +46,13 @@ def _titles(fit: DiagnosedFit) -> dict[str, str]:
 
 def _note(fit: DiagnosedFit, peak: Peak) -> str:
     x, centre, half = fit.problem.sample.predictors[0], peak.centre.value or 0.0, (peak.width.value or 0) / 2
-    if not peak.is_clear:
+    if not is_clear(peak.height):
         return "may not be there"
     return "" if x.low <= centre - half and centre + half <= x.high else "runs past the data"
 
 
 def _remarks(fit: DiagnosedFit) -> Iterator[str]:
-    yield "Each ± is a standard error. Heights and areas are from the baseline, and areas take in the whole tails."
+    yield "Each ± is a standard error. Heights and areas are from the baseline. Areas include the tails."
     if fit.allowance:
         yield allowed_for(fit)
 

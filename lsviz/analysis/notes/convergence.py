@@ -6,6 +6,7 @@ import numpy as np
 
 from lsviz.analysis.notes.cures import settle, with_intercept
 from lsviz.analysis.notes.note import Note
+from lsviz.analysis.notes.spectra import spare_peaks, unexplained
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.sentences.readings import is_worse_than_flat
 from lsviz.formulas.evaluate import evaluate
@@ -30,9 +31,13 @@ def solver_notes(fit: Fit) -> Iterator[Note]:
     adrift = () if isinstance(solution, LinearSolution) else solution.runaway
     if adrift:
         yield Note("at-limit", _adrift(fit, adrift))
-    yield from (Note("at-limit", _at_limit(fit, name)) for name in fit.at_limit if name not in adrift)
-    if fit.undetermined:
-        yield Note("undetermined", _undetermined(fit.undetermined), cure=settle(fit, fit.undetermined[-1]))
+    stuck, undetermined = [name for name in fit.at_limit if name not in adrift], [*fit.undetermined]
+    if fit.model.peaks:
+        yield from _spare_peaks(fit)
+        stuck, undetermined = unexplained(fit, stuck), unexplained(fit, undetermined)
+    yield from (Note("at-limit", _at_limit(fit, name)) for name in stuck)
+    if undetermined:
+        yield Note("undetermined", _undetermined(undetermined), cure=settle(fit, undetermined[-1]))
     if fit.outcome.exact:
         yield Note("exact", _exact(fit))
     elif fit.variance is None and solution.converged:
@@ -40,6 +45,12 @@ def solver_notes(fit: Fit) -> Iterator[Note]:
     if is_worse_than_flat(fit):
         text = f"R² is below zero: this model fits worse than a flat line at the mean of {fit.spec.y}."
         yield Note("worse-than-flat", text, cure=with_intercept(fit))
+
+
+def _spare_peaks(fit: Fit) -> Iterator[Note]:
+    if spare := [f"{number}{group}" for number, group in spare_peaks(fit)]:
+        which = f"Peak {spare[0]} is" if len(spare) == 1 else f"Peaks {_listed(spare)} are"
+        yield Note("spare-peak", f"{which} not clearly there. Fit fewer peaks, or start from other places.")
 
 
 def _adrift(fit: Fit, names: Sequence[str]) -> str:
@@ -73,7 +84,8 @@ def _at_limit(fit: Fit, name: str) -> str:
     value, constraint = float(fit.values[position]), fit.problem.constraints.get(name)
     if any(value == cycle.longest for cycle in fit.model.cycles):
         return "No cycle shows in these data: the best period is far longer than they are. Add a trend."
-    if name not in solution.runaway and constraint and value in (constraint.low, constraint.high):
+    is_bounded = fit.model.peaks or (constraint and value in (constraint.low, constraint.high))
+    if name not in solution.runaway and is_bounded:
         return f"{name} is held at its limit, {significant(value)}: the data would take it further."
     assert form is not None
     assert isinstance(solution, LinearSolution)

@@ -1,15 +1,35 @@
-"""Whether data call for Peaks, judged without a search."""
+"""Whether data call for peaks, and which of a fit's peaks they do not call for."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from lsviz.analysis.results.fit import Fit
+from lsviz.analysis.results.peak_table import is_clear
 from lsviz.models.curves import CURVES
+from lsviz.models.peaks import NUMBERED
 from lsviz.spec import MOST_PEAKS, Curve, Peaks
 
 _FEWEST_ROWS = 50
 _STRIPS = 400
 _LOPSIDED = 0.5  # In skewness.
 _SMOOTH = 0.7  # The correlation of neighbours, which wild readings lack.
+
+
+def spare_peaks(fit: Fit) -> list[tuple[str, str]]:
+    """The number of each, and its group as a name ends in it."""
+    found = ((NUMBERED.fullmatch(each.name), each) for each in fit.estimates[: len(fit.names)])
+    return [
+        (name[2], name[3] or "")
+        for name, each in found
+        if name and name[1] == "height" and not is_clear(each)
+    ]
+
+
+def unexplained(fit: Fit, names: Sequence[str]) -> list[str]:
+    """Of parameters in trouble, without a spare peak's, or the mix of one that is wholly of one shape."""
+    spare, found = spare_peaks(fit), zip(names, map(NUMBERED.fullmatch, names), strict=True)
+    return [name for name, of in found if not (of and (of[1] == "mix" or (of[2], of[3] or "") in spare))]
 
 
 def calls_for_peaks(fit: Fit) -> bool:

@@ -22,25 +22,27 @@ class Peak(NamedTuple):
     share: Estimate | None  # In percent. A lone peak has none.
     mix: Estimate | None  # The Lorentzian share of a pseudo-Voigt.
 
-    @property
-    def is_clear(self) -> bool:
-        """Whether its height is two errors or more from 0."""
-        return abs(self.height.value or 0.0) > 2 * (self.height.stderr or 0.0)
+
+def is_clear(height: Estimate) -> bool:
+    return abs(height.value or 0.0) > 2 * (height.stderr or 0.0)
 
 
 def peak_rows(fit: Fit) -> list[Peak]:
     """Group by group. Empty for another model, or for a fit that has not settled."""
     if not (isinstance(fit.spec.model, Peaks) and fit.model.peaks and fit.outcome.solution.converged):
         return []
-    found = {(each.group, each.parameter): each for each in fit.estimates}
+    by_group = {
+        group: {each.parameter: each for each in fit.estimates if each.group in (group, None)}
+        for group in fit.groups or (None,)
+    }
 
     def row(group: str | None, k: int) -> Peak:
-        own = {name: each for (of, name), each in found.items() if of in (group, None)}
+        own = by_group[group]
         names = f"centre{k}", f"height{k}", f"{FULL_WIDTH} {k}", f"{AREA} {k}"
         centre, height, width, area = (own[name] for name in names)
         return Peak(group, k, centre, height, width, area, own.get(f"{SHARE} {k}"), own.get(f"mix{k}"))
 
-    return [row(group, k) for group in fit.groups or (None,) for k in range(1, fit.model.peaks.count + 1)]
+    return [row(group, k) for group in by_group for k in range(1, fit.model.peaks.count + 1)]
 
 
 @np.errstate(all="ignore")

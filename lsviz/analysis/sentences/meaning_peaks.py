@@ -1,6 +1,6 @@
 """The sentence for Peaks: how many there are, and which is the largest."""
 
-from lsviz.analysis.results.peak_table import peak_rows
+from lsviz.analysis.results.peak_table import is_clear, peak_rows
 from lsviz.analysis.sentences.phrases import Phrases
 from lsviz.wording import counted
 
@@ -8,7 +8,7 @@ from lsviz.wording import counted
 def peaks(say: Phrases) -> str | None:
     """None for groups, and while any peak is in doubt."""
     rows = peak_rows(say.fit)
-    if say.fit.groups or not rows or not all(peak.is_clear for peak in rows):
+    if say.fit.groups or not rows or not all(is_clear(peak.height) for peak in rows):
         return None
     ups = sum((peak.height.value or 0.0) > 0 for peak in rows)
     kinds = (counted(count, word) for count, word in ((ups, "peak"), (len(rows) - ups, "dip")) if count)

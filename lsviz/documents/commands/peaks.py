@@ -124,7 +124,7 @@ def _placed(document: Document, model: Peaks, starts: dict[int, PeakStart]) -> D
 
 
 def _renumbered(spec: Spec, order: Sequence[int]) -> Spec:
-    """Fixed values and formulas follow their peaks. One that has gone becomes peak 0, so its formulas rest."""
+    """Fixed values and formulas follow their peaks. One that has gone is called 0, so its own rest."""
     numbers = {str(old): new for new, old in enumerate(order, 1)}
 
     def renamed(text: str) -> str:

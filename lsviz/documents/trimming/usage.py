@@ -82,10 +82,9 @@ def usage(document: Document) -> Usage:
         raise outlined.problem  # Any of those may be left over from other columns or groups.
     for problem in problems:
         applying = problem.spec
+        # The other options name nothing, and may apply again.
         options = replace(spec.options, sigma_x=applying.options.sigma_x)
-        spec = replace(
-            applying, model=spec.model, options=options
-        )  # Those name nothing, and may apply again.
+        spec = replace(applying, model=spec.model, options=options)
         results = {*problem.groups.parameters, *problem.groups.names}
         results |= {each.quantity for each in problem.definitions}
     sigma, sigma_x = (rule and _plain(rule) for rule in (spec.options.sigma, spec.options.sigma_x))
