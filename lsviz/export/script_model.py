@@ -159,6 +159,8 @@ class ScriptModel:
     def start(self) -> str:
         """The answer, rounded so roughly that the script has work to do, and still finds the same dip."""
         precisions = np.minimum(0.05 * self._reaches, 0.1 * np.abs(self.system.w))
+        if (fit := self.system.fit).model.peaks:  # A weak one must not be rounded off its place.
+            precisions = np.fmin(precisions, fit.errors[list(map(fit.names.index, self.system.names))] / 4)
         return ", ".join(map(literal, map(Predictor.neat, self.system.w.tolist(), precisions.tolist())))
 
     @property

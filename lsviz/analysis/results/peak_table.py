@@ -24,7 +24,8 @@ class Peak(NamedTuple):
 
 
 def is_clear(height: Estimate) -> bool:
-    return abs(height.value or 0.0) > 2 * (height.stderr or 0.0)
+    """It takes three errors, since a search finds a bump of two in any noise."""
+    return abs(height.value or 0.0) > 3 * (height.stderr or 0.0)
 
 
 def peak_rows(fit: Fit) -> list[Peak]:

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from lsviz.analysis.sentences.titles import describe
 from lsviz.charts.html import readout
-from lsviz.charts.html.equations import set_in
+from lsviz.charts.html.equations import is_unreadable, set_in
 from lsviz.charts.html.what_if import changes
 from lsviz.charts.layout.fonts import PRINT, Type
 from lsviz.charts.layout.space import lay_out_space
@@ -33,6 +33,7 @@ from lsviz.charts.plotly.traces3d import still_space
 from lsviz.charts.stage import Stage
 from lsviz.charts.styles import TYPE_SIZE, template
 from lsviz.documents.figure_settings import FigureSettings
+from lsviz.spec import Peaks
 
 _INCH = 2.54
 _DOTS_FOR_PRINT, _DOTS_FOR_A_SLIDE = 300, 144  # In an inch.
@@ -179,7 +180,10 @@ def _heading(stage: Stage, equations: list[str], type: Type, width: float) -> li
             width,
             2,
         )
-        blocks.append(next((each for each in joined if _height(each) <= _EQUATION_ROOM * type.size), named))
+        # Several peaks' terms say less than their name.
+        is_of_peaks = isinstance(stage.fit.spec.model, Peaks) and is_unreadable(stage.fit)
+        room = 0 if is_of_peaks else _EQUATION_ROOM * type.size
+        blocks.append(next((each for each in joined if _height(each) <= room), named))
     return [block for block in blocks if block.lines]
 
 

@@ -9,6 +9,7 @@ from lsviz.charts.axes import spread
 from lsviz.charts.parts import Mark, Panel
 from lsviz.charts.stage import Stage
 from lsviz.charts.styles import DATA, FIT, GROUP_COLOURS, QUIET
+from lsviz.charts.views.fit_marks import between
 from lsviz.documents.commands.peaks import can_be_placed
 from lsviz.documents.table import positions
 
@@ -33,9 +34,7 @@ def peak_marks(stage: Stage, fit: Fit, panel: Panel) -> list[Mark]:
             colour = series.colour or _COLOURS[k % len(_COLOURS)]
             seen = np.abs(rise[k]) >= 1e-3 * np.abs(rise[k]).max()
             at, low, high = across[k, seen], base[k, seen], (base + rise)[k, seen]
-            marks.append(
-                Mark("peak area", "area", np.r_[at, at[::-1]], np.r_[high, low[::-1]], colour=colour)
-            )
+            marks.append(between("peak area", at, low, high, colour))
             marks.append(Mark("peak", "line", at, high, colour=colour))
             if not place and at.size:
                 top = [np.abs(rise[k, seen]).argmax()]
