@@ -90,10 +90,12 @@ def _choice(model: Peaks, finder: "_Finder", tick: Tick) -> Peaks:
     """The pure shapes are each searched from nothing. The other choices start from the better one's peaks."""
     tried: dict[tuple[str, int, int], tuple[Trace, Bands]] = {}
 
-    def attempt(shape: str, degree: int, sign: int, start: Matrix | None = None) -> None:
+    def attempt(
+        shape: str, degree: int, sign: int, start: Matrix | None = None, recount: bool = True
+    ) -> None:
         trace = finder.trace(shape, degree, sign)
         bands = trace.flat() if start is None else trace.descend(*trace.with_heights(start), 40)
-        if model.count is None:
+        if model.count is None and recount:
             bands = peak_census.counted(trace, bands, MOST_PEAKS, tick)
         elif start is None:
             bands = thoroughly(trace, bands, quickly(trace, bands, model.count, tick), tick)
@@ -111,8 +113,16 @@ def _choice(model: Peaks, finder: "_Finder", tick: Tick) -> Peaks:
     for shape in others:
         attempt(shape, degree, sign)
         attempt("pseudo-voigt", degree, sign, tried[best()][1].peaks)
-    for other in (0, 2) if model.baseline is None else ():
+    for other in (0, 2, 3) if model.baseline is None else ():
         attempt(best()[0], other, sign, tried[best()][1].peaks)
+    if model.count is None:
+        (_, degree, _), rich = best(), tried[best()][1]
+        trace = finder.trace(model.shape or "pseudo-voigt", degree, sign)
+        plain = peak_census.unpatched(trace, trace.descend(rich.base, rich.peaks, 10), tick)
+        if len(plain) < len(rich):
+            tried.clear()
+            for shape in [model.shape] if model.shape else SHAPES:
+                attempt(shape, degree, sign, plain.peaks, recount=False)
     shape, degree, _ = key = best()
     return structs.replace(model, count=len(tried[key][1]), shape=shape, baseline=degree)
 

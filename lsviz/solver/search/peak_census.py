@@ -1,15 +1,27 @@
 """How many peaks the data show: each must gain more than the best of many bumps would gain on noise."""
 
 import math
+from itertools import islice
 
 import numpy as np
 
-from lsviz.solver.search.peak_descent import Bands, Trace
-from lsviz.solver.search.peak_search import Tick, is_small, traded, with_one_fewer, with_one_more
+from lsviz.solver.search.peak_descent import CENTRE, HEIGHT, WIDTH, Bands, Trace
+from lsviz.solver.search.peak_search import (
+    Tick,
+    is_small,
+    spare_first,
+    traded,
+    with_one_fewer,
+    with_one_more,
+    without,
+)
 
 # No real line has just the model's shape. Misses under this share of the data's range earn no peak.
 _FAITHFUL = 5e-4
 _ROWS_PER_PEAK = 6
+_TRIED = 6
+_OUT_OF_SHAPE = 0.035  # Of a peak's height: how far its own shape may be from the model's.
+_REACH = 4.0  # In half widths: how far from its centre that holds.
 
 
 def price(trace: Trace) -> float:
@@ -27,7 +39,10 @@ def independence(bands: Bands) -> float:
 def score(trace: Trace, bands: Bands, share: float) -> float:
     """Lower is better. `share` is an `independence`, and must be the same for fits that are compared."""
     floor = float(np.sum((_FAITHFUL * np.ptp(trace.y) * trace.weight) ** 2)) + 1e-300
-    return share * len(trace.x) * math.log(bands.cost + floor) + price(trace) * len(bands.slopes)
+    # One whose top is not in the data is more likely a bend in the baseline, so it pays twice.
+    unseen = np.count_nonzero(np.abs(bands.peaks[:, CENTRE] - trace.x[[0, -1]].mean()) > np.ptp(trace.x) / 2)
+    parameters = len(bands.slopes) + trace.size * int(unseen)
+    return share * len(trace.x) * math.log(bands.cost + floor) + price(trace) * parameters
 
 
 def counted(trace: Trace, bands: Bands, most: int, tick: Tick) -> Bands:
@@ -51,6 +66,29 @@ def counted(trace: Trace, bands: Bands, most: int, tick: Tick) -> Bands:
             break
         best = fewer
     return best
+
+
+def unpatched(trace: Trace, rich: Bands, tick: Tick) -> Bands:
+    """Without the peaks that only mend another's shape, which in clean data can be ever so significant."""
+    noise = math.sqrt(_noise(trace, rich))
+
+    def is_near(bands: Bands) -> bool:
+        height, centre, width = bands.peaks.T[[HEIGHT, CENTRE, WIDTH], :, None]
+        nearby = (np.abs(height) / (1 + ((trace.x - centre) / (_REACH * width)) ** 2)).max(axis=0)
+        return bool(
+            (np.abs(bands.misses - rich.misses) < _OUT_OF_SHAPE * nearby * trace.weight + noise).all()
+        )
+
+    bands = rich
+    while len(bands) > 1:
+        tick()
+        centre, width = bands.peaks.T[[CENTRE, WIDTH]]
+        has_company = (np.abs(centre - centre[:, None]) < 1.5 * (width + width[:, None])).sum(axis=1) > 1
+        fewer = (without(trace, bands, k, 20) for k in spare_first(trace, bands) if has_company[k])
+        if (found := next(filter(is_near, islice(fewer, _TRIED)), None)) is None:
+            break
+        bands = found
+    return bands
 
 
 def _noise(trace: Trace, bands: Bands) -> float:

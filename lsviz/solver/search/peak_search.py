@@ -52,15 +52,21 @@ def with_one_more(trace: Trace, bands: Bands, tries: int, steps: int) -> Bands:
 
 
 def with_one_fewer(trace: Trace, bands: Bands, tries: int, steps: int) -> Bands:
-    """Those are tried without whose place the others could best take."""
+    return min((without(trace, bands, k, steps) for k in spare_first(trace, bands)[:tries]), key=cost)
+
+
+def without(trace: Trace, bands: Bands, peak: int, steps: int) -> Bands:
+    return trace.descend(*trace.with_heights(np.delete(bands.peaks, peak, axis=0)), steps)
+
+
+def spare_first(trace: Trace, bands: Bands) -> list[int]:
+    """The peaks that may go, starting with the one whose place the others could best take."""
     normal = bands.slopes @ bands.slopes.T
     lengths = np.sqrt(normal.diagonal()) + 1e-100
     inverse = np.linalg.inv(normal / lengths / lengths[:, None] + 1e-9 * np.eye(len(lengths)))
     heights = slice(len(bands.base), len(bands.base) + len(bands))
     losses = (bands.peaks[:, HEIGHT] * lengths[heights]) ** 2 / inverse.diagonal()[heights]
-    spare = [k for k in np.argsort(losses).tolist() if k >= len(trace.places)][:tries]
-    starts = (trace.with_heights(np.delete(bands.peaks, k, axis=0)) for k in spare)
-    return min((trace.descend(*start, steps) for start in starts), key=cost)
+    return [k for k in np.argsort(losses).tolist() if k >= len(trace.places)]
 
 
 def traded(trace: Trace, bands: Bands, tick: Tick) -> Bands:
