@@ -6,9 +6,15 @@ import lmfit
 import numpy as np
 
 import lsviz
+from lsviz.documents.commands.peaks import PlacePeak
+from lsviz.documents.document import Document
+from lsviz.documents.table import Table
 from lsviz.models.peaks import PROPOSED
-from lsviz.spec import Peaks
+from lsviz.session import wire
+from lsviz.session.session import Session
+from lsviz.spec import Peaks, Spec
 from tests.benchmarks.timing import verdict
+from tests.session.sending import send
 from tests.solver.search.problems import generated
 
 # The search was not developed on these seeds.
@@ -92,16 +98,16 @@ def merged(seeds, peer_seeds=30):
     return "Five merged peaks", words(own), f"lmfit, good starts: {words(theirs)}", verdict(met, "99%")
 
 
-def many(shape, seeds):
+def many(shape, seeds, rows=2_000):
     own, theirs, found = [], [], 0
     for seed in seeds:
-        x, y, baseline, peaks, bar = spectrum(seed, shape)
+        x, y, baseline, peaks, bar = spectrum(seed, shape, rows=rows)
         fit, seconds = timed(by_lsviz, x, y, Peaks(20, shape, baseline=1))
         own.append(seconds)
         found += fit.rss <= bar
         theirs.append(timed(by_lmfit, x, y, shape, baseline, peaks)[1])
     return (
-        f"20 {shape} peaks, 2,000 rows",
+        f"20 {shape} peaks, {rows:,} rows",
         f"{found} of {len(own)} found, slowest {max(own):.2f} s",
         f"lmfit, good starts: slowest {max(theirs):.2f} s",
         verdict(max(own) <= 3 and found == len(own), "3 s"),
@@ -119,8 +125,24 @@ def proposing(count, seeds):
     return f"Proposing the number, shape and baseline of {count} peaks", result, "", ""
 
 
+def clicking(rows):
+    """From the command to the board that is sent back, and then the notes."""
+    x, y, *_ = spectrum(MANY_SEEDS[0], "gaussian", rows=rows)
+    session = Session(Document(Table("", {"x": x, "y": y}, {}), Spec(("x",), "y", Peaks(19, baseline=1))))
+    send(session, PlacePeak(session.view()["peaks"], to=1000))
+    drawn, noted = timed(lambda: wire.encode(session.view()))[1], timed(wire.notes, session.stage)[1]
+    return (
+        f"A click adds a 20th peak, {rows:,} rows",
+        f"{drawn:.2f} s, and {noted:.2f} s for the notes",
+        "",
+        "",
+    )
+
+
 def run(field):
     yield merged(MERGED_SEEDS)
     yield from (many(shape, MANY_SEEDS) for shape in PEERS)
+    yield many("gaussian", MANY_SEEDS[:1], 20_000)
+    yield from map(clicking, (2_000, 20_000))
     yield proposing(5, MERGED_SEEDS[:10])
     yield proposing(20, MANY_SEEDS)
