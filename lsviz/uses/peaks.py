@@ -47,7 +47,7 @@ def _titles(fit: DiagnosedFit) -> dict[str, str]:
 def _note(fit: DiagnosedFit, peak: Peak) -> str:
     x, centre, half = fit.problem.sample.predictors[0], peak.centre.value or 0.0, (peak.width.value or 0) / 2
     if not is_clear(peak.height):
-        return "may not be there"
+        return "no clear height"
     return "" if x.low <= centre - half and centre + half <= x.high else "runs past the data"
 
 

@@ -20,7 +20,7 @@ from lsviz.arrays import Vector
 from lsviz.models import seasons
 from lsviz.models.families import HIGHEST_DEGREE, MOST_PIECES
 from lsviz.models.peaks import PROPOSED
-from lsviz.spec import MOST_PEAKS, Curve, Fourier, Line, Model, Peaks, Polynomial, Seasons, Spline
+from lsviz.spec import MOST_PEAKS, Fourier, Line, Model, Peaks, Polynomial, Seasons, Spline
 
 # Those whose search is quick. The plain ones have at most one parameter to search for.
 PLAIN = ("exponential growth", "exponential decay", "exponential approach", "power", "logarithm")
@@ -40,8 +40,8 @@ def _any(_: Fit) -> bool:
 def better_model(trial: Trial, accepts: Callable[[Fit], bool] = _any) -> Cure | None:
     """Peaks are offered untried: a trial's sample would miss the narrow ones."""
     cure = _tried_cure(trial, accepts)
-    model = cure and cure.spec and cure.spec.model
-    is_makeshift = model is None or isinstance(model, Spline) or model == Curve("gaussian")
+    new = trial.attempt(cure.spec) if cure and cure.spec else None
+    is_makeshift = not new or isinstance(new.spec.model, Spline) or not _is_settled(new)
     if is_makeshift and accepts is _any and calls_for_peaks(trial.fit):
         return cures.switch(trial.fit, PROPOSED, "Find the peaks")
     return cure

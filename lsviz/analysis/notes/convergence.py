@@ -49,8 +49,8 @@ def solver_notes(fit: Fit) -> Iterator[Note]:
 
 def _spare_peaks(fit: Fit) -> Iterator[Note]:
     if spare := [f"{number}{group}" for number, group in spare_peaks(fit)]:
-        which = f"Peak {spare[0]} is" if len(spare) == 1 else f"Peaks {_listed(spare)} are"
-        yield Note("spare-peak", f"{which} not clearly there. Fit fewer peaks, or start from other places.")
+        which = f"Peak {spare[0]} has" if len(spare) == 1 else f"Peaks {_listed(spare)} have"
+        yield Note("spare-peak", f"{which} no clear height. Fit fewer peaks, or start from other places.")
 
 
 def _adrift(fit: Fit, names: Sequence[str]) -> str:
