@@ -36,7 +36,7 @@ def run(options: argparse.Namespace, paths: Sequence[Path]) -> None:
     with progress_bar() as show:
         document = _shared(_document(options, paths, show))
         fitting = partial(summarise, lenient=False, progress=lambda share: show(share, "Fitting the runs"))
-        summary = summary_of(study(document, lenient=False), lambda _, now: fitting(now))
+        summary = summary_of(study(document, lenient=False), lambda _, *given: fitting(*given))
     if len(summary.failed) == len(summary.rows):
         notes = dict.fromkeys(row.note for row in summary.rows)
         each = (f"{row.name}: {row.note}" for row in summary.rows)
@@ -50,8 +50,8 @@ def run(options: argparse.Namespace, paths: Sequence[Path]) -> None:
     if about := document.table.about:
         print(about, file=sys.stderr if options.json else sys.stdout)
     if options.json:
-        header, *rows = table.full
-        result = {"runs": [dict(zip(header, row, strict=True)) for row in rows], "remarks": summary.remarks}
+        rows = [dict(zip(summary.header, row, strict=True)) for row in table.full[1:]]
+        result = {"runs": rows, "units": summary.units, "remarks": summary.remarks}
         print(json.dumps(json.loads(msgspec.json.encode(result)), indent=2))
     else:
         print(*answer_lines(table), sep="\n")

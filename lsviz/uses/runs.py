@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.runs.summary import Row
+from lsviz.charts.axes import titled
 from lsviz.charts.html.readout import give_or_take, share
 from lsviz.charts.stage import Stage
 from lsviz.documents.runs.names import in_order
@@ -42,8 +43,10 @@ def answer(summary: RunsSummary, order: int = 0, figures: int = 2) -> Answer:
         remarks.insert(
             0, Remark(f"{failed:,} of {len(rows):,} could not be fitted. The notes say why.", "problem")
         )
-    shown = [[summary.title, *summary.names, "R²", "n", "note"], *map(line, rows)]
-    return Answer(TITLE, shown, [summary.header, *map(summary.cells, rows)], remarks)
+    titles = {name: titled(name, summary.units.get(name, "")) for name in summary.names}
+    shown = [[summary.title, *titles.values(), "R²", "n", "note"], *map(line, rows)]
+    header = [titles.get(name, name) for name in summary.header]
+    return Answer(TITLE, shown, [header, *map(summary.cells, rows)], remarks)
 
 
 def _work_out(stage: Stage, _: DiagnosedFit) -> Sequence[Answer]:

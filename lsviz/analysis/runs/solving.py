@@ -58,19 +58,20 @@ def fit_runs(
     units: Mapping[str, str] = {},
     lenient: bool = False,
     progress: Progress | None = None,
+    origins: Origins | None = None,
 ) -> Iterator[tuple[int, Solved]]:
     """With each one's place, and in any order, so that nobody need hold every fit."""
     check_count(len(runs))
-    for done, result in enumerate(_solved(runs, spec, dict(units), lenient), 1):
+    solved = _solved(runs, spec, dict(units), lenient, origins or common_origins(runs))
+    for done, result in enumerate(solved, 1):
         yield result
         if progress:
             progress(done / len(runs))
 
 
 def _solved(
-    runs: Sequence[Run], spec: Spec, units: dict[str, str], lenient: bool
+    runs: Sequence[Run], spec: Spec, units: dict[str, str], lenient: bool, origins: Origins
 ) -> Iterator[tuple[int, Solved]]:
-    origins = _common_origins(runs)
     problems: dict[int, Problem] = {}
     alike: dict[tuple[Expr, tuple[Constraint, ...]], list[int]] = defaultdict(list)
 
@@ -107,7 +108,7 @@ def _solved(
                 yield places[follower], finish(places[follower], values)
 
 
-def _common_origins(runs: Sequence[Run]) -> Origins:
+def common_origins(runs: Sequence[Run]) -> Origins:
     """Every run counts time in one unit and from one date, as groups do, or rates could not be compared."""
     dates = defaultdict(list)
     for run in runs:

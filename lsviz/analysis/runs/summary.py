@@ -64,6 +64,7 @@ def group_rows(fit: DiagnosedFit) -> list[Row]:
 class Summary:
     rows: Sequence[Row]
     title: str = "run"
+    units: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def names(self) -> list[str]:

@@ -2,21 +2,17 @@
 
 import math
 import re
-from fractions import Fraction
 from typing import NamedTuple
 
-from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.statistics import Estimate
 from lsviz.analysis.sentences.phrases import interval_end
 from lsviz.charts.axes import titled
 from lsviz.charts.html.readout import interval
-from lsviz.documents.column_units import column_units, given_names
+from lsviz.documents.column_units import given_names
+from lsviz.documents.parameter_units import units_of
 from lsviz.documents.study import Study
-from lsviz.formulas import algebra
-from lsviz.formulas.dimensions import Units, read_unit, written_unit
 from lsviz.formulas.numbers import alike, significant, with_error
 from lsviz.formulas.parse import split_definition
-from lsviz.formulas.tree import Column, Parameter
 from lsviz.typed.units import unit_in, without_unit
 from lsviz.wording import with_unit
 
@@ -85,28 +81,6 @@ def stated(estimate: Estimate, unit: str, two_figures: bool = False) -> str:
         return with_unit(f"{written}{times}{power} ± {give_or_take}{'×' * bool(own)}{own}", unit)
     amount = f"{written} ± {give_or_take}"
     return with_unit(f"({amount})×{power}" if power else amount, unit)
-
-
-def units_of(study: Study, fit: Fit) -> dict[str, str]:
-    """Of each parameter and derived quantity, by its name without a group."""
-    model, columns = fit.model, column_units(study.document)
-    columns |= {name: {scale.unit.removesuffix("s"): Fraction(1)} for name, scale in fit.dates.items()}
-    # The others are splines, and the 0 or 1 that stands for a word.
-    columns |= {name: {} for name in algebra.columns(model.working) if name not in study.columns}
-    units = Units(columns)
-    units.learn(model.left if model.plain is None else Column(fit.spec.y), model.plain or model.working)
-    ungrouped = {Parameter(copy.name): Parameter(copy.parameter) for copy in fit.problem.groups.copies}
-    formulas = {each.quantity: algebra.substitute(each.expr, ungrouped) for each in fit.problem.definitions}
-    found = {
-        name: units.of(expr) for name, expr in ({n: Parameter(n) for n in model.names} | formulas).items()
-    }
-    # Where it is a column's unit, it is spelled as the user spelled that.
-    spelled = [(read_unit(text), text) for text in fit.units.values() if text]
-    spelled += [(columns[name], scale.unit) for name, scale in fit.dates.items()]
-    return {
-        name: next((text for known, text in spelled if known and known == unit), written_unit(unit))
-        for name, unit in found.items()
-    }
 
 
 def _apart(title: str, usual: str) -> tuple[str, str]:

@@ -21,7 +21,7 @@ from lsviz.documents.study import Study, outline, study
 from lsviz.documents.table import Table, is_blank, values_of
 from lsviz.errors import LsvizError
 from lsviz.spec import Spec
-from lsviz.wording import unused_name
+from lsviz.wording import counted, unused_name
 
 _NO_RUNS = "These data are not divided into runs. Open several files at once."
 
@@ -70,7 +70,9 @@ class OpenResults(Edit, frozen=True):
 
     def apply(self, document: Document) -> Document:
         is_joint = document.spec.group == _runs(outline(document)).column
-        summary = summary_of(outline(document), lambda work, now: work(study(document) if is_joint else now))
+        summary = summary_of(
+            outline(document), lambda work, now, earlier: work(study(document) if is_joint else now, earlier)
+        )
         return opening.following(document, results_document(summary, document.table))
 
 
@@ -83,16 +85,26 @@ def results_document(summary: RunsSummary, source: Table) -> Document:
     cells = np.array([summary.cells(row)[1:-1] for row in rows], dtype=float)
     results = dict(zip(header[:-1], cells.T.copy(), strict=True))
     columns: dict[str, NDArray[Any]] = {title: np.array([r.name for r in rows], dtype=object)}
-    units: dict[str, str] = {}
+    units = {
+        each: unit
+        for name, unit in summary.units.items()
+        for each in (name, f"{name} stderr")
+        if each in results
+    }
     for numbers in numbers_in([row.name for row in rows]):
-        name = unused_name("number in name", {*columns, *results})
+        taken = {*columns, *results}
+        name = unused_name(f"{numbers.name} number" if numbers.name in taken else numbers.name, taken)
         columns[name] = numbers.values
         units |= {name: numbers.unit} if numbers.unit else {}
     numbering = None if len(columns) > 1 else new_numbering({*columns, *results})
     x = numbering.name if numbering else list(columns)[1]
     y = max(summary.coefficients or summary.names, key=lambda name: _clearness(results, name))
-    about = f"The results of {len(rows):,} runs." + " No number tells their names apart." * bool(numbering)
-    table = Table(f"Results of {source.stem}", columns | results, units, about, style=source.style)
+    failed = len(summary.failed)
+    about = f"{counted(len(rows), 'run')}" + f", without the {failed:,} that failed" * bool(failed)
+    about += ". No number tells their names apart." * bool(numbering)
+    notes = {header[-1]: np.array([row.note or None for row in rows], dtype=object)}
+    columns |= results | (notes if any(row.note for row in rows) else {})
+    table = Table(f"Results of {source.stem}", columns, units, about, style=source.style)
     return Document(table, Spec((x,), y if y in results else header[0], numbering=numbering))
 
 

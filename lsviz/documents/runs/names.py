@@ -1,7 +1,7 @@
 """The numbers in the names of runs, such as the temperature in "trial 3, 25.5C"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +9,10 @@ import numpy as np
 from lsviz.arrays import Vector
 
 # A hyphen is a minus sign only where it cannot be a joint. A comma before three digits marks thousands.
+# Those who keep points out of their files' names write 0p5.
 _NUMBER = re.compile(
     r"(?P<sign>(?<![^\s_=(])[-−])?"
-    r"(?P<digits>[1-9]\d{0,2}(?:,\d{3})+(?!\d)|\d+(?:[.,]\d+)?(?:e[-+]?\d\d?(?!\d))?)"
+    r"(?P<digits>[1-9]\d{0,2}(?:,\d{3})+(?!\d)|\d+(?:[.,p]\d+)?(?:e[-+]?\d\d?(?!\d))?)"
     r"(?:(?: ?(?=°)| (?=[pnuµμmk]?(?:M|K|C|s|g|V|Hz|min|h)\b))?(?P<unit>°?[^\W\d_]+|%|°))?",
 )
 _PREFIXES = {"p": 1e-12, "n": 1e-9, "u": 1e-6, "µ": 1e-6, "μ": 1e-6, "m": 1e-3, "": 1.0, "k": 1e3}
@@ -23,9 +24,15 @@ _SCALES = [
         for base in ("M", "mol", "g", "L", "l", "s", "V", "A", "W", "Hz", "Pa", "bar", "T", "N")
     ),
 ]
+_CELSIUS = ("C", "°C", "oC", "degC")
+_MEASURES = {"temperature": ("°C", "°F", "K"), "concentration": _SCALES[2], "time": _SCALES[0]}
+_LABEL = re.compile(r"(?:([^\W\d_]+)(?: ?= ?| )?|(pH)[-_])$")
+_COUNTER = re.compile(r"(?i)run|rep(?:licate|eat)?|trial|sample|exp|no")
+_UNNAMED = "number in name"
 
 
 class Numbers(NamedTuple):
+    name: str
     values: Vector  # NaN for a name that has none.
     unit: str
 
@@ -39,31 +46,46 @@ def in_order(name: str) -> tuple[tuple[str, int, str], ...]:
 def numbers_in(names: Sequence[str]) -> list[Numbers]:
     """One for each place at which the names' numbers differ. The likeliest to be a measurement is first.
 
-    A name with another count of numbers than most has none, since its places may mean something else.
+    In a name with another count of numbers than most, the places may mean something else. Only a unit tells.
     """
     found = [list(_NUMBER.finditer(name)) for name in names]
     counts = [len(each) for each in found if each]
     usual = max(counts, key=counts.count, default=0)
-    columns = [
-        _column([each[place] if len(each) == usual else None for each in found]) for place in range(usual)
-    ]
+
+    def at(place: int) -> Iterator[re.Match[str] | None]:
+        units = {each[place]["unit"] for each in found if len(each) == usual} - {None}
+        for each in found:
+            fitting = [each[place]] if len(each) == usual else [m for m in each if m["unit"] in units]
+            yield fitting[0] if len(fitting) == 1 else None
+
+    columns = (_column([*at(place)]) for place in reversed(range(usual)))
     varying = [each for each in columns if len(set(each.values[np.isfinite(each.values)])) > 1]
-    return sorted(varying, key=lambda each: bool(each.unit))[::-1]
+    return sorted(varying, key=lambda each: (not each.unit, bool(_COUNTER.fullmatch(each.name))))
 
 
 def _column(matches: Sequence[re.Match[str] | None]) -> Numbers:
     """Where the units differ, as in 500nM and 2uM, all are given in the smallest."""
-    units = {match["unit"] for match in matches if match and match["unit"]}
+    written = {match["unit"] for match in matches if match and match["unit"]}
+    units = {"°C" if unit in _CELSIUS else unit for unit in written}
     scale = next((each for each in _SCALES if units and units <= each.keys()), None)
     unit = (
         min(sorted(units), key=scale.__getitem__) if scale else next(iter(units)) if len(units) == 1 else ""
     )
 
     def value(match: re.Match[str]) -> float:
-        digits = match["digits"]
+        digits = match["digits"].replace("p", ".")
         plain = digits.replace(",", "" if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", digits) else ".")
         factor = scale[match["unit"] or unit] / scale[unit] if scale else 1.0
         return float(f"{float(plain) * factor:.15g}") * (-1 if match["sign"] else 1)
 
     values = np.array([value(match) if match else np.nan for match in matches])
-    return Numbers(np.where(np.isfinite(values), values, np.nan), unit)
+    return Numbers(_name(matches, unit), np.where(np.isfinite(values), values, np.nan), unit)
+
+
+def _name(matches: Sequence[re.Match[str] | None], unit: str) -> str:
+    """What the unit measures, or without one the word that every name has before the number."""
+    if unit:
+        return next((name for name, units in _MEASURES.items() if unit in units), _UNNAMED)
+    labels = (_LABEL.search(match.string[: match.start()][-40:]) for match in matches if match)
+    words = {label[1] or label[2] if label else _UNNAMED for label in labels}
+    return words.pop() if len(words) == 1 else _UNNAMED

@@ -1,8 +1,10 @@
 """A document's runs, or its many groups, worked out."""
 
-from collections.abc import Callable, Hashable, Sequence
+import dataclasses
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from hashlib import blake2b
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,26 +12,20 @@ from msgspec.structs import replace
 
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.notes.diagnostics import plain_findings
-from lsviz.analysis.runs.solving import Run, check_count, fit_runs
+from lsviz.analysis.runs.solving import Run, check_count, common_origins, fit_runs
 from lsviz.analysis.runs.summary import Row, Summary, group_rows, row_of
-from lsviz.arrays import Progress, Rows, Vector
+from lsviz.arrays import Progress, Rows
 from lsviz.documents.document import Document, changed
-from lsviz.documents.levels import levels
+from lsviz.documents.levels import Levels, levels
+from lsviz.documents.parameter_units import units_of
 from lsviz.documents.runs.record import Runs
+from lsviz.documents.runs.sketching import Sketch, sketch
 from lsviz.documents.study import Study, outline
-from lsviz.documents.table import Table, column_of, is_text, positions
+from lsviz.documents.table import Table, is_text
 from lsviz.errors import LsvizError
 from lsviz.wording import listed
 
 MANY_GROUPS = 6  # From so many, a row for each reads better than a row for each coefficient.
-_MOST_DOTS, _CURVE_POINTS = 100, 48
-
-
-class Sketch(NamedTuple):
-    """What a small picture of one run takes."""
-
-    points: tuple[Vector, Vector]
-    curves: Sequence[tuple[Vector, Vector]] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +34,7 @@ class RunsSummary(Summary):
     remarks: Sequence[str] = ()
     coefficients: Sequence[str] = ()
     pictures: dict[str, str] = field(default_factory=dict)  # The sketches that have been drawn so far.
+    solved: dict[tuple[str, bytes], Row] = field(default_factory=dict)  # By each run's name and fingerprint.
 
 
 _last: WeakKeyDictionary[Table, tuple[Hashable, RunsSummary]] = WeakKeyDictionary()
@@ -66,11 +63,14 @@ def summary_of(
     table, key = study.document.table, summary_key(study.document)
     known = _last.get(table)
     if known is None or known[0] != key:
-        known = _last[table] = key, call(summarise, study)
+        known = _last[table] = key, call(summarise, study, known and known[1])
     return known[1]
 
 
-def summarise(study: Study, lenient: bool = True, progress: Progress | None = None) -> RunsSummary:
+def summarise(
+    study: Study, earlier: RunsSummary | None = None, lenient: bool = True, progress: Progress | None = None
+) -> RunsSummary:
+    """A run that has not changed since the `earlier` summary is not fitted again."""
     runs, document = runs_of(study), study.document
     if runs is None:
         raise LsvizError("These data are not divided into runs. Open several files at once.")
@@ -78,8 +78,8 @@ def summarise(study: Study, lenient: bool = True, progress: Progress | None = No
     if is_joint and study.problem and document.spec.shared:
         raise study.problem
     whole = study if is_joint else outline(changed(document, "shaping.runs", None))
-    joint, shaping = study.fit if is_joint else None, document.shaping
     if study.problem:  # A formula or a filter that is at fault must not be passed over.
+        shaping = document.shaping
         shaping.passing(shaping.widened(document.own_columns(), document.table.units), document.table.size)
     found, _ = runs.among(whole.columns, whole.shown, document.table.size)
     order = np.flatnonzero(whole.shown & (found.index >= 0))
@@ -87,45 +87,116 @@ def summarise(study: Study, lenient: bool = True, progress: Progress | None = No
     parts = np.split(order, np.flatnonzero(np.diff(found.index[order])) + 1) if order.size else []
     check_count(len(parts))
     members = {found.names[found.index[part[0]]]: part for part in parts}
-    rows = {name: Row(name, "No row of it is fitted.") for name in members}
-    sketches: dict[str, Sketch] = {}
-    last = joint
-
-    if joint:
-        rows |= {row.name: row for row in group_rows(joint)}
-        for name, part in members.items():
-            own = np.intersect1d(part, joint.rows)
-            sketches[name] = _sketch(whole, own, joint, own)
+    if is_joint and study.fit:
+        summary = _together(study, study.fit, members)
     else:
-        names, each = list(members), [_run(whole, part) for part in parts]
-        spec = replace(document.spec, group=None) if is_joint else document.spec
-        for place, fit in fit_runs(each, spec, whole.units, lenient, progress):
-            name, part = names[place], parts[place]
-            if isinstance(fit, LsvizError):
-                rows[name], sketches[name] = row_of(name, fit), _sketch(whole, part)
-                continue
-            rows[name] = row_of(name, fit, [*(note.text for note in fit.solver_notes), *plain_findings(fit)])
-            sketches[name], last = _sketch(whole, part[fit.rows], fit, fit.rows), fit
+        summary = _apart(whole, runs.column, members, earlier or RunsSummary([]), lenient, progress)
+    rows = {name: Row(name, "No row of it is fitted.") for name in members}
+    rows |= {row.name: row for row in summary.rows}
     for name, fault in runs.faults:
         if name not in found.names or (name in rows and not rows[name].values):
             rows[name] = Row(name, fault)
-    coefficients = last.model.names if last else ()
-    return RunsSummary([*rows.values()], runs.column, sketches, _remarks(last, joint), coefficients)
+    for name, words in _alterations(document, found).items():
+        if name in rows:
+            rows[name] = dataclasses.replace(rows[name], note=f"Points: {words}. {rows[name].note}".strip())
+    return dataclasses.replace(summary, rows=[*rows.values()], title=runs.column)
 
 
-def _run(whole: Study, rows: Rows) -> Run:
-    """Each holds back its own test rows, as it does on the board."""
-    use = whole.use[rows] | whole.held_back[rows]
-    if hold_back := whole.document.shaping.hold_back:
-        shown = np.zeros(whole.shown.size, dtype=bool)
-        shown[rows] = True
-        use &= ~hold_back.chosen(whole.columns, shown, whole.spec)[rows]
-    return Run({name: cells[rows] for name, cells in whole.columns.items()}, use)
+def _together(study: Study, fit: DiagnosedFit, members: Mapping[str, Rows]) -> RunsSummary:
+    own = {name: np.intersect1d(part, fit.rows) for name, part in members.items()}
+    sketches = {name: sketch(study, study.columns, rows, fit) for name, rows in own.items()}
+    return RunsSummary(group_rows(fit), sketches=sketches, **_described(study, fit, fit))
 
 
-def _remarks(fit: DiagnosedFit | None, joint: DiagnosedFit | None) -> list[str]:
-    said = [f"{name} is in {scale.description}." for name, scale in fit.dates.items()] if fit else []
-    if fit and fit.centred_columns:
+def _apart(
+    whole: Study,
+    column: str,
+    members: Mapping[str, Rows],
+    earlier: RunsSummary,
+    lenient: bool,
+    progress: Progress | None,
+) -> RunsSummary:
+    spec, view = whole.document.spec, whole.document.view
+    spec = replace(spec, group=None) if spec.group == column else spec
+    runs = dict(zip(members, _runs(whole, members.values()), strict=True))
+    origins = common_origins([*runs.values()])
+    setting = repr((spec, whole.units, origins, view.log_x, view.log_y, lenient))
+    keys = {name: (name, _fingerprint(run, column, setting)) for name, run in runs.items()}
+    solved = {key: earlier.solved[key] for key in keys.values() if key in earlier.solved}
+    sketches = {name: earlier.sketches[name] for name, _ in solved}
+    pictures = {name: picture for name, picture in earlier.pictures.items() if name in sketches}
+    names, last = [name for name in runs if name not in sketches], None
+    for place, fit in fit_runs([runs[name] for name in names], spec, whole.units, lenient, progress, origins):
+        name = names[place]
+        columns, notes = runs[name].columns, []
+        if isinstance(fit, LsvizError):
+            sketches[name] = sketch(whole, columns, np.arange(len(members[name])))
+        else:
+            notes = [*(note.text for note in fit.solver_notes), *plain_findings(fit)]
+            sketches[name], last = sketch(whole, columns, fit.rows, fit), fit
+        solved[keys[name]] = row_of(name, fit, notes)
+    described = earlier if sketches.keys() - names else RunsSummary([])
+    return dataclasses.replace(
+        described,
+        rows=[*solved.values()],
+        sketches=sketches,
+        pictures=pictures,
+        solved=solved,
+        **(_described(whole, last, None) if last else {}),
+    )
+
+
+def _runs(whole: Study, parts: Iterable[Rows]) -> Iterator[Run]:
+    """As on the board, each has its own means of columns and holds back its own test rows."""
+    document, shaping = whole.document, whole.document.shaping
+    measured = document.own_columns() if any(each.has_mean for each in document.new_columns()) else None
+    for rows in parts:
+        columns = {name: cells[rows] for name, cells in whole.columns.items()}
+        if measured:
+            columns |= shaping.widened({name: columns[name] for name in measured}, document.table.units)
+        use = whole.use[rows] | whole.held_back[rows]
+        if shaping.hold_back:
+            shown = np.zeros(whole.shown.size, dtype=bool)
+            shown[rows] = True
+            use &= ~shaping.hold_back.chosen(whole.columns, shown, whole.spec)[rows]
+        yield Run(columns, use)
+
+
+def _fingerprint(run: Run, column: str, setting: str) -> bytes:
+    digest = blake2b(repr((setting, *run.columns)).encode())
+    for cells in (np.asarray(run.use), *(cells for name, cells in run.columns.items() if name != column)):
+        digest.update(repr(cells.tolist()).encode() if is_text(cells) else cells.tobytes())
+    return digest.digest()
+
+
+def _alterations(document: Document, found: Levels) -> dict[str, str]:
+    """The table leaves the app without its points, so each row must say what was done to them."""
+    edits, table = document.edits, document.table
+    touched = np.array([*edits.altered_rows(table), *edits.deleted, *edits.left_out], dtype=int)
+    said = {}
+    for place in set(found.index[touched].tolist()) - {-1}:
+        rows = frozenset(touched[found.index[touched] == place].tolist())
+        cells = tuple(cell for cell in edits.cells if cell.row in rows)
+        own = replace(edits, cells=cells, deleted=edits.deleted & rows, left_out=edits.left_out & rows)
+        if words := own.summary(table):
+            said[found.names[place]] = words
+    return said
+
+
+def _described(study: Study, fit: DiagnosedFit, joint: DiagnosedFit | None) -> dict[str, Any]:
+    known = units_of(study, fit)
+    units = {
+        name: unit
+        for each in fit.estimates
+        for name in (each.name, each.parameter)
+        if (unit := known.get(each.parameter))
+    }
+    return {"units": units, "remarks": _remarks(fit, joint), "coefficients": fit.model.names}
+
+
+def _remarks(fit: DiagnosedFit, joint: DiagnosedFit | None) -> list[str]:
+    said = [f"{name} is in {scale.description}." for name, scale in fit.dates.items()]
+    if fit.centred_columns:
         said.append(f"The coefficients count {listed([x.name for x in fit.centred_columns])} from 0.")
     if joint and joint.spec.shared:
         said.append(f"They share one value of {listed(joint.spec.shared)}.")
@@ -134,30 +205,3 @@ def _remarks(fit: DiagnosedFit | None, joint: DiagnosedFit | None) -> list[str]:
     elif joint and joint.variance and not joint.outcome.variance_known:
         said.append("They are fitted together, so the errors assume that they share one scatter.")
     return said
-
-
-@np.errstate(all="ignore")
-def _sketch(whole: Study, rows: Rows, fit: DiagnosedFit | None = None, own: Any = None) -> Sketch:
-    """`own` are the same rows in the fit's columns. With several x, it is observed against fitted."""
-    spec, view = fit.spec if fit else whole.spec, whole.document.view
-    step = 1 + len(rows) // _MOST_DOTS
-    cells, y = whole.columns[spec.x[0]], whole.columns[spec.y][rows[::step]]
-    if len(spec.x) > 1 or is_text(cells) or not len(rows):
-        if fit is None or not len(rows):
-            return Sketch((np.arange(len(y), dtype=float), positions(y)))
-        fitted = fit.curve({name: fit.columns[name][own[::step]] for name in spec.inputs})
-        return Sketch((fitted, y), [(np.sort(fitted)[[0, -1]],) * 2])
-
-    def placed(x: Vector, y: Vector) -> tuple[Vector, Vector]:
-        across, up = (np.log10(np.where(v > 0, v, np.nan)) for v in (x, y))
-        return across if view.log_x else x, up if view.log_y else y
-
-    x, curves = positions(cells[rows]), []
-    drawn = x[x > 0] if view.log_x else x
-    if fit and fit.outcome.solution.converged and drawn.size:
-        along = (np.geomspace if view.log_x else np.linspace)(drawn.min(), drawn.max(), _CURVE_POINTS)
-        at, column = {spec.x[0]: column_of(along, cells)}, spec.group
-        groups = levels(fit.columns[column][own]).values[:, None] if column else ()
-        places = [at | {str(column): np.repeat(group, len(along))} for group in groups] or [at]
-        curves = [placed(along, fit.curve(place)) for place in places]
-    return Sketch(placed(x[::step], positions(y)), curves)
