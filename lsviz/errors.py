@@ -12,3 +12,7 @@ class LsvizError(Exception):
     def __init__(self, message: str, rows: Iterable[int] = ()) -> None:
         super().__init__(message)
         self.rows = tuple(int(row) for row in rows)
+
+
+class ShortGroup(LsvizError):
+    """Its `rows` are too few for a curve of their own."""

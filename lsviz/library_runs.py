@@ -6,6 +6,7 @@ from typing import Any, Unpack
 
 import pandas as pd
 from msgspec.structs import replace
+from pandas.api.typing import DataFrameGroupBy
 
 from lsviz.analysis.runs.solving import Run, check_count, check_sharing, fit_runs
 from lsviz.analysis.runs.summary import Row, Summary, row_of
@@ -22,18 +23,23 @@ from lsviz.tables import to_columns
 
 
 def fit_each(
-    tables: Mapping[Any, AnyTable],
+    tables: Mapping[Any, AnyTable] | DataFrameGroupBy,
     model: str | Model = "line",
     *,
     progress: Progress | None = None,
     **settings: Unpack[Settings],
 ) -> pd.DataFrame:
-    """Fit one model to each of up to 500 tables. The keywords are those of `fit`.
+    """Fit one model to each of up to 500 tables, or groups of a `groupby`. The keywords are those of `fit`.
 
     The result has a row for each key: every parameter and quantity beside its "stderr", then "n",
     "r_squared" and "note". A run that fails has only its note. `shared` names parameters that have one value
     for all runs. `progress` is called with the share that is done.
     """
+    if isinstance(tables, DataFrameGroupBy):
+        check_count(tables.ngroups)
+        keys = tables.keys if isinstance(tables.keys, list) else [tables.keys]
+        named = [key for key in keys if isinstance(key, str)]  # Or they might be taken for x or y.
+        tables = {key: part.drop(columns=named, errors="ignore") for key, part in tables}
     if not isinstance(tables, Mapping) or not tables:
         raise LsvizError('Give the runs by name, as in {"run 1": table, "run 2": table}.')
     check_count(len(tables))

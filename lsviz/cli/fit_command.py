@@ -12,8 +12,10 @@ def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("lsviz fit", description="Fit a model to a table.", allow_abbrev=False)
     parser.add_argument("file", type=Path, help="a table, or a .lsviz file with its own model")
     parser.add_argument("more", nargs="*", type=Path, metavar="FILE", help="more tables, each to be one run")
-    parser.add_argument("--each-sheet", action="store_true", help="every sheet of a workbook is a run")
-    parser.add_argument("--each", metavar="COL", help="every value of this column is a run")
+    each = parser.add_mutually_exclusive_group().add_argument
+    each("--each-sheet", action="store_true", help="every sheet of a workbook is a run")
+    each("--each-column", action="store_true", help="every column of numbers besides x is a run")
+    each("--each", metavar="COL", help="every value of this column is a run")
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument("--export", type=Path, metavar="PATH", help="write a .html, .xlsx, .csv or .py file")
     fit_options.add_to(parser)
@@ -22,7 +24,7 @@ def parser() -> argparse.ArgumentParser:
 
 def run(options: argparse.Namespace) -> None:
     paths = [each for path in (options.file, *options.more) for each in matching(path)]
-    if paths != [options.file] or options.each_sheet or options.each:
+    if paths != [options.file] or options.each_sheet or options.each_column or options.each:
         from lsviz.cli import fit_runs
 
         fit_runs.run(options, paths)

@@ -1,4 +1,4 @@
-"""`lsviz fit` for several files, sheets or values of a column: one row for each."""
+"""`lsviz fit` for several files, sheets, columns or values of a column: one row for each."""
 
 import argparse
 import json
@@ -14,17 +14,18 @@ from lsviz.analysis.runs.solving import check_count, check_sharing
 from lsviz.cli import fit_options
 from lsviz.cli.files import check_apart, contents
 from lsviz.cli.progress import progress_bar
+from lsviz.documents.commands.stacking import stackable, stacked
 from lsviz.documents.document import Document, changed
 from lsviz.documents.levels import levels
 from lsviz.documents.runs.record import Runs
 from lsviz.documents.runs.stack import stacked_runs
 from lsviz.documents.runs.summarising import summarise, summary_of
-from lsviz.documents.study import study
+from lsviz.documents.study import outline, study
 from lsviz.errors import LsvizError
 from lsviz.export import files
 from lsviz.export.spreadsheets import as_csv
 from lsviz.export.summary import answer_lines
-from lsviz.tables.several import Source, read_runs, run_names
+from lsviz.tables.several import Source, name_for_all, read_runs, run_names
 from lsviz.tables.workbooks.sheets import Workbook, is_workbook
 from lsviz.uses.runs import answer
 
@@ -61,9 +62,9 @@ def _check(options: argparse.Namespace, paths: Sequence[Path]) -> None:
     """Before any is read, since that may take a while."""
     check_count(len(paths))
     if any(path.suffix.lower() == ".lsviz" for path in paths):
-        raise LsvizError("A .lsviz file holds its own work. Give it alone, with no --each or --each-sheet.")
-    if options.each and (len(paths) > 1 or options.each_sheet):
-        raise LsvizError("--each divides one table into runs. Give one file, and no --each-sheet.")
+        raise LsvizError("A .lsviz file holds its own work. Give it alone, with no --each option.")
+    if (options.each or options.each_column) and len(paths) > 1:
+        raise LsvizError("--each and --each-column divide one table into runs. Give one file.")
     if options.export and options.export.suffix.lower() not in _ENDINGS:
         raise LsvizError(f"To export runs, end {options.export.name} with one of {', '.join(_ENDINGS)}.")
     for path in paths if options.export else ():
@@ -73,6 +74,9 @@ def _check(options: argparse.Namespace, paths: Sequence[Path]) -> None:
 def _document(
     options: argparse.Namespace, paths: Sequence[Path], show: Callable[[float, str], None]
 ) -> Document:
+    if options.each_column:
+        wide = outline(fit_options.document_from(argparse.Namespace(**vars(options) | {"file": paths[0]})))
+        return changed(stacked(wide, stackable(wide), as_runs=True), "spec.shared", wide.spec.shared)
     if options.each:
         # As the column of groups, it is not taken for x or y.
         asked = vars(options) | {"file": paths[0], "group": getattr(options, "group", options.each)}
@@ -87,8 +91,7 @@ def _document(
     runs = read_runs(
         sources, fit_options.reading_choices(options), lambda share: show(share, "Reading the runs")
     )
-    name = paths[0].name if len(paths) == 1 else f"{len(paths)} files"
-    return stacked_runs(name, runs, partial(fit_options.request, options))
+    return stacked_runs(name_for_all(list(map(str, paths))), runs, partial(fit_options.request, options))
 
 
 def _sources(paths: Sequence[Path], each_sheet: bool) -> Iterator[Source]:

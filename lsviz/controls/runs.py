@@ -4,7 +4,6 @@ import numpy as np
 
 from lsviz.controls.parts import Choice, Part, named
 from lsviz.documents.commands.runs import ShowRun
-from lsviz.documents.levels import levels
 from lsviz.documents.study import Study
 
 
@@ -12,6 +11,6 @@ def run_on_board(study: Study) -> list[Part]:
     runs = study.document.shaping.runs
     if not (runs and study.run):
         return []
-    found = levels(study.columns[runs.column])
+    found = runs.levels(study.columns, study.document.table)
     names = [found.names[place] for place in np.unique(found.index[study.in_any_run]).tolist() if place >= 0]
     return [Choice("Run on the board", ShowRun(), study.run, named(names), "menu")]

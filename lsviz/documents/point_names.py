@@ -8,8 +8,9 @@ _DIGITS = 6
 
 
 def naming_column(study: Study) -> str | None:
-    """The first column of text that the model does not use."""
-    spare = (name for name, cells in study.columns.items() if is_text(cells))
+    """The first column of text that neither the model nor the runs use."""
+    runs = study.document.shaping.runs
+    spare = (n for n, cells in study.columns.items() if is_text(cells) and not (runs and n == runs.column))
     return next((name for name in spare if name not in study.spec.inputs), None)
 
 

@@ -64,7 +64,7 @@ def exported(study: Study) -> str:
     document, unseen = study.document, _unseen_columns(study)
     altered = document.table.size and (document.edits.cells or document.edits.deleted)
     sentences = {
-        "These show this run. The report and the workbook add the table of all runs.": study.run,
+        "These show this run. The report and the workbook add the results of all runs.": study.run,
         f"The workbook and the CSV also hold {_some(unseen)}.": unseen,
         "The report and the workbook list what you edited or deleted, with the old values.": altered,
         "The report and the workbook give each sample's name and concentration.": document.plate,
@@ -84,7 +84,9 @@ def named_in_report(study: Study) -> str:
 
 
 def _unseen_columns(study: Study) -> list[str]:
-    return [name for name in study.columns if name not in (*study.spec.inputs, study.spec.y)]
+    runs = study.document.shaping.runs
+    seen = (*study.spec.inputs, study.spec.y, runs and runs.column)
+    return [name for name in study.columns if name not in seen]
 
 
 def _named(table: Table) -> str:

@@ -18,7 +18,7 @@ from lsviz.documents.edits import Edits
 from lsviz.documents.plates.plate import CONCENTRATION
 from lsviz.documents.shaping import PASSES
 from lsviz.documents.table import is_text, positions, row_count
-from lsviz.errors import LsvizError
+from lsviz.errors import LsvizError, ShortGroup
 from lsviz.spec import Line, Spec
 
 
@@ -115,7 +115,7 @@ def study(
             if not shown.any():
                 raise LsvizError("No row passes the filters. Loosen them under Shape the data.")
         if shaping.runs and shaping.runs.column != spec.group:
-            found, chosen = shaping.runs.among(columns, shown, document.table.size)
+            found, chosen = shaping.runs.among(columns, shown, document.table)
             others, run = shown & (found.index != chosen), found.names[chosen] if chosen >= 0 else ""
             shown &= ~others
         if not shown.all() and any(each.has_mean for each in document.new_columns()):
@@ -128,7 +128,14 @@ def study(
             settings["origins"] = (previous.origin or previous).problem.sample.origins
         elif edits != Edits() and document.table.size and not edits.move_origins:
             settings["origins"] = _as_opened(document, columns)
-        fit = solve(columns, spec, use=shown & wanted, units=units, lenient=lenient, **settings)
+        while fit is None:
+            try:
+                fit = solve(columns, spec, use=shown & wanted, units=units, lenient=lenient, **settings)
+            except ShortGroup as short:  # A run that was broken off stops no other.
+                are_runs = shaping.runs and shaping.runs.column == spec.group
+                if not (are_runs and 0 < len(short.rows) < np.count_nonzero(shown & wanted)):
+                    raise
+                wanted[list(short.rows)] = False
         spec = fit.request
     except LsvizError as error:
         problem = error

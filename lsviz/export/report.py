@@ -10,6 +10,7 @@ from markupsafe import Markup
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.sentences.titles import describe
 from lsviz.charts.html import equations, findings, readout
+from lsviz.charts.html.runs import small_multiples
 from lsviz.charts.layout.fonts import PRINT, Type
 from lsviz.charts.parts import Chart, Space
 from lsviz.charts.pictures.finishing import (
@@ -28,6 +29,7 @@ from lsviz.charts.styles import TYPE_SIZE
 from lsviz.charts.views import means
 from lsviz.documents.document import changed
 from lsviz.documents.holdout import unseen_miss
+from lsviz.documents.runs.summarising import summary_of
 from lsviz.documents.study import Study
 from lsviz.documents.teaching.layers import Layers
 from lsviz.errors import LsvizError
@@ -36,6 +38,7 @@ from lsviz.export.rows import Change, changes, disclosure
 from lsviz.export.templates import TEMPLATES
 from lsviz.formulas.numbers import significant
 from lsviz.uses.catalogue import kept_answers
+from lsviz.uses.runs import sorted_rows
 from lsviz.wording import listed
 
 _MOST_DETAILED = 2_000  # More altered rows than this are listed by their numbers alone.
@@ -61,6 +64,7 @@ def make(study: Study, fit: DiagnosedFit) -> bytes:
         charts=[_figure(chart, stage) for chart in finished_charts(stage)],
         coefficients=readout.coefficients(fit, tests=True, with_button=False),
         answers=kept_answers(Stage(study.showing(changed(study.document, "view.layers", Layers())))),
+        every_run=_every_run(study),
         notes=[note.text for note in fit.notes],
         method=paragraph(study, fit),
         changes=altered if len(altered) <= _MOST_DETAILED else (),
@@ -69,6 +73,13 @@ def make(study: Study, fit: DiagnosedFit) -> bytes:
         plotly=Markup((files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")),
     )
     return page.encode()
+
+
+def _every_run(study: Study) -> Markup | None:
+    if not study.run:
+        return None
+    summary = summary_of(study)
+    return small_multiples(summary, sorted_rows(summary, study.document.view.run_order), study.run, False)
 
 
 def _test_score(study: Study) -> dict[str, str]:

@@ -21,6 +21,9 @@ class BatchedGrid(Grid):
         self.remark, self.percent, self._batches = remark, percent, list(batches)
         *self._starts, height = accumulate((batch.height for batch in self._batches), initial=0)
         self._make_room(height, max((batch.width for batch in self._batches), default=0))
+        if len(self._batches) == 1:  # Starting a thread would take longer than a small file does.
+            self._classify(next(self.batches()))
+            return
         with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow's kernels release the interpreter's lock.
             list(pool.map(self._classify, self.batches()))
 

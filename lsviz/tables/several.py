@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from lsviz.typed.options import AmbiguousFile, ReadOptions
 from lsviz.wording import unused_name
 
 _STYLE = ("decimal", "day_first", "clock")
+_NEARLY_ALL = 0.75
 
 
 class Source(NamedTuple):
@@ -38,12 +39,16 @@ def run_names(paths: Sequence[str]) -> list[str]:
     return names
 
 
+def name_for_all(paths: Sequence[str]) -> str:
+    return f"{run_names(paths)[0]} and {len(paths) - 1:,} more" if paths[1:] else PurePath(paths[0]).name
+
+
 def read_runs(
     sources: Sequence[Source], options: ReadOptions, progress: Progress | None = None
 ) -> dict[str, Table | LsvizError]:
     """A file that could be read in two ways is taken to be written as the others are, if they agree."""
     check_count(len(sources))
-    runs = {}
+    runs: dict[str, Table | LsvizError] = {}
     for source in sources:
         runs[source.name] = _read(source, options)
         if progress:
@@ -59,7 +64,26 @@ def read_runs(
     for source in sources if agreed else ():
         if isinstance(runs[source.name], AmbiguousFile):
             runs[source.name] = _read(source, replace(options, **agreed))
-    return runs
+    tables = {run: each for run, each in runs.items() if isinstance(each, Table)}
+    return runs | _with_one_title(tables)
+
+
+def _with_one_title(tables: Mapping[str, Table]) -> dict[str, Table]:
+    """Instruments head the readings with the sample's name, so one column may differ in every file."""
+    counts = Counter(name for table in tables.values() for name in table.columns)
+    own = {run: [name for name in table.columns if counts[name] == 1] for run, table in tables.items()}
+    named = {run: names[0] for run, names in own.items() if len(names) == 1}
+    if len(named) < max(2, _NEARLY_ALL * len(tables)):
+        return {}
+    title = unused_name("value", {name for name, count in counts.items() if count > 1})
+
+    def renamed(table: Table, old: str) -> Table:
+        columns = {title if name == old else name: cells for name, cells in table.columns.items()}
+        units = {title if name == old else name: unit for name, unit in table.units.items()}
+        about = f"{table.about}; the column that is named differently in each is now “{title}”"
+        return Table(table.name, columns, units, about, style=table.style)
+
+    return {run: renamed(tables[run], old) for run, old in named.items()}
 
 
 def _read(source: Source, options: ReadOptions) -> Table | LsvizError:

@@ -85,6 +85,23 @@ def test_a_shared_parameter_is_scipys_joint_fit():
     assert np.allclose(result["a"], values[1:], rtol=1e-6)
 
 
+def test_a_run_that_was_broken_off_does_not_stop_those_that_share():
+    tables, model = decays(), "y = a*exp(-k*t) + c"
+    result = lsviz.fit_each(tables | {"short": tables["20C"][:1]}, model, shared="c")
+    assert result["k"][:3].tolist() == pytest.approx(lsviz.fit_each(tables, model, shared="c")["k"].tolist())
+    assert "too few points" in result.loc["short", "note"]
+
+
+def test_groups_are_runs_and_a_blank_is_pointed_out():
+    tables = decays() | {"blank": pd.DataFrame({"t": T, "y": np.sin(7 * T)})}
+    long = pd.concat(dict(enumerate(tables.values())), names=["well"]).reset_index("well")
+    result = lsviz.fit_each(long.groupby("well"))
+    assert result["slope"].tolist() == pytest.approx(
+        [stats.linregress(T, t.y).slope for t in tables.values()]
+    )
+    assert ["flat line" in note for note in result["note"]] == [False, False, False, True]
+
+
 def test_a_run_that_fails_says_why_and_stops_no_other():
     tables = decays()
     for table in tables.values():
@@ -146,7 +163,15 @@ def test_patterns_sheets_and_a_column_give_the_same_runs(files, tmp_path, capsys
             table.to_excel(writer, sheet_name=name, index=False)
     pd.concat(decays(), names=["bath"]).droplevel(1).to_csv(long := tmp_path / "long.txt")
     slopes = [stats.linregress(T, table.y).slope for table in decays().values()]
-    for words in ([tmp_path / "*C.csv"], [book, "--each-sheet"], [long, "--each", "bath"]):
+    pd.DataFrame({"t": T} | {name: t.y for name, t in decays().items()}).to_csv(
+        wide := tmp_path / "w.txt", index=False
+    )
+    for words in (
+        [tmp_path / "*C.csv"],
+        [book, "--each-sheet"],
+        [long, "--each", "bath"],
+        [wide, "--each-column"],
+    ):
         main(["fit", *map(str, words), "--json"])
         assert [run["slope"] for run in json.loads(capsys.readouterr().out)["runs"]] == pytest.approx(slopes)
 
@@ -155,4 +180,5 @@ def test_the_workbook_and_the_report_hold_every_run(files, tmp_path):
     for ending in ("xlsx", "html"):
         main(["fit", *files[::-1], "--export", str(tmp_path / f"all.{ending}")])
     assert pd.read_excel(tmp_path / "all.xlsx", "Runs", engine="calamine")["slope"].count() == 3
-    assert all(f">{name}<" in (tmp_path / "all.html").read_text(encoding="utf-8") for name in decays())
+    report = (tmp_path / "all.html").read_text(encoding="utf-8")
+    assert all(f">{name}</th>" in report and f"<span>{name}</span>" in report for name in decays())

@@ -16,7 +16,7 @@ from lsviz.documents.commands.column_roles import ChooseGroup
 from lsviz.documents.commands.filtering import FilterBy, HoldOut, KeepValues, Limit
 from lsviz.documents.commands.runs import OpenResults, ShareAmongRuns, ShowRun
 from lsviz.documents.commands.settings import Set
-from lsviz.documents.commands.stacking import Stack
+from lsviz.documents.commands.stacking import Stack, like_runs
 from lsviz.documents.document import Document, changed
 from lsviz.documents.parcel import parcel
 from lsviz.documents.runs.names import numbers_in
@@ -24,10 +24,11 @@ from lsviz.documents.runs.summarising import summary_of
 from lsviz.documents.study import study
 from lsviz.documents.table import Table
 from lsviz.errors import LsvizError
+from lsviz.formulas.parse import quote
 from lsviz.player.player import Player
 from lsviz.session import wire
-from lsviz.spec import Formula, Line, Spec
-from lsviz.ui.visits.requests import Answer, ChooseSheets, Take
+from lsviz.spec import Curve, Formula, Line, Spec
+from lsviz.ui.visits.requests import Answer, ChooseSheets, ReadAgain, Take
 from lsviz.ui.visits.upload import Upload
 from lsviz.ui.visits.visitor import Visitor
 from lsviz.uses.catalogue import kept_answers
@@ -72,6 +73,59 @@ def test_the_board_and_the_table_agree_on_each_run_through_edits(work):
     assert readout.omissions(study(HoldOut().apply(work))) == ["This is the run “40C”"]
 
 
+def test_each_run_has_its_own_mean_of_a_column():
+    work = changed(dropped(FILES).document, "shaping.formulas", ("share = y/mean(y)",))
+    found = rows(changed(work, "spec.y", "share"))
+    for name, table in decays().items():
+        assert found[name].values["slope"][0] == pytest.approx(
+            stats.linregress(T, table.y / table.y.mean()).slope
+        )
+
+
+def test_an_edit_is_noted_and_only_its_run_is_fitted_again(work):
+    before, edited = rows(work), rows(LeaveOut(frozenset([30])).apply(work))
+    assert (edited["30C"].n, edited["30C"].note) == (20, "Points: 1 left out.")
+    assert edited["20C"] is before["20C"]
+    assert rows(changed(work, "spec.options.x_max", 4.0))["20C"].n == 9
+
+
+def test_rates_keep_their_unit_and_give_the_activation_energy():
+    rates = {
+        f"run{k}_{c}C.csv": 1e6 * np.exp(-38_000 / 8.314462618 / (c + 273.15))
+        for k, c in enumerate(range(10, 50, 5))
+    }
+    files = {
+        name: pd.DataFrame({"t (s)": T, "A": np.exp(-k * T)}).to_csv(index=False) for name, k in rates.items()
+    }
+    work = changed(dropped(files).document, "spec.model", Curve("exponential decay"))
+    assert "rate (s⁻¹)" in kept_answers(Stage(study(work)))[0].full[0]
+    fit = study(
+        changed(changed(OpenResults().apply(work), "spec.y", "rate"), "spec.model", Curve("arrhenius"))
+    ).fit
+    assert fit.values[fit.names.index("Ea")] == pytest.approx(38_000, rel=1e-5)
+
+
+def test_a_column_that_is_named_after_each_sample_is_one_column():
+    files = {name: text.replace("t,y", f"t,sample {name}") for name, text in FILES.items()}
+    work = dropped(files).document
+    assert rows(work) == rows(dropped(FILES).document)
+    assert "“value”" in work.table.about
+
+
+def test_what_the_reader_did_to_any_file_is_told():
+    coded = decays()["40C"].assign(y=lambda table: table.y.mask(T == 5, -9999)).to_csv(index=False)
+    assert "(40C)" in dropped(FILES | {"40C.csv": coded}).document.table.about
+
+
+def test_reading_the_files_again_keeps_the_work():
+    visitor = dropped(FILES)
+    work = after(visitor.document, ShowRun("30C"), FilterBy(("run",)), KeepValues(("30C",), column="run"))
+    visitor.go_to(visitor.history.then(Set("view.title", "Mine").apply(work)))
+    visitor.carry_out(ReadAgain("last_row", 10))
+    assert (visitor.document.view.title, visitor.document.shaping) == ("Mine", work.shaping)
+    assert study(visitor.document).fit.n == 9
+
+
 def test_failed_runs_say_why_and_survive_saving(work):
     found = rows(storage.loads(storage.dumps(work)))
     assert {name for name, row in found.items() if row.values} == set(decays())
@@ -97,8 +151,8 @@ def test_sharing_makes_one_fit_and_can_be_undone():
 
 def test_the_results_open_as_rate_against_temperature(work):
     results = OpenResults().apply(work)
-    assert (results.spec.x, results.spec.y) == (("number in name",), "k")
-    assert results.table.units == {"number in name": "C"}
+    assert (results.spec.x, results.spec.y) == (("temperature",), "k")
+    assert results.table.units == {"temperature": "°C"}
     rates = [rows(work)[name].values["k"][0] for name in decays()]
     slope = study(results).fit.coefficients[study(results).fit.names.index("slope")].value
     assert slope == pytest.approx(stats.linregress([20, 30, 40], rates).slope)
@@ -107,8 +161,10 @@ def test_the_results_open_as_rate_against_temperature(work):
 @pytest.mark.parametrize(
     ("names", "values", "unit"),
     [
-        (["exp7_run-1_25.5C", "exp7_run-2_-5C"], [25.5, -5], "C"),
+        (["exp7_run-1_25.5C", "exp7_run-2_-5C"], [25.5, -5], "°C"),
         (["500nM", "2uM", "blank"], [500, 2000, np.nan], "nM"),
+        (["0p5mM_rep1", "2mM_rep2", "4mM_rep1 (1)"], [0.5, 2, 4], "mM"),
+        (["pH7_rep2", "pH8_rep1"], [7, 8], ""),
         (["30min", "2 h"], [30, 120], "min"),
         (["pH 6,5", "pH 7"], [6.5, 7], ""),
         (["1,000", "250"], [1000, 250], ""),
@@ -182,6 +238,13 @@ def test_files_with_no_x_count_their_own_rows():
 def wide(count):
     columns = {f"well {k}": k * T + np.sin(7 * T + k) for k in range(count)}
     return Document(Table("wide", {"t": T} | columns, {}), Spec(("t",), "well 0")), tuple(columns)
+
+
+def test_numbered_columns_are_offered_as_runs_and_keep_a_formula():
+    document, names = wide(6)
+    assert (like_runs(study(document)), like_runs(study(wide(5)[0]))) == ([*names], [])
+    typed = changed(document, "spec.model", Formula(f"{quote('well 0')} = k*t + c"))
+    assert rows(Stack(names, as_runs=True).apply(typed))["well 4"].values["k"][0] == pytest.approx(4, abs=0.2)
 
 
 def test_many_groups_get_a_row_each_and_too_many_become_runs():

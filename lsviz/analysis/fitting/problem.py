@@ -14,7 +14,7 @@ from lsviz.analysis.fitting.quantities import Definition, definitions
 from lsviz.analysis.fitting.resting import Sieve
 from lsviz.analysis.fitting.sample import LARGEST, Origins, Sample, take_sample
 from lsviz.arrays import Columns, Mask, Vector
-from lsviz.errors import LsvizError
+from lsviz.errors import LsvizError, ShortGroup
 from lsviz.formulas.evaluate import evaluate, gradient
 from lsviz.formulas.printing import show
 from lsviz.formulas.tree import Column, Expr
@@ -220,7 +220,7 @@ def _check_enough_points(problem: Problem) -> None:
         rows = sample.rows[problem.members(group)]
         own = sum(copy.group == group and copy.name in free for copy in problem.groups.copies)
         if len(rows) < own:
-            raise LsvizError(
+            raise ShortGroup(
                 f"The group “{group}” has only {counted(len(rows), 'point')}, and its curve needs "
                 f"at least {own}. Add points, share a parameter, or leave the group out.",
                 rows,

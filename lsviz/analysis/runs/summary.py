@@ -13,6 +13,9 @@ from lsviz.errors import LsvizError
 from lsviz.models.bases import distinct_names
 from lsviz.solver.solution import whiten
 
+_PLAINLY_FITTED = 0.5  # In R².
+_FLAT_LEVEL = 0.01
+
 Pair = tuple[float | None, float | None]  # A value and its standard error.
 
 
@@ -32,9 +35,16 @@ def row_of(name: str, fit: Solved, notes: Sequence[str] | None = None) -> Row:
     said = [note.text for note in fit.solver_notes] if notes is None else [*notes]
     if not fit.outcome.solution.converged:
         return Row(name, " ".join(said))
+    said += ["The curve is not clearly better than a flat line."] * (not said and _may_be_flat(fit))
     said += [f"The errors allow for {fit.allowance.words}."] if fit.allowance else []
     values = {each.name: (each.value, each.stderr) for each in fit.estimates}
     return Row(name, " ".join(said), values, fit.n, fit.r_squared)
+
+
+def _may_be_flat(fit: DiagnosedFit) -> bool:
+    """A search finds some step or peak in the noise of a blank, with errors that look small."""
+    anova = fit.anova if (fit.r_squared or 0) < _PLAINLY_FITTED else None
+    return bool(anova and anova.p is not None and anova.p > _FLAT_LEVEL)
 
 
 def group_rows(fit: DiagnosedFit) -> list[Row]:

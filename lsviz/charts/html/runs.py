@@ -11,12 +11,15 @@ from lsviz.charts.html.markup import body, button, join, tag
 from lsviz.charts.html.thumbnails import thumbnail
 from lsviz.documents.commands.runs import ShowRun
 from lsviz.documents.commands.settings import Set
+from lsviz.documents.runs.names import shortened
 from lsviz.documents.runs.summarising import RunsSummary
+
+_WIDEST_NAME = 24  # In characters. A longer one wraps.
 
 
 def small_multiples(summary: RunsSummary, rows: Sequence[Row], chosen: str, can_choose: bool) -> Markup:
     """Each is framed on its own points."""
-    pictures = summary.pictures
+    pictures, short = summary.pictures, shortened([row.name for row in rows])
 
     def card(row: Row) -> Markup:
         if row.name not in pictures:
@@ -31,7 +34,8 @@ def small_multiples(summary: RunsSummary, rows: Sequence[Row], chosen: str, can_
         return tag(
             "button" if is_button else "div",
             picture,
-            tag("span", row.name),
+            tag("span", short[row.name]),
+            aria_label=is_button and row.name,
             type=is_button and "button",
             title=f"{row.name}: {row.note}" if row.note else row.name,
             aria_current=row.name == chosen and "true",
@@ -59,6 +63,7 @@ def sortable(table: Sequence[Sequence[str]], order: int, is_noted: bool) -> Mark
         head,
         body(table[1:]),
         class_="lsviz-grid lsviz-answers lsviz-runs",
+        style=f"--names: {min(max(len(row[0]) for row in table), _WIDEST_NAME) + 1}ch",
         data_noted=is_noted and "",
     )
     return tag("div", whole, class_="lsviz-scroll", tabindex=0, role="group", aria_label="The table of runs")

@@ -25,7 +25,7 @@ def thumbnail(curves: Sequence[Pair], points: Pair | None = None) -> str:
         x, y = _EDGE + x * (_WIDTH - 2 * _EDGE), _EDGE + (1 - np.clip(y, -1, 2)) * (_HEIGHT - 2 * _EDGE)
         return [f"{a:.1f} {b:.1f}" for a, b in zip(x, y, strict=True) if np.isfinite(a + b)]
 
-    paths = [("M" + "L".join(pixels(curve)), FIT, 2.5) for curve in curves]
+    paths = [("M" + "L".join(pixels(curve)), FIT, 1.5 if points else 2.5) for curve in curves]
     if points:
         step = 1 + points[0].size // _MOST_DOTS
         paths.insert(

@@ -37,7 +37,7 @@ class ShowRun(Edit, frozen=True):
             raise LsvizError(
                 "The runs share a parameter, so they are one fit. Stop sharing it to see one alone."
             )
-        found, _ = runs.among(now.columns, now.shown, document.table.size)
+        found, _ = runs.among(now.columns, now.shown, document.table)
         if self.value not in found.names:
             raise LsvizError(dict(runs.faults).get(self.value, f"There is no run called “{self.value}”."))
         document = changed(_with_added_rows_named(now), "shaping.runs", replace(runs, chosen=self.value))

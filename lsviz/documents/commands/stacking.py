@@ -16,8 +16,11 @@ from lsviz.documents.shaping import Shaping
 from lsviz.documents.study import Study, outline
 from lsviz.documents.table import Table
 from lsviz.errors import LsvizError
+from lsviz.formulas.parse import quote
 from lsviz.spec import Formula, Line
 from lsviz.wording import unused_name
+
+_MANY_COLUMNS = 6
 
 
 class Stack(Edit, frozen=True):
@@ -39,6 +42,16 @@ def stackable(study: Study) -> list[str]:
     taken = {source for name in study.spec.x for source in made_from.get(name, (name,))}
     columns = study.document.table.columns
     return [name for name in columns if study.columns[name].dtype == float and name not in taken]
+
+
+def like_runs(study: Study) -> list[str]:
+    """Many numbered columns in one unit, such as a plate reader's wells, if y is one of them."""
+    document, y = study.document, study.spec.y
+    if document.shaping.runs or document.plate or len(study.spec.x) != 1:
+        return []
+    numbered = (name for name in stackable(study) if any(map(str.isdigit, name)))
+    alike = [name for name in numbered if study.units.get(name) == study.units.get(y)]
+    return alike if y in alike and _MANY_COLUMNS <= len(alike) <= limits.RUNS else []
 
 
 def stacked(study: Study, names: Sequence[str], as_runs: bool = False) -> Document:
@@ -63,8 +76,10 @@ def stacked(study: Study, names: Sequence[str], as_runs: bool = False) -> Docume
 
     spec = replace(document.spec, x=study.spec.x, y=y, group=None if as_runs else group, shared=())
     if isinstance(spec.model, Formula) and "=" in spec.model.text:
-        left = spec.model.text.partition("=")[0].strip()
-        spec = spec if left == "y" and left not in others else replace(spec, model=Line())
+        left, _, right = (part.strip() for part in spec.model.text.partition("="))
+        if left != "y" or left in others:
+            is_plain = left in (study.spec.y, quote(study.spec.y))
+            spec = replace(spec, model=Formula(f"{quote(y)} = {right}") if is_plain else Line())
     if (sigma := spec.options.sigma) and sigma.kind == "column":  # It belonged to one of the columns.
         spec = replace(spec, options=replace(spec.options, sigma=None))
     return Document(

@@ -1,6 +1,7 @@
 """The numbers in the names of runs, such as the temperature in "trial 3, 25.5C"."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ _MEASURES = {"temperature": ("°C", "°F", "K"), "concentration": _SCALES[2], "t
 _LABEL = re.compile(r"(?:([^\W\d_]+)(?: ?= ?| )?|(pH)[-_])$")
 _COUNTER = re.compile(r"(?i)run|rep(?:licate|eat)?|trial|sample|exp|no")
 _UNNAMED = "number in name"
+_SHORT = 14  # Characters that fit under a small picture.
 
 
 class Numbers(NamedTuple):
@@ -41,6 +43,15 @@ def in_order(name: str) -> tuple[tuple[str, int, str], ...]:
     """A key that puts "run 2" before "run 10"."""
     pieces = re.findall(r"(\D*)0*(\d*)", name.casefold())
     return tuple((words, len(digits), digits) for words, digits in pieces)
+
+
+def shortened(names: Sequence[str]) -> dict[str, str]:
+    """A long name loses the words that most of them start with, such as the date."""
+    is_long = max(map(len, names), default=0) > _SHORT
+    starts = Counter(name[: gap.end()] for name in names for gap in re.finditer(r"[\s_/](?=.)", name))
+    usual = (start for start, count in starts.items() if is_long and count > max(len(names) / 2, 1))
+    start = max(usual, key=len, default="")
+    return {name: f"…{name[len(start) :]}" if start and name.startswith(start) else name for name in names}
 
 
 def numbers_in(names: Sequence[str]) -> list[Numbers]:

@@ -1,7 +1,9 @@
 """Several tables, laid end to end as runs."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
+from itertools import filterfalse
 
 import numpy as np
 from msgspec.structs import replace
@@ -20,6 +22,7 @@ from lsviz.wording import counted, listed, unused_name
 
 _KINDS = {"f": "numbers", "M": "dates", "O": "text"}
 _MOST_NAMED = 4
+_ROUTINE = re.compile(r'|[\d,]+ rows?|sheet ".*" of \d+')  # Of what the reader says about a file.
 
 Layout = frozenset[tuple[str, str, str]]
 
@@ -87,19 +90,29 @@ def stacked_runs(
     columns = {title: np.concatenate([part[title] for part in parts]) for title in parts[0]}
     column = unused_name("run", columns)
     columns[column] = np.repeat(np.array(list(tables), dtype=object), sizes)
-    stacked = Table(name, columns, usual.units, _about(runs, tables, model_run), style=usual.style)
+    stacked = Table(name, columns, usual.units, _about(runs, tables, usual), style=usual.style)
     shaping = Shaping(runs=Runs(column, model_run, tuple(faults)))
     return Document(stacked, replace(spec, numbering=None), shaping=shaping)
 
 
-def _about(runs: Mapping[str, Table | LsvizError], tables: Mapping[str, Table], model_run: str) -> str:
-    usual = tables[model_run]
+def _about(runs: Mapping[str, Table | LsvizError], tables: Mapping[str, Table], usual: Table) -> str:
     others = [*dict.fromkeys(n for table in tables.values() for n in table.columns if n not in usual.columns)]
-    more = [f"{len(others) - _MOST_NAMED:,} more"] * (len(others) > _MOST_NAMED)
+    remarked = defaultdict(list)
+    for run, table in tables.items():
+        for remark in filterfalse(_ROUTINE.fullmatch, table.about.split("; ")):
+            remarked[remark].append(run)
+    remarks = [
+        f"{remark} ({where[0] if len(where) == 1 else counted(len(where), 'run')})"
+        for remark, where in remarked.items()
+    ]
     parts = (
-        f"{counted(len(runs), 'run')}.",
-        f"{len(runs) - len(tables):,} could not be read." * (len(tables) < len(runs)),
-        f"Left out, since most runs lack them: {listed([*others[:_MOST_NAMED], *more])}." * bool(others),
-        f"{model_run}: {usual.about}" * bool(usual.about),
+        counted(len(runs), "run"),
+        f"{len(runs) - len(tables):,} could not be read" * (len(tables) < len(runs)),
+        f"left out, since most runs lack them: {listed(_first(others))}" * bool(others),
+        *_first(remarks),
     )
-    return " ".join(filter(None, parts))
+    return "; ".join(filter(None, parts))
+
+
+def _first(texts: list[str]) -> list[str]:
+    return [*texts[:_MOST_NAMED], *[f"{len(texts) - _MOST_NAMED:,} more"] * (len(texts) > _MOST_NAMED)]

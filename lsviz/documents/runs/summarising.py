@@ -81,7 +81,7 @@ def summarise(
     if study.problem:  # A formula or a filter that is at fault must not be passed over.
         shaping = document.shaping
         shaping.passing(shaping.widened(document.own_columns(), document.table.units), document.table.size)
-    found, _ = runs.among(whole.columns, whole.shown, document.table.size)
+    found, _ = runs.among(whole.columns, whole.shown, document.table)
     order = np.flatnonzero(whole.shown & (found.index >= 0))
     order = order[np.argsort(found.index[order], kind="stable")]
     parts = np.split(order, np.flatnonzero(np.diff(found.index[order])) + 1) if order.size else []
@@ -91,7 +91,7 @@ def summarise(
         summary = _together(study, study.fit, members)
     else:
         summary = _apart(whole, runs.column, members, earlier or RunsSummary([]), lenient, progress)
-    rows = {name: Row(name, "No row of it is fitted.") for name in members}
+    rows = {name: Row(name, "It has too few points that can be fitted.") for name in members}
     rows |= {row.name: row for row in summary.rows}
     for name, fault in runs.faults:
         if name not in found.names or (name in rows and not rows[name].values):

@@ -9,6 +9,7 @@ from lsviz.controls.roles import roles
 from lsviz.controls.runs import run_on_board
 from lsviz.documents.commands.column_roles import Renumber, row_numbering
 from lsviz.documents.commands.naming import NameColumns, StartAfresh
+from lsviz.documents.commands.stacking import Stack, like_runs
 from lsviz.documents.study import Study
 from lsviz.documents.table import Table
 from lsviz.examples import EXAMPLES
@@ -37,6 +38,10 @@ def show(study: Study) -> None:
                 button("Start afresh", StartAfresh(), type="tertiary", icon=":material/refresh:")
         _about(table)
     if not reading.waiting():
+        if not table.credit and (names := like_runs(study)):
+            button(
+                f"Fit {len(names)} columns as runs", Stack(tuple(names), as_runs=True), icon=reading.RUNS_ICON
+            )
         if chooser := run_on_board(study):
             draw(chooser)
         _roles(study)

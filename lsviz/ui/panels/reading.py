@@ -15,6 +15,7 @@ from lsviz.ui.visits.several import Several
 from lsviz.ui.visits.upload import Upload
 from lsviz.ui.widgets import button, control, literal, say
 
+RUNS_ICON = ":material/grid_view:"
 _ENCODINGS = {
     "UTF-8": "utf-8",
     "UTF-16": "utf-16",
@@ -88,7 +89,7 @@ def offer(upload: Upload) -> None:
         elif upload.reading and len(upload.reading.sheets) > 1:
             sheet = upload.options.sheet if upload.question else upload.reading.choices.sheet
             control(st.selectbox, "Sheet", ReadAgain("sheet"), sheet, options=upload.reading.sheets)
-            button("Fit several sheets as runs", ChooseSheets(upload.reading.sheets), type="tertiary")
+            button("Fit the sheets as runs", ChooseSheets(upload.reading.sheets), icon=RUNS_ICON)
     if not st.session_state.get("preview"):  # A new label would close it.
         refused = upload is current().visitor.unread and not upload.question
         st.session_state.preview_label = (

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from lsviz.analysis.runs.solving import check_count
 from lsviz.documents import opening
 from lsviz.documents.commands.command import ListEdit
-from lsviz.documents.document import Document
+from lsviz.documents.document import Document, changed
 from lsviz.documents.runs.names import in_order
 from lsviz.documents.runs.stack import stacked_runs
 from lsviz.errors import LsvizError
 from lsviz.tables import AmbiguousFile, ReadOptions
 from lsviz.tables.preview import Preview, preview
-from lsviz.tables.several import Source, read_runs, run_names
+from lsviz.tables.several import Source, name_for_all, read_runs, run_names
 from lsviz.ui.visits.upload import Upload
 
 
@@ -25,6 +25,7 @@ class Several(Upload):
 
     files: tuple[tuple[str, slice], ...] = ()  # Each one's place in `data`.
     sheets: tuple[str, ...] = ()  # Or the runs are these sheets of one workbook.
+    was_opened: bool = False  # Then it is being read again, as the same piece of work.
 
     @property
     def title(self) -> str:
@@ -47,7 +48,13 @@ class Several(Upload):
                 answers = {label: replace(options, **own) for label, options in run.answers.items()}
                 self.question = AmbiguousFile(f"{name}: {run.question}", answers=answers)
                 return None
-        return opening.next_in_series(before, opening.following(before, stacked_runs(self.name, runs)))
+        opened = opening.following(before, stacked_runs(self.name, runs))
+        was, now = before.shaping.runs, opened.shaping.runs
+        is_again, self.was_opened = self.was_opened, True
+        if not (is_again and was and now):
+            return opening.next_in_series(before, opened)
+        kept = opening.set_up_like(before, opened, same_sheet=True, same_rows=False)
+        return changed(kept, "shaping.runs", replace(now, chosen=was.chosen))
 
 
 def unbundled(sent: Upload) -> Several:
@@ -66,7 +73,8 @@ def unbundled(sent: Upload) -> Several:
         files.append((name, slice(start, start := start + size)))
     if not files or start != len(sent.data):
         raise LsvizError("The files did not all arrive. Choose them again.")
-    return Several(sent.name, sent.data, files=tuple(sorted(files, key=lambda file: in_order(file[0]))))
+    files.sort(key=lambda file: in_order(file[0]))
+    return Several(name_for_all([name for name, _ in files]), sent.data, files=tuple(files))
 
 
 def with_sheets(upload: Upload | None, change: ListEdit) -> Upload:
@@ -80,4 +88,5 @@ def with_sheets(upload: Upload | None, change: ListEdit) -> Upload:
         options = ReadOptions(decimal=options.decimal, day_first=options.day_first, clock=options.clock)
     if len(sheets) < 2:
         return Upload(upload.name, upload.data, replace(options, sheet=next(iter(sheets), None)))
-    return Several(upload.name, upload.data, replace(options, sheet=None), sheets=sheets)
+    options, again = replace(options, sheet=None), isinstance(upload, Several)
+    return Several(upload.name, upload.data, options, sheets=sheets, was_opened=again)
