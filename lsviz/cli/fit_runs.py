@@ -25,7 +25,7 @@ from lsviz.errors import LsvizError
 from lsviz.export import files
 from lsviz.export.spreadsheets import as_csv
 from lsviz.export.summary import answer_lines
-from lsviz.tables.several import Source, name_for_all, read_runs, run_names
+from lsviz.tables.several import Source, read_runs, run_names
 from lsviz.tables.workbooks.sheets import Workbook, is_workbook
 from lsviz.uses.runs import answer
 
@@ -91,7 +91,8 @@ def _document(
     runs = read_runs(
         sources, fit_options.reading_choices(options), lambda share: show(share, "Reading the runs")
     )
-    return stacked_runs(name_for_all(list(map(str, paths))), runs, partial(fit_options.request, options))
+    name = paths[0].name if len(paths) == 1 else f"{len(paths)} files"
+    return stacked_runs(name, runs, partial(fit_options.request, options))
 
 
 def _sources(paths: Sequence[Path], each_sheet: bool) -> Iterator[Source]:

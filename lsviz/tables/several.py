@@ -39,10 +39,6 @@ def run_names(paths: Sequence[str]) -> list[str]:
     return names
 
 
-def name_for_all(paths: Sequence[str]) -> str:
-    return f"{run_names(paths)[0]} and {len(paths) - 1:,} more" if paths[1:] else PurePath(paths[0]).name
-
-
 def read_runs(
     sources: Sequence[Source], options: ReadOptions, progress: Progress | None = None
 ) -> dict[str, Table | LsvizError]:

@@ -200,6 +200,7 @@ def test_the_next_file_of_the_same_shape_keeps_the_model_and_the_range():
     assert study(visitor.document).fit.n == 9
     assert visitor.message.text == "The model and the range of x are kept from a.csv."
     assert dropped(FILES, visitor).document.spec == ranged.spec
+    assert dropped(FILES, visitor).message.text == "The model and the range of x are kept from files."
     visitor.open_file(Upload("later.csv", "t,y\n11,3\n12,2\n13,1.5\n"))
     assert (visitor.document.spec.model, visitor.document.spec.options.x_max) == (DECAY, None)
     visitor.open_file(Upload("else.csv", "t,z\n11,3\n12,2\n13,1.5\n"))

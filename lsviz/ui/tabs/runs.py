@@ -74,6 +74,8 @@ def _sharing(stage: Stage, summary: RunsSummary | None) -> None:
         return
     shared = list(spec.shared) if spec.group else []
     names = summary.coefficients if summary and len(summary.sketches) <= limits.GROUPS else shared
+    if summary and summary.coefficients and not names:
+        say(f"Up to {limits.GROUPS} runs can share a parameter. For more, fix its value under Options.")
     if names:
         choices, label = {literal(name): name for name in names}, "Use one value for all runs"
         control(

@@ -15,7 +15,7 @@ from lsviz.documents.runs.stack import stacked_runs
 from lsviz.errors import LsvizError
 from lsviz.tables import AmbiguousFile, ReadOptions
 from lsviz.tables.preview import Preview, preview
-from lsviz.tables.several import Source, name_for_all, read_runs, run_names
+from lsviz.tables.several import Source, read_runs, run_names
 from lsviz.ui.visits.upload import Upload
 
 
@@ -36,6 +36,10 @@ class Several(Upload):
         if self.sheets:
             return preview(self.data, replace(self.options, sheet=self.sheets[0]), None)
         return preview(self.data[self.files[0][1]], self.options, None)
+
+    def rereads(self, before: Document) -> bool:
+        """Any twenty files have the same name, so that does not tell."""
+        return self.was_opened if self.files else super().rereads(before)
 
     def open(self, before: Document) -> Document | None:
         names = run_names([name for name, _ in self.files])
@@ -74,7 +78,7 @@ def unbundled(sent: Upload) -> Several:
     if not files or start != len(sent.data):
         raise LsvizError("The files did not all arrive. Choose them again.")
     files.sort(key=lambda file: in_order(file[0]))
-    return Several(name_for_all([name for name, _ in files]), sent.data, files=tuple(files))
+    return Several(sent.name, sent.data, files=tuple(files))
 
 
 def with_sheets(upload: Upload | None, change: ListEdit) -> Upload:

@@ -83,6 +83,9 @@ class Upload:
         """Made only when it is looked at, so that no reading has to keep the file's cells."""
         return preview(self.data, self.options, self.place.rows if self.place else None)
 
+    def rereads(self, before: Document) -> bool:
+        return self.name == before.table.name
+
     def open(self, before: Document) -> Document | None:
         """None while a question about the file is open."""
         last = self.reading
@@ -94,7 +97,7 @@ class Upload:
         self.reading = replace(reading, table=reading.table[:0].copy())  # The document has the cells.
         self.place = reading.place
         document = opening.following(before, from_reading(self.name, reading))
-        if self.name != before.table.name:
+        if not self.rereads(before):
             return opening.next_in_series(before, document)
         if last is None or last.choices.sheet != reading.choices.sheet:
             return opening.set_up_like(before, document, same_sheet=False, same_rows=False)

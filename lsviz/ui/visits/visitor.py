@@ -118,6 +118,7 @@ class Visitor(Learner):
             return
         self.learn(False)
         before = self.document
+        is_again = upload.rereads(before)
         try:
             document = upload.open(before)
         except LsvizError:
@@ -134,9 +135,9 @@ class Visitor(Learner):
             {t: each for t, each in self.uploads.items() if each.source in newest}
         )
         dropped = document.edits != before.edits and before.edits.summary(before.table)
-        if dropped and upload.name == before.table.name:
+        if dropped and is_again:
             self.tell("The data were read afresh, without your edits. Undo brings them back.")
-        elif upload.name != before.table.name and (kept := opening.taken_over(before, document)):
+        elif not is_again and (kept := opening.taken_over(before, document)):
             self.tell(kept)
 
     def start_like(self, first: "Visitor") -> None:
