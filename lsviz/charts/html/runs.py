@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from lsviz.analysis.runs.summary import Row
 from lsviz.charts.html.markup import body, button, join, tag
-from lsviz.charts.html.thumbnails import thumbnail
+from lsviz.charts.html.thumbnails import small_svg
 from lsviz.documents.commands.runs import ShowRun
 from lsviz.documents.commands.settings import Set
 from lsviz.documents.runs.names import shortened
@@ -18,18 +18,15 @@ _WIDEST_NAME = 24  # In characters. A longer one wraps.
 
 
 def small_multiples(summary: RunsSummary, rows: Sequence[Row], chosen: str, can_choose: bool) -> Markup:
-    """Each is framed on its own points."""
+    """Each is framed on its own points. They are inline, since a browser makes a document of each image."""
     pictures, short = summary.pictures, shortened([row.name for row in rows])
 
     def card(row: Row) -> Markup:
         if row.name not in pictures:
             sketch = summary.sketches.get(row.name)
             has_dots = sketch and np.isfinite(sketch.points[0] + sketch.points[1]).any()
-            pictures[row.name] = thumbnail(sketch.curves, sketch.points) if sketch and has_dots else ""
-        source = pictures[row.name]
-        picture = (
-            Markup('<img src="{}" alt="" loading="lazy">').format(source) if source else tag("i", "no points")
-        )
+            pictures[row.name] = small_svg(sketch.curves, sketch.points) if sketch and has_dots else ""
+        picture = Markup(pictures[row.name]) or tag("i", "no points")
         is_button = can_choose and row.name in summary.sketches
         return tag(
             "button" if is_button else "div",

@@ -15,7 +15,12 @@ _MOST_DOTS = 120
 
 
 def thumbnail(curves: Sequence[Pair], points: Pair | None = None) -> str:
-    """An SVG as a data URL, framed on the points if there are any."""
+    """As a data URL."""
+    return "data:image/svg+xml;base64," + base64.b64encode(small_svg(curves, points).encode()).decode()
+
+
+def small_svg(curves: Sequence[Pair], points: Pair | None = None) -> str:
+    """Framed on the points if there are any."""
     frame = points or curves[0]
 
     def pixels(pair: Pair) -> list[str]:
@@ -32,8 +37,7 @@ def thumbnail(curves: Sequence[Pair], points: Pair | None = None) -> str:
             0, ("".join(f"M{dot}h0" for dot in pixels((points[0][::step], points[1][::step]))), DATA, 3)
         )
     body = "".join(f'<path d="{d}" stroke="{colour}" stroke-width="{width}"/>' for d, colour, width in paths)
-    svg = (
+    return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
         f'fill="none" stroke-linecap="round">{body}</svg>'
     )
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
