@@ -7,12 +7,11 @@ from lsviz.analysis.results.prediction import axes
 from lsviz.charts.stage import Stage
 from lsviz.controls import deciding, forecasting
 from lsviz.controls.parts import Box, Choice, Part, named
-from lsviz.controls.runs import run_on_board
 from lsviz.documents import topics
 from lsviz.documents.commands.settings import Ask, Set
 from lsviz.documents.questions import every_level
 from lsviz.documents.study import Study
-from lsviz.uses import backwards, forwards, optimising, ranking, replicates, runs
+from lsviz.uses import backwards, forwards, optimising, ranking, replicates
 from lsviz.uses.answer import Use, heading
 from lsviz.uses.forecasting import USE as FORECAST
 
@@ -53,7 +52,6 @@ def points_or_means(study: Study, label: str = "Show replicates as") -> list[Par
 _QUESTIONS: dict[Use, Callable[[Stage, DiagnosedFit], list[Part]]] = {
     forwards.USE: _forwards,
     backwards.USE: _backwards,
-    runs.USE: lambda stage, _: run_on_board(stage.study),
     replicates.USE: lambda stage, _: points_or_means(stage.study, "On the chart"),
     FORECAST: forecasting.question,
     ranking.USE: deciding.ranking_question,

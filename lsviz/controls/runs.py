@@ -1,10 +1,12 @@
-"""Which run is on the board."""
+"""Which run is on the board, and the player's panel of runs."""
 
 import numpy as np
 
-from lsviz.controls.parts import Choice, Part, named
+from lsviz.charts.stage import Stage
+from lsviz.controls.parts import Choice, Part, Text, named
 from lsviz.documents.commands.runs import ShowRun
 from lsviz.documents.study import Study
+from lsviz.uses.runs import answers
 
 
 def run_on_board(study: Study) -> list[Part]:
@@ -14,3 +16,7 @@ def run_on_board(study: Study) -> list[Part]:
     found = runs.levels(study.columns, study.document.table)
     names = [found.names[place] for place in np.unique(found.index[study.in_any_run]).tolist() if place >= 0]
     return [Choice("Run on the board", ShowRun(), study.run, named(names), "menu")]
+
+
+def runs_panel(stage: Stage) -> list[Part]:
+    return [*run_on_board(stage.study), *(Text(answer.html) for answer in answers(stage))]

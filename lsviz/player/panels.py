@@ -11,6 +11,7 @@ from lsviz.charts.stage import Stage
 from lsviz.controls import audience, layers, model, predicting, sliders, sources, suggestions
 from lsviz.controls.parts import Box, Button, Cards, Choice, Group, Part, Text, named, switch, words
 from lsviz.controls.roles import roles
+from lsviz.controls.runs import runs_panel
 from lsviz.documents.commands.command import Command
 from lsviz.documents.commands.naming import NameColumns
 from lsviz.documents.commands.scenes import ReturnToView
@@ -68,6 +69,7 @@ def around(stage: Stage, standing: Standing) -> dict[str, Any]:
     document, in_lesson = study.document, standing.lesson is not None
     panels = {
         "Concentrations": [] if in_lesson else _concentrations(stage),
+        "Runs": [] if in_lesson else runs_panel(stage),
         "Data": [] if in_lesson else _data(study, standing),
         "Model": [] if in_lesson else _model(study, standing),
         "Teach": [] if in_lesson else layers.switches(study, False, not standing.locks.reveal),

@@ -24,7 +24,6 @@ USES = (
     sliding.USE,
     optimising.USE,
     testing.USE,
-    runs.USE,
     replicates.USE,
 )
 
@@ -42,4 +41,7 @@ def asked(stage: Stage) -> list[Use]:
 def kept_answers(stage: Stage) -> list[Answer]:
     """Those that are part of the work."""
     fit = stage.fit
-    return [answer for use in asked(stage) if fit for answer in use.answers(stage, fit)]
+    return [
+        *runs.answers(stage),
+        *(answer for use in asked(stage) if fit for answer in use.answers(stage, fit)),
+    ]

@@ -1,15 +1,13 @@
 """The table of runs, or of many groups."""
 
-from collections.abc import Sequence
-
-from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.runs.summary import Row
 from lsviz.charts.axes import titled
 from lsviz.charts.html.readout import give_or_take, share
 from lsviz.charts.stage import Stage
 from lsviz.documents.runs.names import in_order
 from lsviz.documents.runs.summarising import RunsSummary, runs_of, summary_of
-from lsviz.uses.answer import Answer, Remark, Use
+from lsviz.errors import LsvizError
+from lsviz.uses.answer import Answer, Remark
 
 TITLE = "Runs"
 
@@ -49,12 +47,11 @@ def answer(summary: RunsSummary, order: int = 0, figures: int = 2) -> Answer:
     return Answer(TITLE, shown, [header, *map(summary.cells, rows)], remarks)
 
 
-def _work_out(stage: Stage, _: DiagnosedFit) -> Sequence[Answer]:
-    return [answer(summary_of(stage.study), stage.view.run_order)]
-
-
-def _has_runs(stage: Stage, _: DiagnosedFit) -> bool:
-    return runs_of(stage.study) is not None
-
-
-USE = Use(TITLE, _work_out, _has_runs, _has_runs)
+def answers(stage: Stage) -> list[Answer]:
+    """Unlike a use, it needs no question and no fit of the run on the board."""
+    if stage.view.layers.hide_fit or runs_of(stage.study) is None:
+        return []
+    try:
+        return [answer(summary_of(stage.study), stage.view.run_order)]
+    except LsvizError as error:
+        return [Answer(TITLE, remarks=[Remark(str(error), "problem")])]

@@ -187,7 +187,15 @@ def test_a_live_page_has_the_table_and_nothing_of_filtered_runs(work):
     assert b"Secret" not in saved
     assert "every run" in " ".join(sent.remarks)
     assert rows(sent.document)["40C"].values == rows(work)["40C"].values
-    assert "40C" in wire.encode(Player(storage.loads(saved)).view()["around"]["panels"]["Predict"])
+    assert "40C" in wire.encode(Player(storage.loads(saved)).view()["around"]["panels"]["Runs"])
+
+
+def test_the_players_table_outlasts_a_failed_run_and_hides_with_the_fit(work):
+    def panel(document):
+        return wire.encode(Player(document).view()["around"]["panels"]["Runs"])
+
+    assert "±" in panel(ShowRun("9C").apply(work))
+    assert "±" not in panel(changed(work, "view.layers.hide_fit", True))
 
 
 def test_the_next_file_of_the_same_shape_keeps_the_model_and_the_range():

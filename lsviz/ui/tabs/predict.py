@@ -15,7 +15,7 @@ from lsviz.ui.drawing import draw
 from lsviz.ui.run import current
 from lsviz.ui.tabs import held_back
 from lsviz.ui.widgets import control, field, say
-from lsviz.uses import catalogue, optimising, ranking, runs, sliding, testing
+from lsviz.uses import catalogue, optimising, ranking, sliding, testing
 from lsviz.uses.answer import Answer, Use
 
 _PADDING, _PHONE_ROW, _ROW = 5, 56, 130  # In characters.
@@ -24,7 +24,6 @@ _PADDING, _PHONE_ROW, _ROW = 5, 56, 130  # In characters.
 def show(stage: Stage) -> None:
     fit, uses = stage.fit, {use.name: use for use in catalogue.offered(stage)}
     assert fit is not None
-    uses.pop(runs.TITLE, None)  # It has a tab of its own.
     with st.container(key="predict-bar", horizontal=True, vertical_alignment="center", gap="medium"):
         use = uses.get(_question(list(uses))) or next(iter(uses.values()))
         if len(stage.study.axes) == 1 and use not in (ranking.USE, optimising.USE):
