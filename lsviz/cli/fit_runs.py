@@ -1,4 +1,4 @@
-"""`lsviz fit` for several files, sheets or values of a column: one row for each."""
+"""`lsviz fit` for several files, sheets, columns or values of a column: one row for each."""
 
 import argparse
 import json
@@ -14,12 +14,13 @@ from lsviz.analysis.runs.solving import check_count, check_sharing
 from lsviz.cli import fit_options
 from lsviz.cli.files import check_apart, contents
 from lsviz.cli.progress import progress_bar
+from lsviz.documents.commands.stacking import stackable, stacked
 from lsviz.documents.document import Document, changed
 from lsviz.documents.levels import levels
 from lsviz.documents.runs.record import Runs
 from lsviz.documents.runs.stack import stacked_runs
 from lsviz.documents.runs.summarising import summarise, summary_of
-from lsviz.documents.study import study
+from lsviz.documents.study import outline, study
 from lsviz.errors import LsvizError
 from lsviz.export import files
 from lsviz.export.spreadsheets import as_csv
@@ -36,7 +37,7 @@ def run(options: argparse.Namespace, paths: Sequence[Path]) -> None:
     with progress_bar() as show:
         document = _shared(_document(options, paths, show))
         fitting = partial(summarise, lenient=False, progress=lambda share: show(share, "Fitting the runs"))
-        summary = summary_of(study(document, lenient=False), lambda _, now: fitting(now))
+        summary = summary_of(study(document, lenient=False), lambda _, *given: fitting(*given))
     if len(summary.failed) == len(summary.rows):
         notes = dict.fromkeys(row.note for row in summary.rows)
         each = (f"{row.name}: {row.note}" for row in summary.rows)
@@ -50,8 +51,8 @@ def run(options: argparse.Namespace, paths: Sequence[Path]) -> None:
     if about := document.table.about:
         print(about, file=sys.stderr if options.json else sys.stdout)
     if options.json:
-        header, *rows = table.full
-        result = {"runs": [dict(zip(header, row, strict=True)) for row in rows], "remarks": summary.remarks}
+        rows = [dict(zip(summary.header, row, strict=True)) for row in table.full[1:]]
+        result = {"runs": rows, "units": summary.units, "remarks": summary.remarks}
         print(json.dumps(json.loads(msgspec.json.encode(result)), indent=2))
     else:
         print(*answer_lines(table), sep="\n")
@@ -61,9 +62,9 @@ def _check(options: argparse.Namespace, paths: Sequence[Path]) -> None:
     """Before any is read, since that may take a while."""
     check_count(len(paths))
     if any(path.suffix.lower() == ".lsviz" for path in paths):
-        raise LsvizError("A .lsviz file holds its own work. Give it alone, with no --each or --each-sheet.")
-    if options.each and (len(paths) > 1 or options.each_sheet):
-        raise LsvizError("--each divides one table into runs. Give one file, and no --each-sheet.")
+        raise LsvizError("A .lsviz file holds its own work. Give it alone, with no --each option.")
+    if (options.each or options.each_column) and len(paths) > 1:
+        raise LsvizError("--each and --each-column divide one table into runs. Give one file.")
     if options.export and options.export.suffix.lower() not in _ENDINGS:
         raise LsvizError(f"To export runs, end {options.export.name} with one of {', '.join(_ENDINGS)}.")
     for path in paths if options.export else ():
@@ -73,6 +74,9 @@ def _check(options: argparse.Namespace, paths: Sequence[Path]) -> None:
 def _document(
     options: argparse.Namespace, paths: Sequence[Path], show: Callable[[float, str], None]
 ) -> Document:
+    if options.each_column:
+        wide = outline(fit_options.document_from(argparse.Namespace(**vars(options) | {"file": paths[0]})))
+        return changed(stacked(wide, stackable(wide), as_runs=True), "spec.shared", wide.spec.shared)
     if options.each:
         # As the column of groups, it is not taken for x or y.
         asked = vars(options) | {"file": paths[0], "group": getattr(options, "group", options.each)}

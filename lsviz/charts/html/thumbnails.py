@@ -15,7 +15,12 @@ _MOST_DOTS = 120
 
 
 def thumbnail(curves: Sequence[Pair], points: Pair | None = None) -> str:
-    """An SVG as a data URL, framed on the points if there are any."""
+    """As a data URL."""
+    return "data:image/svg+xml;base64," + base64.b64encode(small_svg(curves, points).encode()).decode()
+
+
+def small_svg(curves: Sequence[Pair], points: Pair | None = None) -> str:
+    """Framed on the points if there are any."""
     frame = points or curves[0]
 
     def pixels(pair: Pair) -> list[str]:
@@ -25,15 +30,14 @@ def thumbnail(curves: Sequence[Pair], points: Pair | None = None) -> str:
         x, y = _EDGE + x * (_WIDTH - 2 * _EDGE), _EDGE + (1 - np.clip(y, -1, 2)) * (_HEIGHT - 2 * _EDGE)
         return [f"{a:.1f} {b:.1f}" for a, b in zip(x, y, strict=True) if np.isfinite(a + b)]
 
-    paths = [("M" + "L".join(pixels(curve)), FIT, 2.5) for curve in curves]
+    paths = [("M" + "L".join(pixels(curve)), FIT, 1.5 if points else 2.5) for curve in curves]
     if points:
         step = 1 + points[0].size // _MOST_DOTS
         paths.insert(
             0, ("".join(f"M{dot}h0" for dot in pixels((points[0][::step], points[1][::step]))), DATA, 3)
         )
     body = "".join(f'<path d="{d}" stroke="{colour}" stroke-width="{width}"/>' for d, colour, width in paths)
-    svg = (
+    return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
         f'fill="none" stroke-linecap="round">{body}</svg>'
     )
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
