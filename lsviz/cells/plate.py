@@ -25,6 +25,10 @@ _MOST_GRIDS = 20
 _MOST_INTERLEAVED = 8
 _LONGEST_LABEL = 30
 _PART_READ = "<>"  # In the corner of Tecan's grids, which hold only the wells that were read.
+# What else may stand there. Any other word names the rows of a table, such as shops A to H by month.
+_OF_A_PLATE = re.compile(
+    r"(?i)plate|well|\brow|abs|\bod(?![a-z])|raw|read|signal|temp|r[fl]u|lum|fluo|value|elisa|(?<!\d)\d{3}(?!\d)"
+)
 
 
 class Block(NamedTuple):
@@ -34,6 +38,7 @@ class Block(NamedTuple):
     lines: dict[int, int]
     columns: dict[int, int]
     label: str = ""
+    is_sure: bool = True  # Otherwise it could as well be a table.
 
     def places(self) -> Iterator[tuple[int, int] | None]:
         for row, column in np.ndindex(len(LETTERS), ACROSS):
@@ -47,15 +52,11 @@ def note_name(signal: str) -> str:
 
 
 def find_plate(grid: Grid, options: ReadOptions) -> list[Block]:
-    """None where the user has said how the cells lie, unless they have also said that it is a plate."""
-    is_placed = options.cells or options.header_row is not None or options.transpose
-    if options.plate is False or (is_placed and not options.plate):
+    """The grids to read as a plate: those that the user says are one, or that can be nothing else."""
+    blocks = possible_plate(grid, options)
+    if not (options.plate or any(block.is_sure for block in blocks)):
         return []
-    blocks = []
-    if grid.height <= _MOST_LINES and grid.width <= _MOST_COLUMNS:
-        found = _bare(grid, options.cells) if options.cells else list(_headed(grid)) or _bare(grid, None)
-        blocks = [block for block in found if _holds_readings(grid, block)]
-    if options.plate and not blocks:
+    if not blocks:
         raise LsvizError("No plate was found. Choose its 8 × 12 readings as the cells, with no headings.")
     if len(blocks) > _MOST_GRIDS:
         raise LsvizError(
@@ -63,6 +64,16 @@ def find_plate(grid: Grid, options: ReadOptions) -> list[Block]:
             "Paste the one that you need."
         )
     return blocks
+
+
+def possible_plate(grid: Grid, options: ReadOptions) -> list[Block]:
+    """None where the user has said how the cells lie, unless they have also said that it is a plate."""
+    is_placed = options.cells or options.header_row is not None or options.last_row or options.transpose
+    is_large = grid.height > _MOST_LINES or grid.width > _MOST_COLUMNS
+    if options.plate is False or (is_placed and not options.plate) or is_large:
+        return []
+    found = _bare(grid, options.cells) if options.cells else list(_headed(grid)) or _bare(grid, None)
+    return [block for block in found if _holds_readings(grid, block)]
 
 
 def read_plate(blocks: list[Block], source: Source) -> tuple[dict[str, Any], Account]:
@@ -132,19 +143,20 @@ def _under(grid: Grid, heading: int, columns: dict[int, int], corner: str) -> It
     elif "".join(letters := list(lettered.values())[: len(LETTERS)]) == LETTERS == "".join(map(max, letters)):
         starts, after = list(lettered)[: len(LETTERS)], list(lettered.values())[len(LETTERS) :]
         steps = set(np.diff(starts).tolist())
+        is_sure = not re.search(r"[^\W\d]", corner) or bool(_OF_A_PLATE.search(corner))
         # Gen5 gives each row of wells a line for every wavelength, and names it at the line's end.
         for offset in range(steps.pop() if len(steps) == 1 and after[:1] != ["I"] else 0):
             if starts[-1] + offset < grid.height:
                 label = grid.cell(starts[0] + offset, last + 1) if last + 1 < grid.width else ""
                 lines = {row: start + offset for row, start in enumerate(starts)}
-                yield Block(heading, lines, columns, _short(label) or _title(grid, heading))
+                yield Block(heading, lines, columns, _short(label) or _title(grid, heading), is_sure)
     elif len(below) >= len(LETTERS) and (re.match("(?i)temp", corner) or not (corner or lettered)):
         # SoftMax Pro writes the temperature where the letters would be.
         after_last = heading + 1 + len(LETTERS)
         if not (grid.kinds[first : last + 1, after_last : after_last + 1] == NUMBER).any() and not any(
             n in lettered for n in below[1 : len(LETTERS)]
         ):
-            yield Block(heading, dict(enumerate(below[: len(LETTERS)])), columns)
+            yield Block(heading, dict(enumerate(below[: len(LETTERS)])), columns, is_sure=bool(corner))
 
 
 def _bare(grid: Grid, cells: str | None) -> list[Block]:
@@ -159,7 +171,7 @@ def _bare(grid: Grid, cells: str | None) -> list[Block]:
     numbers = grid.kinds == NUMBER
     if not cells and (numbers[:, 0].mean() < 0.5 or numbers[0].mean() < 0.5):
         return []
-    return [Block(None, dict(enumerate(lines)), dict(enumerate(columns)))]
+    return [Block(None, dict(enumerate(lines)), dict(enumerate(columns)), is_sure=False)]
 
 
 def _holds_readings(grid: Grid, block: Block) -> bool:

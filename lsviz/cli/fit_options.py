@@ -51,6 +51,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     add("--keep-codes", action="store_true", help="keep -999 and the like as numbers")
     add("--keep-totals", action=argparse.BooleanOptionalAction, help="fit a Total that does not add up")
     add("--transpose", action=argparse.BooleanOptionalAction, help="the data run along the rows")
+    add("--plate", action=argparse.BooleanOptionalAction, help="a grid of 8 x 12 is a plate's wells")
 
 
 def _number_or_date(text: str) -> float | str:
@@ -98,7 +99,13 @@ def document_from(options: argparse.Namespace) -> "Document":
                 "A .lsviz file holds its own model. Leave out the options, or change it in the app."
             )
         return document
-    table = table_from(options.file.name, read(data, reading_choices(options)))
+    reading = read(data, reading_choices(options))
+    if reading.choices.plate and "x" not in options:
+        raise LsvizError(
+            f"{options.file.name} is a plate. Mark its wells in the app, save the work as a .lsviz file, "
+            "and give that. To read it as a table, add --no-plate."
+        )
+    table = table_from(options.file.name, reading)
     return Document(table, request(options, table))
 
 

@@ -27,7 +27,7 @@ def following(before: Document, opened: Document) -> Document:
 
 def next_in_series(before: Document, opened: Document) -> Document:
     """Another file with the same columns, in the same units, keeps the model, its settings and the range."""
-    if before.table.credit or not before.table.size or not _is_same_shape(before, opened):
+    if before.table.credit or not before.table.size or opened.plate or not _is_same_shape(before, opened):
         return opened
     spec, old = before.spec, before.shaping
     if old.runs and spec.group == old.runs.column:

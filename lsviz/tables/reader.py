@@ -14,7 +14,7 @@ from lsviz import limits
 from lsviz.cells.chosen import chosen_layout
 from lsviz.cells.grid import Grid, too_large
 from lsviz.cells.layout.shape import NO_NUMBERS
-from lsviz.cells.plate import find_plate, read_plate
+from lsviz.cells.plate import find_plate, possible_plate, read_plate
 from lsviz.cells.reading import Account, Source, find_table, read_layout
 from lsviz.errors import LsvizError
 from lsviz.tables.encoding import as_utf8
@@ -27,6 +27,7 @@ from lsviz.wording import quoted
 @dataclasses.dataclass(frozen=True, eq=False)
 class Reading(Account):
     table: pd.DataFrame  # float64, datetime64 or text columns. Times and durations are seconds.
+    may_be_plate: bool = False  # It was read as a table, but has a plate's shape.
 
 
 def read(data: bytes | str, options: ReadOptions = UNSETTLED, lenient: bool = False) -> Reading:
@@ -42,7 +43,8 @@ def read(data: bytes | str, options: ReadOptions = UNSETTLED, lenient: bool = Fa
     for name in [] if lenient else options.kinds:
         if name not in columns:
             raise LsvizError(f"There is no column {quoted(name)}. Choose from: {', '.join(columns)}.")
-    return Reading(**vars(account), table=pd.DataFrame(columns, copy=False))
+    may_be_plate = not blocks and bool(possible_plate(source.grid, options))
+    return Reading(**vars(account), table=pd.DataFrame(columns, copy=False), may_be_plate=may_be_plate)
 
 
 def open_source(data: bytes | str, options: ReadOptions) -> Source:

@@ -67,6 +67,9 @@ def _read(source: Source, options: ReadOptions) -> Table | LsvizError:
         return source.data
     try:
         own = options if source.sheet is None else replace(options, sheet=source.sheet)
-        return table_from(source.name, read(source.data, own, lenient=True))
+        reading = read(source.data, own, lenient=True)
+        if reading.choices.plate:
+            return LsvizError("It is a plate. Open it by itself in the app, and mark its wells.")
+        return table_from(source.name, reading)
     except LsvizError as error:
         return error.with_traceback(None)

@@ -36,7 +36,7 @@ def show(stage: Stage) -> None:
     with menu, st.container(key="sharing", width="stretch" if adjusting else 340, gap="xsmall"):
         if view == _LIVE_PAGE:
             _heading("Live page", "Back", None)
-            live_page.show(study, name, _download(name, ".html"))
+            live_page.show(study, name, download(name, ".html"))
             return
         _picture(study, name, adjusting)
         if adjusting:
@@ -46,12 +46,12 @@ def show(stage: Stage) -> None:
         say(sharing.contents(study, results=current().visitor.results))
         row = st.container(horizontal=True, gap="xsmall", wrap=False)
         with row:
-            button("Save as a .lsviz file", _download(name, ".lsviz"))
+            button("Save as a .lsviz file", download(name, ".lsviz"))
         _link(study, row)
         _start_over()
 
 
-def _download(name: str, ending: str) -> dict[str, str]:
+def download(name: str, ending: str) -> dict[str, str]:
     return {"type": "download", "kind": ending, "name": name + ending}
 
 
@@ -98,7 +98,7 @@ def _files(study: Study, name: str) -> None:
     refusals = {ending: kind.refusal(study) for ending, kind in FORMATS.items()}
     with st.container(key="files", horizontal=True, gap="xsmall"):
         for ending, kind in FORMATS.items():
-            button(f"{kind.label} ({ending})", _download(name, ending), disabled=bool(refusals[ending]))
+            button(f"{kind.label} ({ending})", download(name, ending), disabled=bool(refusals[ending]))
     if words := " ".join(filter(None, [sharing.exported(study), *dict.fromkeys(refusals.values())])):
         say(words)
     with st.expander("Copy the equation", type="compact"):

@@ -10,7 +10,7 @@ from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.inverse import MOST_READINGS, Crossing, read_backwards
 from lsviz.cells.plate import WELLS
 from lsviz.charts.stage import Stage
-from lsviz.documents.plates.plate import CONCENTRATION, NET, Kind, Plate
+from lsviz.documents.plates.plate import CONCENTRATION, NET, Plate
 from lsviz.documents.plates.selection import in_words
 from lsviz.documents.study import Study
 from lsviz.documents.teaching.memory import remembered
@@ -23,6 +23,8 @@ from lsviz.wording import counted, listed
 # The usual limits for a ligand-binding assay, in percent.
 MOST_CV = 20
 RECOVERY = (80, 120)
+
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -65,20 +67,29 @@ def _work_out(stage: Stage, fit: DiagnosedFit) -> list[Answer]:
     ):
         raise LsvizError("There are too few standards for this curve. Mark more, or choose a simpler curve.")
     key = plate, study.document.edits
-    return remembered(fit, "assay", key, lambda: [_samples(study, fit, plate), _standards(study, fit, plate)])
+    return remembered(fit, "assay", key, lambda: _answers(study, fit, plate))
 
 
-def _sets(study: Study, fit: DiagnosedFit, plate: Plate, kind: Kind) -> Iterator[_Set]:
-    edits, y, sets = study.document.edits, study.columns[fit.spec.y], plate.replicates(kind)
+def _answers(study: Study, fit: DiagnosedFit, plate: Plate) -> list[Answer]:
+    samples, standards = (list(plate.replicates(kind).items()) for kind in ("sample", "standard"))
+    sets = list(_sets(study, fit, plate, samples + standards))
+    return [_samples(study, fit, plate, sets[: len(samples)]), _standards(fit, sets[len(samples) :])]
+
+
+def _sets(
+    study: Study, fit: DiagnosedFit, plate: Plate, sets: list[tuple[tuple[str, float], list[int]]]
+) -> Iterator[_Set]:
+    """The whole plate in one search, whose cost is in its steps and hardly in its size."""
+    edits, y = study.document.edits, study.columns[fit.spec.y]
     unused = edits.left_out | edits.deleted
-    readings = [
-        [float(y[n]) for n in rows if n not in unused and np.isfinite(y[n])] for rows in sets.values()
-    ]
+    readings = [[float(y[n]) for n in rows if n not in unused and np.isfinite(y[n])] for _, rows in sets]
     if any(len(own) > MOST_READINGS for own in readings):
-        raise LsvizError(f"A {kind} can have up to {MOST_READINGS} wells. Mark fewer as the same one.")
+        raise LsvizError(
+            f"A sample or standard can have up to {MOST_READINGS} wells. Mark fewer as the same one."
+        )
     asked = [each for own in readings if own for each in (own, *([value] for value in own))]
     found = iter(read_backwards(fit, CONCENTRATION, asked) if asked else ())
-    for ((name, amount), rows), own in zip(sets.items(), readings, strict=True):
+    for ((name, amount), rows), own in zip(sets, readings, strict=True):
         notes = [f"{in_words(out)} left out"] if (out := [row for row in rows if row in unused]) else []
         unread = {
             row: plate.note(study.columns, row) for row in rows if row not in unused and np.isnan(y[row])
@@ -94,7 +105,7 @@ def _nearest(crossings: list[Crossing], x: float) -> Crossing:
     return min(crossings, key=lambda each: abs(each.x - x))
 
 
-def _samples(study: Study, fit: DiagnosedFit, plate: Plate) -> Answer:
+def _samples(study: Study, fit: DiagnosedFit, plate: Plate, sets: list[_Set]) -> Answer:
     """No number is given outside the standards, where nothing has tested the curve."""
     doses = fit.columns[CONCENTRATION][fit.rows]
     low, high = float(doses[doses > 0].min()), float(doses.max())
@@ -104,8 +115,7 @@ def _samples(study: Study, fit: DiagnosedFit, plate: Plate) -> Answer:
     full: list[list[Cell]] = [
         ["sample", "wells", "n", f"mean {fit.spec.y}", "dilution", title, "low", "high", "CV (%)", "note"]
     ]
-    outside = 0
-    for each in _sets(study, fit, plate, "sample"):
+    for each in sets:
         within, times, notes = [x for x in each.crossings if low <= x.x <= high], each.amount, each.notes
         values: list[float | None] = [None, None, None]
         texts, cv = [UNDEFINED, UNDEFINED], None
@@ -118,7 +128,7 @@ def _samples(study: Study, fit: DiagnosedFit, plate: Plate) -> Answer:
         elif within:
             notes = ["the curve gives it more than once", *notes]
         elif each.mean is not None:
-            is_above, outside = abs(each.mean - at_high) < abs(each.mean - at_low), outside + 1
+            is_above = abs(each.mean - at_high) < abs(each.mean - at_low)
             texts[0] = f"{'>' if is_above else '<'} {significant((high if is_above else low) * times)}"
             notes = [f"{'above' if is_above else 'below'} the standards", *notes]
         note, wells = "; ".join([*_scattered(cv), *notes]), in_words(each.rows)
@@ -131,25 +141,34 @@ def _samples(study: Study, fit: DiagnosedFit, plate: Plate) -> Answer:
         shown = [[*row[:2], *row[3:]] for row in shown]
     remarks = [
         *_doubts(fit, at_high < at_low),
-        *[Remark(f"Outside the standards, and so given no value: {counted(outside, 'sample')}.", "plain")]
-        * bool(outside),
         Remark(
             f"{_blank(study, fit, plate)} Concentrations are of the undiluted samples. "
             "The interval allows for the scatter of the wells and the uncertainty of the curve."
         ),
         *warnings(fit, beyond=False),
     ]
-    return Answer("Samples", shown, full, remarks)
+    return Answer("Samples", shown, full, remarks, _tally(shown[1:]))
 
 
-def _standards(study: Study, fit: DiagnosedFit, plate: Plate) -> Answer:
+def _tally(rows: list[list[str]]) -> str:
+    """The table scrolls, so what needs a second look is named above it."""
+    noted = list(dict.fromkeys(row[0] for row in rows if row[-1]))
+    if len(noted) > _MOST_NAMED:
+        noted[_MOST_NAMED - 1 :] = [f"{len(noted) - _MOST_NAMED + 1} more"]
+    return (
+        f"{counted(len(rows), 'sample')}."
+        + f" See the note{'s' * (len(noted) > 1)} on {listed(noted)}." * bool(noted)
+    )
+
+
+def _standards(fit: DiagnosedFit, sets: list[_Set]) -> Answer:
     title, (least, most) = heading(fit, CONCENTRATION), RECOVERY
     shown = [[title, "wells", "found", "recovery", "CV", "note"]]
     full: list[list[Cell]] = [
         [title, "wells", "n", f"mean {fit.spec.y}", "found", "recovery (%)", "CV (%)", "note"]
     ]
     poor = []
-    for each in sorted(_sets(study, fit, plate, "standard"), key=lambda each: -each.amount):
+    for each in sorted(sets, key=lambda each: -each.amount):
         found = recovery = cv = None
         notes, nominal = each.notes, f"{each.amount:.6g}"
         if each.amount and each.crossings:
@@ -184,11 +203,15 @@ def _doubts(fit: DiagnosedFit, falls: bool) -> Iterator[Remark]:
 def _blank(study: Study, fit: DiagnosedFit, plate: Plate) -> str:
     edits = study.document.edits
     rows = plate.blanks(study.columns, edits.left_out | edits.deleted)
-    if fit.spec.y == plate.signal or not rows:
-        return "No blank is subtracted."
-    level = significant(float(study.columns[plate.signal][rows].mean()))
+    made_from = {each.name: each.sources for each in study.document.new_columns()}
+    if NET not in made_from.get(fit.spec.y, (fit.spec.y,)):
+        return f"The curve is of {fit.spec.y}, and not of the {NET}."
+    reference = f"Each well is {plate.signal} less {plate.reference}. " * bool(plate.reference)
+    if not rows:
+        return f"{reference}No blank is subtracted."
+    level = significant(float(plate.readings(study.columns)[rows].mean()))
     wells = ", ".join(WELLS[row] for row in sorted(rows))
-    return f"The {NET} has the blank subtracted: {level}, from {wells}."
+    return f"{reference}The {NET} has the blank subtracted: {level}, from {wells}."
 
 
 USE = Use("Concentrations", _work_out, _is_offered, _is_offered)

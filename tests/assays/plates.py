@@ -10,7 +10,8 @@ LETTERS = "ABCDEFGH"
 STANDARDS = np.array([1000, 500, 250, 125, 62.5, 31.25, 15.625, 0])
 SAMPLES = np.array([300, 80, 2500, 4, 640, 45, 150, 22])  # In the wells, after dilution.
 MARKS = (
-    MarkStandards("A1:H2", "1000 pg/mL", ends_at_zero=True),
+    MarkStandards("A1:G2", "1000 pg/mL"),
+    MarkStandards("H1:H2", "0"),
     MarkSamples("A3:H4", dilution="1:10"),
     MarkBlanks("G12:H12"),
 )

@@ -3,6 +3,7 @@
 import io
 import json
 from functools import cache
+from pathlib import Path
 
 import lmfit
 import numpy as np
@@ -14,10 +15,19 @@ from lsviz.cells.plate import WELLS
 from lsviz.charts.stage import Stage
 from lsviz.cli import main
 from lsviz.documents import storage
-from lsviz.documents.commands.marking import ClearWells, LeaveOutWells, MarkBlanks, MarkSamples, MarkStandards
+from lsviz.documents.commands.marking import (
+    ChooseReference,
+    ClearWells,
+    LeaveOutWells,
+    MarkBlanks,
+    MarkLike,
+    MarkSamples,
+    MarkStandards,
+)
 from lsviz.documents.commands.remodelling import Remodel
 from lsviz.documents.commands.settings import Set
 from lsviz.documents.document import changed
+from lsviz.documents.opening import next_in_series
 from lsviz.documents.parcel import parcel
 from lsviz.documents.shaping import Filter
 from lsviz.documents.sharing import contents
@@ -91,6 +101,7 @@ def test_samples_have_their_dilution_interval_and_cv():
         (None, "below the standards"),
     ]
     assert [row[3] for row in kept_answers(Stage(ours))[0].shown[3:5]] == ["> 10,000", "< 156.2"]
+    assert kept_answers(Stage(ours))[0].lead == "8 samples. See the notes on S3 and S4."
 
 
 def test_each_standard_has_its_recovery():
@@ -187,6 +198,57 @@ def test_a_sample_that_is_marked_again_keeps_its_name_and_place():
     assert [(well.name, well.amount) for well in wells if well.name] == [("S1", 10)] * 2 + [("S2", 50)] * 2
 
 
+def test_a_series_may_end_in_its_blank():
+    for text in ("1000", "1000 500 250 125 62.5 31.25 15.625"):
+        solved = study(opened(FILE, MarkStandards("A1:H2", text, ends_in_blank=True), QUICK))
+        assert solved.fit.observed == pytest.approx(READINGS[:7, :2].ravel() - READINGS[7, :2].mean())
+
+
+@pytest.mark.parametrize("names", ["a\tb\r\nc\t\r\n", "a\ta\tb\tb\nc\tc\t\t\n"])
+def test_pasted_names_lie_as_the_plate_does(names):
+    wells = marked(MarkSamples("B4:A1", names, replicates="2 side by side"))
+    assert wells == {"A1": "a", "A2": "a", "A3": "b", "A4": "b", "B1": "c", "B2": "c"}
+
+
+def test_pasted_dilutions_run_along_the_rows():
+    plate = opened(FILE, MarkSamples("A1:B2", dilution="2\t3 4\t5", replicates="None")).plate
+    assert {WELLS[well.row]: well.amount for well in plate.wells} == {"A1": 2, "A2": 3, "B1": 4, "B2": 5}
+
+
+def test_names_left_in_the_box_never_join_two_samples():
+    wells = marked(MARKS[0], MarkSamples("A3:B4", "mouse"), MarkSamples("C3:D4", "mouse"))
+    assert [wells[f"{letter}3"] for letter in "ABCD"] == ["mouse 1", "mouse 2", "mouse 3", "mouse 4"]
+    with pytest.raises(LsvizError, match="“liver” already"):
+        marked(MARKS[0], MarkSamples("A3:B4", "liver, lung"), MarkSamples("C3:D4", "liver, lung"))
+
+
+def test_the_next_plate_takes_the_marks_only_when_asked_and_never_the_names():
+    first = opened(FILE, *MARKS, MarkSamples("A3:H4", "patient"), QUICK)
+    second = next_in_series(first, opened(grid(cells(2 * READINGS))))
+    assert second.spec.model == Line() and not second.plate.wells
+    ours, theirs = table(study(MarkLike(first.plate, first.spec.model).apply(second))), table(study(first))
+    assert [row["sample"] for row in ours] == [f"S{number}" for number in range(1, 9)]
+    assert ours[0]["concentration"] == pytest.approx(theirs[0]["concentration"])
+
+
+def test_a_second_wavelength_is_subtracted_well_by_well():
+    smudges = np.random.default_rng(0).uniform(0, 0.3, (8, 12)).round(3)
+    text = f"450\n{grid(cells(READINGS + smudges))}\n570\n{grid(cells(smudges))}"
+    sent = parcel(opened(text, ChooseReference("signal 570"), *MARKS, QUICK)).document
+    for ours, theirs in zip(table(study(sent)), table(study(opened(FILE, *MARKS, QUICK))), strict=True):
+        assert ours == pytest.approx(theirs)
+
+
+def test_a_plate_with_no_marks_is_not_fitted_against_its_rows(tmp_path, capsys):
+    paths = [str(tmp_path / name) for name in ("a.csv", "b.csv")]
+    for path in paths:
+        Path(path).write_text(FILE)
+    for files in (paths[:1], paths):
+        with pytest.raises(SystemExit) as stop:
+            main(["fit", *files])
+        assert "is a plate" in f"{stop.value}{capsys.readouterr().err}"
+
+
 @pytest.mark.parametrize(
     ("command", "words"),
     [
@@ -200,6 +262,7 @@ def test_a_sample_that_is_marked_again_keeps_its_name_and_place():
         (MarkSamples("A6:B8"), "do not divide"),
         (MarkSamples("A9:B10"), "no readings"),
         (MarkSamples("A3:H4", "a, b"), "2 names for 8 samples"),
+        (MarkSamples("A3:H4", "a\tb\nc\td\ne\tf"), "3 × 2 names do not lie over 8 × 2"),
     ],
 )
 def test_bad_marks_are_refused_with_their_cause(command, words):
@@ -214,5 +277,5 @@ def test_too_few_standards_give_no_concentration(standards):
 
 
 def test_a_series_marked_from_the_wrong_end_is_questioned():
-    solved = study(opened(FILE, MarkStandards("H1:A2", "1000"), QUICK, MARKS[1]))
+    solved = study(opened(FILE, MarkStandards("H1:A2", "1000"), QUICK, MARKS[2]))
     assert "from the other end" in kept_answers(Stage(solved))[0].html

@@ -58,7 +58,7 @@ def test_each_file_gives_the_same_wells(data):
 def test_bare_readings_and_part_of_a_plate():
     full = np.nan_to_num(READINGS, nan=0.04)
     bare = "\n".join("\t".join(row) for row in cells(full))
-    np.testing.assert_array_equal(read(bare).table["signal"], full.ravel())
+    np.testing.assert_array_equal(read(bare, ReadOptions(plate=True)).table["signal"], full.ravel())
     chosen = read("Some words\n" + bare, ReadOptions(cells="A2:L9", plate=True))
     np.testing.assert_array_equal(chosen.table["signal"], full.ravel())
     part = read("<>,3,4\nB,0.1,0.2\nC,0.3,0.4\n\nEnd Time:,10:42\n").table.dropna()
@@ -91,6 +91,16 @@ def test_a_comma_that_could_mark_thousands_is_asked_about():
         1.101,
         1101,
     ]
+
+
+@pytest.mark.parametrize("top", ["", NUMBERS + "\n", "product\t" + NUMBERS + "\n"])
+def test_a_grid_that_could_be_a_table_stays_one_until_asked(top):
+    rows = cells(np.nan_to_num(READINGS, nan=0.04))
+    labels = [f"{letter}\t" * ("product" in top) for letter in LETTERS]
+    data = top + "".join(label + "\t".join(row) + "\n" for label, row in zip(labels, rows, strict=True))
+    assert read(data).may_be_plate
+    assert read(data).table.equals(read(data, ReadOptions(plate=False)).table)
+    assert read(data, ReadOptions(plate=True)).table["signal"][12] == READINGS[1, 0]
 
 
 def test_other_tables_stay_tables():

@@ -53,6 +53,24 @@ def test_they_are_offered_where_the_headings_or_the_data_call_for_it(text, count
     assert len(likely_replicates(outline(opened(text)))) == count
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "WT,,,KO,,",
+        "WT,WT,WT,KO,KO,KO",
+        "WT_1,WT_2,WT_3,KO_1,KO_2,KO_3",
+        "WT:Y1,WT:Y2,WT:Y3,KO:Y1,KO:Y2,KO:Y3",
+    ],
+)
+def test_two_conditions_in_triplicate_get_a_curve_each(header):
+    body = pd.DataFrame(np.column_stack([X, READINGS, 2 * READINGS])).to_csv(index=False, header=False)
+    document = opened(f"dose,{header}\n{body}")
+    found, used = answers(Replicate(tuple(likely_replicates(outline(document)))).apply(document))
+    assert len(used) == 48
+    means = {(row[0], row[1]): row[3] for row in found["Replicates"]}
+    assert [means[1, "WT"], means[1, "KO"]] == pytest.approx(READINGS[0].mean() * np.array([1, 2]))
+
+
 def test_no_example_is_taken_for_replicates():
     assert [name for name in EXAMPLES if likely_replicates(outline(example(name)))] == []
 

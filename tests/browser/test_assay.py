@@ -1,10 +1,11 @@
-"""An ELISA from the reader's file to its concentrations, in nine steps."""
+"""An ELISA from the reader's file to a workbook of concentrations, in nine steps."""
 
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
 from tests.assays.plates import SAMPLES, cells, elisa, grid
-from tests.browser.driver import number
+from tests.browser.driver import download, number
 
 
 def choose(app, first, last):
@@ -18,10 +19,8 @@ def samples(app):
 
 def test_an_elisa_from_file_to_concentrations(app):
     app.upload("plate.csv", "Results;450 nm\n\n" + grid(cells(elisa()), ";").replace(".", ","))
-    choose(app, "H1", "H2")
-    app.click("Blanks")
-    choose(app, "A1", "G2")
-    app.type("Highest, or a list", "1000 pg/mL").click("Standards")
+    choose(app, "A1", "H2")
+    app.type("Highest, or a list", "1000 pg/mL").click("Then blank").click("Standards")
     app.page.locator('[data-well="A3"]').click()
     for key in ("Shift+ArrowRight", "Shift+PageDown"):
         app.page.keyboard.press(key)
@@ -32,6 +31,7 @@ def test_an_elisa_from_file_to_concentrations(app):
         10 * SAMPLES[0], 0.03
     )
     expect(samples(app).nth(2)).to_contain_text("above the standards")
+    assert "Samples" in openpyxl.load_workbook(download(app, "Workbook").open("rb")).sheetnames
 
     app.page.locator('[data-well="A4"]').click()
     app.click("Leave out").reload()

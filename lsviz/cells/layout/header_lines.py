@@ -118,10 +118,20 @@ def _lines_above(shape: Shape, line: int) -> list[int]:
 
 
 def _is_full(shape: Shape, line: int) -> bool:
-    filled = sum(map(bool, words_on(shape, line, list(shape.kinds))))
+    words = words_on(shape, line, list(shape.kinds))
+    filled = sum(map(bool, words))
     if filled == 1 and len(shape.kinds) == 2:  # A title, unless it is over the second column.
         return bool(shape.grid.kinds[shape.corner, line] == BLANK)
-    return 2 * filled >= len(shape.kinds) and filled >= min(2, len(shape.kinds))
+    is_half_full = 2 * filled >= len(shape.kinds) and filled >= min(2, len(shape.kinds))
+    return is_half_full or merged_width(words) > 1
+
+
+def merged_width(words: list[str]) -> int:
+    """3 for "dose,Control,,,Treated,,", where each name was merged over its replicates. Otherwise 1."""
+    places = [place for place, word in enumerate(words) if word]
+    width = places[2] - places[1] if len(places) > 2 else 0
+    is_even = width > 2 and [*places, len(words)] == [0, *range(1, len(words) + 1, width)]
+    return width if is_even else 1
 
 
 def _is_words(shape: Shape, line: int) -> bool:

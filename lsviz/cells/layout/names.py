@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
-from lsviz.cells.layout.header_lines import Header, words_on
+from lsviz.cells.layout.header_lines import Header, merged_width, words_on
 from lsviz.cells.layout.shape import Shape
 from lsviz.typed.units import looks_like_unit, unit_in
 
@@ -11,6 +11,8 @@ from lsviz.typed.units import looks_like_unit, unit_in
 def column_names(shape: Shape, header: Header, columns: list[int]) -> list[str]:
     """A different name for each column; one that has none is called by its place in the file."""
     names = words_on(shape, header.names, columns)
+    if (width := merged_width(names)) > 1:
+        names[1:] = [name for name in names[1::width] for _ in range(width)]
     groups = words_on(shape, header.groups, columns)
     clashing = {name for name, count in Counter(names).items() if name and count > 1}
     for start, stop in pairwise([*(i for i, group in enumerate(groups) if group), len(names)]):

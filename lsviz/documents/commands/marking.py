@@ -1,9 +1,9 @@
 """Saying what a plate's wells hold. Each command is about the rectangle that the user has chosen."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
-from itertools import count
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import count, islice
 
 import numpy as np
 from msgspec.structs import replace
@@ -46,7 +46,7 @@ class _OnWells(Edit, frozen=True):
         marked = changed(document, "shaping.plate", self.marked(document, document.plate, wells))
         is_unchosen = not document.shelved and document.spec.model == usual_model(document)
         if is_unchosen and (model := usual_model(marked)) != document.spec.model:
-            return changed(changed(marked, "spec.model", model), "view.log_x", isinstance(model, Curve))
+            return _fitted_by(marked, model)
         return marked
 
     def marked(self, document: Document, plate: Plate, wells: Selection) -> Plate:
@@ -66,7 +66,7 @@ class MarkBlanks(_OnWells, frozen=True):
 class MarkStandards(_OnWells, frozen=True):
     concentrations: str = ""  # The highest, or a list. A unit may follow.
     step: str = "2"
-    ends_at_zero: bool = False
+    ends_in_blank: bool = False
     replicates: str = AUTOMATIC
 
     def marked(self, document: Document, plate: Plate, wells: Selection) -> Plate:
@@ -81,9 +81,9 @@ class MarkStandards(_OnWells, frozen=True):
         amounts = _numbers("Concentrations", re.sub(_UNIT, "", text), style)
         if not amounts:
             raise LsvizError("Type the highest standard's concentration, or a list of them all.")
-        if len(amounts) > 1 and self.ends_at_zero and 0 not in amounts:
+        if len(amounts) > 1 and self.ends_in_blank and 0 not in amounts:
             amounts.append(0.0)
-        sets = self._sets(wells, amounts, document.own_columns()[plate.signal])
+        sets = self._sets(wells, amounts, plate.readings(document.own_columns()))
         if len(amounts) == 1:
             amounts = self._series(amounts[0], len(sets), style)
         if len(amounts) != len(sets):
@@ -92,7 +92,9 @@ class MarkStandards(_OnWells, frozen=True):
                 "Type one for each, or choose other wells."
             )
         marks = (
-            Well(row, "standard", each) for each, rows in zip(amounts, sets, strict=True) for row in rows
+            Well(row, "blank" if self.ends_in_blank and not each else "standard", each)
+            for each, rows in zip(amounts, sets, strict=True)
+            for row in rows
         )
         return replace(_with(plate, wells, marks), unit=unit)
 
@@ -120,7 +122,7 @@ class MarkStandards(_OnWells, frozen=True):
         if len(steps) > 1:
             raise LsvizError("Give one step, such as 2. For uneven steps, list the concentrations.")
         series = [to_figures(top * steps[0] ** -place, 12) for place in range(length)]
-        return [*series[:-1], 0.0] if self.ends_at_zero and length > 1 else series
+        return [*series[:-1], 0.0] if self.ends_in_blank and length > 1 else series
 
 
 class MarkSamples(_OnWells, frozen=True):
@@ -129,38 +131,64 @@ class MarkSamples(_OnWells, frozen=True):
     replicates: str = AUTOMATIC
 
     def marked(self, document: Document, plate: Plate, wells: Selection) -> Plate:
-        columns, sets = document.own_columns(), self._sets(plate, wells)
-
-        def is_read(row: int) -> bool:
-            return bool(np.isfinite(columns[plate.signal][row]) or plate.note(columns, row))
-
-        sets = [rows for rows in sets if any(map(is_read, rows))]
-        if not sets:
+        columns, text = document.own_columns(), self.sample_names[:_LONGEST_TEXT]
+        readings = plate.readings(columns)
+        if "\t" in text and "\n" in text.strip("\r\n"):
+            sets, names = self._as_pasted(wells, text)
+        else:
+            sets, names = self._sets(plate, wells), _names(text)
+        read = [
+            rows for rows in sets if any(np.isfinite(readings[n]) or plate.note(columns, n) for n in rows)
+        ]
+        if not read:
             raise LsvizError("These wells have no readings. Choose others.")
-        dilutions = _folds("Dilution", self.dilution, document.table.style)
-        text = self.sample_names[:_LONGEST_TEXT].strip()
-        parts = re.split(r"[\n\t]" if re.search(r"[\n\t]", text) else "[,;]", text)
-        names = [name.strip()[:LONGEST_NAME] for name in parts if name.strip()]
+        if len(names) == len(sets):
+            names = [name for name, rows in zip(names, sets, strict=True) if rows in read]
+        sets, dilutions = read, _folds("Dilution", self.dilution, document.table.style)
         for noun, given in (("name", names), ("dilution", dilutions)):
             if len(given) not in (0, 1, len(sets)):
                 raise LsvizError(
                     f"There are {counted(len(given), noun)} for {counted(len(sets), 'sample')}. "
                     "Type one for each, or choose other wells."
                 )
-        if len(names) == 1 < len(sets) and len(dilutions) <= 1:
-            names = [f"{names[0][: LONGEST_NAME - 3]} {number + 1}" for number in range(len(sets))]
+        if "\t" in self.dilution.strip() and len(dilutions) > 1:  # Pasted cells run along the rows.
+            dilutions = [dilutions[sorted(sets, key=min).index(rows)] for rows in sets]
+        others = {(well.name, well.amount) for well in plate.wells if well.row not in wells}
         # Samples that are marked again keep whatever is not typed.
         was = {frozenset(rows): key for key, rows in plate.replicates("sample").items()}
-        taken = {well.name for well in plate.wells if well.row not in wells}
-        taken.update(was[key][0] for rows in sets if (key := frozenset(rows)) in was)
-        fresh = (name for number in count(1) if (name := f"S{number}") not in taken)
+        taken = {name for name, _ in others}
+        if len(names) == 1 < len(sets) and len(dilutions) <= 1:
+            names = list(islice(_unused(f"{names[0][: LONGEST_NAME - 3]} ", taken), len(sets)))
+        fresh = _unused("S", taken | {was[key][0] for rows in sets if (key := frozenset(rows)) in was})
         marks = []
         for place, rows in enumerate(sets):
             name, dilution = was.get(frozenset(rows), ("", 1.0))
             name = names[place % len(names)] if names else name or next(fresh)
             dilution = dilutions[place % len(dilutions)] if dilutions else dilution
+            if (name, dilution) in others:  # The names of the last wells may still stand in the box.
+                raise LsvizError(
+                    f"Other wells are “{name}” already. Type other names, or choose all its wells at once."
+                )
             marks += [Well(row, "sample", dilution, name) for row in rows]
         return _with(plate, wells, marks)
+
+    def _as_pasted(self, wells: Selection, text: str) -> tuple[list[list[int]], list[str]]:
+        """A block of cells lies as the plate does, with a name for each well or for each sample."""
+        lines = [line.split("\t") for line in text.strip("\r\n").splitlines()]
+        upright, sets = np.sort(wells, axis=None).reshape(wells.shape), defaultdict(list)
+        height, width = len(lines), max(map(len, lines))
+        tile = wells.shape[0] // height, wells.shape[1] // width
+        is_whole = tile in TILES.values() and wells.shape == (tile[0] * height, tile[1] * width)
+        if not is_whole:
+            raise LsvizError(
+                f"{height} × {width} names do not lie over {wells.shape[0]} × {wells.shape[1]} wells. "
+                "Paste a name for each well or for each sample, as they lie on the plate."
+            )
+        for (across, down), row in np.ndenumerate(upright.T):
+            for name in lines[down // tile[0]][across // tile[1] :][:1]:
+                sets[name.strip()[:LONGEST_NAME]].append(int(row))
+        sets.pop("", None)
+        return list(sets.values()), list(sets)
 
     def _sets(self, plate: Plate, wells: Selection) -> list[list[int]]:
         """As they are already, or else as the standards lie."""
@@ -188,8 +216,40 @@ class ChooseSignal(Edit, frozen=True):
     value: str = ""
 
     def apply(self, document: Document) -> Document:
-        is_known = document.plate and self.value in signals(document.table)
-        return changed(document, "shaping.plate.signal", self.value) if is_known else document
+        if not (plate := document.plate) or self.value not in signals(document.table):
+            return document
+        reference = "" if plate.reference == self.value else plate.reference
+        return changed(document, "shaping.plate", replace(plate, signal=self.value, reference=reference))
+
+
+class ChooseReference(Edit, frozen=True):
+    aimed = True
+    value: str = ""
+
+    def apply(self, document: Document) -> Document:
+        is_known = document.plate and self.value in {"", *signals(document.table)} - {document.plate.signal}
+        return changed(document, "shaping.plate.reference", self.value) if is_known else document
+
+
+class MarkLike(Edit, frozen=True):
+    """As another plate was marked and fitted. Its samples were other ones, so their names stay behind."""
+
+    aimed = True
+    plate: Plate
+    model: Model
+
+    def apply(self, document: Document) -> Document:
+        if (own := document.plate) is None:
+            return document
+        names = dict.fromkeys(well.name for well in self.plate.wells if well.name)
+        numbered = {name: f"S{number}" for number, name in enumerate(names, 1)}
+        wells = tuple(replace(well, name=numbered.get(well.name, "")) for well in self.plate.wells)
+        like = self.plate if self.plate.suits(document.table) else replace(own, unit=self.plate.unit)
+        return _fitted_by(changed(document, "shaping.plate", replace(like, wells=wells)), self.model)
+
+
+def _fitted_by(document: Document, model: Model) -> Document:
+    return changed(changed(document, "spec.model", model), "view.log_x", isinstance(model, Curve))
 
 
 def usual_model(document: Document) -> Model:
@@ -208,6 +268,15 @@ def _with(plate: Plate, wells: Selection, marks: Iterable[Well]) -> Plate:
     first = next((place for place, well in enumerate(plate.wells) if well.row in wells), len(plate.wells))
     later = (well for well in plate.wells[first:] if well.row not in wells)
     return replace(plate, wells=(*plate.wells[:first], *marks, *later))
+
+
+def _names(text: str) -> list[str]:
+    parts = re.split(r"[\n\t]" if re.search(r"[\n\t]", text.strip()) else "[,;]", text)
+    return [name.strip()[:LONGEST_NAME] for name in parts if name.strip()]
+
+
+def _unused(stem: str, taken: set[str]) -> Iterator[str]:
+    return (name for number in count(1) if (name := f"{stem}{number}") not in taken)
 
 
 def _numbers(box: str, text: str, style: ReadOptions) -> list[float]:

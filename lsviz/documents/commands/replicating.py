@@ -1,6 +1,7 @@
 """Several columns of a wide sheet as replicates of one y, and telling when they are likely to be."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from lsviz.arrays import Vector
 from lsviz.documents.commands.command import Edit
 from lsviz.documents.commands.stacking import Stack, stackable
 from lsviz.documents.document import Document, changed
+from lsviz.documents.edits import Cell
 from lsviz.documents.study import Study, outline
 from lsviz.documents.table import Table
 from lsviz.errors import LsvizError
@@ -18,9 +20,9 @@ from lsviz.wording import unused_name
 
 _ROWS_LOOKED_AT = 1_000
 _MOST_OFFERED = 12
-_WORD = r"(?<![^\W_])(?:rep(?:l|licate|eat)?|trial|run|try|reading|measurement|well)s?\.?"
+_WORD = r"(?<![^\W_])(?:rep(?:l|licate|eat)?|(?<=:)y|trial|run|try|reading|measurement|well)s?\.?"
 # A number or a letter that tells one replicate from the next. A unit may follow it.
-_TAG = rf"(?i)[\s_.#(-]*(?P<word>{_WORD})?[\s_.#-]*(?:(?<!\d)\d\d?|(?<![^\W_])[a-l])\)?(?=\s*(?:[(\[].*)?$)"
+_TAG = rf"(?i)[\s_.#:(-]*(?P<word>{_WORD})?[\s_.#-]*(?:(?<!\d)\d\d?|(?<![^\W_])[a-l])\)?(?=\s*(?:[(\[].*)?$)"
 # The scatter between columns, as a share of that along them, up to which they are taken to agree.
 _LOOSELY, _CLOSELY = 0.35, 0.15
 
@@ -34,20 +36,29 @@ class Replicate(Edit, frozen=True):
         names = [name for name in dict.fromkeys(self.names) if name in stackable(now)]
         if not 2 <= len(names) <= limits.GROUPS or document.plate:
             raise LsvizError(f"Choose from 2 to {limits.GROUPS} columns that measure the same thing.")
+        if _conditions(names) and now.spec.group:
+            raise LsvizError("These columns would make groups of their own. First fit all rows together.")
         long = Stack(tuple(names)).apply(document)
         taken = {*long.own_names, *(each.name for each in long.new_columns())}
         stems = {_stem(name) for name in names}
         y = stem if len(stems) == 1 and (stem := stems.pop()).partition("(")[0] else long.spec.y
         y = long.spec.y if y in taken else y
-        titles = {long.spec.y: y, long.spec.group or "": unused_name("replicate", {*taken, y})}
+        source = long.spec.group or ""
+        titles = {long.spec.y: y, source: unused_name("replicate", {*taken, y})}
+        conditions, condition = _conditions(names), unused_name("condition", {*taken, y})
 
         def renamed(table: Table, name: str) -> Table:
             columns = {titles.get(title, title): cells for title, cells in table.columns.items()}
+            if conditions:
+                columns[condition] = np.array([conditions[each] for each in table.columns[source]], object)
             units = {titles.get(title, title): unit for title, unit in table.units.items()}
             return Table(name, columns, units, table.about, table.credit, table.style)
 
         second, group = long.shaping.test_table, now.spec.group if now.spec.group in taken else None
         cells = tuple(replace(cell, column=titles.get(cell.column, cell.column)) for cell in long.edits.cells)
+        if conditions:
+            group, added = condition, (cell for cell in long.edits.cells if cell.column == source)
+            cells += tuple(Cell(cell.row, condition, conditions[str(cell.value)]) for cell in added)
         long = replace(
             long,
             table=renamed(long.table, f"{document.table.name}, as replicates"),
@@ -65,10 +76,16 @@ def likely_replicates(study: Study) -> list[str]:
     if y not in names or document.plate or document.view.replicates or document.edits.measured:
         return []
     alike = [name for name in names if _stem(name).lower() == _stem(y).lower()]
-    if 1 < len(alike) <= _MOST_OFFERED:
-        are_called_so = all((tag := re.search(_TAG, name)) and tag["word"] for name in alike)
-        if are_called_so or _agree(study, alike, _LOOSELY):
-            return alike
+    if _are_replicates(study, alike):
+        sets = ([name for name in names if _stem(name) == stem] for stem in dict.fromkeys(map(_stem, names)))
+        units = {study.units.get(y)}
+        every = [
+            name
+            for own in sets
+            if len(own) == len(alike) and set(map(study.units.get, own)) == units
+            for name in own
+        ]
+        return every if y in every and len(every) <= limits.GROUPS and not study.spec.group else alike
     neighbours = [y]
     for name in names[names.index(y) + 1 :][: _MOST_OFFERED - 1]:
         if study.units.get(name) != study.units.get(y) or not _agree(study, [y, name], _CLOSELY, True):
@@ -80,6 +97,18 @@ def likely_replicates(study: Study) -> list[str]:
         if len(neighbours) > 2 or (re.fullmatch(r"Column \d+", neighbours[-1]) and neighbours[1:])
         else []
     )
+
+
+def _are_replicates(study: Study, alike: Sequence[str]) -> bool:
+    are_called_so = all((tag := re.search(_TAG, name)) and tag["word"] for name in alike)
+    return 1 < len(alike) <= _MOST_OFFERED and (are_called_so or _agree(study, alike, _LOOSELY))
+
+
+def _conditions(names: Sequence[str]) -> dict[str, str]:
+    """That of each column, where they are such as Control 1, Control 2, Treated 1 and Treated 2."""
+    stems = {name: _stem(name) for name in names}
+    counts = Counter(stems.values())
+    return stems if len(counts) > 1 and min(counts.values()) > 1 and all(counts) else {}
 
 
 def _stem(name: str) -> str:

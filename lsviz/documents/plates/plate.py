@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import numpy as np
 from msgspec import Meta
 
-from lsviz.arrays import Columns, Mask
+from lsviz.arrays import Columns, Mask, Vector
 from lsviz.cells.plate import SIGNAL, WELL, WELLS, note_name
 from lsviz.documents.table import Table, is_text, row_count
 from lsviz.spec import Record
@@ -31,16 +31,25 @@ class Plate(Record, frozen=True):
     signal: str = SIGNAL  # The column of readings.
     unit: Name = ""  # Of the concentrations.
     wells: Annotated[tuple[Well, ...], Meta(max_length=len(WELLS))] = ()
+    reference: str = ""  # A column to subtract well by well, such as the readings at 570 nm.
 
     @property
     def sources(self) -> tuple[str, ...]:
         """The table's columns that it reads, if they are there."""
-        return WELL, self.signal, note_name(self.signal)
+        return WELL, *self._read, *map(note_name, self._read)
+
+    @property
+    def _read(self) -> tuple[str, ...]:
+        return (self.signal, self.reference) if self.reference else (self.signal,)
 
     def suits(self, table: Table) -> bool:
-        cells = table.columns.get(self.signal)
-        has_readings = cells is not None and cells.dtype == float and table.size == len(WELLS)
-        return has_readings and table.columns.keys().isdisjoint(MADE)
+        columns = table.columns
+        has_readings = all(name in columns and columns[name].dtype == float for name in self._read)
+        return has_readings and table.size == len(WELLS) and columns.keys().isdisjoint(MADE)
+
+    def readings(self, columns: Columns) -> Vector:
+        cells: Vector = columns[self.signal]
+        return cells - columns[self.reference] if self.reference else cells
 
     def holding(self, size: int, *kinds: Kind) -> Mask:
         return np.isin(np.arange(size), [well.row for well in self.wells if well.kind in kinds])
@@ -56,10 +65,11 @@ class Plate(Record, frozen=True):
     def blanks(self, columns: Columns, unused: Collection[int]) -> list[int]:
         """The rows whose mean is subtracted."""
         rows = (well.row for well in self.wells if well.kind == "blank" and well.row not in unused)
-        return [row for row in rows if np.isfinite(columns[self.signal][row])]
+        is_read = np.isfinite(self.readings(columns))
+        return [row for row in rows if is_read[row]]
 
     def widened(self, columns: Columns, unused: Collection[int]) -> Columns:
-        size, readings = row_count(columns), columns[self.signal]
+        size, readings = row_count(columns), self.readings(columns)
         content, concentration = np.full(size, None), np.full(size, np.nan)
         for well in self.wells:
             content[well.row] = well.name or well.kind
@@ -71,8 +81,10 @@ class Plate(Record, frozen=True):
 
     def note(self, columns: Columns, row: int) -> str:
         """What the file has in place of this well's reading."""
-        notes = columns.get(note_name(self.signal))
-        return (notes[row] or "") if notes is not None and is_text(notes) else ""
+        notes = (columns.get(note_name(name)) for name in self._read)
+        return next(
+            (cells[row] for cells in notes if cells is not None and is_text(cells) and cells[row]), ""
+        )
 
 
 def signals(table: Table) -> list[str]:

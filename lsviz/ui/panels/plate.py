@@ -12,11 +12,13 @@ from lsviz.documents.commands.remodelling import Remodel
 from lsviz.documents.plates.plate import Plate, Well, signals
 from lsviz.documents.plates.selection import AUTOMATIC, TILES
 from lsviz.documents.study import Study
+from lsviz.export.files import FORMATS
 from lsviz.export.spreadsheets import as_cells
 from lsviz.spec import Curve, Line, Polynomial
 from lsviz.ui.components import copy_button, mount
 from lsviz.ui.run import current
-from lsviz.ui.widgets import button, control, form, say
+from lsviz.ui.share import download
+from lsviz.ui.widgets import button, control, form, literal, say
 from lsviz.uses import assay
 
 _CHOSEN = "wells"  # `web/app/plate.js` keeps the chosen rectangle under this key, as if it were a widget.
@@ -28,8 +30,8 @@ _CURVES = {
 }
 _STEPS = (
     "Drag over the standards, from the highest. Type its concentration, and click Standards.",
-    "Drag over the samples, and click Samples.",
-    "Drag over any blanks, and click Blanks.",
+    "If the series ends in blank wells, take them in and tick Then blank. Or mark them with Blanks.",
+    "Drag over the samples. Type any names and dilution, and click Samples.",
 )
 
 
@@ -47,7 +49,7 @@ def show(stage: Stage) -> None:
 
 
 def _plate_data(study: Study, plate: Plate) -> dict[str, Any]:
-    readings, marks = study.columns[plate.signal][: len(WELLS)], {well.row: well for well in plate.wells}
+    readings, marks = plate.readings(study.columns)[: len(WELLS)], {well.row: well for well in plate.wells}
     known, edits = readings[np.isfinite(readings)], study.document.edits
     least, span = (known.min(), np.ptp(known) or 1.0) if known.size else (0.0, 1.0)
 
@@ -84,12 +86,12 @@ def _marking() -> None:
     row: dict[str, Any] = {"horizontal": True, "vertical_alignment": "bottom", "gap": "xsmall"}
     fields = _CHOSEN, "replicates"
     with (
-        form(marking.MarkStandards(), *fields, "concentrations", "step", "ends_at_zero"),
+        form(marking.MarkStandards(), *fields, "concentrations", "step", "ends_in_blank"),
         st.container(**row),
     ):
         st.text_input("Highest, or a list", key="concentrations", placeholder="1000 pg/mL")
         st.text_input("Step", "2", key="step", width=52)
-        st.checkbox("Then 0", key="ends_at_zero")
+        st.checkbox("Then blank", key="ends_in_blank")
         st.form_submit_button("Standards", width=96)
     with form(marking.MarkSamples(), *fields, "sample_names", "dilution"), st.container(**row):
         st.text_area("Names", key="sample_names", placeholder="S1, S2, or paste cells", height="content")
@@ -107,13 +109,13 @@ def _results(stage: Stage, plate: Plate) -> None:
     study, fit = stage.study, stage.fit
     with st.container():
         if len(names := signals(study.document.table)) > 1:
-            label = f"The file has {len(names)} grids. Use"
-            control(st.selectbox, label, marking.ChooseSignal(), plate.signal, options=names)
+            _grids(plate, names)
     if not plate.replicates("standard"):
         say("This is a plate. Say what its wells hold.", "heading")
         for step in _STEPS:
             say(step, "plain")
         say("On a touch screen, tap two corners. On a keyboard, hold Shift and use the arrows.")
+        _as_before(study)
         return
     hidden: dict[str, Any] = {"label_visibility": "collapsed"}
     with st.container(horizontal=True, horizontal_alignment="distribute"):
@@ -136,4 +138,26 @@ def _results(stage: Stage, plate: Plate) -> None:
     answer = next((each for each in answers if each.title == title), answers[0])
     st.html(answer.html)
     if answer.full:
-        copy_button("Copy the table", as_cells(answer.full), f"plate/{answer.title}")
+        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+            copy_button("Copy the table", as_cells(answer.full), f"plate/{answer.title}")
+            for ending in (".xlsx", ".html"):
+                order = download(study.document.table.stem, ending)
+                button(FORMATS[ending].label, order, icon=":material/download:")
+
+
+def _grids(plate: Plate, names: list[str]) -> None:
+    others = {"Nothing": "", **{name: name for name in names if name != plate.signal}}
+    with st.container(horizontal=True):
+        label = f"Of the {len(names)} grids, use"
+        control(st.selectbox, label, marking.ChooseSignal(), plate.signal, options=names)
+        control(st.selectbox, "Subtract", marking.ChooseReference(), plate.reference, others)
+
+
+def _as_before(study: Study) -> None:
+    """The next plate is most often laid out as the last was."""
+    for earlier in reversed(current().visitor.history.past):
+        if earlier.table is not study.document.table and earlier.plate and earlier.plate.wells:
+            label = f"Mark it like {literal(earlier.table.name)}"
+            button(label, marking.MarkLike(earlier.plate, earlier.spec.model), key="like")
+            say("That takes its standards, blanks, dilutions and curve, but not its samples' names.")
+            return

@@ -89,6 +89,8 @@ def offer(upload: Upload) -> None:
             sheet = upload.options.sheet if upload.question else upload.reading.choices.sheet
             control(st.selectbox, "Sheet", ReadAgain("sheet"), sheet, options=upload.reading.sheets)
             button("Fit several sheets as runs", ChooseSheets(upload.reading.sheets), type="tertiary")
+        if not isinstance(upload, Several) and upload.reading and upload.reading.may_be_plate:
+            button("Open as a plate of 96 wells", ReadAgain("plate", True), width="stretch")
     if not st.session_state.get("preview"):  # A new label would close it.
         refused = upload is current().visitor.unread and not upload.question
         st.session_state.preview_label = (

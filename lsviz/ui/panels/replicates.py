@@ -20,3 +20,5 @@ def show(study: Study) -> None:
             button("Fit them as replicates", Replicate(tuple(names)), width="stretch")
         elif study.document.view.replicates and study.fit:
             draw(predicting.points_or_means(study))
+            if not study.document.plate:
+                say("Each mean, SD and CV is under Predict, Replicates.")
