@@ -12,8 +12,8 @@ from lsviz.cells.chosen import chosen_layout
 from lsviz.cells.grid import Grid
 from lsviz.cells.reading import Account, Place, Source, read_layout
 from lsviz.errors import LsvizError
-from lsviz.typed.kinds import MISSING, NUMBER, TEXT
-from lsviz.typed.options import ColumnKind, ReadOptions
+from lsviz.typed.kinds import BLANK, MISSING, NUMBER, TEXT
+from lsviz.typed.options import AmbiguousFile, ColumnKind, ReadOptions
 from lsviz.wording import counted, listed, unused_name
 
 LETTERS, ACROSS = "ABCDEFGH", 12
@@ -54,7 +54,8 @@ def note_name(signal: str) -> str:
 def find_plate(grid: Grid, options: ReadOptions) -> list[Block]:
     """The grids to read as a plate: those that the user says are one, or that can be nothing else."""
     blocks = possible_plate(grid, options)
-    if not (options.plate or any(block.is_sure for block in blocks)):
+    is_sure = any(block.is_sure for block in blocks) and not _follows_a_table(grid, blocks[0])
+    if not (options.plate or is_sure):
         return []
     if not blocks:
         raise LsvizError("No plate was found. Choose its 8 × 12 readings as the cells, with no headings.")
@@ -95,7 +96,14 @@ def read_plate(blocks: list[Block], source: Source) -> tuple[dict[str, Any], Acc
     long = grid.of_lines([list(texts), *zip(*texts.values(), strict=True)])
     options = replace(source.choices, kinds=kinds, transpose=False, keep_codes=True)
     layout = chosen_layout(long, address(range(long.height), range(long.width)), 1)
-    columns, account = read_layout(layout, Source(long, options))
+    try:
+        columns, account = read_layout(layout, Source(long, options))
+    except AmbiguousFile as question:  # Its answers must be about the file, and not this table.
+        question.answers = {
+            label: replace(source.choices, decimal=answer.decimal)
+            for label, answer in question.answers.items()
+        }
+        raise
 
     rows = np.zeros(grid.height, bool)
     rows[[line for block in blocks for line in block.lines.values()]] = True
@@ -139,7 +147,9 @@ def _under(grid: Grid, heading: int, columns: dict[int, int], corner: str) -> It
                 break
             lines[LETTERS.index(letter or "")] = n
         if lines and "I" not in lettered.values():
-            yield Block(heading, lines, columns, _title(grid, heading))
+            yield Block(
+                heading, lines, columns, _title(grid, heading), len(lines) * len(columns) == len(WELLS)
+            )
     elif "".join(letters := list(lettered.values())[: len(LETTERS)]) == LETTERS == "".join(map(max, letters)):
         starts, after = list(lettered)[: len(LETTERS)], list(lettered.values())[len(LETTERS) :]
         steps = set(np.diff(starts).tolist())
@@ -178,6 +188,12 @@ def _holds_readings(grid: Grid, block: Block) -> bool:
     """A grid of the wells' names is not one."""
     kinds = grid.kinds[np.ix_(list(block.columns.values()), list(block.lines.values()))]
     return bool((kinds == NUMBER).sum() > (kinds == TEXT).sum())
+
+
+def _follows_a_table(grid: Grid, block: Block) -> bool:
+    """As the rates of a kinetic run follow its readings. A map of the wells is shorter than this."""
+    above = ~np.isin(grid.kinds[:, : block.heading], (BLANK, TEXT, MISSING))
+    return b"\1" * (len(LETTERS) + 2) in (above.sum(axis=0) > 1).tobytes()
 
 
 def _title(grid: Grid, heading: int) -> str:

@@ -107,9 +107,9 @@ def study(
         units = shown_units(document)
         if plate := document.plate:
             units = units | ({CONCENTRATION: plate.unit} if plate.unit else {})
-            wanted &= (standards := plate.holding(shown.size, "standard"))
-            if not standards.any():
-                raise LsvizError("The curve appears once the standards are marked on the plate.")
+            wanted &= plate.holding(shown.size, "standard")
+            if len(plate.replicates("standard")) < 2:
+                raise LsvizError("The curve appears once two or more standards are marked on the plate.")
         if shaping.filters and shown.any():
             shown &= shaping.passing(columns, document.table.size)
             if not shown.any():

@@ -270,9 +270,9 @@ def test_bad_marks_are_refused_with_their_cause(command, words):
         opened(FILE, MARKS[0], command)
 
 
-@pytest.mark.parametrize("standards", [MarkStandards("H1:H2", "0"), MarkStandards("A1:A2", "5")])
-def test_too_few_standards_give_no_concentration(standards):
-    solved = study(opened(FILE, standards, MarkSamples("A3:A4")))
+def test_too_few_standards_give_no_concentration():
+    assert "two or more standards" in str(study(opened(FILE, MarkStandards("A1:A2", "5"))).problem)
+    solved = study(opened(FILE, MarkStandards("A1:B2", "5 1"), MarkSamples("A3:A4"), QUICK))
     assert "too few standards" in kept_answers(Stage(solved))[0].remarks[0].text
 
 

@@ -21,7 +21,7 @@ PREAMBLE = (
 
 def workbook():
     book, file = openpyxl.Workbook(), io.BytesIO()
-    for row in (["Protocol"], ["step", "seconds"], [1, 5], [2, 30], [3, 60]):
+    for row in (["Protocol"], ["Shake (s)", 5], ["Wavelength", 450], ["Flashes", 25]):
         book.active.append(row)
     sheet = book.create_sheet("Plate 1")
     for row in (["Reader", "Epoch"], [], [None, None, *range(1, 13)]):
@@ -61,7 +61,7 @@ def test_bare_readings_and_part_of_a_plate():
     np.testing.assert_array_equal(read(bare, ReadOptions(plate=True)).table["signal"], full.ravel())
     chosen = read("Some words\n" + bare, ReadOptions(cells="A2:L9", plate=True))
     np.testing.assert_array_equal(chosen.table["signal"], full.ravel())
-    part = read("<>,3,4\nB,0.1,0.2\nC,0.3,0.4\n\nEnd Time:,10:42\n").table.dropna()
+    part = read("<>,3,4\nB,0.1,0.2\nC,0.3,0.4\n\nEnd Time:,10:42\n", ReadOptions(plate=True)).table.dropna()
     assert dict(part.to_numpy()) == {"B3": 0.1, "B4": 0.2, "C3": 0.3, "C4": 0.4}
 
 
@@ -108,6 +108,9 @@ def test_other_tables_stay_tables():
     larger = (
         "," + ",".join(map(str, range(1, 25))) + "".join(f"\n{a}" + ",0.5" * 24 for a in "ABCDEFGHIJKLMNOP")
     )
-    for data in (months, larger, grid(TEXTS) + "I" + ",0.5" * 12):
+    kinetic = (
+        "Time,A1,A2\n" + "".join(f"0:{n:02}:00,0.{n},0.2\n" for n in range(12)) + "\nMax V\n" + grid(TEXTS)
+    )
+    for data in (months, larger, kinetic, grid(TEXTS) + "I" + ",0.5" * 12):
         assert "well" not in read(data).table
     assert "well" not in read(grid(TEXTS), ReadOptions(plate=False)).table

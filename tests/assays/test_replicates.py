@@ -43,7 +43,7 @@ def answers(document):
         (sheet(), 3),
         (sheet(("Trial A", "Trial B"), READINGS * [1, 5, 1]), 2),
         (sheet(("Ann", "Bo", "Cy")), 3),
-        (sheet(("OD", "OD", "OD")), 3),
+        (sheet(("p", "q", "r")).replace("p,q,r", "OD,OD,OD"), 3),
         (sheet(("sensor 1", "sensor 2"), READINGS * [1, 5, 1]), 0),
         (sheet(("measured", "predicted")), 0),
         (sheet(("close", "low", "high"), READINGS[:, :1] + [0, -0.1, 0.1]), 0),
