@@ -9,6 +9,7 @@ TOPICS = (
     "nonlinear",
     "outliers",
     "runs",
+    "assays",
     "reading",
     "suggestions",
     "coverage",

@@ -8,9 +8,11 @@ import streamlit as st
 from lsviz.cells.plate import ACROSS, LETTERS, WELLS
 from lsviz.charts.stage import Stage
 from lsviz.documents.commands import marking
+from lsviz.documents.commands.command import Edit
 from lsviz.documents.commands.remodelling import Remodel
 from lsviz.documents.plates.plate import Plate, Well, signals
 from lsviz.documents.plates.selection import AUTOMATIC, TILES
+from lsviz.documents.sharing import exported
 from lsviz.documents.study import Study
 from lsviz.export.files import FORMATS
 from lsviz.export.spreadsheets import as_cells
@@ -18,7 +20,7 @@ from lsviz.spec import Curve, Line, Polynomial
 from lsviz.ui.components import copy_button, mount
 from lsviz.ui.run import current
 from lsviz.ui.share import download
-from lsviz.ui.widgets import button, control, form, literal, say
+from lsviz.ui.widgets import button, control, key_for, literal, say
 from lsviz.uses import assay
 
 _CHOSEN = "wells"  # `web/app/plate.js` keeps the chosen rectangle under this key, as if it were a widget.
@@ -30,7 +32,7 @@ _CURVES = {
 }
 _STEPS = (
     "Drag over the standards, from the highest. Type its concentration, and click Standards.",
-    "If the series ends in blank wells, take them in and tick Then blank. Or mark them with Blanks.",
+    "If the last of those wells are blanks, tick Then blank first. Mark any others with Blanks.",
     "Drag over the samples. Type any names and dilution, and click Samples.",
 )
 
@@ -43,7 +45,7 @@ def show(stage: Stage) -> None:
         wells, results = st.columns([10, 11], gap="medium")
         with wells:
             mount("plate", "plate wells", _plate_data(study, plate))
-            _marking()
+            _marking(study)
         with results:
             _results(stage, plate)
 
@@ -82,23 +84,28 @@ def _described(well: Well | None, unit: str) -> tuple[str, str]:
     return "blank", "blank"
 
 
-def _marking() -> None:
+def _marking(study: Study) -> None:
+    """Each plate has boxes of its own, or the last one's dilution would be given to this one's samples."""
     row: dict[str, Any] = {"horizontal": True, "vertical_alignment": "bottom", "gap": "xsmall"}
-    fields = _CHOSEN, "replicates"
-    with (
-        form(marking.MarkStandards(), *fields, "concentrations", "step", "ends_in_blank"),
-        st.container(**row),
-    ):
-        st.text_input("Highest, or a list", key="concentrations", placeholder="1000 pg/mL")
-        st.text_input("Step", "2", key="step", width=52)
-        st.checkbox("Then blank", key="ends_in_blank")
+
+    def key(field: str) -> str:
+        return f"{field}/{current().visitor.names.get(study.document.table, '')}"
+
+    def form(command: Edit, *fields: str) -> Any:
+        reads = {"wells": _CHOSEN, **{field: key(field) for field in ("replicates", *fields)}}
+        return st.form(key_for(command, reads=reads), border=False)
+
+    with form(marking.MarkStandards(), "concentrations", "step", "ends_in_blank"), st.container(**row):
+        st.text_input("Highest, or a list", key=key("concentrations"), placeholder="1000 pg/mL")
+        st.text_input("Step", "2", key=key("step"), width=52)
+        st.checkbox("Then blank", key=key("ends_in_blank"))
         st.form_submit_button("Standards", width=96)
-    with form(marking.MarkSamples(), *fields, "sample_names", "dilution"), st.container(**row):
-        st.text_area("Names", key="sample_names", placeholder="S1, S2, or paste cells", height="content")
-        st.text_input("Dilution", key="dilution", placeholder="1", width=72)
+    with form(marking.MarkSamples(), "sample_names", "dilution"), st.container(**row):
+        st.text_area("Names", key=key("sample_names"), placeholder="S1, S2, or paste cells", height="content")
+        st.text_input("Dilution", key=key("dilution"), placeholder="1", width=72)
         st.form_submit_button("Samples", width=96)
     with st.container(**row):
-        st.selectbox("Replicates", [AUTOMATIC, *TILES], key="replicates")
+        st.selectbox("Replicates", [AUTOMATIC, *TILES], key=key("replicates"))
         reads = {"wells": _CHOSEN}
         button("Leave out", marking.LeaveOutWells(), reads, help="Or bring back wells that are left out.")
         button("Clear", marking.ClearWells(), reads)
@@ -142,7 +149,9 @@ def _results(stage: Stage, plate: Plate) -> None:
             copy_button("Copy the table", as_cells(answer.full), f"plate/{answer.title}")
             for ending in (".xlsx", ".html"):
                 order = download(study.document.table.stem, ending)
-                button(FORMATS[ending].label, order, icon=":material/download:")
+                button(
+                    FORMATS[ending].label, order, icon=":material/download:", help=literal(exported(study))
+                )
 
 
 def _grids(plate: Plate, names: list[str]) -> None:
