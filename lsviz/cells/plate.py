@@ -142,8 +142,8 @@ def _under(grid: Grid, heading: int, columns: dict[int, int], corner: str) -> It
     lettered = {n: text.upper().rstrip(":") for n in below if first and (text := grid.cell(n, first - 1))}
     if corner == _PART_READ:
         lines: dict[int, int] = {}
-        for n in below:
-            if (letter := lettered.get(n)) not in tuple(LETTERS):
+        for n in (n for n in below if (grid.kinds[:, n] != BLANK).any()):
+            if (letter := lettered.get(n)) not in tuple(LETTERS[max(lines, default=-1) + 1 :]):
                 break
             lines[LETTERS.index(letter or "")] = n
         if lines and "I" not in lettered.values():
@@ -152,10 +152,9 @@ def _under(grid: Grid, heading: int, columns: dict[int, int], corner: str) -> It
             )
     elif "".join(letters := list(lettered.values())[: len(LETTERS)]) == LETTERS == "".join(map(max, letters)):
         starts, after = list(lettered)[: len(LETTERS)], list(lettered.values())[len(LETTERS) :]
-        steps = set(np.diff(starts).tolist())
         is_sure = not re.search(r"[^\W\d]", corner) or bool(_OF_A_PLATE.search(corner))
         # Gen5 gives each row of wells a line for every wavelength, and names it at the line's end.
-        for offset in range(steps.pop() if len(steps) == 1 and after[:1] != ["I"] else 0):
+        for offset in range(min(np.diff(starts)) if after[:1] != ["I"] else 0):
             if starts[-1] + offset < grid.height:
                 label = grid.cell(starts[0] + offset, last + 1) if last + 1 < grid.width else ""
                 lines = {row: start + offset for row, start in enumerate(starts)}

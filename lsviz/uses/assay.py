@@ -73,7 +73,9 @@ def _work_out(stage: Stage, fit: DiagnosedFit) -> list[Answer]:
 def _answers(study: Study, fit: DiagnosedFit, plate: Plate) -> list[Answer]:
     samples, standards = (list(plate.replicates(kind).items()) for kind in ("sample", "standard"))
     sets = list(_sets(study, fit, plate, samples + standards))
-    return [_samples(study, fit, plate, sets[: len(samples)]), _standards(fit, sets[len(samples) :])]
+    recoveries = _standards(fit, sets[len(samples) :])
+    faults = [remark for remark in recoveries.remarks if remark.kind == "problem"]
+    return [_samples(study, fit, plate, sets[: len(samples)], faults), recoveries]
 
 
 def _sets(
@@ -105,7 +107,7 @@ def _nearest(crossings: list[Crossing], x: float) -> Crossing:
     return min(crossings, key=lambda each: abs(each.x - x))
 
 
-def _samples(study: Study, fit: DiagnosedFit, plate: Plate, sets: list[_Set]) -> Answer:
+def _samples(study: Study, fit: DiagnosedFit, plate: Plate, sets: list[_Set], faults: list[Remark]) -> Answer:
     """No number is given outside the standards, where nothing has tested the curve."""
     doses = fit.columns[CONCENTRATION][fit.rows]
     low, high = float(doses[doses > 0].min()), float(doses.max())
@@ -141,11 +143,12 @@ def _samples(study: Study, fit: DiagnosedFit, plate: Plate, sets: list[_Set]) ->
         shown = [[*row[:2], *row[3:]] for row in shown]
     remarks = [
         *_doubts(fit, at_high < at_low),
+        *faults,
         Remark(
             f"{_blank(study, fit, plate)} Concentrations are of the undiluted samples. "
             "The interval allows for the scatter of the wells and the uncertainty of the curve."
         ),
-        *warnings(fit, beyond=False),
+        *(warnings(fit, beyond=False) if fit.allowance else ()),  # The rest would wait for the fit's notes.
     ]
     return Answer("Samples", shown, full, remarks, _tally(shown[1:]))
 
@@ -180,7 +183,7 @@ def _standards(fit: DiagnosedFit, sets: list[_Set]) -> Answer:
         note, wells = "; ".join([*_scattered(cv), *notes]), in_words(each.rows)
         shown.append([nominal, wells, significant(found), percent(recovery, 0), percent(cv), note])
         full.append([each.amount, wells, len(each.readings), each.mean, found, recovery, cv, note])
-    unsure = f"The curve does not give back {listed(poor)}, so samples near there are less sure."
+    unsure = f"The curve does not give back the standard{'s' * (len(poor) > 1)} at {listed(poor)}, so samples near there are less sure."
     meaning = "Recovery is the concentration that the curve gives for a standard, over its true one."
     return Answer("Standards", shown, full, [*[Remark(unsure, "problem")] * bool(poor), Remark(meaning)])
 

@@ -110,7 +110,9 @@ def test_each_standard_has_its_recovery():
     expected = 100 * inverse(NET[:7, :2].mean(axis=1), **theirs.values) / STANDARDS[:7]
     assert [row["recovery"] for row in rows] == pytest.approx(expected, rel=1e-4)
     assert (zero["concentration"], zero["recovery"]) == (0, None)
-    assert "outside 80–120%" in table(study(opened(FILE, *MARKS, Remodel(Line()))), "Standards")[-2]["note"]
+    straight = study(opened(FILE, *MARKS, Remodel(Line())))
+    assert "outside 80–120%" in table(straight, "Standards")[-2]["note"]
+    assert "does not give back" in kept_answers(Stage(straight))[0].html
 
 
 def test_a_bradford_assay_in_rows_with_a_typed_list():

@@ -36,6 +36,8 @@ FILES = {
     "clean": grid(TEXTS),
     "German": PREAMBLE + grid(TEXTS, ";").replace(".", ",") + "\nEnde;10:42:07\n",
     "UTF-16 with tabs": (PREAMBLE.replace(";", "\t") + grid(TEXTS, "\t", "<>")).encode("utf-16"),
+    "an empty line": grid(TEXTS).replace("\nE", "\n\nE"),
+    "Tecan with an empty line": grid(TEXTS, corner="<>").replace("\nE", "\n\nE"),
     "padded numbers": grid(TEXTS).replace(",1,2,3,", ",01,02,03,", 1),
     "SoftMax": f"##BLOCKS= 1\nPlate:\tPlate1\t1.3\tPlateFormat\n\tTemperature(C)\t{NUMBERS}\n"
     + "".join(f"\t{'23.4' * (not n)}\t" + "\t".join(row) + "\n" for n, row in enumerate(TEXTS))
