@@ -183,7 +183,8 @@ def _standards(fit: DiagnosedFit, sets: list[_Set]) -> Answer:
         note, wells = "; ".join([*_scattered(cv), *notes]), in_words(each.rows)
         shown.append([nominal, wells, significant(found), percent(recovery, 0), percent(cv), note])
         full.append([each.amount, wells, len(each.readings), each.mean, found, recovery, cv, note])
-    unsure = f"The curve does not give back the standard{'s' * (len(poor) > 1)} at {listed(poor)}, so samples near there are less sure."
+    which = f"the standard{'s' * (len(poor) > 1)} at {listed(poor)}"
+    unsure = f"The curve does not give back {which}, so samples near there are less sure."
     meaning = "Recovery is the concentration that the curve gives for a standard, over its true one."
     return Answer("Standards", shown, full, [*[Remark(unsure, "problem")] * bool(poor), Remark(meaning)])
 
