@@ -12,8 +12,8 @@ from lsviz.cells.chosen import chosen_layout
 from lsviz.cells.grid import Grid
 from lsviz.cells.reading import Account, Place, Source, read_layout
 from lsviz.errors import LsvizError
-from lsviz.typed.kinds import MISSING, NUMBER, TEXT
-from lsviz.typed.options import ColumnKind, ReadOptions
+from lsviz.typed.kinds import BLANK, MISSING, NUMBER, TEXT
+from lsviz.typed.options import AmbiguousFile, ColumnKind, ReadOptions
 from lsviz.wording import counted, listed, unused_name
 
 LETTERS, ACROSS = "ABCDEFGH", 12
@@ -25,6 +25,10 @@ _MOST_GRIDS = 20
 _MOST_INTERLEAVED = 8
 _LONGEST_LABEL = 30
 _PART_READ = "<>"  # In the corner of Tecan's grids, which hold only the wells that were read.
+# What else may stand there. Any other word names the rows of a table, such as shops A to H by month.
+_OF_A_PLATE = re.compile(
+    r"(?i)plate|well|\brow|abs|\bod(?![a-z])|raw|read|signal|temp|r[fl]u|lum|fluo|value|elisa|(?<!\d)\d{3}(?!\d)"
+)
 
 
 class Block(NamedTuple):
@@ -34,6 +38,7 @@ class Block(NamedTuple):
     lines: dict[int, int]
     columns: dict[int, int]
     label: str = ""
+    is_sure: bool = True  # Otherwise it could as well be a table.
 
     def places(self) -> Iterator[tuple[int, int] | None]:
         for row, column in np.ndindex(len(LETTERS), ACROSS):
@@ -47,15 +52,12 @@ def note_name(signal: str) -> str:
 
 
 def find_plate(grid: Grid, options: ReadOptions) -> list[Block]:
-    """None where the user has said how the cells lie, unless they have also said that it is a plate."""
-    is_placed = options.cells or options.header_row is not None or options.transpose
-    if options.plate is False or (is_placed and not options.plate):
+    """The grids to read as a plate: those that the user says are one, or that can be nothing else."""
+    blocks = possible_plate(grid, options)
+    is_sure = any(block.is_sure for block in blocks) and not _follows_a_table(grid, blocks[0])
+    if not (options.plate or is_sure):
         return []
-    blocks = []
-    if grid.height <= _MOST_LINES and grid.width <= _MOST_COLUMNS:
-        found = _bare(grid, options.cells) if options.cells else list(_headed(grid)) or _bare(grid, None)
-        blocks = [block for block in found if _holds_readings(grid, block)]
-    if options.plate and not blocks:
+    if not blocks:
         raise LsvizError("No plate was found. Choose its 8 × 12 readings as the cells, with no headings.")
     if len(blocks) > _MOST_GRIDS:
         raise LsvizError(
@@ -63,6 +65,16 @@ def find_plate(grid: Grid, options: ReadOptions) -> list[Block]:
             "Paste the one that you need."
         )
     return blocks
+
+
+def possible_plate(grid: Grid, options: ReadOptions) -> list[Block]:
+    """None where the user has said how the cells lie, unless they have also said that it is a plate."""
+    is_placed = options.cells or options.header_row is not None or options.last_row or options.transpose
+    is_large = grid.height > _MOST_LINES or grid.width > _MOST_COLUMNS
+    if options.plate is False or (is_placed and not options.plate) or is_large:
+        return []
+    found = _bare(grid, options.cells) if options.cells else list(_headed(grid)) or _bare(grid, None)
+    return [block for block in found if _holds_readings(grid, block)]
 
 
 def read_plate(blocks: list[Block], source: Source) -> tuple[dict[str, Any], Account]:
@@ -84,7 +96,14 @@ def read_plate(blocks: list[Block], source: Source) -> tuple[dict[str, Any], Acc
     long = grid.of_lines([list(texts), *zip(*texts.values(), strict=True)])
     options = replace(source.choices, kinds=kinds, transpose=False, keep_codes=True)
     layout = chosen_layout(long, address(range(long.height), range(long.width)), 1)
-    columns, account = read_layout(layout, Source(long, options))
+    try:
+        columns, account = read_layout(layout, Source(long, options))
+    except AmbiguousFile as question:  # Its answers must be about the file, and not this table.
+        question.answers = {
+            label: replace(source.choices, decimal=answer.decimal)
+            for label, answer in question.answers.items()
+        }
+        raise
 
     rows = np.zeros(grid.height, bool)
     rows[[line for block in blocks for line in block.lines.values()]] = True
@@ -123,28 +142,30 @@ def _under(grid: Grid, heading: int, columns: dict[int, int], corner: str) -> It
     lettered = {n: text.upper().rstrip(":") for n in below if first and (text := grid.cell(n, first - 1))}
     if corner == _PART_READ:
         lines: dict[int, int] = {}
-        for n in below:
-            if (letter := lettered.get(n)) not in tuple(LETTERS):
+        for n in (n for n in below if (grid.kinds[:, n] != BLANK).any()):
+            if (letter := lettered.get(n)) not in tuple(LETTERS[max(lines, default=-1) + 1 :]):
                 break
             lines[LETTERS.index(letter or "")] = n
         if lines and "I" not in lettered.values():
-            yield Block(heading, lines, columns, _title(grid, heading))
+            yield Block(
+                heading, lines, columns, _title(grid, heading), len(lines) * len(columns) == len(WELLS)
+            )
     elif "".join(letters := list(lettered.values())[: len(LETTERS)]) == LETTERS == "".join(map(max, letters)):
         starts, after = list(lettered)[: len(LETTERS)], list(lettered.values())[len(LETTERS) :]
-        steps = set(np.diff(starts).tolist())
+        is_sure = not re.search(r"[^\W\d]", corner) or bool(_OF_A_PLATE.search(corner))
         # Gen5 gives each row of wells a line for every wavelength, and names it at the line's end.
-        for offset in range(steps.pop() if len(steps) == 1 and after[:1] != ["I"] else 0):
+        for offset in range(min(np.diff(starts)) if after[:1] != ["I"] else 0):
             if starts[-1] + offset < grid.height:
                 label = grid.cell(starts[0] + offset, last + 1) if last + 1 < grid.width else ""
                 lines = {row: start + offset for row, start in enumerate(starts)}
-                yield Block(heading, lines, columns, _short(label) or _title(grid, heading))
+                yield Block(heading, lines, columns, _short(label) or _title(grid, heading), is_sure)
     elif len(below) >= len(LETTERS) and (re.match("(?i)temp", corner) or not (corner or lettered)):
         # SoftMax Pro writes the temperature where the letters would be.
         after_last = heading + 1 + len(LETTERS)
         if not (grid.kinds[first : last + 1, after_last : after_last + 1] == NUMBER).any() and not any(
             n in lettered for n in below[1 : len(LETTERS)]
         ):
-            yield Block(heading, dict(enumerate(below[: len(LETTERS)])), columns)
+            yield Block(heading, dict(enumerate(below[: len(LETTERS)])), columns, is_sure=bool(corner))
 
 
 def _bare(grid: Grid, cells: str | None) -> list[Block]:
@@ -159,13 +180,19 @@ def _bare(grid: Grid, cells: str | None) -> list[Block]:
     numbers = grid.kinds == NUMBER
     if not cells and (numbers[:, 0].mean() < 0.5 or numbers[0].mean() < 0.5):
         return []
-    return [Block(None, dict(enumerate(lines)), dict(enumerate(columns)))]
+    return [Block(None, dict(enumerate(lines)), dict(enumerate(columns)), is_sure=False)]
 
 
 def _holds_readings(grid: Grid, block: Block) -> bool:
     """A grid of the wells' names is not one."""
     kinds = grid.kinds[np.ix_(list(block.columns.values()), list(block.lines.values()))]
     return bool((kinds == NUMBER).sum() > (kinds == TEXT).sum())
+
+
+def _follows_a_table(grid: Grid, block: Block) -> bool:
+    """As the rates of a kinetic run follow its readings. A map of the wells is shorter than this."""
+    above = ~np.isin(grid.kinds[:, : block.heading], (BLANK, TEXT, MISSING))
+    return b"\1" * (len(LETTERS) + 2) in (above.sum(axis=0) > 1).tobytes()
 
 
 def _title(grid: Grid, heading: int) -> str:

@@ -21,7 +21,7 @@ PREAMBLE = (
 
 def workbook():
     book, file = openpyxl.Workbook(), io.BytesIO()
-    for row in (["Protocol"], ["step", "seconds"], [1, 5], [2, 30], [3, 60]):
+    for row in (["Protocol"], ["Shake (s)", 5], ["Wavelength", 450], ["Flashes", 25]):
         book.active.append(row)
     sheet = book.create_sheet("Plate 1")
     for row in (["Reader", "Epoch"], [], [None, None, *range(1, 13)]):
@@ -36,6 +36,8 @@ FILES = {
     "clean": grid(TEXTS),
     "German": PREAMBLE + grid(TEXTS, ";").replace(".", ",") + "\nEnde;10:42:07\n",
     "UTF-16 with tabs": (PREAMBLE.replace(";", "\t") + grid(TEXTS, "\t", "<>")).encode("utf-16"),
+    "an empty line": grid(TEXTS).replace("\nE", "\n\nE"),
+    "Tecan with an empty line": grid(TEXTS, corner="<>").replace("\nE", "\n\nE"),
     "padded numbers": grid(TEXTS).replace(",1,2,3,", ",01,02,03,", 1),
     "SoftMax": f"##BLOCKS= 1\nPlate:\tPlate1\t1.3\tPlateFormat\n\tTemperature(C)\t{NUMBERS}\n"
     + "".join(f"\t{'23.4' * (not n)}\t" + "\t".join(row) + "\n" for n, row in enumerate(TEXTS))
@@ -58,10 +60,10 @@ def test_each_file_gives_the_same_wells(data):
 def test_bare_readings_and_part_of_a_plate():
     full = np.nan_to_num(READINGS, nan=0.04)
     bare = "\n".join("\t".join(row) for row in cells(full))
-    np.testing.assert_array_equal(read(bare).table["signal"], full.ravel())
+    np.testing.assert_array_equal(read(bare, ReadOptions(plate=True)).table["signal"], full.ravel())
     chosen = read("Some words\n" + bare, ReadOptions(cells="A2:L9", plate=True))
     np.testing.assert_array_equal(chosen.table["signal"], full.ravel())
-    part = read("<>,3,4\nB,0.1,0.2\nC,0.3,0.4\n\nEnd Time:,10:42\n").table.dropna()
+    part = read("<>,3,4\nB,0.1,0.2\nC,0.3,0.4\n\nEnd Time:,10:42\n", ReadOptions(plate=True)).table.dropna()
     assert dict(part.to_numpy()) == {"B3": 0.1, "B4": 0.2, "C3": 0.3, "C4": 0.4}
 
 
@@ -93,11 +95,24 @@ def test_a_comma_that_could_mark_thousands_is_asked_about():
     ]
 
 
+@pytest.mark.parametrize("top", ["", NUMBERS + "\n", "product\t" + NUMBERS + "\n"])
+def test_a_grid_that_could_be_a_table_stays_one_until_asked(top):
+    rows = cells(np.nan_to_num(READINGS, nan=0.04))
+    labels = [f"{letter}\t" * ("product" in top) for letter in LETTERS]
+    data = top + "".join(label + "\t".join(row) + "\n" for label, row in zip(labels, rows, strict=True))
+    assert read(data).may_be_plate
+    assert read(data).table.equals(read(data, ReadOptions(plate=False)).table)
+    assert read(data, ReadOptions(plate=True)).table["signal"][12] == READINGS[1, 0]
+
+
 def test_other_tables_stay_tables():
     months = grid(TEXTS, corner="shop").replace("\nA,", "\nLeeds,")
     larger = (
         "," + ",".join(map(str, range(1, 25))) + "".join(f"\n{a}" + ",0.5" * 24 for a in "ABCDEFGHIJKLMNOP")
     )
-    for data in (months, larger, grid(TEXTS) + "I" + ",0.5" * 12):
+    kinetic = (
+        "Time,A1,A2\n" + "".join(f"0:{n:02}:00,0.{n},0.2\n" for n in range(12)) + "\nMax V\n" + grid(TEXTS)
+    )
+    for data in (months, larger, kinetic, grid(TEXTS) + "I" + ",0.5" * 12):
         assert "well" not in read(data).table
     assert "well" not in read(grid(TEXTS), ReadOptions(plate=False)).table

@@ -43,7 +43,7 @@ def answers(document):
         (sheet(), 3),
         (sheet(("Trial A", "Trial B"), READINGS * [1, 5, 1]), 2),
         (sheet(("Ann", "Bo", "Cy")), 3),
-        (sheet(("OD", "OD", "OD")), 3),
+        (sheet(("p", "q", "r")).replace("p,q,r", "OD,OD,OD"), 3),
         (sheet(("sensor 1", "sensor 2"), READINGS * [1, 5, 1]), 0),
         (sheet(("measured", "predicted")), 0),
         (sheet(("close", "low", "high"), READINGS[:, :1] + [0, -0.1, 0.1]), 0),
@@ -51,6 +51,24 @@ def answers(document):
 )
 def test_they_are_offered_where_the_headings_or_the_data_call_for_it(text, count):
     assert len(likely_replicates(outline(opened(text)))) == count
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "WT,,,KO,,",
+        "WT,WT,WT,KO,KO,KO",
+        "WT_1,WT_2,WT_3,KO_1,KO_2,KO_3",
+        "WT:Y1,WT:Y2,WT:Y3,KO:Y1,KO:Y2,KO:Y3",
+    ],
+)
+def test_two_conditions_in_triplicate_get_a_curve_each(header):
+    body = pd.DataFrame(np.column_stack([X, READINGS, 2 * READINGS])).to_csv(index=False, header=False)
+    document = opened(f"dose,{header}\n{body}")
+    found, used = answers(Replicate(tuple(likely_replicates(outline(document)))).apply(document))
+    assert len(used) == 48
+    means = {(row[0], row[1]): row[3] for row in found["Replicates"]}
+    assert [means[1, "WT"], means[1, "KO"]] == pytest.approx(READINGS[0].mean() * np.array([1, 2]))
 
 
 def test_no_example_is_taken_for_replicates():

@@ -10,6 +10,7 @@ TOPICS = (
     "peaks",
     "outliers",
     "runs",
+    "assays",
     "reading",
     "suggestions",
     "coverage",
