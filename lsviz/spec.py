@@ -33,6 +33,7 @@ class Seasons(Record, frozen=True, tag="seasons"):
     each: Literal["auto", "month", "quarter", "weekday", "weekday and month"] = "auto"
     combine: Literal["auto", "added", "multiplied"] = "auto"
     trend: Annotated[int, Meta(ge=0, le=3)] = 1  # The degree of the polynomial underneath.
+    growth: Literal["auto", "amount", "percentage"] = "auto"  # Of a line under multiplied seasons.
 
 
 class Spline(Record, frozen=True, tag="spline"):

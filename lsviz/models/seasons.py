@@ -1,7 +1,8 @@
 """A trend, and a figure for each month, quarter or weekday.
 
 The figures sum to zero, so each is a departure from the trend, and the last follows from the others.
-Multiplied seasons are the same sum, fitted to log y.
+Multiplied seasons are the same sum, fitted to log y. A line there grows by a steady percentage, which
+overshoots a business that grows by a steady amount, so the logarithm of a line can stand in its place.
 """
 
 import math
@@ -27,6 +28,7 @@ BOTH = "weekday and month"
 MOST_ROWS = 4_000  # Enough to choose the form by.
 PRICE = 4.0  # Of a parameter, in twice the log likelihood.
 LEAN = 2.0  # To added seasons, whose straight trend is the safer one to extend.
+_STEPS = 5  # Of Gauss and Newton, towards the line that seasons multiply.
 
 
 def title(model: Seasons, x_count: int) -> str:
@@ -78,7 +80,12 @@ def settle(
     daily = ("weekday", "month", BOTH) if (x.high - x.low) >= 1.95 * (x.year or 0) else ("weekday",)
     kinds: Any = [model.each] if model.each != "auto" else daily if "weekday" in possible else possible[:1]
     ways: Any = [model.combine] if model.combine != "auto" else ["added", "multiplied"][: 1 + is_positive]
-    forms = [Seasons(each, way, model.trend) for each in kinds for way in ways]
+    forms = [
+        Seasons(each, way, model.trend, growth)
+        for each in kinds
+        for way in ways
+        for growth in (growths(spec) if way == "multiplied" else ["auto"])
+    ]
     if len(forms) == 1:
         return forms[0]
     rows = np.sort(np.random.default_rng(0).permutation(len(y))[:MOST_ROWS])
@@ -86,21 +93,40 @@ def settle(
     return min(forms, key=lambda form: _score(form, few, y[rows], series[rows]))
 
 
+def growths(spec: Spec) -> list[Any]:
+    """How the trend under multiplied seasons may grow."""
+    model = spec.model
+    assert isinstance(model, Seasons)
+    if model.trend != 1 or spec.options.log_y or spec.options.ridge:
+        return ["percentage"]
+    # A setting for a parameter would be lost in a form that lacks it, or means something else by it.
+    named = {name.partition(" [")[0] for name in (*spec.shared, *(c.parameter for c in spec.constraints))}
+    if model.growth == "auto" and named & {"trend", "slope"}:
+        return ["amount" if "slope" in named else "percentage"]
+    return ["amount", "percentage"] if model.growth == "auto" else [model.growth]
+
+
 def bind(spec: Spec, columns: Names, predictors: Sequence[Predictor], levels: Levels) -> BoundModel:
     """For a settled model. Any other x gets a slope, or a step for each of its values."""
     model, dates = spec.model, _dates(predictors)
     assert isinstance(model, Seasons)
-    seasons = _seasons(dates, model.each)
+    seasons, on_a_line = _seasons(dates, model.each), model.growth == "amount"
 
     def block(_: Seasons, x: Predictor, alone: bool) -> Block:
         if x is not dates:
             return bases.line(Line(), x, False)
         trend = bases.polynomial(Polynomial(model.trend), x, alone).pieces
         if model.trend == 1:
-            trend = (trend[0]._replace(label="trend"),)
+            trend = () if on_a_line else (trend[0]._replace(label="trend"),)
         return Block(trend + tuple(term for season in seasons for term in _contrasts(season)))
 
     bound = bases.sum_of(block, lambda _: "seasonal")(spec, columns, predictors, levels)
+    if on_a_line:
+        names = bases.distinct_names([*bound.names, "slope"])
+        level, slope = Parameter(names[0]), Parameter(names[-1])
+        line = algebra.call("log", algebra.add(level, algebra.mul(slope, Column(dates.name))))
+        working = algebra.substitute(bound.working, {level: line})
+        bound = replace(bound, working=working, names=(names[0], names[-1], *names[1:-1]))
     multiplied = model.combine == "multiplied" or spec.options.log_y
     return replace(
         bound,
@@ -170,12 +196,23 @@ def _score(form: Seasons, predictors: Sequence[Predictor], y: Vector, series: Ro
     scaled = {x.name: (x.values - x.low) / (x.high - x.low or 1.0) for x in predictors}
     along = scaled.pop(dates.name)
     trend = [along**power for power in range(1, form.trend + 1)]
-    design = np.column_stack([indicators(dates, form.each), *trend, *scaled.values()])
+    design = np.column_stack([*trend, indicators(dates, form.each), *scaled.values()])
     size = np.abs(y).max() or 1.0
     target, score = np.log(y / size) if multiplied else y / size, LEAN * multiplied
     for rows in (series == each for each in np.unique(series)):
-        solved, _, rank, _ = np.linalg.lstsq(design[rows], target[rows])
+        misses, rank = _misses(design[rows], target[rows], form.growth == "amount")
         if rows.sum() > rank:
-            variance = max(float(np.mean((target[rows] - design[rows] @ solved) ** 2)), 1e-26)
+            variance = max(float(np.mean(misses**2)), 1e-26)
             score += rows.sum() * math.log(variance) + PRICE * rank + 2 * multiplied * target[rows].sum()
     return float(score)
+
+
+def _misses(design: Matrix, target: Vector, on_a_line: bool) -> tuple[Vector, int]:
+    """And the rank. On a line, the first column runs from 0 to 1, and `rise` is log(last level / first)."""
+    along, rise = design[:, 0].copy(), 0.0
+    for _ in range(_STEPS if on_a_line else 1):
+        line = 1 + math.expm1(rise) * along
+        design[:, 0], left = math.exp(rise) * along / line, target - np.log(line)
+        solved, _, rank, _ = np.linalg.lstsq(design, left)
+        rise += float(np.clip(solved[0], -3, 3))
+    return left - design @ solved, int(rank)

@@ -104,10 +104,10 @@ def _patterns(fit: Fit) -> Iterator[Note | None]:
     wild = residual_tests.outliers(misses, LEVEL)
     wild = whole.without(wild).outliers(misses, wild)
     calm, trial = whole.without(wild), Trial(fit, wild[:MOST_EXCUSED])
-    column, runs = unused_column(calm), noise_notes.clear_runs(fit)
-    if not column and (repeating := seasonal(whole, trial)):
+    if repeating := seasonal(whole, trial):  # Before a column of months' names, which could not forecast.
         yield repeating
         return
+    column, runs = unused_column(calm), noise_notes.clear_runs(fit)
     if not column and whole.is_curved and calm.is_curved:
         cure = better_model(trial)
         yield whole.curved(cure)

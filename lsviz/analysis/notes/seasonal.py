@@ -36,7 +36,8 @@ def seasonal(patterns: Patterns, trial: Trial) -> Note | None:
             continue
         trend = min(fit.spec.model.degree, 3) if isinstance(fit.spec.model, Polynomial) else 1
         cure = cures.switch(fit, Seasons(trend=trend), "Add seasons")
-        new = trial.attempt(cure.spec or fit.request)
+        linear = cures.switch(fit, Seasons(trend=trend, growth="percentage"))  # It needs no search.
+        new = trial.attempt(linear.spec or fit.request)
         now = trial.attempt(fit.request)
         if not (new and now and is_sound(new) and new.comparable_rss < now.comparable_rss):
             continue
