@@ -78,7 +78,7 @@ class PandasFit(DiagnosedFit):
         ahead = forecast(self, periods)
         rows = pd.DataFrame(ahead.rows)
         table = pd.concat([rows, self.predict(rows)], axis=1)
-        table.attrs["total"] = ahead.totals.of(np.ones(len(rows), bool))._asdict()
+        table.attrs["total"] = ahead.total()._asdict()
         return table
 
     def _repr_html_(self) -> str:

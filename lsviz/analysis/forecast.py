@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from lsviz import limits
@@ -13,12 +15,16 @@ from lsviz.analysis.fitting.date_scales import since_1970
 from lsviz.analysis.fitting.predictors import is_missing, labels
 from lsviz.analysis.results.fit import Band, Fit
 from lsviz.analysis.results.prediction import axes
-from lsviz.analysis.results.totals import Timing, Totals
+from lsviz.analysis.results.statistics import CONFIDENCE
+from lsviz.analysis.results.totals import Timing, Total, Totals
 from lsviz.arrays import Columns, Mask, Rows, Vector
 from lsviz.errors import LsvizError
+from lsviz.models import seasons
 from lsviz.models.cadence import Cadence, cadence_of
+from lsviz.spec import Seasons
 
 MOST_TESTED = 1 / 3  # Of the periods.
+LEAST_CHANCE = 0.01  # Of another trend, for it to count.
 _LAST_DATE = np.datetime64("9999-12-31")
 
 
@@ -30,6 +36,14 @@ class Backtest(NamedTuple):
     modelled: Vector
     repeated: Vector
     cycle: str  # What is repeated: the last "year", "week" or "day", or else "value".
+
+
+class Rival(NamedTuple):
+    """The kind of trend that was not chosen, with the chance that it is the right one."""
+
+    growth: str
+    chance: float
+    totals: Totals
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +76,7 @@ class Timeline:
         texts = [labels(self.fit.columns[name][self.firsts]) for name in self.kinds]
         return [", ".join(parts) for parts in zip(*texts, strict=True)] or [""]
 
-    @property
+    @cached_property
     def has_repeats(self) -> bool:
         """Whether a series usually has several rows in a period."""
         return bool(np.unique(self._keys(self.past.periods)).size < 0.9 * self.fit.n)
@@ -137,6 +151,58 @@ class Forecast:
     @cached_property
     def backtest(self) -> Backtest | None:
         return self.timeline.backtest(len(self.x))
+
+    def total(self, chosen: Mask | None = None) -> Total:
+        """Of these rows, or all. With several rows to a period, one value for each is no total."""
+        if self.timeline.has_repeats:
+            return Total(np.nan)
+        chosen = np.ones(len(self.timing.series), bool) if chosen is None else chosen
+        own = self.totals.of(chosen)
+        return _widened(own, self.rival.totals.of(chosen), self.rival.chance) if self.rival else own
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def rival(self) -> Rival | None:
+        """Steady amounts and steady percentages look alike in the data, and part ways beyond them."""
+        fit, asked = self.timeline.fit, self.timeline.fit.spec.model
+        if not isinstance(asked, Seasons) or asked.combine == "added" or fit.observed.min() <= 0:
+            return None
+        if (
+            len(seasons.growths(fit.request)) < 2
+            or fit.spec.options.errors == "textbook"
+            or fit.outcome.exact
+        ):
+            return None
+        settled = fit.problem.sample.settled[asked]
+        assert isinstance(settled, Seasons)
+        growth = "amount" if settled.growth == "percentage" else "percentage"
+        spec = replace(fit.request, model=replace(settled, combine="multiplied", growth=growth))
+        try:
+            other = Fit.of(fit.columns, spec, use=fit.used, previous=fit, lenient=True)
+        except LsvizError:
+            return None
+        chance = float(1 / (1 + np.power(other.comparable_rss / fit.comparable_rss, fit.dof / 2)))
+        if not (other.outcome.solution.converged and chance >= LEAST_CHANCE):
+            return None
+        return Rival(growth, min(chance, 0.5), Totals(other, self.rows, self.timeline.past, self.timing))
+
+
+def _widened(own: Total, other: Total, chance: float) -> Total:
+    """To hold the 95% interval of a mixture of the two, each taken as normal."""
+    if own.low is None or own.high is None or other.low is None or other.high is None:
+        return own
+    tail = (1 - CONFIDENCE) / 2
+    widths = 2 * NormalDist().inv_cdf(1 - tail)
+    first, second = (
+        NormalDist((low + high) / 2, (high - low) / widths)
+        for low, high in ((own.low, own.high), (other.low, other.high))
+    )
+    if not (first.stdev and second.stdev):
+        return own
+    places = np.linspace(min(own.low, other.low), max(own.high, other.high), 200)
+    below = [(1 - chance) * first.cdf(place) + chance * second.cdf(place) for place in places.tolist()]
+    low, high = np.interp([tail, 1 - tail], below, places).tolist()
+    return Total(own.value, min(low, own.low), max(high, own.high))
 
 
 def end_of(fit: Fit, shown: Mask | None = None) -> tuple[str, Cadence, int] | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lsviz.cli import fit_options
 from lsviz.cli.files import check_apart, matching
+from lsviz.errors import LsvizError
 
 
 def parser() -> argparse.ArgumentParser:
@@ -16,6 +17,7 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument("--each", metavar="COL", help="every value of this column is a run")
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument("--export", type=Path, metavar="PATH", help="write a .html, .xlsx, .csv or .py file")
+    parser.add_argument("--forecast", metavar="N", help="the next N periods, their total and a test")
     fit_options.add_to(parser)
     return parser
 
@@ -25,6 +27,8 @@ def run(options: argparse.Namespace) -> None:
     if paths != [options.file] or options.each_sheet or options.each:
         from lsviz.cli import fit_runs
 
+        if options.forecast is not None:
+            raise LsvizError("--forecast takes one table. For several series in it, add --group COL.")
         fit_runs.run(options, paths)
     else:
         _fit_one(options)
@@ -32,6 +36,7 @@ def run(options: argparse.Namespace) -> None:
 
 def _fit_one(options: argparse.Namespace) -> None:
     from lsviz.documents.document import changed
+    from lsviz.documents.forecasting import with_forecast
     from lsviz.documents.study import study
     from lsviz.export import summary
 
@@ -41,6 +46,8 @@ def _fit_one(options: argparse.Namespace) -> None:
     solved = study(document, lenient=fit_options.is_saved_work(options))
     if solved.problem:
         raise solved.problem
+    if options.forecast is not None:
+        solved = with_forecast(solved, options.forecast)
     if options.export:
         from lsviz.export.files import write
 

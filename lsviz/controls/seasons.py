@@ -1,5 +1,7 @@
 """Under Cycle: the choice of waves or seasons, where the dates call for it, and the seasons' settings."""
 
+from msgspec.structs import replace
+
 from lsviz.analysis.fitting.sample import Origins, take_sample
 from lsviz.controls.parts import Choice, Part
 from lsviz.documents.commands.remodelling import Adjust, Remodel
@@ -33,10 +35,19 @@ def settings(study: Study, model: Seasons) -> list[Part]:
         return Choice(label, Adjust("Seasons", name), chosen, [(automatic, "auto"), *named])
 
     trends = [(trend, degree) for degree, trend in enumerate(_TRENDS)]
+    grows: list[Part] = []
+    if (
+        way == "multiplied"
+        and model.trend == 1
+        and len(seasons.growths(replace(study.spec, model=Seasons()))) > 1
+    ):
+        settled = "percentage" if fit and fit.is_linear else "amount"
+        grows = [choice("It changes by a steady", "growth", ("amount", "percentage"), settled)]
     return [
         choice("A figure for each", "each", possible, found),
         choice("Added or multiplied", "combine", ("added", "multiplied"), way),
         Choice("On top of a trend", Adjust("Seasons", "trend"), model.trend, trends),
+        *grows,
     ]
 
 

@@ -1,7 +1,8 @@
 """The forecast that a document asks for, which both the chart and the answers show."""
 
-from lsviz.analysis.forecast import Forecast, Timeline, end_of
+from lsviz.analysis.forecast import Forecast, Timeline, end_of, forecast
 from lsviz.documents import topics
+from lsviz.documents.commands.settings import Ask
 from lsviz.documents.study import Study
 from lsviz.documents.teaching.memory import remembered
 from lsviz.errors import LsvizError
@@ -23,9 +24,17 @@ def asked_forecast(study: Study) -> Forecast | None:
     text = typed_count(study)
     if not text or not (line := timeline(study)):
         return None
-    digits = text.removesuffix("s").removesuffix(line.cadence.unit).strip()
-    count = int(digits) if digits.isdecimal() and len(digits) < 10 else None
-    return line.next(count)
+    digits = text.lower().removesuffix("s").removesuffix(line.cadence.unit).strip()
+    return line.next(int(digits) if digits.isdecimal() and len(digits) < 10 else None)
+
+
+def with_forecast(study: Study, count: str) -> Study:
+    """LsvizError if there can be none."""
+    assert study.fit
+    asked = study.showing(Ask(topics.ahead(study.spec), count).apply(study.document))
+    if not asked_forecast(asked):
+        forecast(study.fit, 0)  # It says why.
+    return asked
 
 
 def drawn_forecast(study: Study) -> Forecast | None:

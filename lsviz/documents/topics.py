@@ -12,7 +12,7 @@ def at(spec: Spec) -> str:
 
 
 def ahead(spec: Spec) -> str:
-    return f"ahead of {'; '.join(spec.x)}"
+    return f"ahead of {''.join(spec.x[:1])}"
 
 
 def measured(spec: Spec) -> str:

@@ -15,9 +15,12 @@ from numpy.typing import NDArray
 
 from lsviz.analysis.fitting.fitted_weights import POWERS
 from lsviz.analysis.fitting.predictors import labels, numbers
+from lsviz.analysis.forecast import Forecast
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.normal_equations import System
+from lsviz.documents.forecasting import drawn_forecast
 from lsviz.documents.study import Study
+from lsviz.documents.table import cell_text
 from lsviz.export.dates import python_elapsed
 from lsviz.export.method import paragraph
 from lsviz.export.script_allowance import allowance_lines
@@ -39,6 +42,7 @@ _SIGMA = "\0sigma"
 @np.errstate(all="ignore")
 def make(study: Study, fit: Fit) -> bytes:
     model, options = ScriptModel(System(fit)), fit.spec.options
+    ahead = list(_forecast(model, drawn_forecast(study)))
     text = partial(
         TEMPLATES.get_template("script.py.jinja").render,
         target="target" if fit.model.inverse else model.variables[fit.spec.y],
@@ -50,13 +54,14 @@ def make(study: Study, fit: Fit) -> bytes:
         variance=(variance := _variance(fit)),
         reweighting=list(_reweighting(model)),
         allowance=list(allowance_lines(model)) if variance else [],
-        is_ascii="".join([*model.names, *(name for name, _, _ in model.held)]).isascii(),
+        is_ascii="".join([*ahead, *model.names, *(name for name, _, _ in model.held)]).isascii(),
+        forecast=ahead,
         huber=(HUBER_CORNER, MAD_PER_SIGMA),
     )
     outline = text(about=[], data=[], modules=[], sources=[])  # To see what it calls.
     sources = _sources(outline)
     modules = sorted({name.split(".")[1] for name in _calls(outline, *sources) if name.startswith("scipy.")})
-    data = [line for name in model.columns for line in _column(model, name)]
+    data = [line for name in model.columns for line in _column(model, name, fit.columns[name][fit.rows])]
     return text(about=_comment(paragraph(study, fit)), data=data, modules=modules, sources=sources).encode()
 
 
@@ -92,9 +97,31 @@ def _array(variable: str, items: Iterable[str], more: str = "") -> list[str]:
     return [f"{variable} = np.array([", *(f"   {line}" for line in lines if line), f"]{more})"]
 
 
-def _column(model: ScriptModel, name: str) -> list[str]:
+def _forecast(model: ScriptModel, forecast: Forecast | None) -> Iterator[str]:
+    """The values and their sum, in a function so that the fitted points keep their names."""
+    if forecast is None or not model.names:
+        return
+    fit, known = model.system.fit, np.isfinite(forecast.band.fit)
+    if not known.any():
+        return
+    rows = {name: cells[known] for name, cells in forecast.rows.items()}
+    height = f"model(params, {model.arguments})"
+    if fit.model.inverse is not None:
+        height = show(fit.model.inverse, "python", model.variables | {WORKING.name: height})
+    titles = (", ".join(cell_text(cells, row) for cells in rows.values()) for row in range(known.sum()))
+    lines = [
+        *(line for name, cells in rows.items() for line in _column(model, name, cells)),
+        *_array("names", map(repr, titles)),
+        f"return dict(zip(names, {height}))",
+    ]
+    yield from ("def forecast():", *(f"    {line}" for line in lines), "", "")
+    yield from ("for name, value in forecast().items():", '    print(f"forecast for {name}: {value:.10g}")')
+    if known.all() and not forecast.timeline.has_repeats:
+        yield 'print(f"forecast total: {sum(forecast().values()):.10g}")'
+
+
+def _column(model: ScriptModel, name: str, cells: NDArray[Any]) -> list[str]:
     fit, variable = model.system.fit, model.variables[name]
-    cells: NDArray[Any] = fit.columns[name][fit.rows]
     title = _comment(name) if variable != name else []
     if name in fit.problem.sample.encoding.levels:
         return title + _array(variable, map(repr, labels(cells).tolist()))

@@ -34,7 +34,7 @@ METHODS = {
 _TEMPLATE_WORDS = """HUBER_CORNER MAD_PER_SIGMA corner design errors expand jacobian misses model moved name
 names nudge offset params penalty results root sigma sigma_x solve spread start sys target u value variance
 along basis blur covariance height io logs order places series sizes textbook_errors axes own rows total
-whole"""
+whole forecast"""
 _TAKEN = (*_TEMPLATE_WORDS.split(), *METHODS)
 
 

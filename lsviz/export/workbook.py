@@ -16,12 +16,14 @@ from xlsxwriter.utility import xl_col_to_name
 
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.fitting.predictors import labels, loosely_read
+from lsviz.analysis.forecast import Forecast
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.statistics import Estimate
 from lsviz.charts.axes import titled
 from lsviz.charts.html import readout
 from lsviz.charts.stage import Stage
 from lsviz.documents.document import changed
+from lsviz.documents.forecasting import drawn_forecast
 from lsviz.documents.study import Study
 from lsviz.documents.table import cell_text, is_date, is_text
 from lsviz.documents.teaching.layers import Layers
@@ -35,6 +37,7 @@ from lsviz.export.workbook_chart import ROWS_COVERED, WorkbookChart
 from lsviz.formulas import algebra
 from lsviz.formulas.printing import show
 from lsviz.models.bound import indicator, weighted_sum
+from lsviz.uses import forecasting
 from lsviz.uses.answer import Answer
 from lsviz.uses.catalogue import kept_answers
 
@@ -67,8 +70,15 @@ def make(study: Study, fit: DiagnosedFit) -> bytes:
         _check_memory([column for columns in sheets.values() for column in columns])
         for name, columns in sheets.items():
             _table_sheet(book, name, columns)
-        for answer in kept_answers(Stage(study.showing(changed(study.document, "view.layers", Layers())))):
-            _answer_sheet(book, answer)
+        revealed = study.showing(changed(study.document, "view.layers", Layers()))
+        forecast = drawn_forecast(revealed)
+        for answer in kept_answers(Stage(revealed)):
+            columns = [_SheetColumn(str(title), cells) for title, *cells in zip(*answer.full, strict=True)]
+            if forecast and answer.title == forecasting.ROWS:
+                columns = _forecast(forecast, columns, model, cells)
+            elif forecast and isinstance(answer, forecasting.Sums):
+                columns = _sums(forecast, answer, columns)
+            _answer_sheet(book, answer, columns)
         chart.insert(book, book.get_worksheet_by_name("Fit"), room, curve)
     return file.getvalue()
 
@@ -157,9 +167,12 @@ def _fit_sheet(book: Any, study: Study, fit: DiagnosedFit, model: LiveModel) -> 
 
 
 def _data(
-    listed: Listing, fit: Fit, model: LiveModel, coefficients: dict[str, str]
+    listed: Listing, fit: Fit, model: LiveModel, coefficients: dict[str, str], gap: int = 0
 ) -> Iterator[_SheetColumn]:
-    """The table's columns and the results, then the steps on the way to them. A curve has no y."""
+    """The table's columns and the results, then the steps on the way to them. A curve has no y.
+
+    The formulas expect `gap` other columns to be put before the steps.
+    """
     has_y = fit.spec.y in listed.columns
     numeric = (*fit.problem.sample.encoding.numeric, fit.spec.y)
     for name, cells in listed.columns.items():
@@ -168,7 +181,7 @@ def _data(
 
     cells_of = {name: f"{xl_col_to_name(k)}{_ROW}" for k, name in enumerate(listed.columns)}
     first = len(cells_of)
-    steps = _steps(listed, fit, cells_of, first + (_RESULTS if has_y else 1))
+    steps = _steps(listed, fit, cells_of, first + (_RESULTS if has_y else 1) + gap)
     curves = {group: model.formula(group, cells_of, coefficients) for group in fit.groups or [None]}
     last_row = str(listed.rows.size + 1)
     if any(len(curve.replace(_ROW, last_row)) > LONGEST_FORMULA for curve in curves.values()):
@@ -229,12 +242,39 @@ def _steps(listed: Listing, fit: Fit, cells: dict[str, str], first: int) -> list
     return steps
 
 
-def _answer_sheet(book: Any, answer: Answer) -> None:
+def _forecast(
+    forecast: Forecast, plain: list[_SheetColumn], model: LiveModel, coefficients: dict[str, str]
+) -> list[_SheetColumn]:
+    """The answer's columns, with real dates, and values that follow the coefficients."""
+    value, size = len(forecast.rows), len(forecast.band.fit)
+    none = np.empty(0)
+    listed = Listing(np.arange(size), dict(forecast.rows), none, none, np.ones(size, bool), forecast.band)
+    rest = plain[value + 1 :]
+    live = list(_data(listed, forecast.timeline.fit, model, coefficients, len(rest)))
+    return [*live[:value], live[value]._replace(title=plain[value].title), *rest, *live[value + 1 :]]
+
+
+def _sums(forecast: Forecast, answer: forecasting.Sums, plain: list[_SheetColumn]) -> list[_SheetColumn]:
+    """The totals and the averages, from the forecast's own sheet."""
+    values, own = xl_col_to_name(len(forecast.rows)), xl_col_to_name(answer.column)
+    sums, averages = [], []
+    for part in answer.parts:
+        stretches = np.flatnonzero(np.diff(part, prepend=False, append=False)).reshape(-1, 2)
+        ranges = (f"SUM({forecasting.ROWS}!{values}{a + 2}:{values}{b + 1})" for a, b in stretches)
+        sums.append("+".join(ranges))
+        averages.append(f"{own}{_ROW}/{np.unique(forecast.timing.periods[part]).size}")
+    live = {answer.column: sums, len(plain) - 1: averages}
+    return [column._replace(formulas=live.get(place)) for place, column in enumerate(plain)]
+
+
+def _answer_sheet(book: Any, answer: Answer, columns: list[_SheetColumn]) -> None:
     """Its words stand beside the table, which can then be sorted."""
     words = [*filter(None, [answer.lead]), *(remark.text for remark in answer.remarks)]
-    columns = [_SheetColumn(str(title), cells) for title, *cells in zip(*answer.full, strict=True)]
     sheet = _table_sheet(book, answer.title, columns)
-    for row, text in enumerate([*words, "These values do not follow the coefficient cells."]):
+    if answer.full and len(columns) > len(answer.full[0]):  # The steps on the way to a formula.
+        sheet.set_column(len(answer.full[0]), len(columns) - 1, None, None, {"hidden": True})
+    fixed = "The intervals" if any(column.formulas for column in columns) else "These values"
+    for row, text in enumerate([*words, f"{fixed} do not follow the coefficient cells."]):
         sheet.write_string(row + 1, len(columns) + 1, text)
 
 

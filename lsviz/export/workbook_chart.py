@@ -19,7 +19,9 @@ from lsviz.charts.pictures.limited_axes import figure_stage
 from lsviz.charts.stage import Stage, columns_at
 from lsviz.charts.styles import DATA, FIT, QUIET
 from lsviz.charts.views.fit_marks import samples
+from lsviz.charts.views.forecast import room_across, room_up
 from lsviz.documents.derived import DAY
+from lsviz.documents.forecasting import drawn_forecast
 from lsviz.documents.study import Study
 from lsviz.documents.table import is_date, positions
 from lsviz.export.dates import EXCEL_FIRST_DAY, excel_serial
@@ -55,22 +57,29 @@ class WorkbookChart:
         if self.x and is_date(cells := self.listed.columns[self.x]) and (cells < EXCEL_FIRST_DAY).any():
             self.x = None  # The Data sheet holds these dates as text.
         self.series = self.stage.series() if self.x else []
-        view, self.up = self.stage.view, self.stage.y_axis()
+        forecast = drawn_forecast(self.study)
+        self.ahead = room_across(forecast)
+        view, self.up = self.stage.view, self.stage.y_axis(room_up(forecast))
         self.across = self.up
         if self.x:
-            self.across = self.stage.framing.column_axis(self.study, self.x, view.x_label, view.log_x)
+            self.across = self.stage.framing.column_axis(
+                self.study, self.x, view.x_label, view.log_x, self.ahead
+            )
 
     def curve(self) -> Listing | None:
         """Rows along each group's curve, for a sheet with the same formulas as the data's."""
         if self.x is None:
             return None
         axis, measured = self.across, positions(self.fit.columns[self.x][self.fit.rows])
-        ends = np.clip(
-            [measured.min(), measured.max() + self.stage.view.extend * np.ptp(measured)], *axis.range
-        )
+        extended = measured.max() + self.stage.view.extend * np.ptp(measured)
+        ends = np.clip([measured.min(), max([extended, *(x.max() for x in self.ahead)])], *axis.range)
         typed = self.stage.view.figure.limits_of(self.x)
         low, high = np.where([typed.low is None, typed.high is None], ends, axis.range).tolist()
-        x = spread(Axis("", "", (low, high), axis.kind), samples(self.fit, axis).size)
+        if self.fit.model.seasons:  # From period to period, as on the board.
+            x = samples(self.fit, Axis("", "", (low, high), axis.kind))
+            x = x[(low <= x) & (x <= high)]
+        else:
+            x = spread(Axis("", "", (low, high), axis.kind), samples(self.fit, axis).size)
         parts = [columns_at(self.fit, {self.x: x}, series) for series in self.series]
         columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         y = self.fit.curve(columns)

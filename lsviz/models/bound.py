@@ -100,6 +100,7 @@ class BoundModel:
     quantities: Mapping[str, Expr] = field(default_factory=dict)
     cycles: tuple[Cycle, ...] = ()
     seasons: tuple[Season, ...] = ()
+    written: Expr | None = None  # y for a reader, where that is not `working` with its inverse.
 
     @property
     def separable(self) -> Expr:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lsviz.arrays import Vector
+from lsviz.models.season import PARTS
 from lsviz.wording import counted
 
 FEWEST = 3
@@ -58,6 +59,20 @@ class Cadence:
 
     def counted(self, count: int) -> str:
         return counted(count, self.unit)
+
+    def label(self, date: np.datetime64) -> str:
+        """A period as people name it, or "" where its date says it best."""
+        year, month = divmod(int(date.astype("datetime64[M]").astype(int)) + 12 * 1970, 12)
+        if self.kind == "days":
+            day = date.astype("datetime64[D]")
+            return f"{PARTS['weekday'].names[(int(day.astype(int)) + 3) % 7][:3]} {day}"
+        # A quarter that is dated by a middle month, or a year by June, is probably a financial one.
+        is_end = self.day == 31
+        if self.unit == "quarter" and month % 3 == 2 * is_end:
+            return f"{year} Q{month // 3 + 1}"
+        if self.unit == "year" and month == 11 * is_end:
+            return str(year)
+        return f"{PARTS['month'].names[month][:3]} {year}" if self.kind == "months" else ""
 
     def periods(self, x: NDArray[Any]) -> NDArray[np.int64]:
         """The number of the period that each x belongs to."""

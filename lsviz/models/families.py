@@ -136,6 +136,7 @@ FAMILIES: dict[type, Family] = {
             "seasons": Seasons(),
             "added seasons": Seasons(combine="added"),
             "multiplied seasons": Seasons(combine="multiplied"),
+            "compound seasons": Seasons(combine="multiplied", growth="percentage"),
         },
         richer=lambda m, steps, _: _raised(m, "trend", steps) if m.trend + steps <= 2 else None,
         plainer=lambda _: [Line()],

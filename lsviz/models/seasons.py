@@ -122,17 +122,32 @@ def bind(spec: Spec, columns: Names, predictors: Sequence[Predictor], levels: Le
 
     bound = bases.sum_of(block, lambda _: "seasonal")(spec, columns, predictors, levels)
     if on_a_line:
-        names = bases.distinct_names([*bound.names, "slope"])
-        level, slope = Parameter(names[0]), Parameter(names[-1])
-        line = algebra.call("log", algebra.add(level, algebra.mul(slope, Column(dates.name))))
-        working = algebra.substitute(bound.working, {level: line})
-        bound = replace(bound, working=working, names=(names[0], names[-1], *names[1:-1]))
+        bound = _on_a_line(bound, dates, seasons)
     multiplied = model.combine == "multiplied" or spec.options.log_y
     return replace(
         bound,
         left=algebra.call("log", Column(spec.y)) if multiplied else algebra.ZERO,
         seasons=seasons,
         quantities=dict(_quantities(seasons, multiplied)),
+    )
+
+
+def _on_a_line(bound: BoundModel, dates: Predictor, seasons: Sequence[Season]) -> BoundModel:
+    """The logarithm of a line takes the intercept's place."""
+    first, *others, last = bases.distinct_names([*bound.names, "slope"])
+    line = algebra.add(Parameter(first), algebra.mul(Parameter(last), Column(dates.name)))
+    apart = [first, *(name for season in seasons for name in season.names[:-1])]
+    rest, _ = algebra.linear_terms(bound.working, apart) or (algebra.ZERO, {})
+    every = (
+        algebra.mul(figure, Column(label))
+        for season in seasons
+        for figure, label in zip(figures(season).values(), season.labels, strict=True)
+    )
+    return replace(
+        bound,
+        working=algebra.substitute(bound.working, {Parameter(first): algebra.call("log", line)}),
+        written=algebra.mul(line, algebra.call("exp", algebra.add(*every, *[rest] * (rest != algebra.ZERO)))),
+        names=(first, last, *others),
     )
 
 

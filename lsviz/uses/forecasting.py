@@ -1,7 +1,7 @@
 """The next periods, their total, and how the same model would have done on the last ones."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,15 +11,26 @@ from lsviz.analysis.results.totals import Total
 from lsviz.arrays import Mask
 from lsviz.charts.stage import Stage
 from lsviz.documents.forecasting import asked_forecast, timeline, typed_count
-from lsviz.documents.table import cell_text
+from lsviz.documents.table import cell_text, is_date
 from lsviz.formulas.numbers import UNDEFINED, significant
-from lsviz.uses.answer import BEYOND, Answer, Cell, Remark, Use, heading, hint, rounded
+from lsviz.uses.answer import BEYOND, Answer, Cell, Remark, Use, heading, hint, rounded, warnings
 from lsviz.uses.forwards import predictions
 from lsviz.wording import counted, with_unit
 
 _MOST_YEARS = 5
 _ALIKE = 1.1  # Two misses within this factor are about the same.
+_NOTABLE = 0.1  # A share of the interval.
 _TEST = "Test of the forecast"
+_TOTAL = "Forecast total"
+ROWS = "Forecast"
+
+
+@dataclass(frozen=True)
+class Sums(Answer):
+    """Totals, which a workbook can add up for itself."""
+
+    parts: Sequence[Mask] = ()  # For each, the forecast's rows that are in it.
+    column: int = 0
 
 
 def unit(line: Timeline) -> str:
@@ -46,19 +57,40 @@ def _work_out(stage: Stage, fit: DiagnosedFit) -> list[Answer]:
     if (forecast := asked_forecast(stage.study)) is None:
         return hint("A forecast gives each period that follows the data, and their total with its interval.")
     totals = [_totals(forecast)] if len(forecast.band.fit) > 1 else []
-    return [*totals, _tested(forecast), _rows(stage, fit, forecast)]
+    return [*totals, _rows(stage, fit, forecast), _tested(forecast)]
 
 
 def _rows(stage: Stage, fit: DiagnosedFit, forecast: Forecast) -> Answer:
     answer = predictions(fit, forecast.rows, stage.rivals)
-    return replace(
-        answer,
-        title="Forecast",
-        # Every row is beyond the data, which the remarks say once.
-        shown=[[*row[:-1], row[-1].replace(BEYOND, "")] for row in answer.shown],
-        full=[[*row[:-1], str(row[-1]).replace(BEYOND, "")] for row in answer.full],
-        lead=f"Each {unit(forecast.timeline)}:",
-    )
+    # A period comes once, so only the interval for one new value applies. And all are beyond the data.
+    value, line = len(forecast.rows), forecast.timeline
+    shown = [[*row[: value + 2], *row[value + 3 : -1], row[-1].replace(BEYOND, "")] for row in answer.shown]
+    full = [
+        [*row[: value + 1], *row[value + 3 : -1], str(row[-1]).replace(BEYOND, "")] for row in answer.full
+    ]
+    shown[0][value + 1], full[0][value + 1 : value + 3] = "95% interval", ["low", "high"]
+    for place, row in enumerate(shown[1:]):
+        row[0] = _label(forecast, place % len(forecast.x))
+    remarks = answer.remarks if forecast.band.low is None else warnings(fit, beyond=True)
+    return Answer(ROWS, shown, full, [*_faults(forecast), *remarks], f"Each {unit(line)}:")
+
+
+def _label(forecast: Forecast, place: int) -> str:
+    x = forecast.x
+    return (is_date(x) and forecast.timeline.cadence.label(x[place])) or cell_text(x, place)
+
+
+def _faults(forecast: Forecast) -> Iterator[Remark]:
+    fit, values = forecast.timeline.fit, forecast.band.fit
+    if not np.isfinite(values).all():
+        why = "The curve has no value for some of these rows."
+        if not all(season.is_whole for season in fit.model.seasons):
+            why = "The data have no row in some of these seasons. Add one, or fit a cycle of waves."
+        elif fit.model.seasons:
+            why = "The trend falls to 0 within this time. Let it change by a steady percentage instead."
+        yield Remark(why, "problem")
+    if (values < 0).any() and not (fit.observed < 0).any():
+        yield Remark("The forecast goes below 0, which the data never do. Try another model.", "problem")
 
 
 def _spans(forecast: Forecast) -> Iterator[tuple[str, Mask]]:
@@ -75,24 +107,33 @@ def _spans(forecast: Forecast) -> Iterator[tuple[str, Mask]]:
 def _totals(forecast: Forecast) -> Answer:
     line, series = forecast.timeline, forecast.timing.series
     fit, names, count = line.fit, line.series_names, len(forecast.x)
+    if line.has_repeats:
+        why = (
+            f"There is no total, since the table has several rows for each {unit(line)}. If they are regions "
+            "or the like, fit one curve for each. Otherwise add them up first."
+        )
+        return Answer(_TOTAL, remarks=[Remark(why, "problem")])
     parts = [([name], series == k) for k, name in enumerate(names)] if line.kinds else []
     parts.insert(0, (["All together"] * bool(parts), series >= 0))
-    found = [
-        ([span, *name], forecast.totals.of(own & np.tile(inside, len(names))), int(inside.sum()))
+    wanted = [
+        ([span, *name], own & np.tile(inside, len(names)), int(inside.sum()))
         for span, inside in _spans(forecast)
         for name, own in parts
     ]
+    found = [(cells, forecast.total(rows), size) for cells, rows, size in wanted]
     header = ["period", *[", ".join(line.kinds)] * bool(line.kinds), f"total {heading(fit, fit.spec.y)}"]
     average = f"average for each {unit(line)}"
     shown = [[*cells, *_rounded(total), _rounded(total, size)[0]] for cells, total, size in found]
     full: list[list[Cell]] = [[*cells, *total, total.value / size] for cells, total, size in found]
-    first, last = (cell_text(forecast.x, row) for row in (0, count - 1))
-    return Answer(
-        "Forecast total",
+    first, last = (_label(forecast, row) for row in (0, count - 1))
+    return Sums(
+        _TOTAL,
         [[*header, "95% interval", average], *shown],
         [[*header, "low", "high", average], *full],
         list(_remarks(forecast, found[0][1])),
-        f"From {first} to {last}:" if count > 1 else f"At {first}:",
+        f"From {first} to {last}:" if count > 1 else f"{first}:",
+        [rows for _, rows, _ in wanted],
+        len(header) - 1,
     )
 
 
@@ -105,21 +146,17 @@ def _rounded(total: Total, divisor: int = 1) -> list[str]:
 
 
 def _remarks(forecast: Forecast, total: Total) -> Iterator[Remark]:
-    line, fit = forecast.timeline, forecast.timeline.fit
-    if not np.isfinite(total.value):
-        cure = "The data have no row in some of these seasons. Add one, or fit a cycle of waves."
+    if total.low is None or total.high is None:
+        return
+    line, rival = forecast.timeline, forecast.rival
+    runs = f", and for neighbouring {unit(line)}s that miss together" * forecast.totals.allows_for_runs
+    yield Remark(f"The interval allows for scatter and for the curve's uncertainty{runs}.")
+    other = rival.totals.of(np.ones(len(forecast.band.fit), bool)).value if rival else np.nan
+    if rival and abs(other - total.value) > _NOTABLE * (total.high - total.low):
+        figure = with_unit(_rounded(total._replace(value=other))[0], line.fit.units.get(line.fit.spec.y, ""))
         yield Remark(
-            cure if fit.model.seasons else "The curve has no value for some of these rows.", "problem"
+            f"It also allows for a trend that changes by a steady {rival.growth}, which gives {figure}."
         )
-    elif total.low is not None:
-        runs = f", and for neighbouring {unit(line)}s that miss together" * forecast.totals.allows_for_runs
-        yield Remark(f"The interval allows for scatter and for the curve's uncertainty{runs}.")
-    if line.has_repeats:
-        yield Remark(
-            f"The table has several rows for a {unit(line)}, and this counts one for each.", "problem"
-        )
-    if (forecast.band.fit < 0).any() and not (fit.observed < 0).any():
-        yield Remark("The forecast goes below 0, which the data never do. Try another model.", "problem")
 
 
 def _tested(forecast: Forecast) -> Answer:
@@ -150,12 +187,16 @@ def _tested(forecast: Forecast) -> Answer:
 
     header = ["forecast by", "average miss", "total", "miss of the total"]
     shown = [[name, size(miss), size(total, 4), gap(error)] for name, miss, total, error in rows]
+    gaps = f" in {counted(len(test.observed), 'row')}" * bool(
+        len(test.observed) != test.periods * len(line.firsts)
+    )
     return Answer(
         _TEST,
         [header, *shown],
         [header, *rows],
         [_verdict(test, rows[0][1], rows[1][1], repeating)],
-        f"Fitted without the last {periods(line, test.periods)}, whose real total was {size(actual, 4)}:",
+        f"Fitted without the last {periods(line, test.periods)}, "
+        f"whose real total was {size(actual, 4)}{gaps}:",
     )
 
 

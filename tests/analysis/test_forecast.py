@@ -69,7 +69,7 @@ def test_rows_and_total_are_statsmodels():
 def test_under_log_y_the_total_has_the_quantiles_of_a_simulated_sum():
     table, random = monthly(96), np.random.default_rng(0)
     table["Sales"] *= np.exp(random.normal(0, 0.3, 96))
-    ahead = lsviz.fit(table, "multiplied seasons", errors="textbook").forecast(12)
+    ahead = lsviz.fit(table, "compound seasons", errors="textbook").forecast(12)
     ols, draws = sm.OLS(np.log(table.Sales), design(table.Month)).fit(), 100_000
     errors = random.multivariate_normal(np.zeros(13), ols.cov_params(), draws) @ design(ahead.Month).T
     errors += random.normal(0, np.sqrt(ols.scale), (draws, 12))
@@ -85,7 +85,7 @@ def test_the_total_allows_for_runs(case):
 
 def test_the_last_year_is_forecast_from_the_years_before_it():
     table = monthly()
-    test = forecast(lsviz.fit(table, "multiplied seasons"), 12).backtest
+    test = forecast(lsviz.fit(table, "compound seasons"), 12).backtest
     ols = sm.OLS(np.log(table.Sales[:36]), design(table.Month[:36])).fit()
     np.testing.assert_allclose(test.modelled, np.exp(ols.predict(design(table.Month[36:]))))
     np.testing.assert_allclose([test.observed, test.repeated], [table.Sales[36:], table.Sales[24:36]])
@@ -95,7 +95,18 @@ def test_the_last_year_is_forecast_from_the_years_before_it():
 def test_each_group_is_forecast_as_if_alone():
     tables = {name: monthly(seed=seed) for seed, name in enumerate(["north", "south"])}
     both = pd.concat([table.assign(region=name) for name, table in tables.items()])
-    ahead = lsviz.fit(both, "multiplied seasons", group="region").forecast(12)
+    ahead = lsviz.fit(both, "compound seasons", group="region").forecast(12)
     for name, table in tables.items():
-        alone = lsviz.fit(table, "multiplied seasons").forecast(12)
+        alone = lsviz.fit(table, "compound seasons").forecast(12)
         np.testing.assert_allclose(ahead.fit[ahead.region == name], alone.fit)
+
+
+@pytest.mark.parametrize("case", [{"line": -0.01}, {"is_logged": True}])
+def test_the_total_holds_whichever_way_the_trend_grows(case):
+    assert 0.9 <= coverage(80, months=48, **case)
+
+
+def test_several_rows_to_a_month_have_no_total():
+    ahead = lsviz.fit(pd.concat([monthly(), monthly(seed=2)]), "seasons").forecast(12)
+    assert ahead.fit.notna().all()
+    assert np.isnan(ahead.attrs["total"]["value"])

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from scipy.optimize import curve_fit
 
 import lsviz
 from lsviz.analysis.fit_columns import fit_columns
@@ -83,3 +84,28 @@ def test_they_are_offered_only_to_data_that_have_them():
         plain = monthly().assign(Sales=np.arange(48) + np.random.default_rng(seed).normal(size=48))
         assert "seasons" not in [note.code for note in lsviz.fit(plain).notes]
     assert meaning(lsviz.fit(plain, "seasons")).startswith("No month is clearly")
+
+
+@pytest.mark.parametrize("scale", [1e-6, 1, 1e12])
+def test_seasons_that_multiply_a_straight_line_are_scipys(scale):
+    table = monthly(60)
+    columns = design(table.Month)
+    years, months = columns[:, 1], columns[:, 2:]
+    sales = table.Sales * (1 + 0.5 * years) / np.exp(0.12 * years)
+
+    def logs(_, intercept, slope, *figures):
+        return np.log(intercept + slope * years) + months @ figures
+
+    values, covariance = curve_fit(logs, years, np.log(sales), [3000, 1000, *[0] * 11])
+    fit, units = lsviz.fit(table.assign(Sales=scale * sales), "seasons"), np.array([scale] * 2 + [1] * 11)
+    np.testing.assert_allclose(fit.params / units, values, rtol=1e-4, atol=1e-7)
+    np.testing.assert_allclose(fit.textbook.errors / units, np.sqrt(np.diag(covariance)), rtol=1e-3)
+    if scale == 1:
+        assert meaning(fit).endswith(f"rises by {round(values[1], -1):.0f} a year.")
+
+
+def test_a_column_of_months_leads_to_seasons_and_one_of_regions_to_groups():
+    table = monthly()
+    assert lsviz.fit(table.assign(Name=table.Month.dt.month_name())).notes[0].code == "seasons"
+    both = pd.concat([table.assign(Region="north"), table.assign(Region="south", Sales=9 * table.Sales)])
+    assert lsviz.fit(both).notes[0].cure.spec.group == "Region"

@@ -9,6 +9,7 @@ TOPICS = (
     "nonlinear",
     "outliers",
     "runs",
+    "forecasts",
     "reading",
     "suggestions",
     "coverage",

@@ -81,7 +81,11 @@ CASES = {
     "left side with x": ("y/x = a + b/x", {"sigma": "error"}),
     "dates": ("line", {"x": "day"}),
     "seasons": (Fourier(trend=1), {"x": "day"}),
-    "months": ("multiplied seasons", {"x": "month"}),
+    "months": ("compound seasons", {"x": "month"}),
+    "quarters on a line": (
+        Seasons("quarter", "multiplied", growth="amount"),
+        {"x": "month", "group": "batch"},
+    ),
     "quarters in groups": (Seasons("quarter", "added"), {"x": "month", "group": "batch"}),
     "working days": ("added seasons", {"x": ["open", "z"]}),
     "times": ("quadratic", {"x": "moment"}),

@@ -28,9 +28,14 @@ def with_intercept(fit: Fit) -> Cure | None:
 
 
 def allow_for(fit: Fit, name: str) -> Cure | None:
-    """A step for each value of a text column, or a curve for each where the model takes no text x."""
-    spec = fit.request
-    if not (fit.family.is_formula or fit.family.with_named_columns or fit.problem.has_errors_in_x):
+    """A step for each value of a text column, or a curve for each where the model takes no text x.
+
+    Series that run side by side through the same dates, as regions do, each have a trend of their own.
+    """
+    spec, x = fit.request, fit.problem.sample.lone_x
+    are_series = x and fit.dates and not spec.group and 1.5 * np.unique(x.values).size <= fit.n
+    takes_no_text = fit.family.is_formula or fit.family.with_named_columns or fit.problem.has_errors_in_x
+    if not (takes_no_text or are_series):
         return Cure(f"Allow for {name}", replace(spec, x=(*spec.x, name)))
     return None if spec.group else Cure(f"One curve for each {name}", replace(spec, group=name))
 

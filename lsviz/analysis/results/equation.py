@@ -53,8 +53,12 @@ class Rounding:
             sides = {group: weighted_sum(self._within(whole, group), problem.form.offset) for group in groups}
         else:
             known = {Parameter(name): Number(value) for name, value in self._parameters().items()}
-            written = model.plain or model.working
+            written = model.written or model.plain or model.working
             sides = {g: _tidy(algebra.substitute(problem.groups.within(written, g), known)) for g in groups}
+            if model.written is not None:
+                return {
+                    group: _tidy(fold(side, lambda leaf: leaf, _added_up)) for group, side in sides.items()
+                }
             if model.plain is not None:
                 return sides
         if model.inverse is None:
@@ -146,6 +150,13 @@ class Rounding:
             if switch in (None, groups.switch(group)):
                 own[rest] += number
         return own
+
+
+def _added_up(function: str, args: list[Expr]) -> Expr:
+    """The last season's figure is a sum of the others, which are rounded."""
+    call = Call(function, tuple(args))
+    is_known = all(isinstance(each, Number) for each in args)
+    return Number(round(float(evaluate(call, {})), 14)) if is_known else call
 
 
 def _every_season(model: BoundModel) -> dict[Expr, Combination]:

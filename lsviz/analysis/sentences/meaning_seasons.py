@@ -48,14 +48,22 @@ def _trend(say: Phrases, model: Seasons) -> str:
     fit = say.fit
     place, x = next((k, x) for k, x in enumerate(say.predictors) if x.name == fit.model.seasons[0].column)
     powers, slope = np.arange(1, model.trend + 1), np.zeros((1, len(fit.names)))
+    place *= fit.is_linear
     slope[0, place + powers] = (x.high**powers - x.low**powers) / (x.high - x.low)
-    rise = slope @ fit.values
-    if not _is_clear(fit, slope * (x.high - x.low)):
+    rise = float(slope[0] @ fit.values)
+    middle = 1.0 if fit.is_linear else fit.values[0] + rise * (x.low + x.high) / 2
+    if not _is_clear(fit, slope * (x.high - x.low) / middle):
         return " The trend has no clear rise or fall."
     year = x.year or 1.0
     step, period = (year, "year") if x.high - x.low >= 0.9 * year else (year * 7 / 365.25, "week")
-    goes, on_average = "rises" if rise[0] > 0 else "falls", " on average" * (model.trend > 1)
-    return f" The trend in {say.y} {goes} by {_size(say, float(rise[0]) * step)} a {period}{on_average}."
+    if fit.is_linear:
+        size, is_average = _size(say, rise * step), model.trend > 1
+    elif is_average := len(fit.spec.x) > 1:  # The other x scale the line, so it has no one amount.
+        size = f"{significant(100 * abs(rise) * step / middle, 2)}%"
+    else:
+        size = say.number(abs(rise) * step, say.y_unit)
+    goes = "rises" if rise > 0 else "falls"
+    return f" The trend in {say.y} {goes} by {size} a {period}{' on average' * is_average}."
 
 
 def _is_clear(fit: Fit, slopes: Matrix, chances: float = 1) -> bool:

@@ -80,6 +80,8 @@ def coefficients(fit: Fit, tests: bool = False, with_button: bool = True, remark
         return join(
             [_choice_of_errors(fit, with_button) if remarks or fit.allowance else None, *_by_group(fit)]
         )
+    own: tuple[tuple[Estimate, ...], ...]
+    textbook: tuple[tuple[Estimate, ...], ...]
     replaced, own = _replaced(fit), (*as_in_equation(fit), fit.quantities)
     textbook = (*as_in_equation(fit.textbook), fit.textbook.quantities) if fit.allowance else own
     under = Markup("{}<br><small>{}</small>").format
@@ -104,8 +106,23 @@ def coefficients(fit: Fit, tests: bool = False, with_button: bool = True, remark
         return grid([title, *HEADER[1:width]], lines, "lsviz-estimates") if rows else None
 
     widths = [6 if tests else 4] * 2 + [4]
-    tables = map(table, ("term", "multiplied out", "derived"), widths, own, textbook)
+    titles = ("term", "multiplied out", "derived")
+    if fit.model.seasons and not tests:
+        titles, own, textbook = ("season", "term", "derived"), _by_season(fit), _by_season(fit.textbook)
+    tables = map(table, titles, widths, own, textbook)
     return join([_choice_of_errors(fit, with_button) if remarks or fit.allowance else None, *tables])
+
+
+def _by_season(fit: Fit) -> tuple[tuple[Estimate, ...], ...]:
+    """Every season first, in the units of the sentence below. Their logarithms are left to the equation."""
+    names = [name for season in fit.model.seasons for name in season.names]
+    shown = [f"{name}, %" for name in names] if fit.model.inverse else names
+    figures = (each for each in (*fit.coefficients, *fit.quantities) if each.parameter in shown)
+    return (
+        tuple(sorted(figures, key=lambda each: shown.index(each.parameter))),
+        tuple(each for each in fit.coefficients if each.parameter not in names),
+        tuple(each for each in fit.quantities if each.parameter not in shown),
+    )
 
 
 def _by_group(fit: Fit) -> Iterator[Markup]:
