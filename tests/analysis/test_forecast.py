@@ -103,7 +103,7 @@ def test_each_group_is_forecast_as_if_alone():
 
 @pytest.mark.parametrize("case", [{"line": -0.01}, {"is_logged": True}])
 def test_the_total_holds_whichever_way_the_trend_grows(case):
-    assert 0.9 <= coverage(80, months=48, **case)
+    assert coverage(80, months=48, **case) >= 0.9
 
 
 def test_several_rows_to_a_month_have_no_total():

@@ -1,16 +1,22 @@
 """A forecast is part of the work."""
 
+import calendar
 import gc
 import io
+import re
+import runpy
 import weakref
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 import lsviz
 from lsviz.charts.board import board
+from lsviz.charts.html import readout
 from lsviz.charts.stage import Stage
+from lsviz.cli import fit_command
 from lsviz.controls import model
 from lsviz.documents.commands.cells import LeaveOut
 from lsviz.documents.commands.settings import Ask
@@ -26,6 +32,7 @@ from lsviz.spec import Fourier, Seasons, Spec
 from lsviz.tables import to_columns
 from lsviz.uses.catalogue import kept_answers
 from tests.analysis.sales import monthly
+from tests.export.office import recalculate
 
 SALES = monthly(45).assign(Number=np.arange(45.0))
 PLAIN = Document(Table("sales.csv", to_columns(SALES), {}), Spec(("Month",), "Sales", Seasons()))
@@ -38,13 +45,61 @@ def answers(document):
 
 def test_next_year_has_its_own_total_in_every_export():
     ahead = lsviz.fit(SALES, "seasons").forecast(15)
-    book = openpyxl.load_workbook(io.BytesIO(FORMATS[".xlsx"].make(study(ASKED))))
+    book = openpyxl.load_workbook(io.BytesIO(FORMATS[".xlsx"].make(study(ASKED))), data_only=True)
     totals = dict(book["Forecast total"].iter_rows(min_row=2, max_row=3, max_col=2, values_only=True))
     assert totals == pytest.approx({"Next 15 months": ahead.fit.sum(), "Year 2025": ahead.fit[3:].sum()})
     page = Player(parcel(ASKED, False).document).view()["around"]["panels"]["Predict"]
     for text in (FORMATS[".html"].make(study(ASKED)).decode(), summary.as_text(study(ASKED)), str(page)):
         assert "Year 2025" in text
         assert "better than repeating the year before" in text
+
+
+def test_the_workbooks_forecast_and_totals_follow_a_coefficient(tmp_path):
+    both = pd.concat([SALES.assign(Region="north"), monthly(45, seed=2).assign(Region="south")])
+    spec = Spec(("Month",), "Sales", Seasons(combine="multiplied", growth="percentage"), group="Region")
+    asked = study(Ask("ahead of Month", "15").apply(Document(Table("sales.csv", to_columns(both), {}), spec)))
+    book = openpyxl.load_workbook(io.BytesIO(FORMATS[".xlsx"].make(asked)))
+    next(row for row in book["Fit"] if row[0].value == "intercept [south]")[1].value += np.log(2)
+    book.save(tmp_path / "doubled.xlsx")
+    sheets = pd.read_excel(recalculate(tmp_path) / "doubled.xlsx", sheet_name=None)
+    ahead = lsviz.fit(both, spec.model, x="Month", y="Sales", group="Region").forecast(15)
+    values = ahead.fit * np.where(ahead.Region == "south", 2, 1)
+    assert list(sheets["Forecast"].Month) == list(ahead.Month)
+    np.testing.assert_allclose(sheets["Forecast"].Sales, values)
+    year = sheets["Forecast total"].set_index(["period", "Region"]).loc["Year 2025", "All together"]
+    total = values[ahead.Month.dt.year == 2025].sum()
+    assert [year["total Sales"], year["average for each month"]] == pytest.approx([total, total / 12])
+
+
+def test_the_command_and_its_script_give_the_forecast(tmp_path, capsys):
+    SALES[["Month", "Sales"]].to_csv(table := tmp_path / "sales.csv", index=False)
+    script = tmp_path / "sales.py"
+    words = [str(table), "--model", "seasons", "--forecast", "12", "--export", str(script)]
+    fit_command.run(fit_command.parser().parse_args(words))
+    assert "From Oct 2024 to Sep 2025" in capsys.readouterr().out
+    runpy.run_path(str(script))
+    total = float(capsys.readouterr().out.rpartition("forecast total:")[2])
+    assert total == pytest.approx(lsviz.fit(SALES, "seasons").forecast(12).fit.sum())
+
+
+@pytest.mark.parametrize(
+    ("freq", "label"),
+    [
+        ("ME", "Jan 2023"),
+        ("QS", "2027 Q1"),
+        ("QE", "2027 Q1"),
+        ("QS-FEB", "Feb 2027"),
+        ("D", "Mon 2021-01-25"),
+    ],
+)
+def test_periods_are_named_as_people_name_them(freq, label):
+    document = changed(ASKED, "table", Table("sales.csv", to_columns(monthly(24, freq=freq)), {}))
+    assert answers(document)["Forecast"].shown[1][0] == label
+
+
+def test_the_board_lists_every_season_in_the_sentences_units():
+    names = re.findall(r"\w+(?=, %)|intercept", readout.coefficients(study(PLAIN).fit))
+    assert names == [*calendar.month_name[1:], "intercept"]
 
 
 def test_it_is_drawn_only_when_asked_for():

@@ -9,10 +9,11 @@ from lsviz.analysis.notes.note import Note
 from lsviz.analysis.notes.patterns import Patterns
 from lsviz.analysis.notes.soundness import is_sound
 from lsviz.analysis.notes.trials import Trial
+from lsviz.analysis.results.fit import Fit
 from lsviz.models import seasons
 from lsviz.models.season import PARTS
 from lsviz.numerics import f_above
-from lsviz.spec import Polynomial, Seasons
+from lsviz.spec import Fourier, Polynomial, Seasons
 
 LEVEL = 0.002
 LEAST_SHARE = 0.15  # Of the squared misses.
@@ -41,9 +42,20 @@ def seasonal(patterns: Patterns, trial: Trial) -> Note | None:
         now = trial.attempt(fit.request)
         if not (new and now and is_sound(new) and new.comparable_rss < now.comparable_rss):
             continue
+        if part == "month" and patterns.has_runs and _is_one_wave(trial, new, trend):
+            return None  # The note on runs offers that.
         highest = inside[np.argmax(inside @ misses.values / inside.sum(axis=1))] == 1
         text = (
             f"The misses repeat every {PARTS[part].cycle}: some {part}s are high each time, and others low."
         )
         return Note("seasons", text, patterns.rows(highest), cure)
     return None
+
+
+def _is_one_wave(trial: Trial, seasonal: Fit, trend: int) -> bool:
+    """Whether a yearly wave does as well, with its fewer parameters."""
+    wave = trial.attempt(cures.switch(trial.fit, Fourier(trend=trend)).spec or trial.fit.request)
+    if wave is None:
+        return False
+    allowed = np.exp(2 * (seasonal.rank - wave.rank) / max(seasonal.dof, 1))
+    return bool(wave.comparable_rss <= allowed * seasonal.comparable_rss)
