@@ -71,6 +71,12 @@ class Timeline:
         """A row of the table for each series."""
         return self.fit.rows[np.unique(self.past.series, return_index=True)[1]]
 
+    @cached_property
+    def going(self) -> Rows:
+        """The series that have a future. One that has been silent for a year or the like has ended."""
+        series, periods = self.past
+        return np.unique(series[periods > periods.max() - self.cadence.usual_count])
+
     @property
     def series_names(self) -> list[str]:
         texts = [labels(self.fit.columns[name][self.firsts]) for name in self.kinds]
@@ -82,17 +88,17 @@ class Timeline:
         return bool(np.unique(self._keys(self.past.periods)).size < 0.9 * self.fit.n)
 
     def next(self, count: Any) -> "Forecast":
-        most = min(limits.FORECAST_PERIODS, limits.FORECAST_ROWS // len(self.firsts))
+        most = min(limits.FORECAST_PERIODS, limits.FORECAST_ROWS // len(self.going))
         if isinstance(count, bool) or not isinstance(count, Integral) or not 1 <= int(count) <= most:
             raise LsvizError(f"Give a whole number of {self.cadence.unit}s ahead, from 1 to {most:,}.")
         periods = self.last + 1 + np.arange(int(count))
         x = self.cadence.at(periods)
         if x.dtype.kind == "M" and not x[0] <= x[-1] <= _LAST_DATE:
             raise LsvizError("That goes past the year 9999. Give a smaller number.")
-        series = np.repeat(np.arange(len(self.firsts)), len(x))
-        rows = {self.name: np.tile(x, len(self.firsts))}
+        series = np.repeat(self.going, len(x))
+        rows = {self.name: np.tile(x, len(self.going))}
         rows |= {name: self.fit.columns[name][self.firsts[series]] for name in self.kinds}
-        return Forecast(self, x, rows, Timing(series, np.tile(periods, len(self.firsts))))
+        return Forecast(self, x, rows, Timing(series, np.tile(periods, len(self.going))))
 
     @np.errstate(all="ignore")
     def backtest(self, count: int) -> Backtest | None:

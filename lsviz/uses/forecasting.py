@@ -15,7 +15,7 @@ from lsviz.documents.table import cell_text, is_date
 from lsviz.formulas.numbers import UNDEFINED, significant
 from lsviz.uses.answer import BEYOND, Answer, Cell, Remark, Use, heading, hint, rounded, warnings
 from lsviz.uses.forwards import predictions
-from lsviz.wording import counted, with_unit
+from lsviz.wording import counted, listed, with_unit
 
 _MOST_YEARS = 5
 _ALIKE = 1.1  # Two misses within this factor are about the same.
@@ -81,7 +81,7 @@ def _label(forecast: Forecast, place: int) -> str:
 
 
 def _faults(forecast: Forecast) -> Iterator[Remark]:
-    fit, values = forecast.timeline.fit, forecast.band.fit
+    line, fit, values = forecast.timeline, forecast.timeline.fit, forecast.band.fit
     if not np.isfinite(values).all():
         why = "The curve has no value for some of these rows."
         if not all(season.is_whole for season in fit.model.seasons):
@@ -89,6 +89,9 @@ def _faults(forecast: Forecast) -> Iterator[Remark]:
         elif fit.model.seasons:
             why = "The trend falls to 0 within this time. Let it change by a steady percentage instead."
         yield Remark(why, "problem")
+    if ended := [name for k, name in enumerate(line.series_names) if k not in line.going]:
+        recent = periods(line, line.cadence.usual_count)
+        yield Remark(f"Left out, for having no row in the last {recent}: {listed(ended)}.", "plain")
     if (values < 0).any() and not (fit.observed < 0).any():
         yield Remark("The forecast goes below 0, which the data never do. Try another model.", "problem")
 
@@ -113,10 +116,10 @@ def _totals(forecast: Forecast) -> Answer:
             "or the like, fit one curve for each. Otherwise add them up first."
         )
         return Answer(_TOTAL, remarks=[Remark(why, "problem")])
-    parts = [([name], series == k) for k, name in enumerate(names)] if line.kinds else []
+    parts = [([names[k]], series == k) for k in line.going] if line.kinds else []
     parts.insert(0, (["All together"] * bool(parts), series >= 0))
     wanted = [
-        ([span, *name], own & np.tile(inside, len(names)), int(inside.sum()))
+        ([span, *name], own & np.tile(inside, len(line.going)), int(inside.sum()))
         for span, inside in _spans(forecast)
         for name, own in parts
     ]
@@ -175,11 +178,13 @@ def _tested(forecast: Forecast) -> Answer:
         for name, values in (("This model", test.modelled), (repeating.capitalize(), test.repeated))
     ]
 
+    rounding = 1e-9 * np.abs(test.observed).sum()
+
     def size(value: float, digits: int = 3) -> str:
-        return with_unit(significant(value, digits), y_unit)
+        return with_unit(significant(value if abs(value) > rounding else 0.0, digits), y_unit)
 
     def gap(value: float) -> str:
-        if abs(value) <= 1e-9 * np.abs(test.observed).sum():
+        if abs(value) <= rounding:
             return "none"
         is_share = actual > 0 and test.observed.min() >= 0
         amount = f"{significant(100 * abs(value) / actual, 2)}%" if is_share else size(abs(value))
@@ -188,7 +193,7 @@ def _tested(forecast: Forecast) -> Answer:
     header = ["forecast by", "average miss", "total", "miss of the total"]
     shown = [[name, size(miss), size(total, 4), gap(error)] for name, miss, total, error in rows]
     gaps = f" in {counted(len(test.observed), 'row')}" * bool(
-        len(test.observed) != test.periods * len(line.firsts)
+        len(test.observed) != test.periods * len(line.going)
     )
     return Answer(
         _TEST,

@@ -61,7 +61,7 @@ def test_the_workbooks_forecast_and_totals_follow_a_coefficient(tmp_path):
     book = openpyxl.load_workbook(io.BytesIO(FORMATS[".xlsx"].make(asked)))
     next(row for row in book["Fit"] if row[0].value == "intercept [south]")[1].value += np.log(2)
     book.save(tmp_path / "doubled.xlsx")
-    sheets = pd.read_excel(recalculate(tmp_path) / "doubled.xlsx", sheet_name=None)
+    sheets = pd.read_excel(recalculate(tmp_path) / "doubled.xlsx", sheet_name=None, engine="openpyxl")
     ahead = lsviz.fit(both, spec.model, x="Month", y="Sales", group="Region").forecast(15)
     values = ahead.fit * np.where(ahead.Region == "south", 2, 1)
     assert list(sheets["Forecast"].Month) == list(ahead.Month)
@@ -117,6 +117,17 @@ def test_a_month_that_is_left_out_is_still_in_the_past():
     )
     assert before[0] == after[0] == "2024-10-01"
     assert before[1] != after[1]
+
+
+def test_a_region_that_has_closed_has_no_forecast():
+    both = pd.concat([SALES.assign(Region="north"), monthly(30, seed=2).assign(Region="south")])
+    document = changed(
+        changed(ASKED, "table", Table("sales.csv", to_columns(both), {})), "spec.group", "Region"
+    )
+    found, panel = answers(document), board(Stage(study(document))).charts[0].panels[0]
+    assert {row[1] for row in found["Forecast"].full[1:]} == {"north"}
+    assert found["Forecast"].remarks[0].text.endswith("in the last 12 months: south.")
+    assert [mark.role for mark in panel.marks].count("forecast") == 1
 
 
 def test_a_faulty_count_says_why():

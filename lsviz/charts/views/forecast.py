@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lsviz.analysis.fitting.predictors import labels
 from lsviz.analysis.forecast import Forecast
 from lsviz.arrays import Vector
 from lsviz.charts.parts import Mark, Panel
@@ -37,8 +38,15 @@ def forecast_marks(stage: Stage, forecast: Forecast | None, panel: Panel) -> lis
         marks.append(
             Mark("shade", "area", np.array([start, end, end, start]), np.array([bottom, bottom, top, top]))
         )
+    going = [
+        {name: labels(line.fit.columns[name][[row]]) for name in line.kinds}
+        for row in line.firsts[line.going]
+    ]
     for series in stage.series():
-        band = line.fit.band(columns_at(line.fit, {line.name: x}, series))
+        rows = columns_at(line.fit, {line.name: x}, series)
+        if not any(all(labels(rows[name][:1]) == cells[name] for name in cells) for cells in going):
+            continue
+        band = line.fit.band(rows)
         if band.predict_low is not None and band.predict_high is not None and not stage.view.prediction_band:
             marks.append(between("prediction", x, band.predict_low, band.predict_high, series.colour))
         if x.size <= MOST_DOTS:
