@@ -80,12 +80,8 @@ def settle(
     daily = ("weekday", "month", BOTH) if (x.high - x.low) >= 1.95 * (x.year or 0) else ("weekday",)
     kinds: Any = [model.each] if model.each != "auto" else daily if "weekday" in possible else possible[:1]
     ways: Any = [model.combine] if model.combine != "auto" else ["added", "multiplied"][: 1 + is_positive]
-    forms = [
-        Seasons(each, way, model.trend, growth)
-        for each in kinds
-        for way in ways
-        for growth in (growths(spec) if way == "multiplied" else ["auto"])
-    ]
+    grown: Any = {"added": ["auto"], "multiplied": growths(spec)}
+    forms = [Seasons(each, way, model.trend, how) for each in kinds for way in ways for how in grown[way]]
     if len(forms) == 1:
         return forms[0]
     rows = np.sort(np.random.default_rng(0).permutation(len(y))[:MOST_ROWS])

@@ -125,7 +125,7 @@ def _totals(forecast: Forecast) -> Answer:
     ]
     found = [(cells, forecast.total(rows), size) for cells, rows, size in wanted]
     header = ["period", *[", ".join(line.kinds)] * bool(line.kinds), f"total {heading(fit, fit.spec.y)}"]
-    average = f"average for each {unit(line)}"
+    average = f"per {unit(line)}"
     shown = [[*cells, *_rounded(total), _rounded(total, size)[0]] for cells, total, size in found]
     full: list[list[Cell]] = [[*cells, *total, total.value / size] for cells, total, size in found]
     first, last = (_label(forecast, row) for row in (0, count - 1))

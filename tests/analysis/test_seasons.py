@@ -30,6 +30,7 @@ def test_the_data_choose_the_form_and_the_figures_are_statsmodels(multiplied):
 
 def test_the_user_can_overrule_the_data():
     assert lsviz.fit(monthly(), "added seasons").model.inverse is None
+    assert lsviz.fit(monthly(), Seasons(combine="added", growth="amount")).is_linear
     assert lsviz.fit(monthly(), Seasons("quarter")).names[2:] == ("Q1", "Q2", "Q3")
 
 

@@ -68,7 +68,7 @@ def test_the_workbooks_forecast_and_totals_follow_a_coefficient(tmp_path):
     np.testing.assert_allclose(sheets["Forecast"].Sales, values)
     year = sheets["Forecast total"].set_index(["period", "Region"]).loc["Year 2025", "All together"]
     total = values[ahead.Month.dt.year == 2025].sum()
-    assert [year["total Sales"], year["average for each month"]] == pytest.approx([total, total / 12])
+    assert [year["total Sales"], year["per month"]] == pytest.approx([total, total / 12])
 
 
 def test_the_command_and_its_script_give_the_forecast(tmp_path, capsys):
