@@ -114,6 +114,7 @@ class BoundModel:
     cycles: tuple[Cycle, ...] = ()
     seasons: tuple[Season, ...] = ()
     peaks: PeakSum | None = None
+    written: Expr | None = None  # y for a reader, where that is not `working` with its inverse.
 
     @property
     def separable(self) -> Expr:

@@ -11,6 +11,7 @@ TOPICS = (
     "outliers",
     "runs",
     "assays",
+    "forecasts",
     "reading",
     "suggestions",
     "coverage",
