@@ -9,6 +9,7 @@ from lsviz.documents.commands.pins import WhatIf
 from lsviz.documents.commands.scenes import Step
 from lsviz.documents.commands.settings import Set
 from lsviz.documents.document import Document
+from lsviz.documents.mix import needs_sliders
 from lsviz.documents.study import Study
 
 _AHEAD = 0.5  # Of the data's span.
@@ -18,15 +19,16 @@ def what_if(document: Document) -> Switch:
     return Switch("What if", WhatIf(), document.before is not None)
 
 
-def read_off(document: Document, place: float | None) -> Switch:
-    return Switch("Read off", Set("view.probe"), document.view.probe is not None, (None, place))
+def read_off(study: Study, place: float | None) -> Switch:
+    label = "Sliders" if needs_sliders(study) else "Read off"
+    return Switch(label, Set("view.probe"), study.document.view.probe is not None, (None, place))
 
 
 def questions(study: Study) -> list[Part]:
     document, view = study.document, study.document.view
     found: list[Part] = [what_if(document)]
     if (place := first_place(study)) is not None:
-        found.append(read_off(document, place))
+        found.append(read_off(study, place))
         if len(study.axes) == 1 and (view.probe is not None or view.extend):
             found.append(Switch("Look ahead", Set("view.extend"), view.extend > 0, (0, _AHEAD)))
     return found

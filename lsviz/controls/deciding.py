@@ -16,10 +16,9 @@ from lsviz.uses.answer import heading
 _WAYS = [("Greatest", goals.GREATEST), ("Least", goals.LEAST), ("Off", goals.OFF)]
 
 
-def ranking_question(stage: Stage, fit: DiagnosedFit) -> list[Part]:
-    return [
-        Switch("Put it in the report", Ask(topics.RANKED), ranking.is_kept(stage, fit), ("", "yes"), "tick")
-    ]
+def keep_ranking(stage: Stage, fit: DiagnosedFit) -> Switch:
+    is_kept, values = ranking.is_kept(stage, fit), (ranking.NO, ranking.YES)
+    return Switch("In the report and the live page", Ask(topics.RANKED), is_kept, values, "tick")
 
 
 def best_question(stage: Stage, fit: DiagnosedFit) -> list[Part]:

@@ -1,19 +1,20 @@
 """The boxes that put each use's question."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.results.prediction import axes
 from lsviz.charts.stage import Stage
-from lsviz.controls import deciding, forecasting
+from lsviz.controls import deciding, forecasting, sliders
 from lsviz.controls.parts import Box, Choice, Part, named
 from lsviz.controls.runs import run_on_board
 from lsviz.documents import topics
 from lsviz.documents.commands.settings import Ask, Set
 from lsviz.documents.questions import every_level
 from lsviz.documents.study import Study
-from lsviz.uses import backwards, forwards, optimising, ranking, replicates, runs
-from lsviz.uses.answer import Use, heading
+from lsviz.uses import backwards, forwards, optimising, replicates, runs, sliding
+from lsviz.uses.answer import Answer, Use, heading
 from lsviz.uses.forecasting import USE as FORECAST
 
 
@@ -28,8 +29,6 @@ def _forwards(stage: Stage, fit: DiagnosedFit) -> list[Part]:
 
 
 def _backwards(stage: Stage, fit: DiagnosedFit) -> list[Part]:
-    if not axes(fit):
-        return []
     name, others = backwards.unknown_and_given(stage, fit)
     parts: list[Part] = [Choice("Solve for", Ask(topics.SOLVE_FOR), name, named(axes(fit)))]
     parts *= len(axes(fit)) > 1
@@ -56,9 +55,15 @@ _QUESTIONS: dict[Use, Callable[[Stage, DiagnosedFit], list[Part]]] = {
     runs.USE: lambda stage, _: run_on_board(stage.study),
     replicates.USE: lambda stage, _: points_or_means(stage.study, "On the chart"),
     FORECAST: forecasting.question,
-    ranking.USE: deciding.ranking_question,
+    sliding.USE: lambda stage, _: sliders.of_x(stage.study, with_readout=True),
     optimising.USE: deciding.best_question,
 }
+
+
+def answers(use: Use, stage: Stage, fit: DiagnosedFit) -> Sequence[Answer]:
+    """Under the sliders, their own readout takes the table's place, since it follows the hand."""
+    found = use.answers(stage, fit)
+    return [replace(each, shown=()) for each in found] if use is sliding.USE else found
 
 
 def question(use: Use, stage: Stage, fit: DiagnosedFit) -> list[Part]:

@@ -51,9 +51,7 @@ def make(study: Study, fit: DiagnosedFit) -> bytes:
         subtitle=[describe(spec, columns=fit.columns), table.name, date.today().isoformat()],
         meaning=findings.sentence(fit),
         equation=equations.equation(fit, folded=False),
-        equation_styles=Markup(
-            (files("lsviz") / "web" / "styles" / "equation.css").read_text(encoding="utf-8")
-        ),
+        shared_styles=Markup("".join(map(_styles, ("equation", "answer_tables")))),
         score_title=readout.score_title,
         scores=readout.scores(fit) | _test_score(study),
         is_altered=bool(altered),
@@ -69,6 +67,10 @@ def make(study: Study, fit: DiagnosedFit) -> bytes:
         plotly=Markup((files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")),
     )
     return page.encode()
+
+
+def _styles(name: str) -> str:
+    return (files("lsviz") / "web" / "styles" / f"{name}.css").read_text(encoding="utf-8")
 
 
 def _test_score(study: Study) -> dict[str, str]:
@@ -119,6 +121,8 @@ def _caption(chart: Chart | Space, study: Study) -> str:
     roles = {mark.role for panel in chart.panels for mark in panel.marks}
     parts += ["The shaded band is the 95% interval for the curve."] * ("confidence" in roles)
     parts += ["The dashed band should hold 95% of new points."] * ("prediction" in roles)
+    parts += ["An upright line marks the best x."] * ("best" in roles)
+    parts += ["The strip around it is its 95% interval."] * ("near best" in roles)
     parts += [f"{means.KEY}."] * means.shows_means(study)
     parts += [*marker_key(study), *(f"{words}." for words in cropped([chart]))]
     return " ".join(parts)

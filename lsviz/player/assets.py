@@ -6,7 +6,7 @@ from importlib.resources import files
 
 _IMPORT = re.compile(r'^import (\{.*?\}) from "(.+?)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:class|const|function) (\w+))", re.MULTILINE)
-_SHEETS = ("answers", "board", "controls", "equation", "passages", "table", "teach")
+_SHEETS = ("answer_tables", "answers", "board", "controls", "equation", "passages", "table", "teach")
 
 
 def web_file(path: str) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.selection.suggest import Shortlist
 from lsviz.charts.html.markup import tag
 from lsviz.charts.stage import Stage
@@ -49,6 +48,10 @@ class TurnPage(Command, frozen=True):
     value: int
 
 
+class ChooseUse(Command, frozen=True):
+    value: str = ""
+
+
 @dataclass(frozen=True)
 class Standing:
     """What the controls depend on, apart from the work."""
@@ -61,6 +64,7 @@ class Standing:
     page: int
     suggested: Shortlist | None
     uses: Collection[Use]  # Those that have been asked. One stays while its box is emptied and filled again.
+    use: str  # The name of the one that is open.
 
 
 def around(stage: Stage, standing: Standing) -> dict[str, Any]:
@@ -159,12 +163,15 @@ def _table(study: Study, standing: Standing) -> list[Part]:
 
 
 def _predict(stage: Stage, standing: Standing) -> list[Part]:
-    def parts(use: Use, fit: DiagnosedFit) -> list[Part]:
-        answers = (Text(answer.html) for answer in use.answers(stage, fit))
-        return [words(use.name, "heading"), *predicting.question(use, stage, fit), *answers]
-
-    uses = [use for use in offered(stage) if use in standing.uses and use is not assay.USE]
-    return [Group(parts(use, stage.fit)) for use in uses if stage.fit]
+    """One question at a time, which also spares working out the others after every edit."""
+    uses = {use.name: use for use in offered(stage) if use in standing.uses and use is not assay.USE}
+    if not uses or not stage.fit:
+        return []
+    use = uses.get(standing.use) or next(iter(uses.values()))
+    choice = Choice("Question", ChooseUse(), use.name, named(uses), "pills")
+    answers = (Text(answer.html) for answer in predicting.answers(use, stage, stage.fit))
+    parts = [*predicting.question(use, stage, stage.fit), *answers]
+    return [choice if len(uses) > 1 else words(use.name, "heading"), Group(parts)]
 
 
 def _concentrations(stage: Stage) -> list[Part]:

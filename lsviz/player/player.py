@@ -14,7 +14,7 @@ from lsviz.documents.commands.grips import Grip
 from lsviz.documents.document import Document
 from lsviz.player.learning import OPENINGS, PASTED, Learner, OpenCells
 from lsviz.player.locks import Locks
-from lsviz.player.panels import Standing, Suggest, TurnPage, around
+from lsviz.player.panels import ChooseUse, Standing, Suggest, TurnPage, around
 from lsviz.session import conversation
 from lsviz.session.commands import COMMANDS, Numbered
 from lsviz.session.previews import Preview, Previewer
@@ -27,7 +27,7 @@ __all__ = ["Locks", "Player"]
 
 class Player(Learner):
     font = PRINT  # Its hosts have no web font.
-    commands = (*COMMANDS, *OPENINGS, Suggest, TurnPage)
+    commands = (*COMMANDS, *OPENINGS, Suggest, TurnPage, ChooseUse)
 
     def __init__(self, document: Document, locks: Locks | None = None, starter: bool = False) -> None:
         """A `starter` also offers the examples, the lessons, Blank, Suggest and pasted cells."""
@@ -38,6 +38,7 @@ class Player(Learner):
         self._pasted: tuple[str, object] = ("", None)  # The last cells, and the table that they gave.
         self._suggested: tuple[object, Shortlist] | None = None
         self._uses: set[Use] = set()
+        self._use = ""
 
     @property
     def is_locked(self) -> bool:
@@ -82,6 +83,7 @@ class Player(Learner):
             self._page,
             best if best and key == suggestions.key(stage.study) else None,
             self._uses,
+            self._use,
         )
         table = table_page(stage, self._page) | {"aim": self.aim}
         return view | {"around": around(stage, standing), "table": table, "refusals": self.refusals}
@@ -94,6 +96,8 @@ class Player(Learner):
         match command:
             case TurnPage(page):
                 self._page = max(page, 1)
+            case ChooseUse(name):
+                self._use = name
             case Suggest():
                 study = self.fits.study(self.with_class(self.document))
                 self._suggested = suggestions.key(study), suggestions.found(study, call)

@@ -76,6 +76,8 @@ class Previewer:
         document = session.as_drawn(session.applied(request.action) if request.action else session.document)
         shown = stage.study
         is_sliding = isinstance(request.action, Grip) and request.action.handle.startswith(SLIDE)
+        if is_sliding and stage.is_students:  # They are shown no sliders of x, and get only what is drawn.
+            return None
         if is_sliding and (stage.backdrop or stage.view.probe is None) and document.fits_like(shown.document):
             return _slid(stage, shown.showing(document))
         if document.spec != shown.document.spec and needs_search(shown.columns, document.spec):
@@ -97,7 +99,8 @@ class Previewer:
         )
         drawn = board(live, request.spaces, request.text)
         frame = wire.frame(drawn, stage, moving=bool(request.action)) | {"spaces": wire.spaces(drawn)}
-        if now.visible_fit and has_mix(now) and request.action and document.view.probe is not None:
+        is_reading = document.view.probe is not None and not stage.is_students
+        if now.visible_fit and has_mix(now) and request.action and is_reading:
             frame["readout"] = readout(now, now.visible_fit)
         if held is not None:
             moved = (*now.axes, now.spec.y)

@@ -27,7 +27,7 @@ def show(stage: Stage) -> None:
         classroom.menu()
         present.undo_and_redo(with_icons=True)
         share.show(stage)
-        present.way_in(stage.study.document)
+        present.way_in(stage.study)
 
 
 def _welcome() -> None:

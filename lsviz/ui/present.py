@@ -11,7 +11,6 @@ from lsviz.charts.stage import Stage
 from lsviz.controls import asking, audience, layers, sliders
 from lsviz.controls.parts import Group
 from lsviz.documents.commands.settings import Set
-from lsviz.documents.document import Document
 from lsviz.documents.study import Study
 from lsviz.session.commands import Redo, Undo
 from lsviz.ui import classroom, scenes
@@ -24,12 +23,13 @@ from lsviz.ui.widgets import button, control, field
 _HEADINGS = {"Equation": "equation", "Sentence": "sentence", "Both": "both"}
 
 
-def way_in(document: Document) -> None:
+def way_in(study: Study) -> None:
     """The header's part: the button, and the switches of whatever was left on."""
+    document = study.document
     if document.before:
         draw([audience.what_if(document)])
     if document.view.probe is not None:
-        draw([audience.read_off(document, document.view.probe)])
+        draw([audience.read_off(study, document.view.probe)])
     scenes.menu(document)
     mount("door", "door", False, width="content")
 

@@ -16,9 +16,11 @@ from lsviz.charts.stage import Stage
 from lsviz.errors import LsvizError
 from lsviz.formulas import numbers
 from lsviz.formulas.numbers import UNDEFINED, alike, rounded_by
+from lsviz.typed.units import without_unit
 
 MOST_SHOWN = 200
 BEYOND = "beyond the data"
+_PHONE_WIDTH, _GAP = 48, 1  # In characters.
 
 Cell = str | float | None
 
@@ -46,11 +48,11 @@ class Answer:
     @property
     def said(self) -> list[Remark]:
         cut = f"These are the first {len(self.shown) - 1:,} of {len(self.full) - 1:,} rows."
-        return [*self.remarks, *[Remark(cut)] * (len(self.full) > len(self.shown))]
+        return [*self.remarks, *[Remark(cut)] * (len(self.full) > len(self.shown) > 0)]
 
     @property
     def html(self) -> Markup:
-        table = self.table and grid(self.table[0], self.table[1:], "lsviz-answers")
+        table = self.table and _grid(self.table)
         parts = (
             self.lead and tag("p", self.lead, class_="lsviz-plain"),
             table
@@ -61,6 +63,24 @@ class Answer:
             ),
         )
         return tag("div", join(filter(None, parts)), class_="lsviz-answer")
+
+
+def _grid(table: Sequence[Sequence[str]]) -> Markup:
+    """Each cell of a wide one carries its column's title, for where the rows must wrap."""
+    header, *rows = table
+    is_noted = header[-1] == "note"
+    unbroken = [[max(title.split() or [""], key=len) for title in header], *rows]
+    widths = [max(map(len, column)) + _GAP for column in zip(*unbroken, strict=True)]
+    kind = "lsviz-answers" + " lsviz-noted" * is_noted
+    if len(header) < 3 or sum(widths) <= _PHONE_WIDTH:
+        return grid(header, rows, kind)
+
+    def line(row: Sequence[str]) -> Markup:
+        cells = (tag("td", cell, data_title=title) for title, cell in zip(header[1:], row[1:], strict=True))
+        return tag("tr", tag("th", row[0], scope="row", data_title=header[0]), join(cells))
+
+    head = tag("thead", tag("tr", join(tag("th", title, scope="col") for title in header)))
+    return tag("table", head, tag("tbody", join(map(line, rows))), class_=f"lsviz-grid {kind} lsviz-wide")
 
 
 @dataclass(frozen=True)
@@ -84,6 +104,11 @@ def hint(*texts: str) -> list[Answer]:
 
 def heading(fit: Fit, name: str) -> str:
     return titled(name, fit.units.get(name, ""))
+
+
+def spoken(fit: Fit, name: str) -> str:
+    """For a sentence, in which the unit goes with the number."""
+    return without_unit(name, fit.units.get(name, ""))
 
 
 def rounded(value: float, *intervals: tuple[float | None, float | None]) -> list[str]:

@@ -27,12 +27,10 @@ def _typed(stage: Stage, fit: Fit) -> str:
 
 
 def _is_asked(stage: Stage, fit: DiagnosedFit) -> bool:
-    return bool(axes(fit) and _typed(stage, fit).strip())
+    return bool(_typed(stage, fit).strip())
 
 
 def _work_out(stage: Stage, fit: DiagnosedFit) -> list[Answer]:
-    if not axes(fit):
-        return hint("Reading backwards needs an x of numbers or dates.")
     style, (name, others) = stage.study.document.table.style, unknown_and_given(stage, fit)
     if samples := unknowns(_typed(stage, fit), style, fit.observed):
         fixed = {other: typed_value(fit, other, typed, style) for other, typed in others.items()}
@@ -136,4 +134,4 @@ def _date(fit: Fit, name: str, number: float | None) -> str:
     return cell_text(scale.dates(np.array([number])).astype(f"datetime64[{unit}]"), 0)
 
 
-USE = Use("x from y", _work_out, _is_asked)
+USE = Use("x from y", _work_out, _is_asked, lambda _, fit: bool(axes(fit)))

@@ -16,7 +16,19 @@ from lsviz.documents.mix import as_row
 from lsviz.documents.table import cell_text
 from lsviz.formulas.numbers import UNDEFINED, significant
 from lsviz.formulas.parse import quote
-from lsviz.uses.answer import BEYOND, MOST_SHOWN, Answer, Cell, Remark, Use, heading, hint, rounded, warnings
+from lsviz.uses.answer import (
+    BEYOND,
+    MOST_SHOWN,
+    Answer,
+    Cell,
+    Remark,
+    Use,
+    heading,
+    hint,
+    rounded,
+    spoken,
+    warnings,
+)
 from lsviz.wording import listed, with_unit
 
 _EDGE = "at the edge of the data"
@@ -33,9 +45,10 @@ def example(fit: Fit) -> str:
 def _work_out(stage: Stage, fit: DiagnosedFit) -> list[Answer]:
     if not goals.is_asked(stage.study, fit):
         return hint(
-            f"Choose Greatest or Least to find where {fit.spec.y} is so, with an interval.",
+            f"Find where {spoken(fit, fit.spec.y)} is greatest or least, with an interval.",
             f"Or type an expression, in which {goals.fitted_word(fit)} stands for the curve. "
-            "If that is the number sold, (price - 4)*fitted is the profit at a cost of 4.",
+            "If that is the number sold, price*fitted is the revenue, "
+            "and (price - 4)*fitted the profit at a cost of 4.",
         )
     goal = goals.goal(stage.study, fit)
     optima = goals.optima(fit, goal)
@@ -77,6 +90,9 @@ def _rows(fit: Fit, goal: Goal, found: Optimum, is_beyond: bool) -> Iterator[_Ro
         return
     note, ends = BEYOND * is_beyond, (found.low, found.high)
     yield [name, *rounded(found.value, ends), note], [name, found.value, *ends, note]
+    if not goal.is_curve:
+        name, y, ends = heading(fit, fit.spec.y), found.fitted, found.fitted_ends
+        yield [name, *rounded(y, ends), ""], [name, y, *ends, ""]
 
 
 def _x(fit: Fit, name: str, x: float) -> str:
@@ -93,25 +109,35 @@ def _rounded(fit: Fit, name: str, best: Best) -> list[str]:
     return [significant(best.x, 6) if best.edge else x, ends_written]
 
 
+def _subject(fit: Fit, goal: Goal) -> str:
+    return spoken(fit, goal.name) if goal.is_curve else goal.name
+
+
 def _lead(fit: Fit, goal: Goal, optima: dict[str, Optimum]) -> str:
-    row = as_row(fit, dict(goal.held))
-    given = [f"{heading(fit, name)} is {cell_text(column, 0)}" for name, column in row.items()]
+    def said(name: str, value: str) -> str:
+        unit = "" if name in fit.dates else fit.units.get(name, "")
+        return f"{spoken(fit, name)} is {with_unit(value, unit)}"
+
+    given = [said(name, cell_text(column, 0)) for name, column in as_row(fit, dict(goal.held)).items()]
     when = f", when {listed(given)}" if 0 < len(given) <= 3 else ", with the other columns held" * bool(given)
-    found, *others = optima.values()
-    name, best = goal.varied[0], found.best[0]
-    if others or len(goal.varied) > 1 or not math.isfinite(found.value + best.x):
-        return f"Where {goal.name} is {goal.way}{when}:"
-    x = _rounded(fit, name, best)[0]
-    at = x if name in fit.dates else with_unit(x, fit.units.get(name, ""))
-    return f"{'Within the data, ' * abs(best.edge)}{goal.name} is {goal.way} where {name} is {at}{when}."
+    (found, *others), claim = optima.values(), f"{_subject(fit, goal)} is {goal.way}"
+    if others or len(goal.varied) > 3 or not math.isfinite(found.value + sum(b.x for b in found.best)):
+        return f"Where {claim}{when}:"
+    at = [said(name, _rounded(fit, name, b)[0]) for name, b in zip(goal.varied, found.best, strict=True)]
+    return f"{'Within the data, ' * any(b.edge for b in found.best)}{claim} where {listed(at)}{when}."
 
 
 def _remarks(fit: Fit, goal: Goal, optima: dict[str, Optimum]) -> Iterator[Remark]:
     every = [best for found in optima.values() for best in found.best]
-    if any(best.edge for best in every):
+    turn = "peak" if goal.way == goals.GREATEST else "dip"
+    if fit.family.is_straight and goal.is_curve:
+        cure = (
+            f"To look for one, choose Polynomial under Model, or type an expression such as {example(fit)}."
+        )
+        yield Remark(f"A straight model has no {turn}, so its best lies {_EDGE}. {cure}", "plain")
+    elif any(best.edge for best in every):
         where = "The best lies" if len(every) == 1 else "Where the best lies"
         joint = ", so" if len(every) == 1 else ","
-        turn = "peak" if goal.way == goals.GREATEST else "dip"
         yield Remark(
             f"{where} {_EDGE}{joint} it is not a {turn}: a better value may lie further out. "
             "Only data from there can tell.",
@@ -125,7 +151,9 @@ def _remarks(fit: Fit, goal: Goal, optima: dict[str, Optimum]) -> Iterator[Remar
         row = as_row(fit, dict(goal.held))
         yield Remark(f"Held: {'; '.join(f'{name} {cell_text(cells, 0)}' for name, cells in row.items())}.")
     if any(math.isfinite(found.low) for found in optima.values()):
-        yield Remark(f"The interval of {goal.name} is for its average there. Single values scatter more.")
+        yield Remark(
+            f"The interval of {_subject(fit, goal)} is for its average there. Single values scatter more."
+        )
 
 
 USE = Use(

@@ -10,9 +10,10 @@ from lsviz.analysis.results.fit import Fit
 from lsviz.charts.stage import Stage
 from lsviz.documents import topics
 from lsviz.formulas.numbers import UNDEFINED, significant
-from lsviz.uses.answer import Answer, Cell, Remark, Use, heading, rounded, warnings
+from lsviz.uses.answer import Answer, Cell, Remark, Use, heading, rounded, spoken, warnings
 from lsviz.wording import listed, with_unit
 
+NO, YES = "no", "yes"
 _MOST_FLIPS = 3
 _HOW = (
     "Each column is moved while the others stay as they are: a number across the middle 80% of its values, "
@@ -21,8 +22,9 @@ _HOW = (
 _ANSWERS: WeakKeyDictionary[Fit, Answer] = WeakKeyDictionary()  # A page is drawn many times for one fit.
 
 
-def is_kept(stage: Stage, _: Fit) -> bool:
-    return bool(topics.typed(stage.study.document, topics.RANKED))
+def is_kept(stage: Stage, fit: Fit) -> bool:
+    """Past two x no one chart shows the fit, so the ranking goes with it unless it is turned down."""
+    return topics.typed(stage.study.document, topics.RANKED, YES if len(fit.spec.x) > 2 else NO) == YES
 
 
 def _work_out(_: Stage, fit: DiagnosedFit) -> list[Answer]:
@@ -40,28 +42,29 @@ def _answer(fit: DiagnosedFit) -> Answer:
     full: list[list[Cell]] = [["column", "from", "to", change, "low", "high", "note"]]
     for each in found:
         name, note = heading(fit, each.name), _note(each, each.name in turned)
-        ends = each.change - each.reach, each.change + each.reach
-        value, interval = (UNDEFINED,) * 2 if math.isnan(each.change) else rounded(each.change, ends)
+        value, interval = (UNDEFINED,) * 2 if math.isnan(each.change) else rounded(each.change, each.ends)
         shown.append([name, " to ".join(_move(fit, each)), "+" * (each.change > 0) + value, interval, note])
         move = _move(fit, each) if each.name in fit.dates else (each.start, each.end)
-        full.append([name, *move, each.change, *ends, note])
+        full.append([name, *move, each.change, *each.ends, note])
     remarks = [Remark(_explained(fit, flip), "plain") for flip in flipped[:_MOST_FLIPS]]
     remarks += [
         Remark(f"The sign of {flip.driver.name} flips because of {listed(flip.causes)}.", "plain")
         for flip in flipped[_MOST_FLIPS:]
     ]
-    return Answer("What matters", shown, full, [*remarks, Remark(_HOW), *warnings(fit, False)], _lead(found))
+    remarks += [Remark(_HOW), *warnings(fit, False)]
+    return Answer("What matters", shown, full, remarks, _lead(fit, found))
 
 
-def _lead(found: list[Driver]) -> str:
+def _lead(fit: Fit, found: list[Driver]) -> str:
     first, second = found[:2]
     if not any(each.is_clear and abs(each.change) > 0 for each in found):
         return "No one column makes a clear difference."
     if any(math.isnan(each.change) and each.start != each.end for each in found):
         return ""
+    most = f"{spoken(fit, first.name)} matters most"
     if abs(first.change) - abs(second.change) < math.hypot(first.reach, second.reach):
-        return f"{first.name} matters most, but {second.name} is too close for the order to be sure."
-    return f"{first.name} matters most."
+        return f"{most}, but {spoken(fit, second.name)} is too close for the order to be sure."
+    return f"{most}."
 
 
 def _move(fit: Fit, driver: Driver) -> list[str]:
@@ -87,26 +90,26 @@ def _note(driver: Driver, is_flipped: bool) -> str:
 
 
 def _explained(fit: Fit, flip: Flip) -> str:
-    driver, y, cause = flip.driver, fit.spec.y, flip.causes[0]
+    driver, unit = flip.driver, fit.units.get(fit.spec.y, "")
+    x, y, cause, *lesser = (spoken(fit, name) for name in (driver.name, fit.spec.y, *flip.causes))
     seems, really = ("higher", "lower") if flip.alone > 0 else ("lower", "higher")
 
     def more(name: str, rises: bool) -> str:
         return ("earlier", "later")[rises] if name in fit.dates else ("lower", "higher")[rises]
 
-    def size(change: float) -> str:
-        return with_unit(significant(abs(change), 3), fit.units.get(y, ""))
-
     start, end = _move(fit, driver)
-    where = f"where {driver.name} is {end if isinstance(driver.end, str) else more(driver.name, True)}"
+    alone = with_unit(significant(abs(flip.alone), 3), unit)
+    allowed = with_unit(rounded(driver.change, driver.ends)[0].removeprefix("−"), unit)  # As in the table.
+    where = f"where {x} is {end if isinstance(driver.end, str) else more(driver.name, True)}"
     reason = f"its values that go with {seems} {y} are commoner {where}"
     if flip.rises is not None:
-        reason = f"it tends to be {more(cause, flip.rises)} {where}, and that goes with {seems} {y}"
+        reason = f"it tends to be {more(flip.causes[0], flip.rises)} {where}, and that goes with {seems} {y}"
     doubt = "" if driver.is_clear else ", though that could be chance"
-    helpers = f" A smaller part comes from {listed(flip.causes[1:])}." if flip.causes[1:] else ""
+    rest = f" A smaller part comes from {listed(lesser)}." if lesser else ""
     return (
-        f"Looking at {driver.name} alone, {y} is {size(flip.alone)} {seems} at {end} than at {start}. "
-        f"Between rows that are otherwise alike, it is {size(driver.change)} {really}{doubt}. "
-        f"The reason is {cause}: {reason}.{helpers}"
+        f"Looking at {x} alone, {y} is {alone} {seems} at {end} than at {start}. "
+        f"Between rows that are otherwise alike, it is {allowed} {really}{doubt}. "
+        f"The reason is {cause}: {reason}.{rest}"
     )
 
 

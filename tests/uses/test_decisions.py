@@ -27,6 +27,7 @@ from lsviz.errors import LsvizError
 from lsviz.examples import example
 from lsviz.export import summary
 from lsviz.export.files import FORMATS
+from lsviz.player.panels import ChooseUse
 from lsviz.player.player import Player
 from lsviz.session.previews import Preview, Previewer
 from lsviz.spec import Formula, Fourier, Line, Options, Polynomial, Spec
@@ -215,6 +216,7 @@ def test_the_most_profitable_price():
     assert found.best[0][:3] == pytest.approx(fieller(ols, [1, -4], [0, 2]), rel=1e-5)
     x = found.best[0].x
     assert (found.low, found.high) == pytest.approx(ols.t_test([x - 4, x * (x - 4)]).conf_int()[0])
+    assert found.fitted_ends == pytest.approx(ols.t_test([1, x]).conf_int()[0])
     logged = smf.ols("np.log(y) ~ price", pd.DataFrame(data)).fit()
     found = best(work(data, log_y=True), of="price*fitted")
     assert found.best[0][1:3] == pytest.approx(-1 / logged.conf_int().loc["price"].to_numpy(), rel=1e-5)
@@ -287,7 +289,8 @@ POLE = {"x": np.arange(1.0, 11), "y": 1 / (np.arange(1.0, 11) - 5.43) + 0.01 * n
 @pytest.mark.parametrize(
     ("document", "way", "of", "words"),
     [
-        (work(hump()), "greatest", "", "The best lies at the edge of the data"),
+        (work(hump()), "greatest", "", "A straight model has no peak"),
+        (work(hump(), Polynomial(2)), "least", "", "The best lies at the edge of the data"),
         (work(hump(), Polynomial(2)), "least", "", "Within the data, y is least where x is 1."),
         (work(hump(), Polynomial(0)), "least", "", "makes no difference"),
         (work(WAVE, Fourier(2 * np.pi)), "greatest", "", "about as good near"),
@@ -317,7 +320,16 @@ def test_each_is_offered_where_it_applies():
     assert offered(work(hump())) == {"Best x"}
     assert offered(work({name: houses()[name] for name in ("town", "y")})) == set()
     assert len(offered(work(houses()))) == 3
-    assert not catalogue.kept_answers(Stage(study(work(houses()))))
+
+
+def test_past_two_x_the_ranking_is_kept_until_it_is_turned_down():
+    def kept(document):
+        return [each.title for each in catalogue.kept_answers(Stage(study(document)))]
+
+    many = work(houses())
+    two = changed(many, "spec.x", ("area", "rooms"))
+    assert kept(many) == kept(Ask(topics.RANKED, "yes").apply(two)) == ["What matters"]
+    assert kept(two) == kept(Ask(topics.RANKED, "no").apply(many)) == []
 
 
 def test_they_reach_every_export_and_survive_trimming():
@@ -334,6 +346,10 @@ def test_they_reach_every_export_and_survive_trimming():
     report = FORMATS[".html"].make(study(document)).decode()
     assert all(f"<h2>{title}</h2>" in report for title in titles)
     assert "Where &lt;b&gt; is greatest" in report
-    assert len(Player(document).view()["around"]["panels"]["Predict"]) == 3
+    player = Player(document)
+    for name, words in [("What matters", "sign flips"), ("Sliders", "slide/area"), ("Best x", "is greatest")]:
+        assert (words in str(player.view()["around"]["panels"]["Predict"])) == (name == "What matters")
+        player.carry_out(ChooseUse(name))
+        assert words in str(player.view()["around"]["panels"]["Predict"])
     fewer = trim(changed(document, "spec.x", ("age", "rooms"))).document
     assert "area" not in repr(fewer.questions)

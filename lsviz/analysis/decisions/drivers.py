@@ -29,6 +29,10 @@ class Driver:
     turns: bool = False  # The curve is highest or lowest inside the usual values.
 
     @property
+    def ends(self) -> tuple[float, float]:
+        return self.change - self.reach, self.change + self.reach
+
+    @property
     def is_clear(self) -> bool:
         return not abs(self.change) <= self.reach
 

@@ -39,6 +39,7 @@ class Optimum:
     low: float = math.nan
     high: float = math.nan
     fitted: float = math.nan
+    fitted_ends: tuple[float, float] = (math.nan, math.nan)
     rival: float | None = None  # With one x, another peak that may be as good.
 
 
@@ -55,12 +56,17 @@ def optimum(objective: Objective) -> Optimum:
         return Optimum(tuple(map(Best, point.tolist())), sign * math.inf)
     # The height is level in x at its top, so a small error in x adds none to it.
     reach = _reach(objective.fit, response.tangent)
-    ends = sign * np.concatenate([objective.of(at, response.y(side * reach)[0])[0] for side in (-1, 1)])
+    around = np.sort(np.concatenate([response.y(side * reach)[0] for side in (-1, 1)]))
+    # An expression such as abs(fitted - 100) may turn between the curve's two limits.
+    between = np.linspace(around[0], around[1], _ZOOM_PLACES)
+    ends = sign * objective.of(at.repeat(between.size, axis=0), between)[0]
     low, high = min(ends.min(), sign * height), max(ends.max(), sign * height)
     has_errors, ways = bool(np.isfinite(reach[0])), ridges(objective, point)
     best = tuple(_best(objective, point, axis, ways[axis], has_errors) for axis in range(point.size))
     rival = _rival(objective, best[0]) if has_errors and point.size == 1 and not best[0].is_idle else None
-    return Optimum(best, sign * height, float(low), float(high), float(fitted[0]), rival)
+    return Optimum(
+        best, sign * height, float(low), float(high), float(fitted[0]), tuple(around.tolist()), rival
+    )
 
 
 def _reach(fit: Fit, slopes: Matrix) -> Vector:
@@ -111,7 +117,8 @@ def _falls(objective: Objective, point: Vector, axis: int, way: Vector, places: 
     fit = objective.fit
 
     def on_ridge(x: Vector) -> Matrix:
-        return np.clip(point + (x - point[axis])[:, None] * way, objective.low, objective.high)
+        points: Matrix = point + (x - point[axis])[:, None] * way
+        return points.clip(objective.low, objective.high)
 
     middle = on_ridge(places)
     step = side * objective.steps(middle)[:, axis]

@@ -10,6 +10,7 @@ from lsviz.charts.views.probe import value_with_interval
 from lsviz.documents.mix import Mix, as_row, mix, spans
 from lsviz.documents.study import Study
 from lsviz.formulas.numbers import significant, to_error
+from lsviz.typed.units import without_unit
 from lsviz.wording import listed, with_unit
 
 MIX_ROLES = _ROLE, _RULE = "mix", "setting"
@@ -64,7 +65,8 @@ def add_mix(stage: Stage, fit: Fit, chart: Chart, with_reading: bool = True) -> 
                 Mark(_ROLE, "dots", at, np.array([y]), text=handle and "Read off", handle=handle)
             )
     if with_reading:
-        said = f"Predicted {fit.spec.y}: {value_with_interval(stage, y, low, high)}"
+        name = without_unit(fit.spec.y, study.units.get(fit.spec.y, ""))
+        said = f"Predicted {name}: {value_with_interval(stage, y, low, high)}"
         chart.readings.append(Reading(said + _BEYOND * bool(why_beyond(fit, values)), {}))
         chart.readings.append(Reading(f"{said}{_BEYOND} 000", {}))  # Room for wherever the sliders go.
 

@@ -1,4 +1,4 @@
-"""The Predict tab: put the fit to use, forwards and backwards, and see how far it can be trusted."""
+"""The Predict tab: one question of the fit at a time, from those that the data call for."""
 
 from typing import Any
 
@@ -7,7 +7,9 @@ import streamlit as st
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.charts.stage import Stage
 from lsviz.charts.views.probe import first_place
-from lsviz.controls import audience, predicting, sliders
+from lsviz.controls import audience, deciding, predicting
+from lsviz.documents.mix import needs_sliders
+from lsviz.documents.study import Study
 from lsviz.export.spreadsheets import as_cells
 from lsviz.ui import copy_equation
 from lsviz.ui.components import copy_button
@@ -15,8 +17,8 @@ from lsviz.ui.drawing import draw
 from lsviz.ui.run import current
 from lsviz.ui.tabs import held_back
 from lsviz.ui.widgets import control, field, say
-from lsviz.uses import catalogue, optimising, ranking, runs, sliding, testing
-from lsviz.uses.answer import Answer, Use
+from lsviz.uses import backwards, catalogue, forwards, ranking, runs, sliding, testing
+from lsviz.uses.answer import Use
 
 _PADDING, _PHONE_ROW, _ROW = 5, 56, 130  # In characters.
 
@@ -25,59 +27,72 @@ def show(stage: Stage) -> None:
     fit, uses = stage.fit, {use.name: use for use in catalogue.offered(stage)}
     assert fit is not None
     uses.pop(runs.TITLE, None)  # It has a tab of its own.
+    first = next((name for name, use in uses.items() if use.is_asked(stage, fit)), next(iter(uses)))
     with st.container(key="predict-bar", horizontal=True, vertical_alignment="center", gap="medium"):
-        use = uses.get(_question(list(uses))) or next(iter(uses.values()))
-        if len(stage.study.axes) == 1 and use not in (ranking.USE, optimising.USE):
-            _on_the_chart(stage)
-    if use is sliding.USE:  # Their own readout follows the hand, which a table drawn by Streamlit cannot.
-        with st.container(key="mix", horizontal=True):
-            draw(sliders.of_x(stage.study, with_readout=True))
-        for answer in use.answers(stage, fit):
-            st.html(Answer("", remarks=answer.remarks).html)
-            copy_button("Copy the table", as_cells(answer.full), answer.title)
-    else:
-        _ask_and_answer(use, stage, fit)
-    say("Take the equation with you", "heading")
-    copy_equation.show(fit, "predict")
+        use = uses.get(_question(list(uses), first)) or uses[first]
+        _switches(use, stage, fit)
+    _ask_and_answer(use, stage, fit)
+    if use is forwards.USE:
+        say("Take the equation with you", "heading")
+        copy_equation.show(fit, "predict")
 
 
-def _question(names: list[str]) -> str:
+def _question(names: list[str], first: str) -> str:
     """One row of words, or a list where they would take more than one."""
     shared: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "page"}
     if sum(len(name) + _PADDING for name in names) > (_PHONE_ROW if current().narrow else _ROW):
-        return str(st.selectbox("Question", names, key="predict list", filter_mode=None, width=280, **shared))
+        place = names.index(first)
+        return str(
+            st.selectbox("Question", names, place, key="predict list", filter_mode=None, width=280, **shared)
+        )
     return str(
-        st.segmented_control("Question", names, default=names[0], required=True, key="predict page", **shared)
+        st.segmented_control("Question", names, default=first, required=True, key="predict page", **shared)
     )
+
+
+def _switches(use: Use, stage: Stage, fit: DiagnosedFit) -> None:
+    if use is ranking.USE:
+        draw([deciding.keep_ranking(stage, fit)])
+    elif use is sliding.USE:
+        _read_off(stage.study, "On the chart, and in Present")
+    elif use in (forwards.USE, backwards.USE) and len(stage.study.axes) == 1:
+        most = max(2.0, stage.view.extend)
+        field(
+            st.slider,
+            "Extend past the data",
+            "view.extend",
+            max_value=most,
+            min_value=0.0,
+            step=0.05,
+            format="percent",
+            width=280,
+        )
+        if not needs_sliders(stage.study):
+            _read_off(
+                stage.study, "A handle on the curve", "Drag it along the curve to read off predictions."
+            )
+
+
+def _read_off(study: Study, label: str, hint: str | None = None) -> None:
+    place = first_place(study)
+    switch = audience.read_off(study, place)
+    control(st.checkbox, label, switch.command, switch.on, {True: place, False: None}, help=hint)
 
 
 def _ask_and_answer(use: Use, stage: Stage, fit: DiagnosedFit) -> None:
-    question, answers = st.columns([1, 3])
+    parts = predicting.question(use, stage, fit)
+    if use is sliding.USE:
+        question, beside = st.container(key="mix", horizontal=True), st.container()
+    elif parts or use is testing.USE:
+        question, beside = st.columns([1, 3])
+    else:
+        question = beside = st.container()
     with question:
-        draw(predicting.question(use, stage, fit))
+        draw(parts)
         if use is testing.USE:
             held_back.choose(stage.study.document)
-    with answers:
-        for answer in use.answers(stage, fit):
+    with beside, st.container(key="answers"):
+        for answer in predicting.answers(use, stage, fit):
             st.html(answer.html)
             if answer.full:
                 copy_button("Copy the table", as_cells(answer.full), answer.title)
-
-
-def _on_the_chart(stage: Stage) -> None:
-    most = max(2.0, stage.view.extend)
-    field(
-        st.slider,
-        "Extend past the data",
-        "view.extend",
-        max_value=most,
-        min_value=0.0,
-        step=0.05,
-        format="percent",
-        width=280,
-    )
-    place, hint = first_place(stage.study), "Drag it along the curve to read off predictions."
-    handle = audience.read_off(stage.study.document, place)
-    control(
-        st.checkbox, "A handle on the curve", handle.command, handle.on, {True: place, False: None}, help=hint
-    )
