@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lsviz.controls.parts import Choice, Several, named
+from lsviz.controls.parts import Button, Choice, Part, Several, named
 from lsviz.documents.commands.column_roles import (
     ChooseGroup,
     ChooseX,
@@ -13,6 +13,8 @@ from lsviz.documents.commands.column_roles import (
 )
 from lsviz.documents.study import Study
 from lsviz.documents.table import is_text
+
+_MOST_AT_ONCE = 30
 
 
 class Roles(NamedTuple):
@@ -34,3 +36,15 @@ def roles(study: Study) -> Roles:
         Several("x, what it depends on", ChooseX(), list(spec.x), others),
         group if groups else None,
     )
+
+
+def add_the_rest(study: Study) -> list[Part]:
+    """Once there are two x. Text that does not repeat, such as an address, explains nothing."""
+    spec, names = as_chosen(study), study.listed_names()
+    if len(spec.x) < 2 or len(names) > _MOST_AT_ONCE:
+        return []
+    kinds, taken = group_choices(study), (spec.y, spec.group, *spec.x)
+    rest = [
+        name for name in names if name not in taken and (name in kinds or not is_text(study.columns[name]))
+    ]
+    return [Button(f"Add the other {len(rest)} columns", ChooseX(added=tuple(rest)))] if rest[1:] else []

@@ -34,8 +34,14 @@ def periods(line: Timeline, count: int) -> str:
     return unit(line) if count == 1 else counted(count, unit(line))
 
 
-def _is_offered(stage: Stage, _: DiagnosedFit) -> bool:
-    return timeline(stage.study) is not None
+def _is_offered(stage: Stage, fit: DiagnosedFit) -> bool:
+    """Round prices or areas have a step too, but their rows do not go up by it."""
+    if (line := timeline(stage.study)) is None:
+        return False
+    if line.cadence.kind != "number" or _is_asked(stage, fit) or unit(line) != line.cadence.unit:
+        return True
+    moves = np.abs(np.diff(line.cadence.periods(fit.problem.sample.inputs[line.name])))
+    return bool((moves == 1).sum() > (moves > 1).sum())
 
 
 def _is_asked(stage: Stage, _: DiagnosedFit) -> bool:

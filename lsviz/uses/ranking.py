@@ -43,7 +43,8 @@ def _answer(fit: DiagnosedFit) -> Answer:
     for each in found:
         name, note = heading(fit, each.name), _note(each, each.name in turned)
         value, interval = (UNDEFINED,) * 2 if math.isnan(each.change) else rounded(each.change, each.ends)
-        shown.append([name, " to ".join(_move(fit, each)), "+" * (each.change > 0) + value, interval, note])
+        sign = "+" * (each.change > 0 and bool(value.strip("0.")))
+        shown.append([name, " to ".join(_move(fit, each)), sign + value, interval, note])
         move = _move(fit, each) if each.name in fit.dates else (each.start, each.end)
         full.append([name, *move, each.change, *each.ends, note])
     remarks = [Remark(_explained(fit, flip), "plain") for flip in flipped[:_MOST_FLIPS]]

@@ -9,6 +9,7 @@ _STARTS = 2_000
 _SWEEPS = 30
 _ZOOMS, _ZOOM_PLACES = 4, 41
 _SETTLED = 1e-6  # Of an x's range.
+_ROUNDING = 1e-13
 _CURVATURE_STEPS = 100  # A second difference needs a longer step than a first.
 
 
@@ -33,17 +34,27 @@ def is_inside(objective: Objective, point: Vector) -> Mask:
     return (objective.low < point) & (point < objective.high)
 
 
-def ridges(objective: Objective, point: Vector) -> Matrix:
-    """Row j: how the best value of every x moves as x j is moved by 1. Those at an edge stay there."""
-    ways, inside = np.eye(point.size), is_inside(objective, point)
-    if point.size > 1 and inside.any():
-        steps, _, curvature = _differences(objective, point)
-        for axis in range(point.size):
-            free = np.flatnonzero(inside & (np.arange(point.size) != axis))
-            if free.size and steps[axis]:
+def ridges(objective: Objective, point: Vector) -> list[Matrix]:
+    """In each, row j says how the best value of every x moves as x j is moved by 1.
+
+    In the first, those at an edge stay there. But noise may be all that put them there, so in a second they
+    follow too, if the objective bends down along them.
+    """
+    if point.size == 1:
+        return [np.eye(1)]
+    steps, _, curvature = _differences(objective, point)
+
+    def ways(follows: Mask) -> Matrix:
+        found = np.eye(point.size)
+        for axis in np.flatnonzero(steps):
+            if (free := np.flatnonzero(follows & (np.arange(point.size) != axis))).size:
                 follow = np.linalg.lstsq(curvature[np.ix_(free, free)], -curvature[free, axis])[0]
-                ways[axis, free] = follow * steps[free] / steps[axis]
-    return ways
+                found[axis, free] = follow * steps[free] / steps[axis]
+        return found
+
+    inside = is_inside(objective, point)
+    bends = np.diag(curvature) < -_ROUNDING * abs(objective.heights(point[None])[0])
+    return [ways(inside), *([ways(inside | bends)] if (bends & ~inside).any() else [])]
 
 
 def _best_along(objective: Objective, point: Vector, axis: int) -> Vector:

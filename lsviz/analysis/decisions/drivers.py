@@ -58,7 +58,12 @@ def _places(fit: Fit, name: str) -> list[float] | list[str]:
     distinct = np.unique(values[(low <= values) & (values <= high)])
     if fit.family.is_straight or distinct.size < 2:
         return [float(low), float(high)]
-    spaced: list[float] = (distinct if distinct.size <= 2 else np.linspace(low, high, _PLACES)).tolist()
+    even = np.linspace(low, high, _PLACES)
+    if distinct.size == 2 or name in fit.dates:
+        even = distinct[np.searchsorted(distinct, even)]
+    elif not np.any(distinct % 1):  # A house has no 3.4 rooms.
+        even = even.round()
+    spaced: list[float] = np.unique(even).tolist()
     return spaced
 
 

@@ -28,6 +28,10 @@ class Objective:
     held: Mapping[str, float]  # The other inputs.
     group: str | None = None  # Whose rows bound the search.
 
+    @property
+    def is_curve(self) -> bool:
+        return isinstance(self.expr, Column)
+
     @cached_property
     def data(self) -> list[Vector]:
         problem = self.fit.problem

@@ -62,7 +62,7 @@ def optimum(objective: Objective) -> Optimum:
     ends = sign * objective.of(at.repeat(between.size, axis=0), between)[0]
     low, high = min(ends.min(), sign * height), max(ends.max(), sign * height)
     has_errors, ways = bool(np.isfinite(reach[0])), ridges(objective, point)
-    best = tuple(_best(objective, point, axis, ways[axis], has_errors) for axis in range(point.size))
+    best = tuple(_best(objective, point, axis, ways, has_errors) for axis in range(point.size))
     rival = _rival(objective, best[0]) if has_errors and point.size == 1 and not best[0].is_idle else None
     return Optimum(
         best, sign * height, float(low), float(high), float(fitted[0]), tuple(around.tolist()), rival
@@ -85,7 +85,7 @@ def _is_pole(objective: Objective, point: Vector, height: float) -> bool:
     return height == math.inf
 
 
-def _best(objective: Objective, point: Vector, axis: int, way: Vector, has_errors: bool) -> Best:
+def _best(objective: Objective, point: Vector, axis: int, ways: list[Matrix], has_errors: bool) -> Best:
     x, grid = float(point[axis]), objective.grids[axis]
     heights = objective.heights(objective.along(point, axis, grid))
     if np.ptp(heights) <= 1e-13 * np.abs(heights).max() < math.inf:
@@ -97,7 +97,7 @@ def _best(objective: Objective, point: Vector, axis: int, way: Vector, has_error
     def end(side: int) -> float:
         places = np.append(x, grid[side * (grid - x) > 0][::side])
         for zoom in range(_ZOOMS + 1):
-            falls = _falls(objective, point, axis, way, places, side)
+            falls = np.all([_falls(objective, point, axis, way[axis], places, side) for way in ways], axis=0)
             if not falls.any():
                 return float(places[-1]) if zoom else side * math.inf
             if not (first := int(falls.argmax())):
@@ -133,7 +133,14 @@ def _falls(objective: Objective, point: Vector, axis: int, way: Vector, places: 
     )
     bend = np.log(above / below) / (2 * nudge)
     tangent -= (rise * np.where(np.isfinite(bend), bend, 0))[:, None] * response.tangent
-    return (rise < -_reach(fit, tangent)) | np.isnan(rise)
+    falls: Mask = rise < -_reach(fit, tangent)
+    if (
+        not objective.is_curve
+    ):  # Near a target, as in abs(fitted - 100), the curve may be on either side of it.
+        reach = _reach(fit, response.tangent)
+        over, under = (objective.of(middle, response.y(each)[0])[1] for each in (reach, -reach))
+        falls &= ~(over * under < 0)
+    return falls | np.isnan(rise)
 
 
 def _corner_reach(objective: Objective, point: Vector, axis: int) -> float:

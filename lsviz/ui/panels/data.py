@@ -5,7 +5,7 @@ import streamlit as st
 from lsviz import limits
 from lsviz.charts.html.markup import tag
 from lsviz.controls import sources
-from lsviz.controls.roles import roles
+from lsviz.controls.roles import add_the_rest, roles
 from lsviz.controls.runs import run_on_board
 from lsviz.documents.commands.column_roles import Renumber, row_numbering
 from lsviz.documents.commands.naming import NameColumns, StartAfresh
@@ -104,6 +104,7 @@ def _roles(study: Study) -> None:
         select_all=False,
         placeholder="Choose one or more columns",
     )
+    draw(add_the_rest(study))
     sources = (source for each in study.document.new_columns() for source in each.sources)
     if numbering.name in (*x.chosen, y.chosen, *sources):
         with st.container(horizontal=True):
