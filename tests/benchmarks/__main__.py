@@ -10,6 +10,7 @@ TOPICS = (
     "outliers",
     "runs",
     "reading",
+    "decisions",
     "suggestions",
     "coverage",
     "growth",

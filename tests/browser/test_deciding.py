@@ -26,7 +26,7 @@ def test_from_a_file_to_a_decision(visit):
     app.choose("y, the value to explain", "y")
     app.choose("x, what it depends on", "rooms").choose("x, what it depends on", "age")
     page.keyboard.press("Escape")
-    app.click("Predict").click("What matters")
+    app.click("Predict")
     expect(page.get_by_text("The reason is area")).to_be_visible()
 
     app.click("Sliders")
@@ -37,7 +37,7 @@ def test_from_a_file_to_a_decision(visit):
     page.mouse.up()
 
     app.settle().click("Best x").click("Greatest")
-    expect(page.get_by_text("Where the best lies at the edge of the data")).to_be_visible()
+    expect(page.get_by_text("A straight model has no peak")).to_be_visible()
     app.reload().click("Present")
     expect(page.locator('path[data-lsviz="best"]')).to_have_count(3)
     expect(page.get_by_label("area, typed")).to_have_value(f"{at['area']:g}")

@@ -16,7 +16,9 @@ from lsviz.charts.board import board
 from lsviz.charts.stage import Stage
 from lsviz.charts.views.sliding import readout
 from lsviz.controls import sliders
+from lsviz.controls.roles import add_the_rest
 from lsviz.documents import goals, topics
+from lsviz.documents.commands.cells import Move, Position
 from lsviz.documents.commands.grips import Grip
 from lsviz.documents.commands.settings import Ask
 from lsviz.documents.document import Document, changed
@@ -32,6 +34,7 @@ from lsviz.player.player import Player
 from lsviz.session.previews import Preview, Previewer
 from lsviz.spec import Formula, Fourier, Line, Options, Polynomial, Spec
 from lsviz.uses import catalogue, optimising, ranking
+from tests.classroom.desks import Class
 
 
 def work(data, model=None, group=None, **options):
@@ -86,6 +89,14 @@ def houses(n=80):
 def hump(seed=0, n=25, noise=1.5):
     x = np.linspace(1, 10, n)
     return {"x": x, "y": 40 - 0.6 * (x - 6.5) ** 2 + np.random.default_rng(seed).normal(0, noise, n)}
+
+
+def yields(seed, noise):
+    """A slanting ridge, whose top is at a = 174 and b = 37."""
+    a, b = (grid.ravel() for grid in np.meshgrid(np.linspace(150, 190, 5), np.linspace(20, 50, 4)))
+    y = 88 - 0.02 * (a - 174) ** 2 - 0.03 * (b - 37) ** 2 + 0.03 * (a - 174) * (b - 37)
+    y += np.random.default_rng(seed).normal(0, noise, y.size)
+    return work({"a": a, "b": b, "y": y}, Polynomial(2, products=True))
 
 
 # What matters.
@@ -180,6 +191,13 @@ def test_a_frame_of_a_slider_has_the_prediction_and_changes_nothing():
     assert player.document is before
 
 
+def test_a_student_gets_no_prediction_that_is_not_drawn():
+    pupil = Class(changed(slid(work(houses()), age=20.0), "view.free", True)).pupil("Ada")
+    pupil.view()
+    for action in Grip("slide/area", value=400.0), Move(0, (Position("y", 300.0, 1.0),)):
+        assert "readout" not in (Previewer(pupil).answer(Preview(1, action))["frame"] or {})
+
+
 def test_copied_columns_that_disagree_are_beyond_the_data():
     document = work(houses() | {"double": 2 * houses()["area"]})
     agreeing, apart = (study(slid(document, area=150.0, double=each)) for each in (300.0, 310.0))
@@ -261,6 +279,20 @@ def test_two_x_on_a_slanting_ridge():
     assert np.array([each[1:3] for each in found.best]) == pytest.approx(expected, abs=0.004)
 
 
+def test_an_x_that_noise_puts_at_an_edge_does_not_narrow_the_others_interval():
+    found = [best(yields(seed, 6)).best for seed in range(120)]
+    covered = [a.low <= 174 <= a.high for a, b in found if b.edge]
+    assert len(covered) > 10
+    assert np.mean(covered) > 0.6
+
+
+@pytest.mark.parametrize("of", ["abs(fitted - 30)", "(fitted - 30)^2"])
+def test_the_x_nearest_a_target_has_fiellers_interval(of):
+    data = {"x": hump()["x"], "y": 6 * hump()["x"] + np.random.default_rng(0).normal(0, 4, 25)}
+    ols, found = smf.ols("y ~ x", pd.DataFrame(data)).fit(), best(work(data), "least", of)
+    assert found.best[0][:3] == pytest.approx(fieller(ols, [1, 0], [0, 1], -30), rel=1e-5)
+
+
 def test_each_group_has_its_own_best_within_its_own_range():
     x = hump()["x"]
     data = {"x": np.append(x, x + 20), "kind": ["p"] * 25 + ["q"] * 25, "y": np.append(hump()["y"], x)}
@@ -299,6 +331,7 @@ POLE = {"x": np.arange(1.0, 11), "y": 1 / (np.arange(1.0, 11) - 5.43) + 0.01 * n
         (work(hump()), "greatest", "x^2", "does not use the curve"),
         (work(hump()), "greatest", "cost*fitted", "Nothing here is called “cost”"),
         (work(houses()), "greatest", "town*fitted", "holds text"),
+        (work(houses()), "least", "abs(fitted - 400)", "Choose one column under Vary"),
         (work(houses()), "greatest", "", "beyond the data"),
     ],
 )
@@ -320,6 +353,24 @@ def test_each_is_offered_where_it_applies():
     assert offered(work(hump())) == {"Best x"}
     assert offered(work({name: houses()[name] for name in ("town", "y")})) == set()
     assert len(offered(work(houses()))) == 3
+
+
+def test_round_prices_in_no_order_are_offered_no_forecast():
+    def is_offered(x):
+        stage = Stage(study(work({"price": x, "y": np.sqrt(x)})))
+        return "Forecast" in {use.name for use in catalogue.offered(stage)}
+
+    steps = np.arange(1.0, 31)
+    assert is_offered(steps)
+    assert not is_offered(np.random.default_rng(0).permutation(steps))
+
+
+def test_one_click_adds_the_other_columns_that_can_explain():
+    document = work(houses() | {"address": [f"{number} High Street" for number in range(80)]})
+    assert not add_the_rest(study(changed(document, "spec.x", ("area",))))
+    two = changed(document, "spec.x", ("area", "age"))
+    [button] = add_the_rest(study(two))
+    assert button.command.apply(two).spec.x == ("area", "age", "rooms", "town")
 
 
 def test_past_two_x_the_ranking_is_kept_until_it_is_turned_down():

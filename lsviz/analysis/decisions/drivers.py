@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lsviz import numerics
-from lsviz.analysis.decisions.response import Inputs, Response, at_level, typical_rows
+from lsviz.analysis.decisions.response import Inputs, Response, at_level, is_additive, typical_rows
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.prediction import categories
 from lsviz.analysis.results.statistics import CONFIDENCE, multiplier
@@ -42,7 +42,11 @@ def drivers(fit: Fit) -> list[Driver]:
     """The largest first. The group column counts as an x."""
     places = {name: _places(fit, name) for name in fit.spec.inputs}
     affordable = _CELLS // (sum(map(len, places.values())) * len(fit.names))
-    rows = typical_rows(fit, min(max(affordable, _FEWEST_ROWS), _MOST_ROWS))
+    rows = (
+        np.arange(1)
+        if is_additive(fit)
+        else typical_rows(fit, min(max(affordable, _FEWEST_ROWS), _MOST_ROWS))
+    )
     others = {name: values[rows] for name, values in fit.problem.sample.inputs.items()}
     found = [_driver(fit, name, own, others) for name, own in places.items()]
     return sorted(found, key=lambda each: math.inf if math.isnan(each.change) else -abs(each.change))
@@ -55,9 +59,9 @@ def _places(fit: Fit, name: str) -> list[float] | list[str]:
     low, high = np.quantile(values, USUAL, method="nearest")
     if low == high:  # As for a column of 0 and 1 with few ones.
         low, high = values.min(), values.max()
-    distinct = np.unique(values[(low <= values) & (values <= high)])
-    if fit.family.is_straight or distinct.size < 2:
+    if fit.family.is_straight or low == high:
         return [float(low), float(high)]
+    distinct = np.unique(values[(low <= values) & (values <= high)])
     even = np.linspace(low, high, _PLACES)
     if distinct.size == 2 or name in fit.dates:
         even = distinct[np.searchsorted(distinct, even)]
@@ -70,7 +74,8 @@ def _places(fit: Fit, name: str) -> list[float] | list[str]:
 def _driver(fit: Fit, name: str, places: list[float] | list[str], others: Inputs) -> Driver:
     is_text, n = name in categories(fit), len(next(iter(others.values())))
     settings = [at_level(fit, name, each) if isinstance(each, str) else {name: each} for each in places]
-    inputs = {key: np.tile(values, len(places)) for key, values in others.items()}
+    again = np.tile(np.arange(n), len(places))
+    inputs = {key: values[again] for key, values in others.items()}
     inputs |= {key: np.repeat([each[key] for each in settings], n) for key in settings[0]}
     y, tangent = Response(fit, inputs).linearised()
     y, tangent = y.reshape(len(places), n), tangent.reshape(len(places), n, -1)

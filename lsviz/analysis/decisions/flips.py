@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from lsviz.analysis.decisions.drivers import Driver
-from lsviz.analysis.decisions.response import Response, at_level, typical_rows
+from lsviz.analysis.decisions.response import Response, at_level, is_additive, typical_rows
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.prediction import categories
 from lsviz.analysis.results.statistics import multiplier
@@ -39,8 +39,12 @@ def _flips(fit: Fit, found: Sequence[Driver]) -> Iterator[Flip]:
     inputs, rows, levels = fit.problem.sample.inputs, typical_rows(fit, _MOST_ROWS), categories(fit)
     some = {name: values[rows] for name, values in inputs.items()}
 
+    by_name = {driver.name: driver for driver in found}
+
     @cache
     def added_by(name: str) -> Vector:
+        if is_additive(fit) and name not in levels and np.isfinite(change := by_name[name].change):
+            return change * _way(fit, by_name[name])[rows]
         held = at_level(fit, name, levels[name][0]) if name in levels else {name: np.median(some[name])}
         without = some | {key: np.full(rows.size, value) for key, value in held.items()}
         return fit.fitted[rows] - Response(fit, without).y()[0]

@@ -12,12 +12,15 @@ import numpy as np
 
 from lsviz.analysis.decisions.climbing import is_inside, ridges, summit
 from lsviz.analysis.decisions.objective import Objective
+from lsviz.analysis.decisions.response import Response
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.statistics import multipliers
 from lsviz.arrays import Mask, Matrix, Vector
+from lsviz.errors import LsvizError
+from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate
 
-_ZOOMS, _ZOOM_PLACES = 3, 41
+_ZOOMS, _ZOOM_PLACES = 2, 81
 _CORNER = 4  # An interval of fewer steps than this is a corner's, where the slope leaps past 0.
 _CORNER_PLACES = 4_001
 
@@ -54,6 +57,11 @@ def optimum(objective: Objective) -> Optimum:
         return Optimum(tuple(Best(math.nan) for _ in point))
     if _is_pole(objective, point, height):
         return Optimum(tuple(map(Best, point.tolist())), sign * math.inf)
+    is_free = point.size > 1 and not {*objective.varied} & {*algebra.columns(objective.expr)}
+    if is_free and _turns(objective, at, response, _nudge(objective.fit))[0]:
+        raise LsvizError(
+            "Many mixes of the columns meet this target equally well. Choose one column under Vary."
+        )
     # The height is level in x at its top, so a small error in x adds none to it.
     reach = _reach(objective.fit, response.tangent)
     around = np.sort(np.concatenate([response.y(side * reach)[0] for side in (-1, 1)]))
@@ -122,25 +130,30 @@ def _falls(objective: Objective, point: Vector, axis: int, way: Vector, places: 
 
     middle = on_ridge(places)
     step = side * objective.steps(middle)[:, axis]
-    (ahead, ahead_tangent), (behind, behind_tangent) = (
-        objective.linearised(on_ridge(places + each)) for each in (step, -step)
-    )
-    rise, tangent = ahead - behind, ahead_tangent - behind_tangent
+    heights, tangents = objective.linearised(on_ridge(np.append(places + step, places - step)))
+    rise, tangent = np.subtract(*np.split(heights, 2)), np.subtract(*np.split(tangents, 2))
+    if objective.is_curve and fit.model.inverse is None:
+        is_clear: Mask = rise < -_reach(fit, tangent)
+        return is_clear | np.isnan(rise)
     # The slope is tested in the scale that was fitted, where for log y it is linear in the parameters.
-    response, nudge = objective.response(middle), 1e-4 * (np.ptp(fit.problem.target) or 1.0)
+    response, nudge = objective.response(middle), _nudge(fit)
     above, below = (
         objective.of(middle, y)[1] * slope for y, slope in (response.y(nudge), response.y(-nudge))
     )
     bend = np.log(above / below) / (2 * nudge)
     tangent -= (rise * np.where(np.isfinite(bend), bend, 0))[:, None] * response.tangent
-    falls: Mask = rise < -_reach(fit, tangent)
-    if (
-        not objective.is_curve
-    ):  # Near a target, as in abs(fitted - 100), the curve may be on either side of it.
-        reach = _reach(fit, response.tangent)
-        over, under = (objective.of(middle, response.y(each)[0])[1] for each in (reach, -reach))
-        falls &= ~(over * under < 0)
-    return falls | np.isnan(rise)
+    is_clear = rise < -_reach(fit, tangent)
+    return is_clear & ~_turns(objective, middle, response, _reach(fit, response.tangent)) | np.isnan(rise)
+
+
+def _nudge(fit: Fit) -> float:
+    return 1e-4 * float(np.ptp(fit.problem.target) or 1.0)
+
+
+def _turns(objective: Objective, points: Matrix, response: Response, reach: Vector | float) -> Mask:
+    """Where the curve is within this reach of a target, such as the 100 in abs(fitted - 100)."""
+    over, under = (objective.of(points, response.y(each)[0])[1] for each in (reach, -reach))
+    return over * under < 0
 
 
 def _corner_reach(objective: Objective, point: Vector, axis: int) -> float:

@@ -41,6 +41,11 @@ def at_level(fit: Fit, name: str, level: str) -> dict[str, float]:
     return {indicator(name, each): float(each == level) for each in levels}
 
 
+def is_additive(fit: Fit) -> bool:
+    """Whether each x adds a fixed amount for each of its units, whatever the others are."""
+    return fit.family.is_straight and fit.model.inverse is None and not fit.spec.group
+
+
 def typical_rows(fit: Fit, most: int) -> Rows:
     """Places among the fitted rows: all, or an even spread by fitted value, whatever the table's order."""
     if fit.n <= most:

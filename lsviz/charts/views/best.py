@@ -23,12 +23,12 @@ def add_best(stage: Stage, fit: Fit, chart: Chart) -> None:
     study, curves = stage.study, stage.series()
     try:
         goal = goals.goal(study, fit)
+        if stage.live and len(curves) * len(goal.varied) ** 2 > _MOST_SEARCHES_IN_A_FRAME:
+            return
+        optima = goals.optima(fit, goal)
     except LsvizError:
         return  # The answer says why.
-    if stage.live and len(curves) * len(goal.varied) ** 2 > _MOST_SEARCHES_IN_A_FRAME:
-        return
     panels, colours = panels_by_x(study, chart), {series.name: series.colour for series in curves}
-    optima = goals.optima(fit, goal)
     for label, found in optima.items():
         colour = colours.get(label)
         for name, best in zip(goal.varied, found.best, strict=True):
