@@ -21,7 +21,7 @@ from lsviz.player.learning import Learn, OpenBlank, OpenCells, OpenExample, less
 from lsviz.player.locks import Locks
 from lsviz.session.commands import Redo, Undo
 from lsviz.session.table_page import listed_columns, page_count
-from lsviz.uses import assay
+from lsviz.uses import assay, optimising
 from lsviz.uses.answer import Use
 from lsviz.uses.catalogue import offered
 
@@ -168,9 +168,10 @@ def _predict(stage: Stage, standing: Standing) -> list[Part]:
     if not uses or not stage.fit:
         return []
     use = uses.get(standing.use) or next(iter(uses.values()))
-    choice = Choice("Question", ChooseUse(), use.name, named(uses), "pills")
-    answers = (Text(answer.html) for answer in predicting.answers(use, stage, stage.fit))
-    parts = [*predicting.question(use, stage, stage.fit), *answers]
+    choice = Choice("Question", ChooseUse(), use.name, named(uses), "menu" if len(uses) > 3 else "pills")
+    question = predicting.question(use, stage, stage.fit)
+    answers: list[Part] = [Text(answer.html) for answer in predicting.answers(use, stage, stage.fit)]
+    parts = answers + question if use is optimising.USE else question + answers  # Its question is long.
     return [choice if len(uses) > 1 else words(use.name, "heading"), Group(parts)]
 
 

@@ -55,7 +55,7 @@ def place(fit: Fit, name: str, x: float) -> float:
 
 
 def _shade(fit: Fit, name: str, best: Best, panel: Panel, colour: str | None) -> list[Mark]:
-    if math.isnan(best.low) or math.isnan(best.high):
+    if not (math.isfinite(best.low) or math.isfinite(best.high)):
         return []
     span, (bottom, top) = spans(fit)[name], panel.y.range
     low = place(fit, name, best.low) if math.isfinite(best.low) else span.low
