@@ -54,9 +54,7 @@ def make(study: Study, fit: DiagnosedFit) -> bytes:
         subtitle=[describe(spec, columns=fit.columns), table.name, date.today().isoformat()],
         meaning=findings.sentence(fit),
         equation=equations.equation(fit, folded=False),
-        equation_styles=Markup(
-            (files("lsviz") / "web" / "styles" / "equation.css").read_text(encoding="utf-8")
-        ),
+        shared_styles=Markup("".join(map(_styles, ("equation", "answer_tables")))),
         score_title=readout.score_title,
         scores=readout.scores(fit) | _test_score(study),
         is_altered=bool(altered),
@@ -80,6 +78,8 @@ def _every_run(study: Study) -> Markup | None:
         return None
     summary = summary_of(study)
     return small_multiples(summary, sorted_rows(summary, study.document.view.run_order), study.run, False)
+def _styles(name: str) -> str:
+    return (files("lsviz") / "web" / "styles" / f"{name}.css").read_text(encoding="utf-8")
 
 
 def _test_score(study: Study) -> dict[str, str]:
@@ -130,6 +130,8 @@ def _caption(chart: Chart | Space, study: Study) -> str:
     roles = {mark.role for panel in chart.panels for mark in panel.marks}
     parts += ["The shaded band is the 95% interval for the curve."] * ("confidence" in roles)
     parts += ["The dashed band should hold 95% of new points."] * ("prediction" in roles)
+    parts += ["An upright line marks the best x."] * ("best" in roles)
+    parts += ["The strip around it is its 95% interval."] * ("near best" in roles)
     parts += [f"{means.KEY}."] * means.shows_means(study)
     parts += [*marker_key(study), *(f"{words}." for words in cropped([chart]))]
     return " ".join(parts)

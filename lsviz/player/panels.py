@@ -4,7 +4,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.selection.suggest import Shortlist
 from lsviz.charts.html.markup import tag
 from lsviz.charts.stage import Stage
@@ -23,7 +22,7 @@ from lsviz.player.learning import Learn, OpenBlank, OpenCells, OpenExample, less
 from lsviz.player.locks import Locks
 from lsviz.session.commands import Redo, Undo
 from lsviz.session.table_page import listed_columns, page_count
-from lsviz.uses import assay
+from lsviz.uses import assay, optimising
 from lsviz.uses.answer import Use
 from lsviz.uses.catalogue import offered
 
@@ -50,6 +49,10 @@ class TurnPage(Command, frozen=True):
     value: int
 
 
+class ChooseUse(Command, frozen=True):
+    value: str = ""
+
+
 @dataclass(frozen=True)
 class Standing:
     """What the controls depend on, apart from the work."""
@@ -62,6 +65,7 @@ class Standing:
     page: int
     suggested: Shortlist | None
     uses: Collection[Use]  # Those that have been asked. One stays while its box is emptied and filled again.
+    use: str  # The name of the one that is open.
 
 
 def around(stage: Stage, standing: Standing) -> dict[str, Any]:
@@ -161,12 +165,16 @@ def _table(study: Study, standing: Standing) -> list[Part]:
 
 
 def _predict(stage: Stage, standing: Standing) -> list[Part]:
-    def parts(use: Use, fit: DiagnosedFit) -> list[Part]:
-        answers = (Text(answer.html) for answer in use.answers(stage, fit))
-        return [words(use.name, "heading"), *predicting.question(use, stage, fit), *answers]
-
-    uses = [use for use in offered(stage) if use in standing.uses and use is not assay.USE]
-    return [Group(parts(use, stage.fit)) for use in uses if stage.fit]
+    """One question at a time, which also spares working out the others after every edit."""
+    uses = {use.name: use for use in offered(stage) if use in standing.uses and use is not assay.USE}
+    if not uses or not stage.fit:
+        return []
+    use = uses.get(standing.use) or next(iter(uses.values()))
+    choice = Choice("Question", ChooseUse(), use.name, named(uses), "menu" if len(uses) > 3 else "pills")
+    question = predicting.question(use, stage, stage.fit)
+    answers: list[Part] = [Text(answer.html) for answer in predicting.answers(use, stage, stage.fit)]
+    parts = answers + question if use is optimising.USE else question + answers  # Its question is long.
+    return [choice if len(uses) > 1 else words(use.name, "heading"), Group(parts)]
 
 
 def _concentrations(stage: Stage) -> list[Part]:

@@ -13,6 +13,7 @@ TOPICS = (
     "assays",
     "forecasts",
     "reading",
+    "decisions",
     "suggestions",
     "coverage",
     "growth",

@@ -12,12 +12,15 @@ import numpy as np
 
 from lsviz.analysis.decisions.climbing import is_inside, ridges, summit
 from lsviz.analysis.decisions.objective import Objective
+from lsviz.analysis.decisions.response import Response
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.statistics import multipliers
 from lsviz.arrays import Mask, Matrix, Vector
+from lsviz.errors import LsvizError
+from lsviz.formulas import algebra
 from lsviz.formulas.evaluate import evaluate
 
-_ZOOMS, _ZOOM_PLACES = 3, 41
+_ZOOMS, _ZOOM_PLACES = 2, 81
 _CORNER = 4  # An interval of fewer steps than this is a corner's, where the slope leaps past 0.
 _CORNER_PLACES = 4_001
 
@@ -39,6 +42,7 @@ class Optimum:
     low: float = math.nan
     high: float = math.nan
     fitted: float = math.nan
+    fitted_ends: tuple[float, float] = (math.nan, math.nan)
     rival: float | None = None  # With one x, another peak that may be as good.
 
 
@@ -53,14 +57,24 @@ def optimum(objective: Objective) -> Optimum:
         return Optimum(tuple(Best(math.nan) for _ in point))
     if _is_pole(objective, point, height):
         return Optimum(tuple(map(Best, point.tolist())), sign * math.inf)
+    is_free = point.size > 1 and not {*objective.varied} & {*algebra.columns(objective.expr)}
+    if is_free and _turns(objective, at, response, _nudge(objective.fit))[0]:
+        raise LsvizError(
+            "Many mixes of the columns meet this target equally well. Choose one column under Vary."
+        )
     # The height is level in x at its top, so a small error in x adds none to it.
     reach = _reach(objective.fit, response.tangent)
-    ends = sign * np.concatenate([objective.of(at, response.y(side * reach)[0])[0] for side in (-1, 1)])
+    around = np.sort(np.concatenate([response.y(side * reach)[0] for side in (-1, 1)]))
+    # An expression such as abs(fitted - 100) may turn between the curve's two limits.
+    between = np.linspace(around[0], around[1], _ZOOM_PLACES)
+    ends = sign * objective.of(at.repeat(between.size, axis=0), between)[0]
     low, high = min(ends.min(), sign * height), max(ends.max(), sign * height)
     has_errors, ways = bool(np.isfinite(reach[0])), ridges(objective, point)
-    best = tuple(_best(objective, point, axis, ways[axis], has_errors) for axis in range(point.size))
+    best = tuple(_best(objective, point, axis, ways, has_errors) for axis in range(point.size))
     rival = _rival(objective, best[0]) if has_errors and point.size == 1 and not best[0].is_idle else None
-    return Optimum(best, sign * height, float(low), float(high), float(fitted[0]), rival)
+    return Optimum(
+        best, sign * height, float(low), float(high), float(fitted[0]), tuple(around.tolist()), rival
+    )
 
 
 def _reach(fit: Fit, slopes: Matrix) -> Vector:
@@ -79,7 +93,7 @@ def _is_pole(objective: Objective, point: Vector, height: float) -> bool:
     return height == math.inf
 
 
-def _best(objective: Objective, point: Vector, axis: int, way: Vector, has_errors: bool) -> Best:
+def _best(objective: Objective, point: Vector, axis: int, ways: list[Matrix], has_errors: bool) -> Best:
     x, grid = float(point[axis]), objective.grids[axis]
     heights = objective.heights(objective.along(point, axis, grid))
     if np.ptp(heights) <= 1e-13 * np.abs(heights).max() < math.inf:
@@ -91,7 +105,7 @@ def _best(objective: Objective, point: Vector, axis: int, way: Vector, has_error
     def end(side: int) -> float:
         places = np.append(x, grid[side * (grid - x) > 0][::side])
         for zoom in range(_ZOOMS + 1):
-            falls = _falls(objective, point, axis, way, places, side)
+            falls = np.all([_falls(objective, point, axis, way[axis], places, side) for way in ways], axis=0)
             if not falls.any():
                 return float(places[-1]) if zoom else side * math.inf
             if not (first := int(falls.argmax())):
@@ -111,22 +125,35 @@ def _falls(objective: Objective, point: Vector, axis: int, way: Vector, places: 
     fit = objective.fit
 
     def on_ridge(x: Vector) -> Matrix:
-        return np.clip(point + (x - point[axis])[:, None] * way, objective.low, objective.high)
+        points: Matrix = point + (x - point[axis])[:, None] * way
+        return points.clip(objective.low, objective.high)
 
     middle = on_ridge(places)
     step = side * objective.steps(middle)[:, axis]
-    (ahead, ahead_tangent), (behind, behind_tangent) = (
-        objective.linearised(on_ridge(places + each)) for each in (step, -step)
-    )
-    rise, tangent = ahead - behind, ahead_tangent - behind_tangent
+    heights, tangents = objective.linearised(on_ridge(np.append(places + step, places - step)))
+    rise, tangent = np.subtract(*np.split(heights, 2)), np.subtract(*np.split(tangents, 2))
+    if objective.is_curve and fit.model.inverse is None:
+        is_clear: Mask = rise < -_reach(fit, tangent)
+        return is_clear | np.isnan(rise)
     # The slope is tested in the scale that was fitted, where for log y it is linear in the parameters.
-    response, nudge = objective.response(middle), 1e-4 * (np.ptp(fit.problem.target) or 1.0)
+    response, nudge = objective.response(middle), _nudge(fit)
     above, below = (
         objective.of(middle, y)[1] * slope for y, slope in (response.y(nudge), response.y(-nudge))
     )
     bend = np.log(above / below) / (2 * nudge)
     tangent -= (rise * np.where(np.isfinite(bend), bend, 0))[:, None] * response.tangent
-    return (rise < -_reach(fit, tangent)) | np.isnan(rise)
+    is_clear = rise < -_reach(fit, tangent)
+    return is_clear & ~_turns(objective, middle, response, _reach(fit, response.tangent)) | np.isnan(rise)
+
+
+def _nudge(fit: Fit) -> float:
+    return 1e-4 * float(np.ptp(fit.problem.target) or 1.0)
+
+
+def _turns(objective: Objective, points: Matrix, response: Response, reach: Vector | float) -> Mask:
+    """Where the curve is within this reach of a target, such as the 100 in abs(fitted - 100)."""
+    over, under = (objective.of(points, response.y(each)[0])[1] for each in (reach, -reach))
+    return over * under < 0
 
 
 def _corner_reach(objective: Objective, point: Vector, axis: int) -> float:

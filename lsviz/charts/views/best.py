@@ -23,12 +23,12 @@ def add_best(stage: Stage, fit: Fit, chart: Chart) -> None:
     study, curves = stage.study, stage.series()
     try:
         goal = goals.goal(study, fit)
+        if stage.live and len(curves) * len(goal.varied) ** 2 > _MOST_SEARCHES_IN_A_FRAME:
+            return
+        optima = goals.optima(fit, goal)
     except LsvizError:
         return  # The answer says why.
-    if stage.live and len(curves) * len(goal.varied) ** 2 > _MOST_SEARCHES_IN_A_FRAME:
-        return
     panels, colours = panels_by_x(study, chart), {series.name: series.colour for series in curves}
-    optima = goals.optima(fit, goal)
     for label, found in optima.items():
         colour = colours.get(label)
         for name, best in zip(goal.varied, found.best, strict=True):
@@ -55,7 +55,7 @@ def place(fit: Fit, name: str, x: float) -> float:
 
 
 def _shade(fit: Fit, name: str, best: Best, panel: Panel, colour: str | None) -> list[Mark]:
-    if math.isnan(best.low) or math.isnan(best.high):
+    if not (math.isfinite(best.low) or math.isfinite(best.high)):
         return []
     span, (bottom, top) = spans(fit)[name], panel.y.range
     low = place(fit, name, best.low) if math.isfinite(best.low) else span.low
