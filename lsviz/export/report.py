@@ -78,6 +78,8 @@ def _every_run(study: Study) -> Markup | None:
         return None
     summary = summary_of(study)
     return small_multiples(summary, sorted_rows(summary, study.document.view.run_order), study.run, False)
+
+
 def _styles(name: str) -> str:
     return (files("lsviz") / "web" / "styles" / f"{name}.css").read_text(encoding="utf-8")
 

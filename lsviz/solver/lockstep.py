@@ -1,6 +1,6 @@
 """Levenberg–Marquardt on many small tables at once, each from the best of some values that suited others.
 
-It stands in for the search only where the minimum is plainly the right one. docs/reference/runs.md gives the rules.
+It stands in for the search only where the minimum is plainly right. docs/reference/runs.md gives the rules.
 """
 
 from collections.abc import Mapping, Sequence

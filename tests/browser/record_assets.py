@@ -1,12 +1,23 @@
-"""Makes the README's pictures again: python -m tests.browser.record_assets"""
+"""Makes the manual's pictures again: python -m tests.browser.record_assets [NAME ...]"""
 
 import io
 import math
+import re
+import sys
 
+import pandas as pd
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driver import ROOT, App, Server, launch
+from tests.analysis.sales import monthly
+from tests.assays.plates import cells, elisa, grid
+from tests.browser.driver import ROOT, App, Server, close_menu, launch
+from tests.browser.player_host import PHONE
+from tests.browser.test_assay import choose
+from tests.browser.test_class import JOIN, Student, guess_then_say
+from tests.peaks.spectra import raman
+from tests.runs.test_fit_each import decays
+from tests.uses.test_decisions import houses
 
 FRAMES = 44
 ASSETS = ROOT / "assets"
@@ -32,9 +43,79 @@ def record_drag(app):
     first.save(ASSETS / "drag.gif", save_all=True, append_images=rest, duration=70, loop=0)
 
 
+def plane(app):
+    app.page.emulate_media(color_scheme="dark")
+    app.reload().example("Cherry trees")
+
+
+def guess(app):
+    app.click("Teach")
+    for layer in ("Hide the best fit", "Your guess", "Squares", "The error landscape"):
+        app.click(layer)
+
+
+def guessing_class(app):
+    app.upload("class.lsviz", guess_then_say()).click("Teach").click("Start a class")
+    url = re.sub(r"//[\d.]+", "//127.0.0.1", app.page.locator(JOIN).get_attribute("href"))
+    app.click("Put away")
+    for by in (-60, -35, -15, 10, 25, 45):
+        Student(app.page.context.browser.new_page(**PHONE)).open(url).guess(by)
+    expect(app.region("layers")).to_contain_text("6 of 6")
+
+
+def present(app):
+    app.click("Present").click("What if")
+    app.drag(app.pixel(24, 120), app.pixel(24, 30))
+
+
+def runs(app):
+    tables = decays((0.15, 0.22, 0.32, 0.45, 0.63, 0.86))
+    files = [
+        {"name": f"{name}.csv", "mimeType": "text/csv", "buffer": table.to_csv(index=False).encode()}
+        for name, table in tables.items()
+    ]
+    app.click("File").page.locator('[data-testid="stSidebar"] input[type=file]').set_input_files(files)
+    expect(app.page.locator(".lsviz-runs tbody th")).to_have_count(len(files))
+    app.settle().click("Curve").page.locator(".lsviz-runs").scroll_into_view_if_needed()
+
+
+def peaks(app):
+    app.upload("raman.csv", raman().to_csv(index=False)).click("Find the peaks")
+
+
+def plate(app):
+    choose(app.upload("elisa.csv", grid(cells(elisa()))), "A1", "H2")
+    app.type("Highest, or a list", "1000 pg/mL").click("Then blank").click("Standards")
+    choose(app, "A3", "H4")
+    app.type("Dilution", "10").click("Samples")
+
+
+def forecast(app):
+    app.upload("sales.csv", monthly().round({"Sales": 0}).to_csv(index=False)).click("Add seasons")
+    app.click("Predict").click("Forecast").click("The next 12 months")
+
+
+def drivers(app):
+    table = pd.DataFrame(houses()).rename(columns={"y": "price"})[["area", "price", "rooms", "age"]]
+    app.upload("houses.csv", table.round().to_csv(index=False))
+    app.choose("x, what it depends on", "rooms").choose("x, what it depends on", "age")
+    close_menu(app).click("Predict")
+
+
+STILLS = {scene.__name__: scene for scene in (plane, guess, present, runs, peaks, plate, forecast, drivers)}
+STILLS["class"] = guessing_class
+
 if __name__ == "__main__":
     with Server() as server, sync_playwright() as playwright:
-        app = App(launch(playwright).new_page(viewport={"width": 1366, "height": 768})).open(server.url)
-        record_drag(app)
-        app.page.emulate_media(color_scheme="dark")
-        app.reload().example("Cherry trees").page.screenshot(path=ASSETS / "plane.png")
+        browser = launch(playwright)
+        for name in sys.argv[1:] or ["drag", *STILLS]:
+            with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+                app = App(context.new_page()).open(server.url)
+                if name == "drag":
+                    record_drag(app)
+                    continue
+                STILLS[name](app)
+                app.page.mouse.move(0, 0)
+                app.page.wait_for_timeout(1_000)  # For the notes, which follow the fit.
+                still = Image.open(io.BytesIO(app.page.screenshot())).convert("RGB")
+                still.quantize(255, Image.Quantize.FASTOCTREE).save(ASSETS / f"{name}.png", optimize=True)

@@ -54,7 +54,9 @@ def test_a_file_named_while_the_app_runs_opens_in_one_tab(visit, server, tmp_pat
 def test_behind_nginx_as_the_manual_says(visit, tmp_path, name):
     if not shutil.which("nginx"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx is not installed")
-    location = (ROOT / "docs/reference/hosting.md").read_text(encoding="utf-8").split("```nginx")[1].split("```")[0]
+    location = (
+        (ROOT / "docs/reference/hosting.md").read_text(encoding="utf-8").split("```nginx")[1].split("```")[0]
+    )
     flags = [] if name == "127.0.0.1" else ["--allow-host", name]
     with Server(*flags, env={"STREAMLIT_SERVER_BASE_URL_PATH": "fit"}, path="/fit") as server:
         port = free_port()
