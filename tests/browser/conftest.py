@@ -8,12 +8,17 @@ from tests.browser.driver import App, Server, find_browser, launch
 
 
 @pytest.fixture(scope="session")
-def browser():
+def playwright():
     if not find_browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium or Chrome is not installed")
-    with sync_playwright() as playwright:
-        # The same engine with no window to build for each visitor, which takes a quarter off these tests.
-        yield launch(playwright, program=shutil.which("chromium-headless-shell"))
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    # The same engine with no window to build for each visitor, which takes a quarter off these tests.
+    return launch(playwright, program=shutil.which("chromium-headless-shell"))
 
 
 @pytest.fixture(scope="session")

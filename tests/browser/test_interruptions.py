@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from lsviz.documents import storage
-from tests.browser.driver import close_menu, kept_work
+from tests.browser.driver import App, close_menu, kept_work, launch
 
 
 def fill_screen(app):
@@ -58,10 +58,11 @@ def test_a_refused_copy_is_reported_and_a_closed_database_reopened(visit, server
     assert storage.loads(kept_work(app)).view.log_x
 
 
-def test_the_label_of_a_tapped_point_goes_when_the_chart_changes(visit):
-    app = visit(has_touch=True)
-    app.page.touchscreen.tap(*app.pixel(24, 120))
-    label = app.page.locator(".lsviz-hero .hovertext")
-    expect(label).to_contain_text("Row 49")
-    app.page.keyboard.press("Delete")
-    expect(label).to_have_count(0)
+def test_the_label_of_a_tapped_point_goes_when_the_chart_changes(playwright, server):
+    with launch(playwright) as whole:  # The headless shell always has a mouse, which takes the hover back.
+        app = App(whole.new_page(has_touch=True)).open(server.url)
+        app.page.touchscreen.tap(*app.pixel(24, 120))
+        label = app.page.locator(".lsviz-hero .hovertext")
+        expect(label).to_contain_text("Row 49")
+        app.page.keyboard.press("Delete")
+        expect(label).to_have_count(0)

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from hypothesis import given
-from lsviz.ui.predicting import answers
 
 from lsviz.charts.board import board
 from lsviz.charts.html import equations
@@ -26,6 +25,7 @@ from lsviz.formulas.parse import parse_expression
 from lsviz.formulas.typeset import typeset
 from lsviz.spec import Curve, Formula, Line, Polynomial, Spec
 from lsviz.typed.units import unit_in
+from lsviz.uses.answer import rounded
 from tests.formulas.trees import COLUMNS, PARAMS, seeded, trees
 
 YEARS = np.arange(1990.0, 2021)
@@ -192,9 +192,7 @@ def test_a_value_ends_where_its_error_does():
 
 
 def test_a_forecast_is_alike_across_its_row():
-    row = answers.rounded(
-        2_623_456, (2_391_000, 2_855_900), (2_560_111, 2_686_801), (9e5, np.inf), (None, None)
-    )
+    row = rounded(2_623_456, (2_391_000, 2_855_900), (2_560_111, 2_686_801), (9e5, np.inf), (None, None))
     assert row == ["2,623,000", "2,391,000 to 2,856,000", "2,560,000 to 2,687,000", "at least 900,000", "—"]
 
 
@@ -204,7 +202,8 @@ def test_a_forecast_is_alike_across_its_row():
         ("both", True, False, (True, True)),
         ("sentence", True, False, (False, True)),
         ("equation", True, False, (True, False)),
-        ("sentence", True, True, (True, False)),
+        ("auto", True, True, (True, False)),
+        ("sentence", True, True, (False, True)),  # Asked for by name, it outranks Hide the notes.
         ("sentence", False, False, (True, False)),
     ],
 )
