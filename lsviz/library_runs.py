@@ -23,7 +23,7 @@ from lsviz.tables import to_columns
 
 
 def fit_each(
-    tables: Mapping[Any, AnyTable] | DataFrameGroupBy,
+    tables: "Mapping[Any, AnyTable] | DataFrameGroupBy[Any, Any]",
     model: str | Model = "line",
     *,
     progress: Progress | None = None,

@@ -155,7 +155,7 @@ def _trees(column: str, centred: Expr, count: int, kind: str, degree: int) -> tu
     areas = [numbered(shape.area, k) for k in numbers]
     # Sizes, so that a peak and a dip do not cancel.
     total = algebra.add(*(algebra.call("abs", area) for area in areas))
-    quantities = {}
+    quantities: dict[str, Expr] = {}
     for k, area in zip(numbers, areas, strict=True):
         quantities |= {f"{FULL_WIDTH} {k}": numbered(shape.full_width, k), f"{AREA} {k}": area}
         if count > 1:

@@ -97,7 +97,7 @@ def _choice(model: Peaks, finder: "_Finder", tick: Tick) -> Peaks:
         bands = trace.flat() if start is None else trace.descend(*trace.with_heights(start), 40)
         if model.count is None and recount:
             bands = peak_census.counted(trace, bands, MOST_PEAKS, tick)
-        elif start is None:
+        elif model.count and start is None:
             bands = thoroughly(trace, bands, quickly(trace, bands, model.count, tick), tick)
         tried[shape, degree, sign] = trace, bands
 

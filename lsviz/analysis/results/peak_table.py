@@ -56,4 +56,4 @@ def components(fit: Fit, group: str | None, x: Matrix) -> tuple[Matrix, Matrix]:
     formula = SHAPES[peaks.shape].formula
     rises = [evaluate(numbered(formula, k), {"x": row}, values) for k, row in enumerate(x, 1)]
     base: Vector = np.array([values[name] for name in BASELINE[: peaks.degree + 1]])
-    return np.polyval(base[::-1], x - peaks.origin), np.array(rises)
+    return np.asarray(np.polyval(base[::-1], x - peaks.origin), float), np.array(rises)

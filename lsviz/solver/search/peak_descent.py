@@ -83,7 +83,7 @@ class Trace:
         """The baseline and heights that suit these places. None starts at 0, where it could not move."""
         count, peaks = len(self.base_limits), np.clip(peaks, *self.limits.T)
         design = self.at(np.zeros(count), peaks).slopes[: count + len(peaks)]
-        found = np.linalg.lstsq(design.T, self.weight * self.y, rcond=1e-6)[0]
+        found = np.asarray(np.linalg.lstsq(design.T, self.weight * self.y, rcond=1e-6)[0], float)
         (low, high), least = self.limits[HEIGHT], 0.02 * np.ptp(self.y)
         heights = np.clip(found[count:], low, high)
         peaks[:, HEIGHT] = np.where(heights == 0, least if high else -least, heights)
