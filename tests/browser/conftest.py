@@ -1,5 +1,6 @@
 import os
 import shutil
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -18,7 +19,7 @@ def playwright():
 @pytest.fixture(scope="session")
 def browser(playwright):
     # The same engine with no window to build for each visitor, which takes a quarter off these tests.
-    return launch(playwright, program=shutil.which("chromium-headless-shell"))
+    return launch(playwright, "--process-per-site", program=shutil.which("chromium-headless-shell"))
 
 
 @pytest.fixture(scope="session")
@@ -27,22 +28,51 @@ def server(browser):
         yield running
 
 
-@pytest.fixture
-def visit(browser, server):
-    """Opens the app for a new visitor, with any of Playwright's settings for a context."""
-    contexts, apps = [], []
+@pytest.fixture(scope="session")
+def spare_contexts():
+    """Each keeps a page open, so its process still has the app's scripts compiled. That halves a visit."""
+    return []
 
-    def open_app(url=None, **settings):
-        contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | settings))
-        apps.append(App(contexts[-1].new_page()))
-        return apps[-1].open(url or server.url)
+
+def wipe(context, origins):
+    keeper, *pages = context.pages
+    for page in pages:
+        page.close()
+    context.clear_permissions()
+    tools = context.new_cdp_session(keeper)
+    for origin in origins:
+        tools.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "all"})
+    tools.detach()
+
+
+@pytest.fixture
+def visit(browser, server, spare_contexts):
+    """Opens the app for a new visitor, with any of Playwright's settings for a context."""
+    special, usual, apps, origins = [], [], [], {server.url}
+
+    def new_context(settings):
+        if spare_contexts and not settings:
+            return spare_contexts.pop()
+        context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | settings)
+        if not settings:
+            context.new_page().goto(f"{server.url}/_stcore/health")
+        return context
+
+    def open_app(url=server.url, **settings):
+        (special if settings else usual).append(context := new_context(settings))
+        origins.add("http://" + urlsplit(url).netloc)
+        apps.append(App(context.new_page()))
+        return apps[-1].open(url)
 
     yield open_app
     apologies = [
         app.page.get_by_text("lsviz could not draw this").count() for app in apps if not app.page.is_closed()
     ]
-    for context in contexts:
+    for context in special:
         context.close()
+    for context in usual:
+        wipe(context, origins)
+    spare_contexts.extend(usual)
     assert not [error for app in apps for error in app.errors]
     assert not any(apologies)
 

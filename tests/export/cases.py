@@ -9,7 +9,7 @@ from lsviz.documents.edits import Cell, Edits
 from lsviz.documents.study import study
 from lsviz.documents.table import Table
 from lsviz.library import PandasFit, make_spec
-from lsviz.spec import Bumps, Fourier, Line, Polynomial, Seasons, Spline, Term, Terms
+from lsviz.spec import Bumps, Fourier, Line, Peaks, Polynomial, Seasons, Spline, Term, Terms
 
 _random = np.random.default_rng(7)
 _x = np.round(np.sort(_random.uniform(0.5, 10, 36)), 2)
@@ -33,7 +33,7 @@ TABLE = Table(
         "year": 2000 + 2 * _x,
         "day": np.datetime64("2019-03-01") + np.round(_x * 150).astype("timedelta64[D]"),
         "month": np.arange("2021-01", "2024-01", dtype="datetime64[M]").astype("datetime64[D]"),
-        "open": np.busday_offset("2024-01-01", np.arange(36)),
+        "workday": np.busday_offset("2024-01-01", np.arange(36)),
         "moment": np.datetime64("2024-05-01T09:00:00") + np.round(_x * 3000).astype("timedelta64[s]"),
     },
     {"y": "m"},
@@ -87,7 +87,8 @@ CASES = {
         {"x": "month", "group": "batch"},
     ),
     "quarters in groups": (Seasons("quarter", "added"), {"x": "month", "group": "batch"}),
-    "working days": ("added seasons", {"x": ["open", "z"]}),
+    "working days": ("added seasons", {"x": ["workday", "z"]}),
+    "peaks": (Peaks(1, "lorentzian", baseline=1), {}),
     "times": ("quadratic", {"x": "moment"}),
     "sigma": ("line", {"sigma": "error"}),
     "relative sigma": (SATURATION, {"sigma": "error", "absolute_sigma": False}),
