@@ -1,18 +1,17 @@
 """`lsviz.fit_each`: one model for many tables, and a DataFrame of the results."""
 
-from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Unpack
 
 import pandas as pd
-from msgspec.structs import replace
 from pandas.api.typing import DataFrameGroupBy
 
-from lsviz.analysis.runs.solving import Run, check_count, check_sharing, fit_runs
+from lsviz.analysis.runs.solving import Run, check_count, fit_runs
 from lsviz.analysis.runs.summary import Row, Summary, row_of
 from lsviz.arrays import Columns, Progress
+from lsviz.documents.commands.runs import ShareAmongRuns
 from lsviz.documents.numbering import with_row_numbers
-from lsviz.documents.runs.stack import layout, mismatch, stacked_runs
+from lsviz.documents.runs.stack import mismatch, stacked_runs, usual_run
 from lsviz.documents.runs.summarising import summarise
 from lsviz.documents.study import study
 from lsviz.documents.table import Table
@@ -44,12 +43,9 @@ def fit_each(
         raise LsvizError('Give the runs by name, as in {"run 1": table, "run 2": table}.')
     check_count(len(tables))
     runs = [_table(key, table) for key, table in tables.items()]
-    layouts = [layout(each) for each in runs]
-    usual = (
-        runs[layouts.index(Counter(filter(None, layouts)).most_common(1)[0][0])] if any(layouts) else runs[0]
-    )
-    if isinstance(usual, LsvizError):
-        raise usual
+    if not (read := [each for each in runs if isinstance(each, Table)]):
+        raise LsvizError(str(runs[0]))
+    usual = usual_run(read)
     spec = make_spec(usual.columns, model, **settings)
     is_joint = spec.shared and not spec.group
     rows = _sharing(runs, spec) if is_joint else _apart(runs, usual, spec, progress)
@@ -94,12 +90,10 @@ def _apart(
 
 
 def _sharing(runs: Sequence[Table | LsvizError], spec: Spec) -> list[Row]:
-    check_sharing(len(runs))
     names = [each.name if isinstance(each, Table) else "" for each in runs]
     if len(set(names)) < len(names) or "" in names:
         names = [f"run {place + 1}" for place in range(len(runs))]
     document = stacked_runs("", dict(zip(names, runs, strict=True)), lambda _: spec)
-    assert document.shaping.runs
-    document = replace(document, spec=replace(document.spec, group=document.shaping.runs.column))
+    document = ShareAmongRuns(spec.shared).apply(document)
     rows = {row.name: row for row in summarise(study(document, lenient=False)).rows}
     return [rows.get(name, Row(name, "This table has no rows.")) for name in names]

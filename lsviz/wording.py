@@ -22,6 +22,11 @@ def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def first_few(words: Sequence[str], most: int) -> list[str]:
+    """No more than `most` items, of which the last may be such as "12 more"."""
+    return [*words] if len(words) <= most else [*words[: most - 1], f"{len(words) - most + 1:,} more"]
+
+
 def numbered(noun: str, positions: NDArray[np.intp]) -> str:
     """Such as "row 3", or "rows 3, 8, 9 and 12 more"."""
     items = [str(position + 1) for position in positions[:NAMED_ROWS]]

@@ -14,7 +14,7 @@ from lsviz.cells.reading import Account, Place, Source, read_layout
 from lsviz.errors import LsvizError
 from lsviz.typed.kinds import BLANK, MISSING, NUMBER, TEXT
 from lsviz.typed.options import AmbiguousFile, ColumnKind, ReadOptions
-from lsviz.wording import counted, listed, unused_name
+from lsviz.wording import counted, first_few, listed, unused_name
 
 LETTERS, ACROSS = "ABCDEFGH", 12
 WELLS = tuple(f"{letter}{number}" for letter in LETTERS for number in range(1, ACROSS + 1))
@@ -24,6 +24,7 @@ _MOST_LINES, _MOST_COLUMNS = 1_000, 100  # A larger file is a table, and is not 
 _MOST_GRIDS = 20
 _MOST_INTERLEAVED = 8
 _LONGEST_LABEL = 30
+_MOST_NAMED = 4
 _PART_READ = "<>"  # In the corner of Tecan's grids, which hold only the wells that were read.
 # What else may stand there. Any other word names the rows of a table, such as shops A to H by month.
 _OF_A_PLATE = re.compile(
@@ -109,13 +110,12 @@ def read_plate(blocks: list[Block], source: Source) -> tuple[dict[str, Any], Acc
     rows[[line for block in blocks for line in block.lines.values()]] = True
     place = Place(blocks[0].heading, None, rows, {j: "" for block in blocks for j in block.columns.values()})
     signals = [name for name, kind in kinds.items() if kind == "number"]
-    more = [f"{len(unread) - 3} more"] * (len(unread) > 3)
     phrases = [
         f"a plate with {counted(np.isfinite(columns[signals[0]]).sum(), 'reading')}",
         source.remark,
         f"{len(blocks)} grids, read as {listed(signals)}" * (len(blocks) > 1),
         "decimal comma" * (account.choices.decimal == ","),
-        f"no number for {listed(unread[:3] + more)}" * bool(unread),
+        f"no number for {listed(first_few(unread, _MOST_NAMED))}" * bool(unread),
     ]
     choices = replace(source.choices, decimal=account.choices.decimal, plate=True)
     return columns, Account(account.units, "; ".join(filter(None, phrases)), source.sheets, choices, place)

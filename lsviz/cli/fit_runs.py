@@ -8,15 +8,14 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
-from lsviz.analysis.runs.solving import check_count, check_sharing
+from lsviz.analysis.runs.solving import check_count
 from lsviz.cli import fit_options
 from lsviz.cli.files import check_apart, contents
 from lsviz.cli.progress import progress_bar
+from lsviz.documents.commands.runs import ShareAmongRuns
 from lsviz.documents.commands.stacking import stackable, stacked
 from lsviz.documents.document import Document, changed
-from lsviz.documents.levels import levels
 from lsviz.documents.runs.record import Runs
 from lsviz.documents.runs.stack import stacked_runs
 from lsviz.documents.runs.summarising import summarise, summary_of
@@ -108,8 +107,6 @@ def _sources(paths: Sequence[Path], each_sheet: bool) -> Iterator[Source]:
 
 
 def _shared(document: Document) -> Document:
-    runs, spec = document.shaping.runs, document.spec
-    if not (runs and spec.shared) or spec.group:
-        return document
-    check_sharing(len(levels(document.table.columns[runs.column]).names))
-    return replace(document, spec=replace(spec, group=runs.column))
+    """With --group, it is the groups within each run that share."""
+    spec = document.spec
+    return ShareAmongRuns(spec.shared).apply(document) if spec.shared and not spec.group else document

@@ -1,10 +1,10 @@
 """The forecast that a document asks for, which both the chart and the answers show."""
 
 from lsviz.analysis.forecast import Forecast, Timeline, end_of, forecast
+from lsviz.analysis.results.memory import remembered
 from lsviz.documents import topics
 from lsviz.documents.commands.settings import Ask
 from lsviz.documents.study import Study
-from lsviz.documents.teaching.memory import remembered
 from lsviz.errors import LsvizError
 
 

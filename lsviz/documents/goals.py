@@ -1,11 +1,11 @@
 """The question under Best x, read from the document and worked out for each curve."""
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 from lsviz.analysis.decisions.objective import Objective
 from lsviz.analysis.decisions.optimum import Optimum, optimum
 from lsviz.analysis.results.fit import Fit
+from lsviz.analysis.results.memory import remembered
 from lsviz.analysis.results.prediction import axes, categories
 from lsviz.documents import topics
 from lsviz.documents.mix import as_row, mix
@@ -33,9 +33,6 @@ class Goal:
     @property
     def is_curve(self) -> bool:
         return isinstance(self.expr, Column)
-
-
-_LAST: WeakKeyDictionary[Fit, tuple[Goal, dict[str, Optimum]]] = WeakKeyDictionary()
 
 
 def way(study: Study, fit: Fit) -> str:
@@ -82,10 +79,10 @@ def goal(study: Study, fit: Fit) -> Goal:
 
 def optima(fit: Fit, wanted: Goal) -> dict[str, Optimum]:
     """By the label of each curve. The chart and the table share one search."""
-    if fit not in _LAST or _LAST[fit][0] != wanted:
-        labels = categories(fit)[wanted.by] if wanted.by else ("",)
-        _LAST[fit] = wanted, {label: optimum(_objective(fit, wanted, label)) for label in labels}
-    return _LAST[fit][1]
+    labels = categories(fit)[wanted.by] if wanted.by else ("",)
+    return remembered(
+        fit, "optima", wanted, lambda: {label: optimum(_objective(fit, wanted, label)) for label in labels}
+    )
 
 
 def _objective(fit: Fit, wanted: Goal, label: str) -> Objective:

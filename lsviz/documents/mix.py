@@ -3,11 +3,11 @@
 import math
 from contextlib import suppress
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from lsviz.analysis.results.fit import Fit
+from lsviz.analysis.results.memory import once_for_a_fit
 from lsviz.analysis.results.prediction import categories
 from lsviz.arrays import Columns
 from lsviz.documents import topics
@@ -31,9 +31,6 @@ class Span(NamedTuple):
     is_whole: bool
 
 
-_USUAL: WeakKeyDictionary[Fit, tuple[dict[str, Span], dict[str, str]]] = WeakKeyDictionary()
-
-
 def has_mix(study: Study) -> bool:
     return study.visible_fit is not None and len(study.spec.x) > 1
 
@@ -47,21 +44,20 @@ def spans(fit: Fit) -> dict[str, Span]:
     return _usual(fit)[0]
 
 
+@once_for_a_fit
 def _usual(fit: Fit) -> tuple[dict[str, Span], dict[str, str]]:
     """Kept, since a slider's frame has no time for a pass over the rows. Text takes its commonest value."""
-    if fit not in _USUAL:
-        inputs, levels = fit.problem.sample.inputs, categories(fit)
-        commonest = {
-            name: own[int(np.argmax([inputs[indicator(name, level)].sum() for level in own]))]
-            for name, own in levels.items()
-        }
-        found = {}
-        for name in (name for name in fit.spec.x if name not in levels):
-            x = positions(fit.columns[name][fit.rows]) if name in fit.dates else inputs[name]
-            middle = np.partition(x, x.size // 2)[x.size // 2]
-            found[name] = Span(float(x.min()), float(middle), float(x.max()), bool((x == np.floor(x)).all()))
-        _USUAL[fit] = found, commonest
-    return _USUAL[fit]
+    inputs, levels = fit.problem.sample.inputs, categories(fit)
+    commonest = {
+        name: own[int(np.argmax([inputs[indicator(name, level)].sum() for level in own]))]
+        for name, own in levels.items()
+    }
+    found = {}
+    for name in (name for name in fit.spec.x if name not in levels):
+        x = positions(fit.columns[name][fit.rows]) if name in fit.dates else inputs[name]
+        middle = np.partition(x, x.size // 2)[x.size // 2]
+        found[name] = Span(float(x.min()), float(middle), float(x.max()), bool((x == np.floor(x)).all()))
+    return found, commonest
 
 
 def mix(study: Study, fit: Fit) -> Mix:

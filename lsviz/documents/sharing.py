@@ -8,9 +8,9 @@ from lsviz.documents.point_names import naming_column
 from lsviz.documents.study import Study
 from lsviz.documents.table import Table
 from lsviz.documents.topics import in_sight
-from lsviz.wording import counted, listed
+from lsviz.wording import counted, first_few, listed
 
-_MOST_NAMED = 6
+_MOST_NAMED = 7
 
 
 def shareable(document: Document) -> Document:
@@ -99,5 +99,4 @@ def _described(table: Table) -> str:
 
 
 def _some(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return listed([*names[:_MOST_NAMED], f"{more:,} more"] if more > 1 else names)
+    return listed(first_few(names, _MOST_NAMED))

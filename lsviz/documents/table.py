@@ -42,6 +42,13 @@ class Table:
         return re.sub(r"\.[A-Za-z]{2,5}$", "", self.name) or "fit"
 
     @property
+    def layout(self) -> frozenset[tuple[str, str, str]]:
+        """Each column's name, kind and unit."""
+        return frozenset(
+            (name, cells.dtype.kind, self.units.get(name, "")) for name, cells in self.columns.items()
+        )
+
+    @property
     def cell_count(self) -> int:
         return self.size * len(self.columns)
 

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from lsviz.arrays import Vector
 from lsviz.models.season import PARTS
-from lsviz.wording import counted
 
 FEWEST = 3
 RECENT = 2_000  # The latest distinct values decide.
@@ -56,9 +55,6 @@ class Cadence:
         lengths = {"months": {"year": 12}, "time": {"year": 364 * _DAY, "week": 7 * _DAY, "day": _DAY}}
         whole = ((name, length / self.step) for name, length in lengths.get(self.kind, {}).items())
         return tuple((name, int(count)) for name, count in whole if count > 1 and count.is_integer())
-
-    def counted(self, count: int) -> str:
-        return counted(count, self.unit)
 
     def label(self, date: np.datetime64) -> str:
         """A period as people name it, or "" where its date says it best."""

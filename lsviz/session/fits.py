@@ -5,12 +5,12 @@ from typing import Any
 
 from lsviz.analysis.fit_columns import DiagnosedFit, fit_columns, needs_search
 from lsviz.analysis.results.fit import Fit
+from lsviz.analysis.results.memory import remembered
 from lsviz.analysis.selection.rivals import equally_good
 from lsviz.arrays import Columns
 from lsviz.charts.stage import Stage
 from lsviz.documents.document import Document
 from lsviz.documents.study import Study, study
-from lsviz.documents.teaching.memory import remembered
 from lsviz.errors import LsvizError
 from lsviz.session.jobs import Jobs
 from lsviz.spec import Spec

@@ -8,17 +8,17 @@ import numpy as np
 
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.inverse import MOST_READINGS, Crossing, read_backwards
+from lsviz.analysis.results.memory import remembered
 from lsviz.cells.plate import WELLS
 from lsviz.charts.stage import Stage
 from lsviz.documents.plates.plate import CONCENTRATION, NET, Plate
 from lsviz.documents.plates.selection import in_words
 from lsviz.documents.study import Study
-from lsviz.documents.teaching.memory import remembered
 from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import UNDEFINED, significant
 from lsviz.uses.answer import Answer, Cell, Remark, Use, heading, rounded, warnings
 from lsviz.uses.replicates import percent
-from lsviz.wording import counted, listed
+from lsviz.wording import counted, first_few, listed
 
 # The usual limits for a ligand-binding assay, in percent.
 MOST_CV = 20
@@ -155,9 +155,7 @@ def _samples(study: Study, fit: DiagnosedFit, plate: Plate, sets: list[_Set], fa
 
 def _tally(rows: list[list[str]]) -> str:
     """The table scrolls, so what needs a second look is named above it."""
-    noted = list(dict.fromkeys(row[0] for row in rows if row[-1]))
-    if len(noted) > _MOST_NAMED:
-        noted[_MOST_NAMED - 1 :] = [f"{len(noted) - _MOST_NAMED + 1} more"]
+    noted = first_few(list(dict.fromkeys(row[0] for row in rows if row[-1])), _MOST_NAMED)
     return (
         f"{counted(len(rows), 'sample')}."
         + f" See the note{'s' * (len(noted) > 1)} on {listed(noted)}." * bool(noted)

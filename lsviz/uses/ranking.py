@@ -1,12 +1,12 @@
 """What matters: each x ranked by the change that it makes in y, and any sign that flips, explained."""
 
 import math
-from weakref import WeakKeyDictionary
 
 from lsviz.analysis.decisions.drivers import Driver, drivers
 from lsviz.analysis.decisions.flips import Flip, flips
 from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.results.fit import Fit
+from lsviz.analysis.results.memory import once_for_a_fit
 from lsviz.charts.stage import Stage
 from lsviz.documents import topics
 from lsviz.formulas.numbers import UNDEFINED, significant
@@ -19,7 +19,6 @@ _HOW = (
     "Each column is moved while the others stay as they are: a number across the middle 80% of its values, "
     "and text between its two most different values. A fit shows what goes together, not what causes what."
 )
-_ANSWERS: WeakKeyDictionary[Fit, Answer] = WeakKeyDictionary()  # A page is drawn many times for one fit.
 
 
 def is_kept(stage: Stage, fit: Fit) -> bool:
@@ -28,11 +27,10 @@ def is_kept(stage: Stage, fit: Fit) -> bool:
 
 
 def _work_out(_: Stage, fit: DiagnosedFit) -> list[Answer]:
-    if fit not in _ANSWERS:
-        _ANSWERS[fit] = _answer(fit)
-    return [_ANSWERS[fit]]
+    return [_answer(fit)]
 
 
+@once_for_a_fit  # A page is drawn many times for one.
 def _answer(fit: DiagnosedFit) -> Answer:
     found = drivers(fit)
     flipped = flips(fit, found)

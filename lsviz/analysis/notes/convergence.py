@@ -15,7 +15,7 @@ from lsviz.formulas.origins import far_origin
 from lsviz.formulas.printing import show
 from lsviz.solver.linear_model import LinearSolution
 from lsviz.solver.search.runaway import EDGE, decades
-from lsviz.wording import listed
+from lsviz.wording import first_few, listed
 
 MOST_NAMED = 6
 
@@ -73,9 +73,7 @@ def _adrift(fit: Fit, names: Sequence[str]) -> str:
 
 
 def _listed(names: Sequence[str]) -> str:
-    if len(names) <= MOST_NAMED:
-        return listed(names)
-    return listed([*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1} more"])
+    return listed(first_few(names, MOST_NAMED))
 
 
 def _at_limit(fit: Fit, name: str) -> str:

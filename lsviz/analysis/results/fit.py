@@ -155,10 +155,6 @@ class Fit(Estimates):
         variance = self.allowance.level if self.allowance else self.variance or 0.0
         return np.full(len(working), np.sqrt(variance)) * noise, self.multiplier
 
-    def errors_along(self, slopes: Matrix) -> tuple[Vector, Vector]:
-        """The error and degrees of freedom of each row of derivatives by the solver's coordinates."""
-        return self._spread(slopes)
-
     def jacobian(self, columns: Columns, values: Vector | None = None) -> Matrix:
         """dy/d parameter at these rows, which for a linear model is the design matrix."""
         variables, n = self._variables(columns)

@@ -4,13 +4,13 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lsviz.analysis.fitting.predictors import column, labels, numbers
 from lsviz.analysis.results.fit import Fit
+from lsviz.analysis.results.memory import once_for_a_fit
 from lsviz.arrays import Columns, Mask, Matrix, Vector
 from lsviz.errors import LsvizError
 from lsviz.models.bound import indicator
@@ -67,21 +67,18 @@ class _Cloud:
 
 
 _Ranges = dict[str | None, dict[str, tuple[float, float]]]  # By group, and then by x.
-_EXTENTS: WeakKeyDictionary[Fit, tuple[_Ranges, list[_Cloud]]] = WeakKeyDictionary()
 
 
+@once_for_a_fit  # A slider asks in every frame.
 def _extent(fit: Fit) -> tuple[_Ranges, list[_Cloud]]:
-    """Kept, since a slider asks in every frame."""
-    if fit not in _EXTENTS:
-        fitted, numeric = fit.problem.sample.inputs, axes(fit)
-        ranges: _Ranges = {}
-        for group in fit.groups or (None,):
-            known = {axis: fitted[axis][fit.problem.members(group)] for axis in numeric}
-            ranges[group] = {axis: (x.min(), x.max()) for axis, x in known.items()}
-        text = [indicator(x, level) for x in fit.spec.x for level in categories(fit).get(x, ())[1:]]
-        mixes = [numeric] * (len(numeric) > 1) + [(*numeric, *text)] * bool(text and len(fit.spec.x) > 1)
-        _EXTENTS[fit] = ranges, [_Cloud(fitted, names) for names in mixes]
-    return _EXTENTS[fit]
+    fitted, numeric = fit.problem.sample.inputs, axes(fit)
+    ranges: _Ranges = {}
+    for group in fit.groups or (None,):
+        known = {axis: fitted[axis][fit.problem.members(group)] for axis in numeric}
+        ranges[group] = {axis: (x.min(), x.max()) for axis, x in known.items()}
+    text = [indicator(x, level) for x in fit.spec.x for level in categories(fit).get(x, ())[1:]]
+    mixes = [numeric] * (len(numeric) > 1) + [(*numeric, *text)] * bool(text and len(fit.spec.x) > 1)
+    return ranges, [_Cloud(fitted, names) for names in mixes]
 
 
 def beyond_data(fit: Fit, columns: Columns) -> Mask:

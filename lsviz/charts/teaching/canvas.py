@@ -8,6 +8,7 @@ import numpy as np
 from markupsafe import Markup
 
 from lsviz.analysis.results.fit import Fit
+from lsviz.analysis.results.memory import remembered
 from lsviz.arrays import Columns, Matrix, Vector
 from lsviz.charts.axes import spread
 from lsviz.charts.html.markup import tag
@@ -17,7 +18,6 @@ from lsviz.charts.stage import Stage, columns_at
 from lsviz.charts.views.fit_marks import MOST_STICKS, samples
 from lsviz.charts.views.two_x import sheet
 from lsviz.documents.table import positions
-from lsviz.documents.teaching.memory import remembered
 from lsviz.documents.teaching.teaching import Teaching
 from lsviz.formulas.printing import show
 

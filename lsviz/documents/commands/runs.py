@@ -15,15 +15,12 @@ from lsviz.documents.edits import Cell
 from lsviz.documents.levels import levels
 from lsviz.documents.numbering import new_numbering
 from lsviz.documents.runs.names import numbers_in
-from lsviz.documents.runs.record import Runs
-from lsviz.documents.runs.summarising import RunsSummary, runs_of, summary_of
+from lsviz.documents.runs.summarising import RunsSummary, required_runs, summary_of
 from lsviz.documents.study import Study, outline, study
 from lsviz.documents.table import Table, is_blank, values_of
 from lsviz.errors import LsvizError
 from lsviz.spec import Spec
 from lsviz.wording import counted, unused_name
-
-_NO_RUNS = "These data are not divided into runs. Open several files at once."
 
 
 class ShowRun(Edit, frozen=True):
@@ -32,7 +29,7 @@ class ShowRun(Edit, frozen=True):
 
     def apply(self, document: Document) -> Document:
         now = outline(document)
-        runs = _runs(now)
+        runs = required_runs(now)
         if runs.column == document.spec.group and document.spec.shared:
             raise LsvizError(
                 "The runs share a parameter, so they are one fit. Stop sharing it to see one alone."
@@ -51,7 +48,7 @@ class ShareAmongRuns(ListEdit, frozen=True):
 
     def apply(self, document: Document) -> Document:
         now = outline(document)
-        runs, spec = _runs(now), document.spec
+        runs, spec = required_runs(now), document.spec
         if spec.group not in (None, runs.column):
             raise LsvizError(f"Each run has a curve for each {spec.group}. Fit its rows together first.")
         shared = self.of(spec.shared if spec.group else ())
@@ -69,7 +66,7 @@ class OpenResults(Edit, frozen=True):
     aimed = True
 
     def apply(self, document: Document) -> Document:
-        is_joint = document.spec.group == _runs(outline(document)).column
+        is_joint = document.spec.group == required_runs(outline(document)).column
         summary = summary_of(
             outline(document), lambda work, now, earlier: work(study(document) if is_joint else now, earlier)
         )
@@ -115,12 +112,6 @@ def _clearness(results: Columns, name: str) -> float:
     if values is None or errors is None or not (known := np.isfinite(values + errors)).any():
         return 0.0
     return float(np.median(np.abs(values[known] - np.median(values[known])) / errors[known]))
-
-
-def _runs(now: Study) -> Runs:
-    if runs := runs_of(now):
-        return runs
-    raise LsvizError(_NO_RUNS)
 
 
 def _with_added_rows_named(now: Study) -> Document:

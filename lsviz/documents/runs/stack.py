@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from itertools import filterfalse
 
 import numpy as np
@@ -18,22 +18,19 @@ from lsviz.documents.shaping import Shaping
 from lsviz.documents.table import Table, column_of, is_blank
 from lsviz.errors import LsvizError
 from lsviz.spec import Spec
-from lsviz.wording import counted, listed, unused_name
+from lsviz.wording import counted, first_few, listed, unused_name
 
 _KINDS = {"f": "numbers", "M": "dates", "O": "text"}
-_MOST_NAMED = 4
+_MOST_NAMED = 5
 _ROUTINE = re.compile(r'|[\d,]+ rows?|sheet ".*" of \d+')  # Of what the reader says about a file.
 
-Layout = frozenset[tuple[str, str, str]]
 
-
-def layout(table: Table | LsvizError) -> Layout:
-    """Each column's name, kind and unit."""
-    if isinstance(table, LsvizError):
-        return frozenset()
-    return frozenset(
-        (name, cells.dtype.kind, table.units.get(name, "")) for name, cells in table.columns.items()
-    )
+def usual_run(tables: Collection[Table]) -> Table:
+    """The first that has the commonest columns. It goes on the board, so it must not be broken off."""
+    commonest = Counter(table.layout for table in tables).most_common(1)[0][0]
+    alike = [table for table in tables if table.layout == commonest]
+    typical = np.median([table.size for table in alike])
+    return next(table for table in alike if table.size >= typical / 2)
 
 
 def mismatch(table: Table, usual: Table) -> dict[str, str]:
@@ -62,11 +59,8 @@ def stacked_runs(
     if not tables:
         first, error = next(iter(runs.items()))
         raise LsvizError(f"None of these could be read. {first}: {error}")
-    commonest = Counter(map(layout, tables.values())).most_common(1)[0][0]
-    alike = {run: table for run, table in tables.items() if layout(table) == commonest}
-    typical = np.median([table.size for table in alike.values()])
-    # It goes on the board, so it must not be one that was broken off.
-    model_run, usual = next(pair for pair in alike.items() if pair[1].size >= typical / 2)
+    usual = usual_run(tables.values())
+    model_run = next(run for run, table in tables.items() if table is usual)
     sizes = [table.size for table in tables.values()]
     if sum(sizes) > limits.ROWS or sum(sizes) * (len(usual.columns) + 1) > limits.CELLS:
         raise LsvizError(f"Together these runs have {sum(sizes):,} rows, which is too many. Choose fewer.")
@@ -108,11 +102,7 @@ def _about(runs: Mapping[str, Table | LsvizError], tables: Mapping[str, Table], 
     parts = (
         counted(len(runs), "run"),
         f"{len(runs) - len(tables):,} could not be read" * (len(tables) < len(runs)),
-        f"left out, since most runs lack them: {listed(_first(others))}" * bool(others),
-        *_first(remarks),
+        f"left out, since most runs lack them: {listed(first_few(others, _MOST_NAMED))}" * bool(others),
+        *first_few(remarks, _MOST_NAMED),
     )
     return "; ".join(filter(None, parts))
-
-
-def _first(texts: list[str]) -> list[str]:
-    return [*texts[:_MOST_NAMED], *[f"{len(texts) - _MOST_NAMED:,} more"] * (len(texts) > _MOST_NAMED)]

@@ -49,6 +49,12 @@ def runs_of(study: Study) -> Runs | None:
     return Runs(group) if count >= MANY_GROUPS else None
 
 
+def required_runs(study: Study) -> Runs:
+    if runs := runs_of(study):
+        return runs
+    raise LsvizError("These data are not divided into runs. Open several files at once.")
+
+
 def summary_key(document: Document) -> Hashable:
     """What it depends on besides the table. The run on the board matters only to rows that were added."""
     if document.shaping.runs and not document.edits.added:
@@ -71,9 +77,7 @@ def summarise(
     study: Study, earlier: RunsSummary | None = None, lenient: bool = True, progress: Progress | None = None
 ) -> RunsSummary:
     """A run that has not changed since the `earlier` summary is not fitted again."""
-    runs, document = runs_of(study), study.document
-    if runs is None:
-        raise LsvizError("These data are not divided into runs. Open several files at once.")
+    runs, document = required_runs(study), study.document
     is_joint = study.spec.group == runs.column
     if is_joint and study.problem and document.spec.shared:
         raise study.problem

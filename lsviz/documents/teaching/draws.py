@@ -5,9 +5,9 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from lsviz.analysis.results.memory import remembered
 from lsviz.analysis.teaching.resampling import BATCH, Resampler
 from lsviz.arrays import Matrix, Vector
-from lsviz.documents.teaching.memory import remembered
 from lsviz.documents.teaching.teaching import Teaching
 from lsviz.errors import LsvizError
 

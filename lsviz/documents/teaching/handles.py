@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lsviz.analysis.results.memory import remembered
 from lsviz.analysis.teaching.objective import pseudo_inverse
 from lsviz.arrays import Columns, Matrix, Rows, Vector
 from lsviz.documents.levels import levels
 from lsviz.documents.table import column_of, positions
-from lsviz.documents.teaching.memory import remembered
 from lsviz.documents.teaching.teaching import Teaching
 
 _MOST_ON_A_CURVE = 8

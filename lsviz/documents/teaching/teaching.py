@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from lsviz.analysis.fit_columns import fit_columns
 from lsviz.analysis.results.fit import Fit
+from lsviz.analysis.results.memory import remembered
 from lsviz.analysis.teaching.centring import centred
 from lsviz.analysis.teaching.descents import MOST_STEPS, STRETCHES, descend, narrowness
 from lsviz.analysis.teaching.objective import Objective, pseudo_inverse
@@ -19,7 +20,6 @@ from lsviz.documents.document import Document, changed
 from lsviz.documents.levels import levels
 from lsviz.documents.study import Study
 from lsviz.documents.teaching.layers import Guess, Landscape, Layers, Sampling
-from lsviz.documents.teaching.memory import remembered
 from lsviz.formulas.numbers import to_figures
 
 _MOST_CANCELLATION = 1e11  # Leaves five of a double's sixteen digits.
