@@ -7,7 +7,7 @@ import pandas as pd
 from pandas.api.typing import DataFrameGroupBy
 
 from lsviz.analysis.runs.solving import Run, check_count, fit_runs
-from lsviz.analysis.runs.summary import Row, Summary, row_of
+from lsviz.analysis.runs.summary import Row, Summary, row_of, with_odd_forms_noted
 from lsviz.arrays import Columns, Progress
 from lsviz.documents.commands.runs import ShareAmongRuns
 from lsviz.documents.numbering import with_row_numbers
@@ -86,7 +86,7 @@ def _apart(
     for k, fit in fit_runs([Run(columns(place)) for place in places], spec, usual.units, progress=progress):
         fault = " ".join(faults[places[k]].values())
         rows[places[k]] = Row("", fault) if fault and isinstance(fit, LsvizError) else row_of("", fit)
-    return rows
+    return with_odd_forms_noted(rows)
 
 
 def _sharing(runs: Sequence[Table | LsvizError], spec: Spec) -> list[Row]:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from lsviz.documents.document import Document, changed
 from lsviz.documents.edits import Edits
+from lsviz.documents.runs.record import Runs
 from lsviz.documents.shaping import Filter
 from lsviz.documents.study import outline
 from lsviz.documents.table import Table
@@ -36,10 +37,14 @@ def next_in_series(before: Document, opened: Document) -> Document:
         return opened
     view = replace(opened.view, **{name: getattr(before.view, name) for name in _WAYS_OF_DRAWING})
     shaping = replace(opened.shaping, formulas=old.formulas, sigmas=old.sigmas)
+    if old.runs and not shaping.runs and old.runs.column in opened.table.columns:
+        shaping = replace(shaping, runs=Runs(old.runs.column))
     document = replace(opened, spec=spec, shaping=shaping, view=view)
     now = outline(document)
     if not {*spec.inputs, spec.y} <= now.columns.keys():
         return opened
+    ranges = (rule for rule in _ranges(before) if rule.passes(now.columns, FULL_DIGITS).any())
+    document = changed(document, "shaping.filters", tuple(ranges))
     limits = Filter(spec.x[0], low=spec.options.x_min, high=spec.options.x_max) if spec.x else None
     if limits and limits.is_set and not limits.passes(now.columns, FULL_DIGITS).any():
         return changed(document, "spec.options", replace(spec.options, x_min=None, x_max=None))
@@ -49,20 +54,22 @@ def next_in_series(before: Document, opened: Document) -> Document:
 def taken_over(before: Document, opened: Document) -> str:
     """What to say of it, unless the model is the one that any file starts with."""
     spec = opened.spec
-    has_range = spec.options.x_min is not None or spec.options.x_max is not None
+    has_range = spec.options.x_min is not None or spec.options.x_max is not None or _ranges(opened)
     if spec.model == Line() and not has_range:
         return ""
     return f"The model{' and the range of x are' if has_range else ' is'} kept from {before.table.name}."
 
 
-def _is_same_shape(*documents: Document) -> bool:
-    def shape(each: Document) -> set[tuple[str, str, str]]:
-        table, runs = each.table, each.shaping.runs
-        names = table.columns.keys() - ({runs.column} if runs else set())
-        return {(name, table.columns[name].dtype.kind, table.units.get(name, "")) for name in names}
+def _ranges(document: Document) -> list[Filter]:
+    """The filters that limit x, as a drag across a spectrum does."""
+    rules = document.shaping.filters
+    return [rule for rule in rules if rule.column in document.spec.x and rule.is_set and not rule.values]
 
-    first, second = map(shape, documents)
-    return first == second
+
+def _is_same_shape(first: Document, second: Document) -> bool:
+    """But for a column that names the runs."""
+    naming = {each.shaping.runs.column for each in (first, second) if each.shaping.runs}
+    return all(name in naming for name, *_ in first.table.layout ^ second.table.layout)
 
 
 def set_up_like(before: Document, opened: Document, same_sheet: bool, same_rows: bool) -> Document:
@@ -78,6 +85,8 @@ def set_up_like(before: Document, opened: Document, same_sheet: bool, same_rows:
         return opened
     if same_rows:
         return replace(before, table=opened.table)
+    if before.plate:  # It is another plate, whose results must not go under the last one's names.
+        return opened
     if not same_sheet:
         options = replace(before.spec.options, x_min=None, x_max=None)
         before = changed(changed(before, "shaping.filters", ()), "spec.options", options)

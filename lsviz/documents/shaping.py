@@ -83,6 +83,14 @@ class Shaping(Record, frozen=True):
     runs: Runs | None = None
     plate: Plate | None = None
 
+    @property
+    def run_faults(self) -> tuple[tuple[str, str], ...]:
+        """A file that could not be read has no rows to filter, so a choice of runs goes by its name."""
+        if (runs := self.runs) is None:
+            return ()
+        choices = [rule.values for rule in self.filters if rule.column == runs.column and rule.values]
+        return tuple((name, fault) for name, fault in runs.faults if all(name in each for each in choices))
+
     def widened(
         self, columns: Columns, units: Mapping[str, str] = {}, averaged: Averaged | None = None
     ) -> Columns:

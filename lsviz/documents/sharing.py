@@ -64,7 +64,7 @@ def exported(study: Study) -> str:
     document, unseen = study.document, _unseen_columns(study)
     altered = document.table.size and (document.edits.cells or document.edits.deleted)
     sentences = {
-        "These show this run. The report and the workbook add the results of all runs.": study.run,
+        "These show this run. The workbook adds every run's row, and the report its points too.": study.run,
         f"The workbook and the CSV also hold {_some(unseen)}.": unseen,
         "The report and the workbook list what you edited or deleted, with the old values.": altered,
         "The report and the workbook give each sample's name and concentration.": document.plate,

@@ -118,16 +118,16 @@ def study(
             found, chosen = shaping.runs.among(columns, shown, document.table)
             others, run = shown & (found.index != chosen), found.names[chosen] if chosen >= 0 else ""
             shown &= ~others
-        if not shown.all() and any(each.has_mean for each in document.new_columns()):
-            columns = shaping.widened(own, document.table.units, (own, shown))
+        if any(each.has_mean for each in document.new_columns()):
+            columns = _with_own_means(document, own, columns, shown)
         if shaping.hold_back:
             held_back = shaping.hold_back.chosen(columns, shown, _drawable(columns, spec)) & wanted
         wanted &= ~held_back
         settings = {"profiled": "previous" not in settings} | settings  # A drag's frames cannot wait for it.
         if previous := settings.get("previous"):
             settings["origins"] = (previous.origin or previous).problem.sample.origins
-        elif edits != Edits() and document.table.size and not edits.move_origins:
-            settings["origins"] = _as_opened(document, columns)
+        elif edits != Edits():
+            settings["origins"] = origins_as_opened(document, columns)
         while fit is None:
             try:
                 fit = solve(columns, spec, use=shown & wanted, units=units, lenient=lenient, **settings)
@@ -152,8 +152,23 @@ def outline(document: Document) -> Study:
     return study(document, unsolved)
 
 
-def _as_opened(document: Document, columns: Columns) -> Origins:
+def _with_own_means(document: Document, own: Columns, columns: Columns, shown: Mask) -> Columns:
+    """A mean is of the rows on show. Each run keeps its own, even while the runs are one fit."""
+    shaping, table, runs = document.shaping, document.table, document.shaping.runs
+    columns = columns if shown.all() else shaping.widened(own, table.units, (own, shown))
+    if runs and runs.column == document.spec.group and runs.column in columns:
+        index = runs.levels(columns, table).index
+        for rows in (index == place for place in np.unique(index[shown])):
+            apart = shaping.widened(own, table.units, (own, shown & rows))
+            new = {name: np.where(rows, apart[name], columns[name]) for name in apart if name not in own}
+            columns = {**columns, **new}
+    return columns
+
+
+def origins_as_opened(document: Document, columns: Columns) -> Origins:
     """The origins that the fit had before any point was changed, but not one that a mistyped date set."""
+    if document.edits == Edits() or document.edits.move_origins or not document.table.size:
+        return Origins()
     opened = outline(replace_fields(document, edits=Edits()))
     try:
         dates, ends, _ = take_sample(opened.columns, opened.spec, opened.use, Origins()).origins

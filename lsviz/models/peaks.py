@@ -134,8 +134,6 @@ def bind(spec: Spec, columns: Names, predictors: Sequence[Predictor], levels: Le
     }
     parts = ((name, limits.get(name.rstrip("0123456789"))) for name in names)
     rules = [Constraint(name, low=ends[0], high=ends[1]) for name, ends in parts if ends]
-    # With a start, a run is searched by itself. It must not follow another in this stand-in.
-    rules += [Constraint(BASELINE[0], start=0.0)] * is_open(model)
     return BoundModel(
         working,
         names,

@@ -83,7 +83,8 @@ def _sets(
 ) -> Iterator[_Set]:
     """The whole plate in one search, whose cost is in its steps and hardly in its size."""
     edits, y = study.document.edits, study.columns[fit.spec.y]
-    unused = edits.left_out | edits.deleted
+    filtered = np.flatnonzero(plate.holding(y.size, "standard") & ~study.shown)  # No filter hides a sample.
+    unused = edits.left_out | edits.deleted | {*filtered.tolist()}
     readings = [[float(y[n]) for n in rows if n not in unused and np.isfinite(y[n])] for _, rows in sets]
     if any(len(own) > MOST_READINGS for own in readings):
         raise LsvizError(

@@ -27,7 +27,7 @@ from lsviz.documents.commands.marking import (
 from lsviz.documents.commands.remodelling import Remodel
 from lsviz.documents.commands.settings import Set
 from lsviz.documents.document import changed
-from lsviz.documents.opening import next_in_series
+from lsviz.documents.opening import next_in_series, set_up_like
 from lsviz.documents.parcel import parcel
 from lsviz.documents.shaping import Filter
 from lsviz.documents.sharing import contents
@@ -168,6 +168,9 @@ def test_a_live_page_keeps_the_samples_and_no_unmarked_well(filters):
     sent = parcel(document)
     kept = storage.loads(storage.dumps(sent.document))
     assert table(study(kept)) == table(study(document))
+    standards = table(study(document), "Standards")
+    assert table(study(kept), "Standards") == standards
+    assert standards[0]["note"] == "A1, A2 left out" * bool(filters)
     assert np.isnan(kept.table.columns["signal"].reshape(8, 12)[:, 5]).all()
     assert "concentrations of 8 samples" in " ".join(sent.remarks)
     assert "not marked" in sent.entries[0].staying[0]
@@ -231,6 +234,17 @@ def test_the_next_plate_takes_the_marks_only_when_asked_and_never_the_names():
     ours, theirs = table(study(MarkLike(first.plate, first.spec.model).apply(second))), table(study(first))
     assert [row["sample"] for row in ours] == [f"S{number}" for number in range(1, 9)]
     assert ours[0]["concentration"] == pytest.approx(theirs[0]["concentration"])
+
+
+def test_a_plate_of_the_same_name_does_not_take_the_last_ones_samples():
+    first, second = opened(FILE, *MARKS), opened(grid(cells(2 * READINGS)))
+    assert not set_up_like(first, second, same_sheet=False, same_rows=False).plate.wells
+    assert set_up_like(first, second, same_sheet=True, same_rows=True).plate == first.plate
+
+
+def test_a_list_of_wells_with_its_own_contents_is_a_table():
+    lines = (f"{well},sample,{row / 7:.3f}\n" for row, well in enumerate(WELLS))
+    assert study(opened("well,content,signal\n" + "".join(lines))).fit.n == 96
 
 
 def test_a_second_wavelength_is_subtracted_well_by_well():

@@ -16,7 +16,8 @@ from lsviz.documents.document import changed
 from lsviz.documents.parcel import parcel
 from lsviz.documents.study import outline, study
 from lsviz.examples import EXAMPLES, example
-from lsviz.spec import Uncertainty
+from lsviz.formulas.parse import quote
+from lsviz.spec import Formula, Uncertainty
 from lsviz.uses.catalogue import kept_answers
 from tests.assays.plates import opened
 
@@ -69,6 +70,12 @@ def test_two_conditions_in_triplicate_get_a_curve_each(header):
     assert len(used) == 48
     means = {(row[0], row[1]): row[3] for row in found["Replicates"]}
     assert [means[1, "WT"], means[1, "KO"]] == pytest.approx(READINGS[0].mean() * np.array([1, 2]))
+
+
+def test_a_formula_follows_its_y_into_the_replicates():
+    typed = changed(opened(sheet()), "spec.model", Formula(f"{quote(NAMES[0])} = a*dose + b"))
+    fit = study(Replicate(NAMES).apply(typed)).fit
+    assert fit.values == pytest.approx(np.polyfit(X, READINGS.round(3).mean(axis=1), 1))
 
 
 def test_no_example_is_taken_for_replicates():

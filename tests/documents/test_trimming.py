@@ -221,6 +221,12 @@ def acme(x="price", **fields):
     )
 
 
+def test_a_chosen_value_that_was_filtered_out_stays_behind():
+    for region, sent in (("north", 2), ("SECRETeast", 0)):
+        asked = acme(questions=(("slid region", region), ("when region", region)))
+        assert len(parcel(changed(asked, "spec.x", ("price", "region"))).document.questions) == sent
+
+
 def test_the_sender_is_told_what_goes_and_what_stays():
     sent = parcel(acme())
     staying = ("SECRETcontact", "SECRETcustomer", "day", "width", "error", "region", "SECRETmargin")

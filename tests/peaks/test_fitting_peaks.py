@@ -108,6 +108,16 @@ def test_groups_and_runs_each_get_their_peaks():
     assert_allclose(lsviz.fit_each(tables, "peaks")["area 4"], areas[:, 4], rtol=1e-4)
 
 
+def test_runs_keep_their_direction_and_tell_of_another_number_of_peaks():
+    x, noise = np.linspace(0, 100, 80), np.random.default_rng(0).normal(0, 0.01, 80)
+    left, right = (np.exp(-(((x - centre) / 6) ** 2) / 2) for centre in (30, 70))
+    shapes = {"a": left, "b": -left, "c": left + right}
+    tables = {name: pd.DataFrame({"x": x, "y": y + noise}) for name, y in shapes.items()}
+    assert lsviz.fit_each(tables, Peaks(1, direction="up")).height1.min() >= 0
+    notes = lsviz.fit_each(tables, Peaks()).note
+    assert notes["c"].startswith("It has 2 Gaussian peaks, where others have 1 Gaussian peak.")
+
+
 def test_a_spectrum_under_a_line_is_offered_peaks():
     assert "Find the peaks" in [note.cure.label for note in lsviz.fit(raman()).notes if note.cure]
 

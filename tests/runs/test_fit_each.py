@@ -115,6 +115,16 @@ def test_a_run_that_fails_says_why_and_stops_no_other():
         assert words in result.loc[name, "note"]
 
 
+def test_a_run_that_counts_x_from_another_origin_says_so():
+    years = {name: np.arange(start, 2020.0) for name, start in {"a": 2000, "b": 2001, "c": 2012}.items()}
+    tables = {
+        name: pd.DataFrame({"x": x, "y": 5 * np.exp((x - 2000) / 20) + np.sin(x) / 99})
+        for name, x in years.items()
+    }
+    notes = lsviz.fit_each(tables, "exponential growth").note
+    assert notes["c"].startswith("It has x counted from 2012, where others have x counted from 2000.")
+
+
 def test_the_limits_are_on_one_run_and_on_their_number():
     tables, shares = {k: {"x": T, "y": k * T + np.sin(7 * T)} for k in range(501)}, []
     with pytest.raises(LsvizError, match="at most 500 runs"):

@@ -11,15 +11,17 @@ from scipy import stats
 from lsviz.charts.html import readout
 from lsviz.charts.stage import Stage
 from lsviz.documents import storage
-from lsviz.documents.commands.cells import Add, LeaveOut, Position
+from lsviz.documents.commands.cells import Add, LeaveOut, Position, Type, Typed
 from lsviz.documents.commands.column_roles import ChooseGroup
 from lsviz.documents.commands.filtering import FilterBy, HoldOut, KeepValues, Limit
+from lsviz.documents.commands.peaks import RangePeaks
 from lsviz.documents.commands.runs import OpenResults, ShareAmongRuns, ShowRun
 from lsviz.documents.commands.settings import Set
 from lsviz.documents.commands.stacking import Stack, like_runs
 from lsviz.documents.document import Document, changed
 from lsviz.documents.parcel import parcel
 from lsviz.documents.runs.names import numbers_in
+from lsviz.documents.runs.record import Runs
 from lsviz.documents.runs.summarising import summary_of
 from lsviz.documents.study import study
 from lsviz.documents.table import Table
@@ -27,11 +29,12 @@ from lsviz.errors import LsvizError
 from lsviz.formulas.parse import quote
 from lsviz.player.player import Player
 from lsviz.session import wire
-from lsviz.spec import Curve, Formula, Line, Spec
+from lsviz.spec import Curve, Formula, Line, Seasons, Spec
 from lsviz.ui.visits.requests import Answer, ChooseSheets, ReadAgain, Take
 from lsviz.ui.visits.upload import Upload
 from lsviz.ui.visits.visitor import Visitor
 from lsviz.uses.catalogue import kept_answers
+from tests.analysis.sales import monthly
 from tests.runs.test_fit_each import T, decays
 
 DECAY = Formula("y = a*exp(-k*t)")
@@ -80,6 +83,35 @@ def test_each_run_has_its_own_mean_of_a_column():
         assert found[name].values["slope"][0] == pytest.approx(
             stats.linregress(T, table.y / table.y.mean()).slope
         )
+
+
+def test_runs_that_share_a_parameter_keep_their_own_means():
+    work = changed(dropped(FILES).document, "shaping.formulas", ("share = y/mean(y)",))
+    shared = ShareAmongRuns(("slope",)).apply(changed(work, "spec.y", "share"))
+    expected = np.concatenate([table.y / table.y.mean() for table in decays().values()])
+    assert study(shared).fit.observed == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        (FilterBy(("Month",)), Limit("filter", "Month", "low", "2023-03-01")),
+        (Type((Typed(0, "Month", "2020-11-01"),)),),
+    ],
+)
+def test_the_table_counts_dates_as_the_board_does(commands):
+    files = {f"{seed}.csv": monthly(seed=seed).to_csv(index=False) for seed in (1, 2)}
+    work = after(dropped(files).document, *commands)
+    assert [value for value, _ in rows(work)["1"].values.values()] == pytest.approx(study(work).fit.values)
+
+
+def test_runs_whose_seasons_differ_in_kind_say_so():
+    steep = monthly(multiplied=False).assign(Sales=lambda table: table.Sales + 400 * np.arange(48))
+    tables = {"a": monthly(), "b": monthly(seed=2), "c": steep}
+    work = dropped({f"{name}.csv": table.to_csv(index=False) for name, table in tables.items()}).document
+    found = rows(changed(work, "spec.model", Seasons()))
+    assert [name for name, row in found.items() if "to compare them" in row.note] == ["c"]
+    assert found["c"].note.startswith("It has added seasons by month, where others have multiplied")
 
 
 def test_an_edit_is_noted_and_only_its_run_is_fitted_again(work):
@@ -185,6 +217,9 @@ def test_a_live_page_has_the_table_and_nothing_of_filtered_runs(work):
     saved = storage.dumps(sent.document)
     assert b"30C" not in saved
     assert b"Secret" not in saved
+    assert b'"notes"' not in saved
+    assert b'"notes"' in (whole := storage.dumps(parcel(FilterBy(removed=("run",)).apply(work)).document))
+    assert b"Secret" not in whole
     assert "every run" in " ".join(sent.remarks)
     assert rows(sent.document)["40C"].values == rows(work)["40C"].values
     assert "40C" in wire.encode(Player(storage.loads(saved)).view()["around"]["panels"]["Runs"])
@@ -213,6 +248,17 @@ def test_the_next_file_of_the_same_shape_keeps_the_model_and_the_range():
     assert (visitor.document.spec.model, visitor.document.spec.options.x_max) == (DECAY, None)
     visitor.open_file(Upload("else.csv", "t,z\n11,3\n12,2\n13,1.5\n"))
     assert visitor.document.spec.model == Line()
+
+
+def test_the_next_file_keeps_a_dragged_range_and_a_column_of_runs():
+    long = pd.concat(table.assign(well=name) for name, table in decays().items()).to_csv(index=False)
+    visitor = Visitor()
+    visitor.open_file(Upload("a.csv", long))
+    work = changed(changed(visitor.document, "spec.model", DECAY), "shaping.runs", Runs("well", "30C"))
+    visitor.go_to(visitor.history.then(RangePeaks("t", (0, 4), 0.1).apply(work)))
+    visitor.open_file(Upload("b.csv", long))
+    assert [row.n for row in rows(visitor.document).values()] == [9] * 3
+    assert visitor.message.text == "The model and the range of x are kept from a.csv."
 
 
 def test_a_doubtful_file_is_read_as_the_others_are_or_raises_one_question():

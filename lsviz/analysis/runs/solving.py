@@ -126,6 +126,7 @@ def _can_follow(problem: Problem) -> bool:
         and problem.loss.is_plain
         and options.weighting == "equal"
         and not (problem.has_errors_in_x or problem.groups.levels or problem.model.plain)
+        and not problem.model.peaks  # Their own search decides how many there are, and which way they point.
         and 0 < len(problem.free) <= len(problem.target) - FEWEST_TO_SPARE
         and len(problem.target) <= LONGEST
         and all(each.start is None for each in problem.constraints.values())

@@ -1,8 +1,10 @@
 """One row for each run: its values and their errors, how well it fits, and whatever is amiss."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,13 +12,24 @@ from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.results.statistics import about_mean, finite
 from lsviz.analysis.runs.solving import Solved
 from lsviz.errors import LsvizError
+from lsviz.formulas.origins import far_origin
+from lsviz.models import peaks
 from lsviz.models.bases import distinct_names
+from lsviz.models.curves import CURVES
 from lsviz.solver.solution import whiten
+from lsviz.spec import Curve, Peaks, Seasons
 
 _PLAINLY_FITTED = 0.5  # In R².
 _FLAT_LEVEL = 0.01
 
 Pair = tuple[float | None, float | None]  # A value and its standard error.
+
+
+class Form(NamedTuple):
+    """What a run's own data chose, on which the meaning of its values depends."""
+
+    words: str
+    cure: str
 
 
 @dataclass(frozen=True)
@@ -26,6 +39,7 @@ class Row:
     values: Mapping[str, Pair] = field(default_factory=dict)  # Empty if it failed.
     n: int | None = None
     r_squared: float | None = None
+    form: Form | None = None
 
 
 def row_of(name: str, fit: Solved, notes: Sequence[str] | None = None) -> Row:
@@ -38,7 +52,35 @@ def row_of(name: str, fit: Solved, notes: Sequence[str] | None = None) -> Row:
     said += ["The curve is not clearly better than a flat line."] * (not said and _may_be_flat(fit))
     said += [f"The errors allow for {fit.allowance.words}."] if fit.allowance else []
     values = {each.name: (each.value, each.stderr) for each in fit.estimates}
-    return Row(name, " ".join(said), values, fit.n, fit.r_squared)
+    return Row(name, " ".join(said), values, fit.n, fit.r_squared, _form(fit))
+
+
+def _form(fit: DiagnosedFit) -> Form | None:
+    sample = fit.problem.sample
+    match sample.settled.get(fit.spec.model, fit.spec.model):
+        case Peaks() as model:
+            return Form(peaks.title(model), "Set the number, shape and baseline")
+        case Seasons(each, combine, trend, growth):
+            grows = f" on a trend of a steady {growth}" * (combine == "multiplied" and trend == 1)
+            return Form(f"{combine} seasons by {each}{grows}", "Choose one kind of seasons")
+        case Curve(name) if CURVES[name].shifts:
+            x = sample.predictors[0]
+            origin = far_origin(np.array(x.ends))
+            return Form(f"{x.name} counted from {origin:.15g}", "Subtract one origin in a new column")
+    return None
+
+
+def with_odd_forms_noted(rows: Sequence[Row]) -> list[Row]:
+    """Their values stand in the same columns as the others', and mean something else."""
+    forms = Counter(row.form for row in rows if row.form)
+
+    def noted(row: Row) -> Row:
+        if not row.form or row.form == (usual := forms.most_common(1)[0][0]):
+            return row
+        said = f"It has {row.form.words}, where others have {usual.words}. {usual.cure} to compare them."
+        return replace(row, note=f"{said} {row.note}".strip())
+
+    return list(map(noted, rows))
 
 
 def _may_be_flat(fit: DiagnosedFit) -> bool:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from lsviz import limits
 from lsviz.arrays import Vector
 from lsviz.documents.commands.command import Edit
-from lsviz.documents.commands.stacking import Stack, stackable
+from lsviz.documents.commands.stacking import stackable, stacked
 from lsviz.documents.document import Document, changed
 from lsviz.documents.edits import Cell
 from lsviz.documents.study import Study, outline
@@ -36,35 +36,31 @@ class Replicate(Edit, frozen=True):
         names = [name for name in dict.fromkeys(self.names) if name in stackable(now)]
         if not 2 <= len(names) <= limits.GROUPS or document.plate:
             raise LsvizError(f"Choose from 2 to {limits.GROUPS} columns that measure the same thing.")
-        if _conditions(names) and now.spec.group:
+        conditions, (stem, *others) = _conditions(names), {_stem(name) for name in names}
+        if conditions and now.spec.group:
             raise LsvizError("These columns would make groups of their own. First fit all rows together.")
-        long = Stack(tuple(names)).apply(document)
-        taken = {*long.own_names, *(each.name for each in long.new_columns())}
-        stems = {_stem(name) for name in names}
-        y = stem if len(stems) == 1 and (stem := stems.pop()).partition("(")[0] else long.spec.y
-        y = long.spec.y if y in taken else y
-        source = long.spec.group or ""
-        titles = {long.spec.y: y, source: unused_name("replicate", {*taken, y})}
-        conditions, condition = _conditions(names), unused_name("condition", {*taken, y})
+        is_title = not others and stem.partition("(")[0] and stem not in now.columns.keys() - names
+        long = stacked(now, names, group="replicate", y=stem if is_title else "value")
+        taken, source = {*long.own_names, *(each.name for each in long.new_columns())}, long.spec.group or ""
+        condition = unused_name("condition", taken)
 
-        def renamed(table: Table, name: str) -> Table:
-            columns = {titles.get(title, title): cells for title, cells in table.columns.items()}
+        def widened(table: Table, name: str) -> Table:
+            columns = dict(table.columns)
             if conditions:
-                columns[condition] = np.array([conditions[each] for each in table.columns[source]], object)
-            units = {titles.get(title, title): unit for title, unit in table.units.items()}
-            return Table(name, columns, units, table.about, table.credit, table.style)
+                columns[condition] = np.array([conditions[each] for each in columns[source]], object)
+            return Table(name, columns, table.units, table.about, table.credit, table.style)
 
-        second, group = long.shaping.test_table, now.spec.group if now.spec.group in taken else None
-        cells = tuple(replace(cell, column=titles.get(cell.column, cell.column)) for cell in long.edits.cells)
+        second, cells = long.shaping.test_table, long.edits.cells
+        group = now.spec.group if now.spec.group in taken else None
         if conditions:
             group, added = condition, (cell for cell in long.edits.cells if cell.column == source)
             cells += tuple(Cell(cell.row, condition, conditions[str(cell.value)]) for cell in added)
         long = replace(
             long,
-            table=renamed(long.table, f"{document.table.name}, as replicates"),
-            spec=replace(long.spec, y=y, group=group, shared=document.spec.shared if group else ()),
+            table=widened(long.table, f"{document.table.name}, as replicates"),
+            spec=replace(long.spec, group=group, shared=document.spec.shared if group else ()),
             edits=replace(long.edits, cells=cells),
-            shaping=replace(long.shaping, test_table=second and renamed(second, second.name)),
+            shaping=replace(long.shaping, test_table=second and widened(second, second.name)),
         )
         return changed(long, "view.replicates", document.view.replicates or "points")
 

@@ -29,8 +29,6 @@ class Stack(Edit, frozen=True):
     as_runs: bool = False  # More columns than there can be groups always are.
 
     def apply(self, document: Document) -> Document:
-        if document.edits.measured:
-            raise LsvizError("Keep the class's rows as a table first, under Teach. Then stack its columns.")
         now = outline(document)
         choices = stackable(now)
         return stacked(now, [name for name in self.names if name in choices], self.as_runs)
@@ -54,14 +52,18 @@ def like_runs(study: Study) -> list[str]:
     return alike if y in alike and _MANY_COLUMNS <= len(alike) <= limits.RUNS else []
 
 
-def stacked(study: Study, names: Sequence[str], as_runs: bool = False) -> Document:
+def stacked(
+    study: Study, names: Sequence[str], as_runs: bool = False, group: str = "series", y: str = "value"
+) -> Document:
     """Pins go, because they name the old table's rows, and so does whatever names one of these columns."""
+    if study.document.edits.measured:
+        raise LsvizError("Keep the class's rows as a table first, under Teach. Then stack its columns.")
     document = _with_numbers_written(study.document)
     table = document.table
     _check_size(document, len(names))
     others = [name for name in table.columns if name not in names]
     taken = {*others, *(each.name for each in document.new_columns())}
-    group, y = unused_name("series", taken), unused_name("value", taken)
+    group, y = unused_name(group, {*taken, y}), unused_name(y, taken)
     shaping = _surviving(document, others)
     second = document.shaping.test_table
     if second and all(name in second.columns and second.columns[name].dtype == float for name in names):

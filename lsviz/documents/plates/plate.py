@@ -92,4 +92,4 @@ def signals(table: Table) -> list[str]:
     if table.size != len(WELLS) or tuple(table.columns.get(WELL, ())) != WELLS:
         return []
     numbers = [name for name, cells in table.columns.items() if not is_text(cells)]
-    return numbers if all(name.startswith(SIGNAL) for name in numbers) else []
+    return numbers if all(name.startswith(SIGNAL) and Plate(name).suits(table) for name in numbers) else []

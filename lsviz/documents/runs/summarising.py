@@ -11,16 +11,17 @@ import numpy as np
 from msgspec.structs import replace
 
 from lsviz.analysis.fit_columns import DiagnosedFit
+from lsviz.analysis.fitting.sample import Origins
 from lsviz.analysis.notes.diagnostics import plain_findings
 from lsviz.analysis.runs.solving import Run, check_count, common_origins, fit_runs
-from lsviz.analysis.runs.summary import Row, Summary, group_rows, row_of
+from lsviz.analysis.runs.summary import Row, Summary, group_rows, row_of, with_odd_forms_noted
 from lsviz.arrays import Progress, Rows
 from lsviz.documents.document import Document, changed
 from lsviz.documents.levels import Levels, levels
 from lsviz.documents.parameter_units import units_of
 from lsviz.documents.runs.record import Runs
 from lsviz.documents.runs.sketching import Sketch, sketch
-from lsviz.documents.study import Study, outline
+from lsviz.documents.study import Study, origins_as_opened, outline
 from lsviz.documents.table import Table, is_text
 from lsviz.errors import LsvizError
 from lsviz.wording import listed
@@ -97,13 +98,13 @@ def summarise(
         summary = _apart(whole, runs.column, members, earlier or RunsSummary([]), lenient, progress)
     rows = {name: Row(name, "It has too few points that can be fitted.") for name in members}
     rows |= {row.name: row for row in summary.rows}
-    for name, fault in runs.faults:
+    for name, fault in document.shaping.run_faults:
         if name not in found.names or (name in rows and not rows[name].values):
             rows[name] = Row(name, fault)
     for name, words in _alterations(document, found).items():
         if name in rows:
             rows[name] = dataclasses.replace(rows[name], note=f"Points: {words}. {rows[name].note}".strip())
-    return dataclasses.replace(summary, rows=[*rows.values()], title=runs.column)
+    return dataclasses.replace(summary, rows=with_odd_forms_noted([*rows.values()]), title=runs.column)
 
 
 def _together(study: Study, fit: DiagnosedFit, members: Mapping[str, Rows]) -> RunsSummary:
@@ -123,7 +124,9 @@ def _apart(
     spec, view = whole.document.spec, whole.document.view
     spec = replace(spec, group=None) if spec.group == column else spec
     runs = dict(zip(members, _runs(whole, members.values()), strict=True))
-    origins = common_origins([*runs.values()])
+    # Time is counted as on the board: by the whole column, as it was opened.
+    dates = common_origins([Run(whole.columns)]).dates
+    origins = Origins({**dates, **origins_as_opened(whole.document, whole.columns).dates})
     setting = repr((spec, whole.units, origins, view.log_x, view.log_y, lenient))
     keys = {name: (name, _fingerprint(run, column, setting)) for name, run in runs.items()}
     solved = {key: earlier.solved[key] for key in keys.values() if key in earlier.solved}

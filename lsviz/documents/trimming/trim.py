@@ -8,10 +8,9 @@ from msgspec.structs import replace
 
 from lsviz.documents.document import Document, Pin
 from lsviz.documents.table import Table
-from lsviz.documents.topics import in_sight
 from lsviz.documents.trimming.cells import Cut
 from lsviz.documents.trimming.usage import Usage, usage
-from lsviz.documents.trimming.views import trimmed_outlook, trimmed_pool, trimmed_view
+from lsviz.documents.trimming.views import trimmed_outlook, trimmed_pool, trimmed_questions, trimmed_view
 from lsviz.errors import LsvizError
 
 
@@ -49,7 +48,7 @@ def trim(document: Document) -> Trimmed:
             before=view.before and pinned(view.before),
             scenes=tuple(replace(scene, document=trimmed(scene.document)) for scene in view.scenes),
             scene=view.scene,
-            questions=in_sight(view, fit.spec),
+            questions=trimmed_questions(view, fit),
             outlook=trimmed_outlook(view.outlook, fit),
             pool=view.pool and trimmed_pool(view.pool, cut.table),
         )

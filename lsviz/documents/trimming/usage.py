@@ -105,11 +105,11 @@ def usage(document: Document) -> Usage:
 
 def _runs(outlined: Study) -> Runs | None:
     """A fault may quote a file's cells, and the run that was chosen may since have been filtered out."""
-    runs = outlined.document.shaping.runs
+    runs, faults = outlined.document.shaping.runs, outlined.document.shaping.run_faults
     if runs is None:
         return None
     named = levels(outlined.columns[runs.column]).names if runs.column in outlined.columns else ()
-    unread = tuple((name, "Its file could not be read.") for name, _ in runs.faults if name not in named)
+    unread = tuple((name, "Its file could not be read.") for name, _ in faults if name not in named)
     return Runs(runs.column, outlined.run, unread)
 
 

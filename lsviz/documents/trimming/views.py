@@ -2,6 +2,9 @@
 
 from msgspec.structs import replace
 
+from lsviz.analysis.fitting.predictors import holds_categories
+from lsviz.analysis.results.prediction import among
+from lsviz.documents import topics
 from lsviz.documents.asking.question import Pool
 from lsviz.documents.document import Document, View
 from lsviz.documents.figure_settings import LONGEST_WORDS, FigureSettings, Renaming
@@ -14,6 +17,20 @@ from lsviz.documents.trimming.usage import Usage
 
 def trimmed_view(document: Document, fit: Usage) -> View:
     return replace(document.view, layers=_layers(document.view.layers, fit), figure=_figure(document, fit))
+
+
+def trimmed_questions(document: Document, fit: Usage) -> tuple[tuple[str, str], ...]:
+    """A value of a text x that was chosen may since have been filtered out."""
+    kinds = {
+        topic(name): cells[fit.shown]
+        for name, cells in fit.study.columns.items()
+        if name == fit.spec.group or (name in fit.spec.x and holds_categories(cells))
+        for topic in (topics.slid, topics.when)
+    }
+    asked = topics.in_sight(document, fit.spec)
+    return tuple(
+        (about, text) for about, text in asked if about not in kinds or among(kinds[about], [text]).any()
+    )
 
 
 def trimmed_pool(pool: Pool, table: Table) -> Pool:
