@@ -75,6 +75,7 @@ class Terms(Record, frozen=True, tag="terms"):
 
 class Curve(Record, frozen=True, tag="curve"):
     name: str  # A key of the catalogue of named curves.
+    both_ways: bool = False  # Its peaks may point up and down, as they could in version 1.
 
 
 class Formula(Record, frozen=True, tag="formula"):

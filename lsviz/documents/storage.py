@@ -19,7 +19,8 @@ from lsviz.documents.document import Document, Pin, changed
 from lsviz.documents.edits import Edits
 from lsviz.documents.table import LAST_DATE, Table, column_of, is_date, is_text, positions
 from lsviz.errors import LsvizError
-from lsviz.spec import Record, Terms
+from lsviz.models.curves import CURVES
+from lsviz.spec import Curve, Record, Terms
 from lsviz.typed.options import Clock, DecimalMark, ReadOptions
 
 VERSION = 2
@@ -119,7 +120,7 @@ def load_work(
         _check(document)
     except (ValueError, KeyError, RecursionError, msgspec.MsgspecError) as error:
         raise LsvizError(_DAMAGED.format(what=what, cause=str(error)[:120])) from error
-    return document if file.version == VERSION else _with_edited_origins(document), file.results or Results()
+    return document if file.version == VERSION else _with_old_curves(document), file.results or Results()
 
 
 def to_fragment(document: Document) -> str:
@@ -182,18 +183,21 @@ def _from_version_1(document: Raw) -> bytes:
     return msgspec.json.encode(parts | {"scenes": upgraded})
 
 
-def _with_edited_origins(document: Document) -> Document:
-    """Version 1 counted x from the rows as edited. Another origin could give another curve, or none."""
+def _with_old_curves(document: Document) -> Document:
+    """Version 1 counted x from the rows as edited, and let peaks point either way. Both shape the curve."""
 
     def marked(fit: _Fit) -> _Fit:
+        model = fit.spec.model
+        if isinstance(model, Curve) and model.name in CURVES and CURVES[model.name].peaks[0] > 1:
+            fit = changed(fit, "spec.model.both_ways", True)
         return fit if fit.edits == Edits() else changed(fit, "edits.move_origins", True)
 
     return replace(
         marked(document),
         pins=tuple(map(marked, document.pins)),
         before=document.before and marked(document.before),
-        scenes=tuple(replace(each, document=_with_edited_origins(each.document)) for each in document.scenes),
-        set_aside=tuple(map(_with_edited_origins, document.set_aside)),
+        scenes=tuple(replace(each, document=_with_old_curves(each.document)) for each in document.scenes),
+        set_aside=tuple(map(_with_old_curves, document.set_aside)),
     )
 
 

@@ -98,7 +98,8 @@ def bind_curve(spec: Spec, columns: Names, predictors: Sequence[Predictor], leve
         raise LsvizError(f"“{curve.title}” needs exactly one x column. Choose one, or type a formula.")
     bound = curve.bind(predictors[0].name, np.array(predictors[0].ends))
     names = algebra.parameters(bound.expression)
-    peaks = PeakSum(predictors[0].name, *curve.peaks) if curve.peaks[0] > 1 else None
+    direction = "both" if model.both_ways else "same"
+    peaks = PeakSum(predictors[0].name, *curve.peaks, direction=direction) if curve.peaks[0] > 1 else None
     return BoundModel(
         bound.expression, names, "", constraints=bound.constraints, quantities=bound.quantities, peaks=peaks
     )

@@ -82,6 +82,16 @@ def test_edited_work_from_version_1_keeps_the_origins_that_its_curves_refer_to()
         ]
 
 
+def test_a_peak_and_a_dip_from_version_1_keep_their_curve():
+    x = np.linspace(0, 100, 60)
+    y = np.exp(-(((x - 30) / 5) ** 2) / 2) - 0.7 * np.exp(-(((x - 70) / 5) ** 2) / 2)
+    columns = [{"name": name, "kind": "number", "values": v.tolist()} for name, v in (("x", x), ("y", y))]
+    spec = {"x": ["x"], "y": "y", "model": {"type": "curve", "name": "two gaussians"}}
+    saved = {"format": "lsviz", "version": 1, "document": {"table": 0, "spec": spec}}
+    opened = storage.loads(json.dumps(saved | {"tables": [{"name": "t", "columns": columns}]}))
+    assert study(storage.loads(storage.dumps(opened))).fit.values[[1, 4]] == pytest.approx([1, -0.7])
+
+
 def test_a_label_on_a_row_that_no_table_has_is_refused():
     content = json.loads((SAMPLES / "version-2.lsviz").read_bytes())
     content["document"]["view"] = {"figure": {"labels": [[10**30, ""]]}}
