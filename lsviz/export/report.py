@@ -76,7 +76,10 @@ def make(study: Study, fit: DiagnosedFit) -> bytes:
 def _every_run(study: Study) -> Markup | None:
     if not study.run:
         return None
-    summary = summary_of(study)
+    try:
+        summary = summary_of(study)
+    except LsvizError:  # The answer under Runs says why.
+        return None
     return small_multiples(summary, sorted_rows(summary, study.document.view.run_order), study.run, False)
 
 

@@ -15,6 +15,7 @@ from lsviz.documents.commands.cells import Add, LeaveOut, Position, Type, Typed
 from lsviz.documents.commands.column_roles import ChooseGroup
 from lsviz.documents.commands.filtering import FilterBy, HoldOut, KeepValues, Limit
 from lsviz.documents.commands.peaks import RangePeaks
+from lsviz.documents.commands.remodelling import Constrain
 from lsviz.documents.commands.runs import OpenResults, ShareAmongRuns, ShowRun
 from lsviz.documents.commands.settings import Set
 from lsviz.documents.commands.stacking import Stack, like_runs
@@ -225,6 +226,18 @@ def test_a_live_page_has_the_table_and_nothing_of_filtered_runs(work):
     assert "40C" in wire.encode(Player(storage.loads(saved)).view()["around"]["panels"]["Runs"])
 
 
+def test_a_live_page_keeps_a_value_that_only_another_run_uses():
+    files = {
+        f"{name}.csv": table.assign(kind=np.resize(["p", name], T.size)).to_csv(index=False)
+        for name, table in decays().items()
+    }
+    work = after(dropped(files | {"short.csv": "t,y,kind\n1,2,p\n"}).document, ChooseGroup("kind"))
+    work = after(work, Constrain("fixed", "slope [40C]", 1.0), Constrain("fixed", "slope [gone]", 1.0))
+    for run in ("20C", "short"):
+        sent = parcel(ShowRun(run).apply(work)).document
+        assert (rows(sent)["40C"], len(sent.spec.constraints)) == (rows(work)["40C"], 1)
+
+
 def test_the_players_table_outlasts_a_failed_run_and_hides_with_the_fit(work):
     def panel(document):
         return wire.encode(Player(document).view()["around"]["panels"]["Runs"])
@@ -314,3 +327,6 @@ def test_many_groups_get_a_row_each_and_too_many_become_runs():
     assert sum(bool(row.values) for row in rows(runs).values()) == 120
     long = msgspec.structs.replace(runs, shaping=document.shaping)
     assert ChooseGroup("series").apply(long).shaping.runs.column == "series"
+    long = changed(long, "shaping.formulas", ("each = value*2",))
+    with pytest.raises(LsvizError, match="at most 500 runs"):
+        ChooseGroup("each").apply(long)

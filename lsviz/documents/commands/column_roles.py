@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from lsviz import limits
+from lsviz.analysis.runs.solving import check_count
 from lsviz.documents.commands.command import Edit, ListEdit
 from lsviz.documents.commands.reshaping import carrying_sigmas
 from lsviz.documents.commands.settings import with_field
@@ -74,8 +75,9 @@ class ChooseGroup(Edit, frozen=True):
     def apply(self, document: Document) -> Document:
         now = outline(document)
         after, cells = with_roles(now, group=self.value), now.columns.get(self.value or "")
-        if cells is None or len(levels(cells[now.in_any_run]).names) <= limits.GROUPS:
+        if cells is None or (count := len(levels(cells[now.in_any_run]).names)) <= limits.GROUPS:
             return after
+        check_count(count)
         if document.shaping.runs:
             raise LsvizError(f"A chart holds at most {limits.GROUPS} curves. See them all under Runs.")
         return changed(changed(after, "spec.group", None), "shaping.runs", Runs(str(self.value)))

@@ -11,7 +11,7 @@ from lsviz.analysis.fitting.problem import Problem, prepare, resolve
 from lsviz.analysis.fitting.sample import Origins
 from lsviz.arrays import Columns, Mask
 from lsviz.documents.derived import sigma_name
-from lsviz.documents.document import Document
+from lsviz.documents.document import Document, changed
 from lsviz.documents.edits import Edits
 from lsviz.documents.holdout import second_file
 from lsviz.documents.levels import levels
@@ -64,7 +64,7 @@ def usage(document: Document) -> Usage:
 
     def only_prepare(columns: Columns, spec: Spec, use: Mask, units: Any, **more: Any) -> NoReturn:
         problem = prepare(columns, spec, use, more.get("origins", Origins()), True, units)
-        problems.append(with_peaks_chosen(problem))
+        problems.append(problem if problems else with_peaks_chosen(problem))  # That is a search.
         raise LsvizError("Not fitted.")
 
     def passing(each: Document) -> Mask:
@@ -73,19 +73,23 @@ def usage(document: Document) -> Usage:
     masks = passing(document), passing(replace(document, edits=Edits()))
     outlined, results = study(document, only_prepare), set()
     spec = resolve(outlined.columns, document.spec)
-    if (
-        outlined.problem
-        and not problems
-        and table.size
-        and (spec.constraints or spec.quantities or spec.shared)
-    ):
+    has_settings = spec.constraints or spec.quantities or spec.shared
+    for run in _other_runs(outlined) if has_settings else ():  # What rests in one run may apply in another.
+        if not all(problem.resting for problem in problems):
+            break
+        study(changed(document, "shaping.runs.chosen", run), only_prepare)
+    if outlined.problem and not problems and table.size and has_settings:
         raise outlined.problem  # Any of those may be left over from other columns or groups.
-    for problem in problems:
-        applying = problem.spec
+    if problems:
+        applying = {
+            part: tuple(dict.fromkeys(each for problem in problems for each in getattr(problem.spec, part)))
+            for part in ("constraints", "quantities", "shared")
+        }
         # The other options name nothing, and may apply again.
-        options = replace(spec.options, sigma_x=applying.options.sigma_x)
-        spec = replace(applying, model=spec.model, options=options)
-        results = {*problem.groups.parameters, *problem.groups.names}
+        options = replace(spec.options, sigma_x=problems[0].spec.options.sigma_x)
+        spec = replace(problems[0].spec, model=spec.model, options=options, **applying)
+    for problem in problems:
+        results |= {*problem.groups.parameters, *problem.groups.names}
         results |= {each.quantity for each in problem.definitions}
     sigma, sigma_x = (rule and _plain(rule) for rule in (spec.options.sigma, spec.options.sigma_x))
     spec = replace(spec, options=replace(spec.options, sigma=sigma, sigma_x=sigma_x))
@@ -101,6 +105,11 @@ def usage(document: Document) -> Usage:
     return Usage(
         outlined, spec, needed, frozenset(names & outlined.columns.keys()), frozenset(results), *masks, tested
     )
+
+
+def _other_runs(outlined: Study) -> tuple[str, ...]:
+    runs, rows = outlined.document.shaping.runs, outlined.other_runs
+    return levels(outlined.columns[runs.column][rows]).names if runs and rows is not None else ()
 
 
 def _runs(outlined: Study) -> Runs | None:
