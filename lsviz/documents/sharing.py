@@ -8,9 +8,9 @@ from lsviz.documents.point_names import naming_column
 from lsviz.documents.study import Study
 from lsviz.documents.table import Table
 from lsviz.documents.topics import in_sight
-from lsviz.wording import counted, listed
+from lsviz.wording import counted, first_few, listed
 
-_MOST_NAMED = 6
+_MOST_NAMED = 7
 
 
 def shareable(document: Document) -> Document:
@@ -64,7 +64,7 @@ def exported(study: Study) -> str:
     document, unseen = study.document, _unseen_columns(study)
     altered = document.table.size and (document.edits.cells or document.edits.deleted)
     sentences = {
-        "These show this run. The report and the workbook add the results of all runs.": study.run,
+        "These show this run. The workbook adds every run's row, and the report its points too.": study.run,
         f"The workbook and the CSV also hold {_some(unseen)}.": unseen,
         "The report and the workbook list what you edited or deleted, with the old values.": altered,
         "The report and the workbook give each sample's name and concentration.": document.plate,
@@ -99,5 +99,4 @@ def _described(table: Table) -> str:
 
 
 def _some(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return listed([*names[:_MOST_NAMED], f"{more:,} more"] if more > 1 else names)
+    return listed(first_few(names, _MOST_NAMED))
