@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from lsviz.analysis.sentences.subjects import subject_of_x
 from lsviz.charts.html.markup import tag
 from lsviz.charts.html.thumbnails import thumbnail
 from lsviz.controls import peaks, seasons, sliders, terms
 from lsviz.controls.parts import Box, Card, Choice, Gallery, Group, Kinds, Part, Switch, Text, typed, words
-from lsviz.documents.commands.remodelling import Adjust, Remodel
+from lsviz.documents.commands.remodelling import Adjust, Remodel, spans_decades
 from lsviz.documents.study import Study
 from lsviz.formulas.mistakes import FormulaError
 from lsviz.formulas.parse import quote
@@ -48,9 +49,17 @@ def parts(study: Study, with_sliders: bool = True) -> list[Part]:
 
 
 def _first_models(study: Study) -> tuple[Model, ...]:
-    curve = Curve("exponential decay" if _falls(study) else "exponential growth")
     formula = first_formula(study.spec, study.axes, tuple(study.columns))
-    return Line(), Polynomial(), curve, Fourier(), Spline(), terms.first(study), formula
+    return Line(), Polynomial(), _first_curve(study), Fourier(), Spline(), terms.first(study), formula
+
+
+def _first_curve(study: Study) -> Model:
+    subject = subject_of_x(study.fit) if study.fit and len(study.spec.x) == 1 else None
+    if subject == "spectrum":
+        return PROPOSED
+    if subject == "dose" and spans_decades(study):
+        return Curve("dose-response")
+    return Curve("exponential decay" if _falls(study) else "exponential growth")
 
 
 def _falls(study: Study) -> bool:

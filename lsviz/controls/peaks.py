@@ -23,7 +23,13 @@ def settings(study: Study, model: Peaks) -> list[Part]:
 
     ranged = (rule.column for rule in study.document.shaping.filters if rule.is_set and not rule.values)
     return [
-        Group([Button("Back to the whole range", RangePeaks(x)) for x in ranged if x in study.axes]),
+        Group(
+            [
+                Button("Back to the whole range", RangePeaks(x), look="secondary")
+                for x in ranged
+                if x in study.axes
+            ]
+        ),
         choice("Number of peaks", "count", {count: str(count) for count in range(1, MOST_PEAKS + 1)}),
         choice("Shape", "shape", {name: shape.title for name, shape in SHAPES.items()}),
         choice("Baseline", "baseline", dict(enumerate(_BASELINES))),

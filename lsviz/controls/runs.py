@@ -3,8 +3,9 @@
 import numpy as np
 
 from lsviz.charts.stage import Stage
-from lsviz.controls.parts import Choice, Part, Text, named
+from lsviz.controls.parts import Choice, Part, Text
 from lsviz.documents.commands.runs import ShowRun
+from lsviz.documents.runs.names import shortened
 from lsviz.documents.study import Study
 from lsviz.uses.runs import answers
 
@@ -15,7 +16,8 @@ def run_on_board(study: Study) -> list[Part]:
         return []
     found = runs.levels(study.columns, study.document.table)
     names = [found.names[place] for place in np.unique(found.index[study.in_any_run]).tolist() if place >= 0]
-    return [Choice("Run on the board", ShowRun(), study.run, named(names), "menu")]
+    options = [(short, name) for name, short in shortened(names).items()]
+    return [Choice("Run on the board", ShowRun(), study.run, options, "menu")]
 
 
 def runs_panel(stage: Stage) -> list[Part]:

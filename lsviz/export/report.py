@@ -26,7 +26,6 @@ from lsviz.charts.plotly.picture import print_template
 from lsviz.charts.plotly.still import at_any_width
 from lsviz.charts.stage import Stage
 from lsviz.charts.styles import TYPE_SIZE
-from lsviz.charts.views import means
 from lsviz.documents.document import changed
 from lsviz.documents.holdout import unseen_miss
 from lsviz.documents.runs.summarising import summary_of
@@ -134,7 +133,6 @@ def _caption(chart: Chart | Space, study: Study) -> str:
     parts += ["The dashed band should hold 95% of new points."] * ("prediction" in roles)
     parts += ["An upright line marks the best x."] * ("best" in roles)
     parts += ["The strip around it is its 95% interval."] * ("near best" in roles)
-    parts += [f"{means.KEY}."] * means.shows_means(study)
     parts += [*marker_key(study), *(f"{words}." for words in cropped([chart]))]
     return " ".join(parts)
 

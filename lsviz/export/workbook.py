@@ -44,6 +44,7 @@ from lsviz.uses.catalogue import kept_answers
 MOST_BYTES = 950_000_000  # Of memory: it is put together there, so that no visitor's data reach the disk.
 _CELL_BYTES, _CHARACTER_BYTES = 300, 5  # What XlsxWriter takes at its peak.
 _RESULTS = 4  # fitted, residual, row and status
+_OPENED_AT = ("Runs", "Peaks", "Samples")  # The fit is only the way to these, so the workbook opens at them.
 _ROW = "#"  # Stands for the row's number in a formula.
 
 
@@ -79,6 +80,8 @@ def make(study: Study, fit: DiagnosedFit) -> bytes:
             elif forecast and isinstance(answer, forecasting.Sums):
                 columns = _sums(forecast, answer, columns)
             _answer_sheet(book, answer, columns)
+            if answer.title in _OPENED_AT and answer.full:
+                book.get_worksheet_by_name(answer.title).activate()
         chart.insert(book, book.get_worksheet_by_name("Fit"), room, curve)
     return file.getvalue()
 

@@ -114,13 +114,12 @@ def _samples(study: Study, fit: DiagnosedFit, plate: Plate, sets: list[_Set], fa
     at_low, at_high = fit.curve({CONCENTRATION: np.array([low, high])}).tolist()
     title = heading(fit, CONCENTRATION)
     shown = [["sample", "wells", "dilution", title, "95% interval", "CV", "note"]]
-    full: list[list[Cell]] = [
-        ["sample", "wells", "n", f"mean {fit.spec.y}", "dilution", title, "low", "high", "CV (%)", "note"]
-    ]
+    results = [title, "low", "high", "out of range", "CV (%)", "note"]
+    full: list[list[Cell]] = [["sample", "wells", "n", f"mean {fit.spec.y}", "dilution", *results]]
     for each in sets:
         within, times, notes = [x for x in each.crossings if low <= x.x <= high], each.amount, each.notes
         values: list[float | None] = [None, None, None]
-        texts, cv = [UNDEFINED, UNDEFINED], None
+        texts, cv, limit = [UNDEFINED, UNDEFINED], None, None
         if len(within) == 1:
             x, start, end = within[0][:3]
             values = [x * times, None if start is None else max(start, 0) * times, end and end * times]
@@ -131,12 +130,14 @@ def _samples(study: Study, fit: DiagnosedFit, plate: Plate, sets: list[_Set], fa
             notes = ["the curve gives it more than once", *notes]
         elif each.mean is not None:
             is_above = abs(each.mean - at_high) < abs(each.mean - at_low)
-            texts[0] = f"{'>' if is_above else '<'} {significant((high if is_above else low) * times)}"
+            texts[0] = limit = (
+                f"{'>' if is_above else '<'} {significant((high if is_above else low) * times)}"
+            )
             notes = [f"{'above' if is_above else 'below'} the standards", *notes]
         note, wells = "; ".join([*_scattered(cv), *notes]), in_words(each.rows)
         shown.append([each.name, wells, f"{times:.6g}", *texts, percent(cv), note])
         finite = (None if value == math.inf else value for value in values)
-        full.append([each.name, wells, len(each.readings), each.mean, times, *finite, cv, note])
+        full.append([each.name, wells, len(each.readings), each.mean, times, *finite, limit, cv, note])
     if len(shown) == 1:
         return Answer("Samples", remarks=[Remark("No wells are marked as samples yet.", "plain")])
     if all(row[2] == "1" for row in shown[1:]):

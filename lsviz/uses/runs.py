@@ -4,7 +4,7 @@ from lsviz.analysis.runs.summary import Row
 from lsviz.charts.axes import titled
 from lsviz.charts.html.readout import give_or_take, share
 from lsviz.charts.stage import Stage
-from lsviz.documents.runs.names import in_order
+from lsviz.documents.runs.names import in_order, shortened, usual_start
 from lsviz.documents.runs.summarising import RunsSummary, runs_of, summary_of
 from lsviz.errors import LsvizError
 from lsviz.uses.answer import Answer, Remark
@@ -28,19 +28,22 @@ def sorted_rows(summary: RunsSummary, order: int) -> list[Row]:
 
 def answer(summary: RunsSummary, order: int = 0, figures: int = 2) -> Answer:
     rows = sorted_rows(summary, order)
+    short = shortened([row.name for row in rows])
 
     def line(row: Row) -> list[str]:
         values = (
             give_or_take(*row.values[name], figures) if name in row.values else "" for name in summary.names
         )
         r_squared = "" if row.r_squared is None else share(row.r_squared)
-        return [row.name, *values, r_squared, "" if row.n is None else f"{row.n:,}", row.note]
+        return [short[row.name], *values, r_squared, "" if row.n is None else f"{row.n:,}", row.note]
 
     remarks = [Remark(text) for text in summary.remarks]
-    if failed := len(summary.failed):
-        remarks.insert(
-            0, Remark(f"{failed:,} of {len(rows):,} could not be fitted. The notes say why.", "problem")
-        )
+    if start := usual_start([*short]):
+        remarks.append(Remark(f"In the names, … stands for “{start}”."))
+    if failed := summary.failed:
+        # The table scrolls, and a failed run may be far down it.
+        why = f": {short[failed[0].name]}. {failed[0].note}" if len(failed) == 1 else ". The notes say why."
+        remarks.insert(0, Remark(f"{len(failed):,} of {len(rows):,} could not be fitted{why}", "problem"))
     titles = {name: titled(name, summary.units.get(name, "")) for name in summary.names}
     shown = [[summary.title, *titles.values(), "R²", "n", "note"], *map(line, rows)]
     header = [titles.get(name, name) for name in summary.header]

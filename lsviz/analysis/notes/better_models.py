@@ -16,6 +16,7 @@ from lsviz.analysis.notes.soundness import is_sound, misbehaves, strays
 from lsviz.analysis.notes.spectra import calls_for_peaks
 from lsviz.analysis.notes.trials import SIMPLICITY, Trial
 from lsviz.analysis.results.fit import Fit
+from lsviz.analysis.sentences.subjects import subject_of_x
 from lsviz.arrays import Vector
 from lsviz.models import seasons
 from lsviz.models.families import HIGHEST_DEGREE, MOST_PIECES
@@ -42,7 +43,8 @@ def better_model(trial: Trial, accepts: Callable[[Fit], bool] = _any) -> Cure | 
     cure = _tried_cure(trial, accepts)
     new = trial.attempt(cure.spec) if cure and cure.spec else None
     is_makeshift = not new or isinstance(new.spec.model, Spline) or not _is_settled(new)
-    if is_makeshift and accepts is _any and calls_for_peaks(trial.fit):
+    # Narrow peaks pass for outliers, unless the model has peaks already.
+    if is_makeshift and (accepts is _any or trial.fit.family.is_straight) and calls_for_peaks(trial.fit):
         return cures.switch(trial.fit, PROPOSED, "Find the peaks")
     return cure
 
@@ -128,9 +130,10 @@ def _batches(trial: Trial) -> Iterator[list[Cure | None]]:
     elif one_step and one_step.spec and (new := trial.attempt(one_step.spec)):
         # A parabola that turns just past the data stands in for a curve that levels off.
         yield [] if fit.family.is_straight and strays(new) else [one_step]
+    dosed = ("dose-response",) * (subject_of_x(fit) == "dose")
     plain, shapely = (
         [cures.switch(fit, each) for each in shapes.fitting_curves(fit, names)]
-        for names in (PLAIN + OF_A_SUBJECT, SHAPELY)
+        for names in (PLAIN + OF_A_SUBJECT + dosed, SHAPELY)
     )
     yield [*plain]
     yield [*_cycles(trial), *_steps(trial), *shapely, one_step or cures.switch(fit, Polynomial(2)), two_steps]

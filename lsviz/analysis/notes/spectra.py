@@ -6,13 +6,16 @@ import numpy as np
 
 from lsviz.analysis.results.fit import Fit
 from lsviz.analysis.results.peak_table import is_clear
+from lsviz.analysis.sentences.subjects import subject_of_x
+from lsviz.arrays import Vector
 from lsviz.models.curves import CURVES
 from lsviz.models.peaks import NUMBERED
 from lsviz.spec import MOST_PEAKS, Curve, Peaks
 
 _FEWEST_ROWS = 50
-_STRIPS = 400
-_LOPSIDED = 0.5  # In skewness.
+# The strips that the points are averaged in, the least skewness, and the level that a peak passes, as a share
+# of the tallest. The second is for narrow lines of very unequal height, as in diffraction.
+_LOOKS = ((400, 0.5, 0.3), (4_000, 3.0, 0.08))
 _SMOOTH = 0.7  # The correlation of neighbours, which wild readings lack.
 
 
@@ -33,22 +36,26 @@ def unexplained(fit: Fit, names: Sequence[str]) -> list[str]:
 
 
 def calls_for_peaks(fit: Fit) -> bool:
-    """For a fit that leaves a pattern: it is already of a few peaks, or several stand out from a line."""
+    """For a fit that leaves a pattern: it is of a few peaks, its x is a spectrum's, or several stand out."""
     x, model = fit.problem.sample.lone_x, fit.spec.model
     if not x or fit.n < _FEWEST_ROWS or isinstance(model, Peaks) or fit.dates:
         return False
-    if isinstance(model, Curve) and CURVES[model.name].peaks[0]:
+    if (isinstance(model, Curve) and CURVES[model.name].peaks[0]) or subject_of_x(fit) == "spectrum":
         return True
     order = np.argsort(x.values)
-    edges = np.unique(np.linspace(0, fit.n, _STRIPS, endpoint=False).astype(int))
-    sizes = np.diff(edges, append=fit.n)
-    at, y = (np.add.reduceat(each[order], edges) / sizes for each in (x.values, fit.observed))
+    return any(_stand_out(x.values[order], fit.observed[order], *look) for look in _LOOKS)
+
+
+def _stand_out(x: Vector, y: Vector, strips: int, lopsided: float, level: float) -> bool:
+    edges = np.unique(np.linspace(0, x.size, strips, endpoint=False).astype(int))
+    sizes = np.diff(edges, append=x.size)
+    at, y = (np.add.reduceat(each, edges) / sizes for each in (x, y))
     at, y = at - at.mean(), y - y.mean()
     y -= at * (at @ y) / (at @ at)
     y /= y.std() or 1.0
     skew = np.mean(y**3)
     y *= np.sign(skew)
     # A peak counts when it has risen past one level from under a lower one, so that noise adds none.
-    is_high = y[(y > 0.3 * y.max()) | (y < 0.15 * y.max())] > 0.3 * y.max()
+    is_high = y[(y > level * y.max()) | (y < level / 2 * y.max())] > level * y.max()
     count = np.count_nonzero(is_high[1:-1] & ~is_high[:-2]) - is_high[-1]
-    return bool(abs(skew) > _LOPSIDED and np.mean(y[1:] * y[:-1]) > _SMOOTH and 2 <= count <= MOST_PEAKS)
+    return bool(abs(skew) > lopsided and np.mean(y[1:] * y[:-1]) > _SMOOTH and 2 <= count <= MOST_PEAKS)

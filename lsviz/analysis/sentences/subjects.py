@@ -6,7 +6,7 @@ from typing import Literal
 from lsviz.analysis.results.fit import Fit
 from lsviz.typed.units import unit_in
 
-Subject = Literal["temperature", "time", "dose"]
+Subject = Literal["temperature", "time", "dose", "spectrum"]
 
 TIME_UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
 # For each, the pattern of its units and that of the words in its names.
@@ -20,6 +20,7 @@ _SUBJECTS: dict[Subject, tuple[str, str]] = {
         rf"time|age|date|({'|'.join(TIME_UNITS)})s?",
     ),
     "dose": (r"[mµμunp]?(M|(g|mol)/(kg|[mµμd]?[lL]))|pp[mb]", "dose|conc|concentration|substrate"),
+    "spectrum": (r"cm\^?[-−⁻][1¹]|1/cm|m/z|°? ?2θ", "raman|wavenumbers?|2θ|2theta"),
 }
 
 
@@ -28,7 +29,7 @@ def subject_of_x(fit: Fit) -> Subject | None:
     if name in fit.dates:
         return "time"
     unit = fit.units.get(name) or unit_in(name)
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)
+    words = re.findall(r"2θ|2[Tt]heta|[A-Z]?[a-z]+|[A-Z]+", name)
     by_unit = (subject for subject, (units, _) in _SUBJECTS.items() if re.fullmatch(units, unit))
     by_name = (
         subject

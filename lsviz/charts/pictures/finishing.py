@@ -19,6 +19,7 @@ from lsviz.charts.plotly.point_traces import marker_size, placeable
 from lsviz.charts.stage import Stage
 from lsviz.charts.styles import FIT, GUESS, QUIET, RESIDUAL, WALK
 from lsviz.charts.views.fit_marks import MOST_STICKS
+from lsviz.charts.views.means import shows_means
 from lsviz.documents.study import Study
 from lsviz.wording import counted
 
@@ -84,9 +85,15 @@ def cropped(charts: list[Chart | Space]) -> list[str]:
 
 def marker_key(study: Study) -> list[str]:
     fit, document = study.fit, study.document
-    are_hollow = fit is not None and int(study.shown.sum()) > fit.n + fit.missing.size
+    plate = document.plate  # Its other wells have no concentration to be drawn at.
+    drawn = study.shown & plate.holding(study.shown.size, "standard") if plate else study.shown
+    are_hollow = fit is not None and int(drawn.sum()) > fit.n + fit.missing.size
     are_diamonds = bool(document.edits.altered_rows(document.table))
-    return ["Hollow points were not fitted."] * are_hollow + ["Diamonds were edited or added."] * are_diamonds
+    return [
+        *["Points are means, with bars of ± one standard deviation."] * shows_means(study),
+        *["Hollow points were not fitted."] * are_hollow,
+        *["Diamonds were edited or added."] * are_diamonds,
+    ]
 
 
 def _for_print(stage: Stage, chart: Chart) -> Chart:

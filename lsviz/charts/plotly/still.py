@@ -29,7 +29,7 @@ _WIDTHS = (170, 220, 280, 350, 450, 600, 800)
 def still_figure(chart: Chart, layout: Layout, scale: float = 1.0) -> Figure:
     """It takes its theme from `styles.template`. Squares are left out: they exist only in pixels."""
     figure = base_figure(chart, layout, scale)
-    figure["layout"]["annotations"] = [annotation(label, layout.box) for label in labels(chart, layout)]
+    figure["layout"]["annotations"] = _words(chart, layout)
     under: list[dict[str, Any]] = []
     over: list[dict[str, Any]] = []
     for panel, (x, y) in zip(chart.panels, axis_names(chart), strict=True):
@@ -38,6 +38,10 @@ def still_figure(chart: Chart, layout: Layout, scale: float = 1.0) -> Figure:
                 trace = _trace(panel, mark, scale) | {"xaxis": x, "yaxis": y}
                 (over if STYLES[mark.role].front else under).append(trace)
     return figure | {"data": [*under, *figure["data"], *over]}
+
+
+def _words(chart: Chart, layout: Layout) -> list[dict[str, Any]]:
+    return [annotation(label, layout.box) for label in labels(chart, layout)]
 
 
 def _bare(chart: Chart, box: Box, type: Type) -> _Finished:
@@ -60,7 +64,7 @@ def at_any_width(
     data = [trace for trace in still_figure(chart, sizes[0][1])["data"] if not trace["showlegend"]]
     settings = [
         {"width": layout.box.width, "legend": legend_traces(own, layout)}
-        | {"layout": plotly_layout(own, layout) | {"annotations": notes}}
+        | {"layout": plotly_layout(own, layout) | {"annotations": [*_words(own, layout), *notes]}}
         for own, layout, notes in sizes
     ]
     return {"data": data, "settings": settings}

@@ -17,6 +17,7 @@ _COLOURS = [colour for colour in GROUP_COLOURS if colour not in (DATA, FIT, QUIE
 _STEPS = np.sinh(np.linspace(-4.5, 4.5, 91)) / 2  # In full widths from the centre, and closest near it.
 _ACROSS = 30
 _MOST_DRAWN = 60
+_CROWDED = 0.15  # Of the chart's height.
 
 
 def peak_marks(stage: Stage, fit: Fit, panel: Panel) -> list[Mark]:
@@ -29,6 +30,9 @@ def peak_marks(stage: Stage, fit: Fit, panel: Panel) -> list[Mark]:
         own = [peak for peak in rows if peak.group == group]
         x = _places(fit, own, panel)
         (base, rise), across = components(fit, group, x), _on_chart(fit, x)
+        centres = np.tile([peak.centre.value or 0.0 for peak in own], (len(own), 1))
+        under, parts = components(fit, group, centres)
+        sums = under[0] + parts.sum(axis=0)
         marks.append(Mark("baseline", "line", across[0], base[0], colour=series.colour))
         for k, peak in enumerate(own):
             colour = series.colour or _COLOURS[k % len(_COLOURS)]
@@ -38,16 +42,19 @@ def peak_marks(stage: Stage, fit: Fit, panel: Panel) -> list[Mark]:
             marks.append(Mark("peak", "line", at, high, colour=colour))
             if not place and at.size:
                 top = [np.abs(rise[k, seen]).argmax()]
-                marks += _at_top(stage, peak, at[top], np.clip(high[top], *panel.y.range), colour)
+                # A number just under the whole curve would lie on the points, so it goes over them.
+                is_near = abs(sums[k] - high[top][0]) < _CROWDED * np.ptp(panel.y.range)
+                y, over = np.clip([high[top], sums[[k]] if is_near else high[top]], *panel.y.range)
+                marks.append(Mark("peak", "label", at[top], over, text=str(peak.number)))
+                marks += _handle(stage, peak, at[top], y, colour)
     return marks
 
 
-def _at_top(stage: Stage, peak: Peak, x: Vector, y: Vector, colour: str) -> list[Mark]:
-    marks = [Mark("peak", "label", x, y, text=str(peak.number))]
-    if can_be_placed(stage.study) and not stage.is_students:
-        name, handle = f"Peak {peak.number}", f"peak/{peak.centre.value or 0.0!r}"
-        marks.append(Mark("handle", "dots", x, y, colour=colour, width=13, text=name, handle=handle))
-    return marks
+def _handle(stage: Stage, peak: Peak, x: Vector, y: Vector, colour: str) -> list[Mark]:
+    if not can_be_placed(stage.study) or stage.is_students:
+        return []
+    name, handle = f"Peak {peak.number}", f"peak/{peak.centre.value or 0.0!r}"
+    return [Mark("handle", "dots", x, y, colour=colour, width=13, text=name, handle=handle)]
 
 
 def _places(fit: Fit, peaks: list[Peak], panel: Panel) -> Matrix:

@@ -13,7 +13,7 @@ from lsviz.documents.commands.command import Edit, ListEdit
 from lsviz.documents.commands.settings import typed_number, with_field
 from lsviz.documents.document import Document, changed
 from lsviz.documents.edits import Row
-from lsviz.documents.study import outline
+from lsviz.documents.study import Study, outline
 from lsviz.documents.table import positions
 from lsviz.errors import LsvizError
 from lsviz.models.families import family_of
@@ -32,14 +32,13 @@ class Remodel(Edit, frozen=True):
         last = kinds.pop(family_of(self.value).label, self.value)
         document = changed(document, "spec.model", last if self.recall else self.value)
         is_dosed = document.spec.model in _DOSE_CURVES and was not in _DOSE_CURVES
-        if is_dosed and _spans_decades(document):
+        if is_dosed and spans_decades(outline(document)):
             document = changed(document, "view.log_x", True)
         return replace(document, shelved=tuple(kinds.values()))
 
 
-def _spans_decades(document: Document) -> bool:
+def spans_decades(now: Study) -> bool:
     """A control at no dose does not count against it."""
-    now = outline(document)
     x = positions(now.columns[now.axes[0]])[now.use] if len(now.axes) == 1 else np.empty(0)
     doses = x[x > 0]
     return bool(doses.size and not (x < 0).any() and doses.max() >= 100 * doses.min())

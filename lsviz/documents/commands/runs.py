@@ -100,11 +100,11 @@ def results_document(summary: RunsSummary, source: Table) -> Document:
     x = numbering.name if numbering else list(columns)[1]
     y = max(summary.coefficients or summary.names, key=lambda name: _clearness(results, name))
     failed = len(summary.failed)
-    about = f"{counted(len(rows), 'run')}" + f", without the {failed:,} that failed" * bool(failed)
-    about += ". No number tells their names apart." * bool(numbering)
+    called = f"Results of {source.stem}" + f", without {counted(failed, 'failed run')}" * bool(failed)
+    about = counted(len(rows), "run") + ". No number tells their names apart." * bool(numbering)
     notes = {header[-1]: np.array([row.note or None for row in rows], dtype=object)}
     columns |= results | (notes if any(row.note for row in rows) else {})
-    table = Table(f"Results of {source.stem}", columns, units, about, style=source.style)
+    table = Table(called, columns, units, about, style=source.style)
     return Document(table, Spec((x,), y if y in results else header[0], numbering=numbering))
 
 

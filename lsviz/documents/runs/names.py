@@ -45,12 +45,16 @@ def in_order(name: str) -> tuple[tuple[str, int, str], ...]:
     return tuple((words, len(digits), digits) for words, digits in pieces)
 
 
-def shortened(names: Sequence[str]) -> dict[str, str]:
-    """A long name loses the words that most of them start with, such as the date."""
+def usual_start(names: Sequence[str]) -> str:
+    """The words that most of them start with, such as the date. Short names have none to spare."""
     is_long = max(map(len, names), default=0) > _SHORT
     starts = Counter(name[: gap.end()] for name in names for gap in re.finditer(r"[\s_/](?=.)", name))
     usual = (start for start, count in starts.items() if is_long and count > max(len(names) / 2, 1))
-    start = max(usual, key=len, default="")
+    return max(usual, key=len, default="")
+
+
+def shortened(names: Sequence[str]) -> dict[str, str]:
+    start = usual_start(names)
     return {name: f"…{name[len(start) :]}" if start and name.startswith(start) else name for name in names}
 
 

@@ -9,14 +9,14 @@ from lsviz.ui.drawing import draw
 from lsviz.ui.widgets import button, say
 from lsviz.wording import listed
 
-_MOST_NAMED = 4
+_LONGEST = 40  # In characters. More would push the model off the screen.
 
 
 def show(study: Study) -> None:
     with st.container():
         if names := likely_replicates(study):
-            named = listed(names) if len(names) <= _MOST_NAMED else f"{names[0]} to {names[-1]}"
-            say(f"{named} look like replicates. Only {study.spec.y} is fitted.", "plain")
+            named = listed(names) if len(listed(names)) <= _LONGEST else f"{len(names)} columns"
+            say(f"{named} look like replicates. Only one is fitted.", "plain")
             button("Fit them as replicates", Replicate(tuple(names)), width="stretch")
         elif study.document.view.replicates and study.fit:
             draw(predicting.points_or_means(study))

@@ -10,7 +10,7 @@ from lsviz.analysis.runs.solving import check_count
 from lsviz.documents import opening
 from lsviz.documents.commands.command import ListEdit
 from lsviz.documents.document import Document, changed
-from lsviz.documents.runs.names import in_order
+from lsviz.documents.runs.names import in_order, usual_start
 from lsviz.documents.runs.stack import stacked_runs
 from lsviz.errors import LsvizError
 from lsviz.tables import AmbiguousFile, ReadOptions
@@ -52,7 +52,8 @@ class Several(Upload):
                 answers = {label: replace(options, **own) for label, options in run.answers.items()}
                 self.question = AmbiguousFile(f"{name}: {run.question}", answers=answers)
                 return None
-        opened = opening.following(before, stacked_runs(self.name, runs))
+        subject = usual_start(names).strip(" _/")  # So that a report says what the files were of.
+        opened = opening.following(before, stacked_runs(f"{subject}, " * bool(subject) + self.name, runs))
         was, now = before.shaping.runs, opened.shaping.runs
         is_again, self.was_opened = self.was_opened, True
         if not (is_again and was and now):
