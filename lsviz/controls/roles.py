@@ -15,6 +15,8 @@ from lsviz.documents.study import Study
 from lsviz.documents.table import is_text
 
 _MOST_AT_ONCE = 30
+_WIDE = 4  # Columns to spare.
+_ROWS_LOOKED_AT = 1_000
 
 
 class Roles(NamedTuple):
@@ -39,12 +41,26 @@ def roles(study: Study) -> Roles:
 
 
 def add_the_rest(study: Study) -> list[Part]:
-    """Once there are two x. Text that does not repeat, such as an address, explains nothing."""
+    """Once there are two x, or at once for a wide table of cases, whose x is in no order.
+
+    Text that does not repeat, such as an address, explains nothing.
+    """
     spec, names = as_chosen(study), study.listed_names()
-    if len(spec.x) < 2 or len(names) > _MOST_AT_ONCE:
+    if not spec.x or len(names) > _MOST_AT_ONCE:
         return []
     kinds, taken = group_choices(study), (spec.y, spec.group, *spec.x)
     rest = [
         name for name in names if name not in taken and (name in kinds or not is_text(study.columns[name]))
     ]
-    return [Button(f"Add the other {len(rest)} columns", ChooseX(added=tuple(rest)))] if rest[1:] else []
+    is_wanted = len(spec.x) > 1 or (len(rest) >= _WIDE and _is_unordered(study, spec.x[0]))
+    button = Button(f"Add the other {len(rest)} columns", ChooseX(added=tuple(rest)))
+    return [button] if is_wanted and rest[1:] else []
+
+
+def _is_unordered(study: Study, name: str) -> bool:
+    """A series or a sweep mostly goes one way, even if it starts again for each run."""
+    cells = study.columns.get(name)
+    if cells is None or cells.dtype != float:
+        return False
+    first, then = cells[:-1][:_ROWS_LOOKED_AT], cells[1:][:_ROWS_LOOKED_AT]
+    return bool(min((then > first).sum(), (then < first).sum()) > first.size / 3)

@@ -20,6 +20,7 @@ _DATE_PART = r"(?i)year|yr|yy(?:yy)?|quarter|month|mon?|m[mn]|week|day|dy|dd|doy
 _TIME_PART = rf"{_DATE_PART}|time\b.*"
 _CLOCK = r"(?i)t|.*(?:\b|_)time(?:\b|_).*|.*[(\[](?:m?s|sec|min|h)[)\]]|t ?/ ?\w+"
 _MEANT_AS_X = rf"{_CLOCK}|x(?:[\W_].*)?"
+_OUTCOME = "sales|sold|revenue|turnover|profit|demand"
 _EMPTY = 3
 _MOST_KINDS = 20
 EXAMINED_ROWS = 1_000
@@ -28,7 +29,7 @@ EXAMINED_ROWS = 1_000
 def default_roles(columns: Columns) -> tuple[str, str]:
     """The first two usable columns as (x, y), passing over any that are unlikely to be meant.
 
-    Where the table has no x, it is the name that the row's number takes.
+    A last column such as Sales is y. Where the table has no x, it is the name that the row's number takes.
     """
     usable = [name for name, values in columns.items() if values.dtype.kind in "fM"]
     numbers = [name for name in usable if columns[name].dtype.kind == "f"]
@@ -56,7 +57,13 @@ def default_roles(columns: Columns) -> tuple[str, str]:
     parts = _TIME_PART if x not in numbers else _DATE_PART if re.fullmatch(_DATE_PART, x) else None
     choices = [name for name in others if name in numbers]
     y = min(choices, key=lambda name: (flaws[name], bool(parts and re.fullmatch(parts, name))))
+    outcome = _OUTCOME if parts else f"{_OUTCOME}|price"  # Over time, a price is as often a cause.
+    y = next((n for n in (y, numbers[-1]) if n in choices and not flaws[n] and _has_word(n, outcome)), y)
     return (y, x) if x in numbers and usable.index(y) < usable.index(x) else (x, y)
+
+
+def _has_word(name: str, words: str) -> bool:
+    return bool(re.search(rf"(?i)(?<![a-z])(?:{words})(?![a-z])", name))
 
 
 def _holds_kinds(cells: NDArray[Any]) -> bool:

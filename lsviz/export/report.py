@@ -54,6 +54,7 @@ def make(study: Study, fit: DiagnosedFit) -> bytes:
         subtitle=[describe(spec, columns=fit.columns), table.name, date.today().isoformat()],
         meaning=findings.sentence(fit),
         equation=equations.equation(fit, folded=False),
+        is_equation_long=equations.is_unreadable(fit),
         shared_styles=Markup("".join(map(_styles, ("equation", "answer_tables")))),
         score_title=readout.score_title,
         scores=readout.scores(fit) | _test_score(study),

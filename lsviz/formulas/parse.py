@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -55,6 +56,14 @@ def parse_definition(
 ) -> tuple[str, Expr]:
     """A new quantity such as `g = 4*pi^2/slope`, made only of `names`, which become Column nodes."""
     return _definition(text, tuple(names), tuple((aliases or {}).items()), allows_dates)
+
+
+def plainest(column: str, short: str, columns: Iterable[str]) -> str:
+    """For an example: the column's short name without quotes, if that is read as the column."""
+    with suppress(FormulaError):
+        if parse_definition(short, columns)[1] == Column(column) and "=" not in short:
+            return short
+    return quote(column)
 
 
 @lru_cache(maxsize=256)

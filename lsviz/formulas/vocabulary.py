@@ -59,7 +59,8 @@ class Vocabulary:
 
     def hint(self, name: str) -> str:
         """What to type instead of a name that is not known."""
-        if close := nearest(name, self.columns):
+        holding = [column for column in self.columns if name.casefold() in WORD.findall(column.casefold())]
+        if close := holding[0] if len(holding) == 1 else nearest(name, self.columns):
             return f"Did you mean {quote(close)}?"
         names = [quote(column) for column in self.columns]
         if not names:

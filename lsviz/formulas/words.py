@@ -24,6 +24,7 @@ _GLUED_FUNCTIONS = sorted(FUNCTION_WORDS.keys() - _ALSO_NAMES - {"lg", "abs"}, k
 _AROUND_FUNCTION = re.compile(rf"(.*?)({'|'.join(_GLUED_FUNCTIONS)})(\d*)(.*)")
 _LIKE_A_COEFFICIENT = re.compile(r"[^_]{1,2}([\d_].*)?|.(max|min|mid|inf)")
 _STARTS_A_VALUE = {"NUMBER", "WORD", "NAME", "_OPEN", "_OPEN_BAR"}
+_ENDS_A_VALUE = {"NUMBER", "WORD", "NAME", "_CLOSE"}
 _NOTHING = Piece("", "", 0)
 
 _Test = Callable[[str], bool]
@@ -61,7 +62,19 @@ class Reader:
             is_call = (word.piece.kind, bracket.kind, end.kind) == ("WORD", "_OPEN", "_CLOSE")
             if is_call and isinstance(word.meaning, Column) and isinstance(inside.meaning, Column):
                 self._refuse_unknown_function(word.piece, bracket.piece, is_column=True)
+        if not self.allows_parameters:
+            self._refuse_x_as_times(pieces)
         return terms
+
+    def _refuse_x_as_times(self, pieces: list[Piece]) -> None:
+        """In price x 0.2, the letter would stand for the x column, and give a wrong answer in silence."""
+        for before, piece, after in zip(pieces, pieces[1:], pieces[2:], strict=False):
+            is_between = before.kind in _ENDS_A_VALUE and after.kind in _STARTS_A_VALUE - {"_OPEN_BAR"}
+            is_letter = piece.kind == "WORD" and piece.text in ("x", "X") and not self.vocabulary.matches("x")
+            is_algebra = piece.glued and before.kind == "NUMBER"  # 2x sin(x)
+            if is_letter and is_between and not is_algebra and plain(before.text).lower() not in FUNCTION_WORDS:
+                message = f"To multiply, write * in place of {piece.text}. For the x column, write *x*."
+                raise self._mistake(message, piece)
 
     def _may_be_column(self, name: str) -> bool:
         is_alias = name in self.aliases or squeeze(name).lower() in self.aliases
@@ -125,6 +138,7 @@ class Reader:
             COLUMN_FUNCTIONS.keys() if self.allows_dates else set()
         )
         close = nearest(word, known, likeness=0.66) if len(word) > 2 and not is_column else None
+        close = "mean" if self.allows_dates and word.lower() in ("average", "avg") else close
         coefficient = _LIKE_A_COEFFICIENT.fullmatch(word) or (word in GREEK and word.lower() != "gamma")
         misspelt = close and not (coefficient and word.isalpha())
         if misspelt or (bracket.glued and not coefficient):

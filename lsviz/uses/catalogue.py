@@ -1,5 +1,6 @@
 """Every use of a fit. The app, the player, the exports and the command line all read this list."""
 
+from lsviz.analysis.results.fit import Fit
 from lsviz.charts.stage import Stage
 from lsviz.uses import (
     assay,
@@ -38,6 +39,13 @@ def offered(stage: Stage) -> list[Use]:
 def asked(stage: Stage) -> list[Use]:
     fit = stage.fit
     return [use for use in offered(stage) if fit and use.is_asked(stage, fit)]
+
+
+def likeliest(stage: Stage, fit: Fit) -> Use:
+    """The one to open on. Whoever fits seasons is on the way to a forecast."""
+    uses = offered(stage)
+    seasonal = [forecasting.USE] if fit.model.seasons and forecasting.USE in uses else []
+    return [*asked(stage), *seasonal, *uses][0]
 
 
 def kept_answers(stage: Stage) -> list[Answer]:

@@ -76,7 +76,7 @@ def predictions(fit: DiagnosedFit, rows: Columns, rivals: Sequence[Fit] = ()) ->
     remarks = [Remark("This fit has no error estimates, so there are no intervals.")]
     if band.low is not None:
         which = (
-            "One new value falls in the prediction interval; the average of many, in the confidence interval."
+            "One new value has the wider, prediction interval. The average of many has the confidence interval."
         )
         remarks = [Remark(which), *warnings(fit, bool(beyond.any()))]
     full: list[list[Cell]] = [

@@ -15,7 +15,7 @@ from lsviz.documents.goals import Goal
 from lsviz.documents.mix import as_row
 from lsviz.documents.table import cell_text
 from lsviz.formulas.numbers import UNDEFINED, significant
-from lsviz.formulas.parse import quote
+from lsviz.formulas.parse import plainest
 from lsviz.uses.answer import (
     BEYOND,
     MOST_SHOWN,
@@ -36,20 +36,35 @@ _Row = tuple[list[str], list[Cell]]  # As shown, and in full.
 
 
 def example(fit: Fit) -> str:
+    x, fitted = _likely_price(fit), goals.fitted_word(fit)
+    return f"{x}*{fitted}" if x else f"abs({fitted} - 100)"
+
+
+def _likely_price(fit: Fit) -> str | None:
+    """As it is most easily typed."""
     numbers = [name for name in axes(fit) if name not in fit.dates]
-    return (
-        f"{quote(numbers[0])}*{goals.fitted_word(fit)}" if numbers else f"abs({goals.fitted_word(fit)} - 100)"
+    name = min(numbers, key=lambda name: "price" not in name.lower(), default=None)
+    return name and plainest(name, spoken(fit, name), [goals.FITTED, *fit.spec.x, fit.spec.y])
+
+
+def _hint(fit: Fit) -> list[Answer]:
+    """Its examples are in the table's own names, so they work as they stand."""
+    x, fitted = _likely_price(fit), goals.fitted_word(fit)
+    use = f"{example(fit)} is least where the curve meets 100."
+    if x:
+        use = (
+            f"If that is the number sold at a price, type revenue = {x}*{fitted}, "
+            f"or for a cost of 4 each, profit = ({x} - 4)*{fitted}."
+        )
+    return hint(
+        f"Find where {spoken(fit, fit.spec.y)} is greatest or least, with an interval.",
+        f"Or type an expression, in which {fitted} stands for the curve. {use}",
     )
 
 
 def _work_out(stage: Stage, fit: DiagnosedFit) -> list[Answer]:
     if not goals.is_asked(stage.study, fit):
-        return hint(
-            f"Find where {spoken(fit, fit.spec.y)} is greatest or least, with an interval.",
-            f"Or type an expression, in which {goals.fitted_word(fit)} stands for the curve. "
-            "If that is the number sold, price*fitted is the revenue, "
-            "and (price - 4)*fitted the profit at a cost of 4.",
-        )
+        return _hint(fit)
     goal = goals.goal(stage.study, fit)
     optima = goals.optima(fit, goal)
     by = [goal.by] if goal.by else []

@@ -20,7 +20,7 @@ from lsviz.analysis.sentences.readings import (
     turning_point,
 )
 from lsviz.models.bases import INTERCEPT
-from lsviz.models.bound import Predictor, numbered
+from lsviz.models.bound import Predictor, indicator, numbered
 from lsviz.spec import Curve, Fourier, Peaks, Polynomial, Seasons
 from lsviz.wording import listed
 
@@ -105,6 +105,10 @@ def _slopes(say: Phrases) -> str:
         for x, (first, *_) in slopes[len(told) :]
         if first.p is not None and not may_be_zero(first)
     ]
+    for name, levels in fit.problem.sample.encoding.levels.items():
+        steps = [step for level in levels[1:] for step in say.estimates(indicator(name, level))]
+        if INTERCEPT in names and any(step.p is not None and step.p < 0.05 / len(steps) for step in steps):
+            clear.append(say.bare(name))
     return f"{text} It also goes with {listed(clear)}." if clear and not fit.groups else text
 
 

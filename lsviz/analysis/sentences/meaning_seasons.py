@@ -15,10 +15,11 @@ from lsviz.spec import Seasons
 MOST_GROUPS = 3
 
 
-def seasons(say: Phrases, model: Seasons) -> str | None:
+def seasons(say: Phrases, model: Seasons) -> str:
     fit = say.fit
     if len(fit.groups) > MOST_GROUPS:
-        return None
+        shared = "; ".join(_departures(say, season, *fit.groups) for season in fit.model.seasons)
+        return f"On average over the {len(fit.groups)} groups, {shared}."
     if fit.groups:
         told = (
             f"For {say.group(group)}, {_departures(say, fit.model.seasons[-1], group)}."
@@ -29,11 +30,12 @@ def seasons(say: Phrases, model: Seasons) -> str | None:
     return f"{text[0].upper()}{text[1:]}.{_trend(say, model)}"
 
 
-def _departures(say: Phrases, season: Season, group: str | None) -> str:
+def _departures(say: Phrases, season: Season, *groups: str | None) -> str:
     fit = say.fit
     named = dict(zip(fit.names, fit.values, strict=True))
-    own = (fit.problem.groups.within(figure, group) for figure in figures(season).values())
-    values, slopes = map(np.array, zip(*(gradient(each, {}, named, fit.names) for each in own), strict=True))
+    own = (fit.problem.groups.within(figure, group) for group in groups for figure in figures(season).values())
+    found = zip(*(gradient(each, {}, named, fit.names) for each in own), strict=True)
+    values, slopes = (np.mean(np.split(np.array(each), len(groups)), axis=0) for each in found)
     top, bottom, count = int(values.argmax()), int(values.argmin()), len(values)
     swing = slopes[[top]] - slopes[bottom]
     if not _is_clear(fit, swing, count * (count - 1) / 2):

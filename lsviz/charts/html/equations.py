@@ -76,7 +76,7 @@ def heading(study: Study) -> str:
     )
     lines = len(study.fit.groups) if study.fit else 0
     is_tall = lines > (1 if isinstance(model, Curve) else 2)  # The stack would crowd out the chart.
-    is_long = isinstance(model, Fourier) and model.trend
+    is_long = (isinstance(model, Fourier) and model.trend) or (study.fit and is_unreadable(study.fit))
     return "sentence" if is_opaque or is_long or is_tall or not study.axes else "both"
 
 

@@ -76,7 +76,7 @@ def coefficients(fit: Fit, tests: bool = False, with_button: bool = True, remark
     """
     if not fit.outcome.solution.converged:
         return Markup()
-    if len(fit.groups) >= MANY_GROUPS and not tests:
+    if (len(fit.groups) >= MANY_GROUPS or (fit.groups and fit.model.seasons)) and not tests:
         return join(
             [choice_of_errors(fit, with_button) if remarks or fit.allowance else None, *_by_group(fit)]
         )
@@ -127,16 +127,17 @@ def _by_season(fit: Fit) -> tuple[tuple[Estimate, ...], ...]:
 
 def _by_group(fit: Fit) -> Iterator[Markup]:
     """A row for each group, and then what they share. A cell has room for a value and its error."""
-    in_equation, others = as_in_equation(fit)
-    for title, estimates in (
-        (fit.spec.group, in_equation),
-        ("multiplied out", others),
-        ("derived", fit.quantities),
-    ):
+    titles, tables = (fit.spec.group, "multiplied out", "derived"), (*as_in_equation(fit), fit.quantities)
+    if fit.model.seasons:
+        titles, tables = ("season", "term", "derived"), _by_season(fit)
+    for title, estimates in zip(titles, tables, strict=True):
         cells = {(each.group, each.parameter): each for each in estimates}
         if names := list(dict.fromkeys(name for group, name in cells if group is not None)):
-            rows = ([group, *(stacked(cells.get((group, name))) for name in names)] for group in fit.groups)
-            yield grid([title, *names], rows, "lsviz-by-group")
+            rows = [[group, *(stacked(cells.get((group, name))) for name in names)] for group in fit.groups]
+            header = [title, *names]
+            if fit.model.seasons and len(names) > len(rows):  # Twelve months do not fit across.
+                header, *rows = map(list, zip(header, *rows, strict=True))
+            yield grid(header, rows, "lsviz-by-group")
         if shared := [estimate_cells(each)[:4] for each in estimates if each.group is None]:
             yield grid(["shared", *HEADER[1:4]], shared, "lsviz-estimates")
 

@@ -8,7 +8,7 @@ from lsviz.documents.commands.reshaping import Define
 from lsviz.documents.derived import Derived, sigma_name
 from lsviz.documents.shaping import MOST_FORMULAS
 from lsviz.documents.study import Study
-from lsviz.documents.table import is_blank
+from lsviz.documents.table import is_blank, is_date
 from lsviz.formulas.parse import quote
 from lsviz.spec import Uncertainty
 from lsviz.ui.panels.inputs import uncertainty_input
@@ -30,7 +30,8 @@ def show(study: Study) -> None:
         if usable:
             _remarks(study, usable)
     if len(formulas) < MOST_FORMULAS:
-        example = f"such as {quote(study.spec.y)}^2"
+        date = next((name for name, cells in study.columns.items() if is_date(cells)), None)
+        example = f"such as month({quote(date)})" if date else f"such as {quote(study.spec.y)}^2"
         control(st.text_input, "Add a column from a formula", Define(), "", placeholder=example)
     if sources := dict.fromkeys(source for each in made for source in each.sources):
         sigmas = dict(study.document.shaping.sigmas)

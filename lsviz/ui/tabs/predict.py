@@ -26,7 +26,7 @@ _PADDING, _PHONE_ROW, _ROW = 5, 56, 130  # In characters.
 def show(stage: Stage) -> None:
     fit, uses = stage.fit, {use.name: use for use in catalogue.offered(stage)}
     assert fit is not None
-    first = next((name for name, use in uses.items() if use.is_asked(stage, fit)), next(iter(uses)))
+    first = catalogue.likeliest(stage, fit).name
     with st.container(key="predict-bar", horizontal=True, vertical_alignment="center", gap="medium"):
         use = uses.get(_question(list(uses), first)) or uses[first]
         _switches(use, stage, fit)

@@ -1,10 +1,11 @@
-// Brings into view what a control has just added: its results beside the chart, and its settings under it.
+// Brings into view what a control has just added: its results beside the chart, its settings under it, and Predict's answer.
 
-import { find } from "../board/dom.js";
+import { closest, find } from "../board/dom.js";
 
 /** @import {App} from "./app.js" */
 
 const MARGIN = 8; // Pixels.
+const HIGHEST_TABS = 0.5; // Of the window, so that the chart stays in sight.
 const RESULTS = '.lsviz-others > *, :is([data-region="change"], [data-region="layers"]) > *';
 
 /** What it is about, whatever its numbers. @param {HTMLElement} part */
@@ -19,8 +20,25 @@ function scrollTo(parts, scroller) {
   scroller.scrollTop += Math.min(Math.max(below, 0), Math.min(...boxes.map((box) => box.top)) - top);
 }
 
+/** On a laptop, Predict opens at the foot of the window, with its answer out of sight. */
+function revealAnswers() {
+  const growth = new ResizeObserver(([{ target }]) => {
+    if (!target.querySelector(".st-key-answers")) return;
+    const page = find(document, '[data-testid="stMain"]');
+    const { top, bottom } = target.getBoundingClientRect();
+    page.scrollTop += Math.max(Math.min(bottom + MARGIN - page.clientHeight, top - HIGHEST_TABS * page.clientHeight), 0);
+  });
+  // The answer comes in pieces. It is followed until the user does something else.
+  for (const type of ["pointerdown", "wheel", "keydown"]) addEventListener(type, () => growth.disconnect(), { capture: true, passive: true });
+  addEventListener("click", (event) => {
+    const tabs = closest(event, ".stTabs :is([role=tab], button)")?.closest(".stTabs");
+    if (tabs) growth.observe(tabs);
+  }, true);
+}
+
 /** @param {App} app */
 export function revealAdditions(app) {
+  revealAnswers();
   const { board } = app;
   const aside = find(board.root, ".lsviz-aside");
   const results = () => [.../** @type {NodeListOf<HTMLElement>} */ (aside.querySelectorAll(RESULTS))];
