@@ -72,7 +72,12 @@ class Reader:
             is_between = before.kind in _ENDS_A_VALUE and after.kind in _STARTS_A_VALUE - {"_OPEN_BAR"}
             is_letter = piece.kind == "WORD" and piece.text in ("x", "X") and not self.vocabulary.matches("x")
             is_algebra = piece.glued and before.kind == "NUMBER"  # 2x sin(x)
-            if is_letter and is_between and not is_algebra and plain(before.text).lower() not in FUNCTION_WORDS:
+            if (
+                is_letter
+                and is_between
+                and not is_algebra
+                and plain(before.text).lower() not in FUNCTION_WORDS
+            ):
                 message = f"To multiply, write * in place of {piece.text}. For the x column, write *x*."
                 raise self._mistake(message, piece)
 

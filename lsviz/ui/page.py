@@ -112,15 +112,22 @@ def _teach(study: Study) -> None:
             draw([*asking.question(study, current().visitor.results), *layers.switches(study)])
 
 
+def _tabs_key(study: Study) -> str:
+    """New when runs or a blank table open, which brings the first tab to the front.
+
+    Setting the tab would not do: the browser's echo of the one before can pass for a choice.
+    """
+    opened = "runs" if study.document.shaping.runs else None if study.shown.size else "blank"
+    before, count = st.session_state.get("opened in tabs", (None, 0))
+    count += opened not in (None, before)
+    st.session_state["opened in tabs"] = opened, count
+    return f"tab {count}"
+
+
 def _tabs(stage: Stage) -> None:
-    is_empty = not stage.study.shown.size
-    if is_empty and not st.session_state.get("was empty"):  # A blank table has opened, to be typed in.
-        st.session_state["tab"] = "Table"
-    st.session_state["was empty"] = is_empty
     tabs = runs.tab(stage) | _TABS
-    for (title, fill), tab in zip(
-        tabs.items(), st.tabs(list(tabs), key="tab", on_change="rerun"), strict=True
-    ):
+    drawn = st.tabs(list(tabs), key=_tabs_key(stage.study), on_change="rerun")
+    for (title, fill), tab in zip(tabs.items(), drawn, strict=True):
         if tab.open:
             with tab:
                 if title in ("Table", "Runs") or stage.fit:

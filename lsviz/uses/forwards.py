@@ -75,9 +75,7 @@ def predictions(fit: DiagnosedFit, rows: Columns, rivals: Sequence[Fit] = ()) ->
     titles = [y_name, "one new value (95%)", "their average (95%)", *["equally good models"] * bool(rivals)]
     remarks = [Remark("This fit has no error estimates, so there are no intervals.")]
     if band.low is not None:
-        which = (
-            "One new value has the wider, prediction interval. The average of many has the confidence interval."
-        )
+        which = "The prediction interval is for one new value; the confidence interval, for their average."
         remarks = [Remark(which), *warnings(fit, bool(beyond.any()))]
     full: list[list[Cell]] = [
         [*(c[i] if c.dtype == float else cell_text(c, i) for c in rows.values()), *values, notes[i]]

@@ -33,7 +33,9 @@ def seasons(say: Phrases, model: Seasons) -> str:
 def _departures(say: Phrases, season: Season, *groups: str | None) -> str:
     fit = say.fit
     named = dict(zip(fit.names, fit.values, strict=True))
-    own = (fit.problem.groups.within(figure, group) for group in groups for figure in figures(season).values())
+    own = (
+        fit.problem.groups.within(figure, group) for group in groups for figure in figures(season).values()
+    )
     found = zip(*(gradient(each, {}, named, fit.names) for each in own), strict=True)
     values, slopes = (np.mean(np.split(np.array(each), len(groups)), axis=0) for each in found)
     top, bottom, count = int(values.argmax()), int(values.argmin()), len(values)

@@ -127,10 +127,9 @@ def _by_season(fit: Fit) -> tuple[tuple[Estimate, ...], ...]:
 
 def _by_group(fit: Fit) -> Iterator[Markup]:
     """A row for each group, and then what they share. A cell has room for a value and its error."""
-    titles, tables = (fit.spec.group, "multiplied out", "derived"), (*as_in_equation(fit), fit.quantities)
-    if fit.model.seasons:
-        titles, tables = ("season", "term", "derived"), _by_season(fit)
-    for title, estimates in zip(titles, tables, strict=True):
+    titles = ("season", "term") if fit.model.seasons else (fit.spec.group, "multiplied out")
+    tables = _by_season(fit) if fit.model.seasons else (*as_in_equation(fit), fit.quantities)
+    for title, estimates in zip((*titles, "derived"), tables, strict=True):
         cells = {(each.group, each.parameter): each for each in estimates}
         if names := list(dict.fromkeys(name for group, name in cells if group is not None)):
             rows = [[group, *(stacked(cells.get((group, name))) for name in names)] for group in fit.groups]

@@ -24,14 +24,8 @@ _FITTING = "Fitting the runs"
 
 
 def tab(stage: Stage) -> dict[str, Callable[[Stage], None]]:
-    """Nothing unless there are runs or many groups. It opens when runs do."""
-    has_tab, has_runs = runs_of(stage.study) is not None, bool(stage.study.document.shaping.runs)
-    if has_runs and not st.session_state.get("had runs"):
-        st.session_state["tab"] = TITLE
-    elif not has_tab and st.session_state.get("tab") == TITLE:
-        st.session_state["tab"] = "Table"
-    st.session_state["had runs"] = has_runs
-    return {TITLE: show} if has_tab else {}
+    """Nothing unless there are runs or many groups."""
+    return {} if runs_of(stage.study) is None else {TITLE: show}
 
 
 def show(stage: Stage) -> None:
