@@ -56,14 +56,14 @@ class Reader:
         settled = self.vocabulary.settle(names + quoted, self.aliases, self.response)
         inputs = {name for name, columns in settled.items() if columns[0] not in self.response}
         pieces = _split(pieces, settled.__contains__, inputs.__contains__)
+        if not self.allows_parameters:
+            self._refuse_x_as_times(pieces)
         terms = [self._term(piece, following, settled) for piece, following in _with_following(pieces)]
         for word, bracket, inside, end in zip(terms, terms[1:], terms[2:], terms[3:], strict=False):
             # Nobody multiplies two columns as season(Date).
             is_call = (word.piece.kind, bracket.kind, end.kind) == ("WORD", "_OPEN", "_CLOSE")
             if is_call and isinstance(word.meaning, Column) and isinstance(inside.meaning, Column):
                 self._refuse_unknown_function(word.piece, bracket.piece, is_column=True)
-        if not self.allows_parameters:
-            self._refuse_x_as_times(pieces)
         return terms
 
     def _refuse_x_as_times(self, pieces: list[Piece]) -> None:
@@ -71,15 +71,12 @@ class Reader:
         for before, piece, after in zip(pieces, pieces[1:], pieces[2:], strict=False):
             is_between = before.kind in _ENDS_A_VALUE and after.kind in _STARTS_A_VALUE - {"_OPEN_BAR"}
             is_letter = piece.kind == "WORD" and piece.text in ("x", "X") and not self.vocabulary.matches("x")
-            is_algebra = piece.glued and before.kind == "NUMBER"  # 2x sin(x)
-            if (
-                is_letter
-                and is_between
-                and not is_algebra
-                and plain(before.text).lower() not in FUNCTION_WORDS
-            ):
-                message = f"To multiply, write * in place of {piece.text}. For the x column, write *x*."
-                raise self._mistake(message, piece)
+            is_algebra = (piece.glued and before.kind == "NUMBER") or plain(
+                before.text
+            ).lower() in FUNCTION_WORDS
+            if is_letter and is_between and not is_algebra:  # As in 2x sin(x), and sin x cos x.
+                as_column = " For the x column, write *x*." * ("x" in self.aliases)
+                raise self._mistake(f"To multiply, write * in place of {piece.text}.{as_column}", piece)
 
     def _may_be_column(self, name: str) -> bool:
         is_alias = name in self.aliases or squeeze(name).lower() in self.aliases

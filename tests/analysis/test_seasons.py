@@ -1,5 +1,7 @@
 """Seasons against statsmodels, and where they are offered."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ from scipy.optimize import curve_fit
 import lsviz
 from lsviz.analysis.fit_columns import fit_columns
 from lsviz.analysis.sentences.meaning import meaning
+from lsviz.charts.html.readout import coefficients
 from lsviz.spec import Seasons
 from tests.analysis.sales import design, monthly
 
@@ -110,3 +113,13 @@ def test_a_column_of_months_leads_to_seasons_and_one_of_regions_to_groups():
     assert lsviz.fit(table.assign(Name=table.Month.dt.month_name())).notes[0].code == "seasons"
     both = pd.concat([table.assign(Region="north"), table.assign(Region="south", Sales=9 * table.Sales)])
     assert lsviz.fit(both).notes[0].cure.spec.group == "Region"
+
+
+def test_many_groups_are_told_on_average_and_listed_by_season():
+    shops = {name: monthly(seed=seed).assign(Shop=name) for seed, name in enumerate("abcd")}
+    fit = lsviz.fit(pd.concat(shops.values()), "compound seasons", group="Shop")
+    mays = [sm.OLS(np.log(each.Sales), design(each.Month)).fit().params.iloc[6] for each in shops.values()]
+    assert meaning(fit).startswith(
+        f"On average over the 4 groups, May is {np.expm1(np.mean(mays)):.0%} above"
+    )
+    assert re.sub("<[^>]*>", " ", str(coefficients(fit))).split()[:6] == ["season", *"abcd", "January,"]

@@ -12,6 +12,7 @@ import pytest
 from scipy import optimize, stats
 
 from lsviz.cells.plate import WELLS
+from lsviz.charts.pictures.finishing import marker_key
 from lsviz.charts.stage import Stage
 from lsviz.cli import main
 from lsviz.documents import storage
@@ -154,6 +155,7 @@ def test_the_results_reach_every_export(tmp_path, capsys):
     book = openpyxl.load_workbook(io.BytesIO(FORMATS[".xlsx"].make(solved)))
     assert book["Samples"]["F2"].value == pytest.approx(expected)
     assert {"Standards", "Lack of fit"} <= set(book.sheetnames)
+    assert book.active.title == "Samples"
     assert "<h2>Samples</h2>" in FORMATS[".html"].make(solved).decode()
     assert "not a standard" in FORMATS[".csv"].make(solved).decode()
     (tmp_path / "plate.lsviz").write_bytes(storage.to_file(document))
@@ -295,3 +297,15 @@ def test_too_few_standards_give_no_concentration():
 def test_a_series_marked_from_the_wrong_end_is_questioned():
     solved = study(opened(FILE, MarkStandards("H1:A2", "1000"), QUICK, MARKS[2]))
     assert "from the other end" in kept_answers(Stage(solved))[0].html
+
+
+def test_a_sample_outside_the_standards_is_exported_with_its_limit():
+    limits = [row["out of range"] for row in table(five_parameters()[0])]
+    assert limits == [None, None, "> 10,000", "< 156.2", None, None, None, None]
+
+
+def test_wells_that_are_not_drawn_get_no_key_to_hollow_points():
+    assert marker_key(study(opened(FILE, *MARKS, QUICK))) == []
+    assert marker_key(study(opened(FILE, *MARKS, QUICK, LeaveOutWells("A1")))) == [
+        "Hollow points were not fitted."
+    ]

@@ -89,3 +89,16 @@ def test_x_and_y_mean_the_columns_that_had_those_parts_then(name, typed, kept):
     assert document.shaping.formulas == (kept,)
     made = document.new_columns()[0].name
     assert_array_equal(study(ChooseY(made).apply(document)).columns[made], study(document).columns[made])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("cost x 2", r"write \* in place of x"),
+        ("average(cost)", "Did you mean mean"),
+        ("sold*2", "Did you mean.*Units sold"),
+    ],
+)
+def test_a_spreadsheets_habits_are_met_with_the_right_spelling(text, words):
+    with pytest.raises(lsviz.LsvizError, match=words):
+        Shaping((text,)).widened({"cost": np.ones(3), "Units sold in the week": np.ones(3)})

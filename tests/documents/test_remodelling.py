@@ -1,12 +1,15 @@
 import numpy as np
 import pytest
 
+from lsviz.controls import model
 from lsviz.documents.commands.remodelling import Adjust, Remodel
-from lsviz.documents.document import changed
+from lsviz.documents.document import Document, changed
 from lsviz.documents.study import study
+from lsviz.documents.table import Table
 from lsviz.errors import LsvizError
 from lsviz.examples import example
-from lsviz.spec import Constraint, Curve, Options, Polynomial
+from lsviz.models.peaks import PROPOSED
+from lsviz.spec import Constraint, Curve, Options, Polynomial, Spec
 
 CARS = example("Stopping distance")
 QUADRATIC = Remodel(Polynomial(2)).apply(CARS)
@@ -39,3 +42,18 @@ def test_fixed_values_and_options_outlast_a_slider_and_another_kind_of_model():
     held = changed(held, "spec.options", Options(ridge=2, x_min=5))
     assert Adjust("Polynomial", "degree", 3).apply(held) == changed(held, "spec.model", Polynomial(3))
     assert Remodel(Curve("power")).apply(held).spec == changed(held.spec, "model", Curve("power"))
+
+
+@pytest.mark.parametrize(
+    ("name", "x", "curve"),
+    [
+        ("Raman shift (cm-1)", np.linspace(300, 900, 12), PROPOSED),
+        ("2Theta", np.linspace(10, 80, 12), PROPOSED),
+        ("conc (nM)", np.geomspace(0.1, 1e4, 12), Curve("dose-response")),
+        ("conc (nM)", np.linspace(1, 9, 12), Curve("exponential growth")),
+        ("length", np.geomspace(0.1, 1e4, 12), Curve("exponential growth")),
+    ],
+)
+def test_curve_opens_on_the_one_that_the_x_calls_for(name, x, curve):
+    document = Document(Table("data", {name: x, "y": np.arange(12.0)}, {}), Spec((name,), "y"))
+    assert model.parts(study(document))[0].commands["Curve"].value == curve

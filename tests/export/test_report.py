@@ -16,6 +16,7 @@ from lsviz.examples import example
 from lsviz.export.files import FORMATS
 from lsviz.export.method import paragraph
 from tests.export.cases import CASES, TABLE, case, studied
+from tests.peaks.test_peaks_in_a_session import FOUR
 
 
 def words(solved):
@@ -103,3 +104,9 @@ def test_the_chart_has_the_figures_limits_box_and_labels():
     assert all(
         part in page for part in (",24.5]", "slope = 3.9 ± 0.4 ft/mph", "skid", "1 point outside the axes.")
     )
+
+
+def test_the_report_numbers_the_peaks_and_leaves_their_long_equation_for_later():
+    page = html.unescape(FORMATS[".html"].make(study(FOUR)).decode().partition("</main>")[0])
+    assert all(f'"text":"{number}"' in page.replace('": "', '":"') for number in (1, 2, 3, 4))
+    assert page.index("<h2>Peaks</h2>") < page.index("<h2>Equation</h2>") < page.index('class="equation')

@@ -126,3 +126,11 @@ def test_a_spectrum_under_a_line_is_offered_peaks():
 def test_refusals(model, words):
     with pytest.raises(lsviz.LsvizError, match=words):
         _ = lsviz.fit(raman(), model).peaks
+
+
+def test_narrow_lines_of_unequal_height_are_offered_peaks_and_not_called_outliers():
+    x = np.linspace(10, 80, 3500)
+    lines = zip([9000, 1500, 1100, 900], [26.6, 36.5, 50.1, 60], strict=True)
+    counts = 100 + sum(height * np.exp(-0.5 * ((x - at) / 0.08) ** 2) for height, at in lines)
+    fit = lsviz.fit(pd.DataFrame({"angle": x, "counts": np.random.default_rng(0).poisson(counts)}))
+    assert next(note.cure.label for note in fit.notes if note.cure) == "Find the peaks"

@@ -330,3 +330,15 @@ def test_many_groups_get_a_row_each_and_too_many_become_runs():
     long = changed(long, "shaping.formulas", ("each = value*2",))
     with pytest.raises(LsvizError, match="at most 500 runs"):
         ChooseGroup("each").apply(long)
+
+
+def test_long_names_are_shortened_on_the_page_and_a_lone_failure_is_named():
+    files = {
+        f"2026-03-04 batch of dye {name}": text for name, text in (FILES | {"9C.csv": "t,y\n1,2\n"}).items()
+    }
+    document = changed(dropped(files).document, "spec.model", DECAY)
+    assert document.table.name.startswith("2026-03-04 batch of dye, ")
+    (answer,) = kept_answers(Stage(study(document)))
+    assert (answer.shown[1][0], answer.full[1][0]) == ("…9C", "2026-03-04 batch of dye 9C")
+    assert answer.remarks[0].text.startswith("1 of 4 could not be fitted: …9C. ")
+    assert OpenResults().apply(document).table.name.endswith("without 1 failed run")

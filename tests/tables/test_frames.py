@@ -71,6 +71,10 @@ def test_names_become_distinct_text_and_floats_are_not_copied():
         ("x,t,b\n,5,.1\n,7,.2\n,8,.4", ("t", "b")),
         ("time,day,b\n,2024-01-01,.1\n,2024-01-02,.2\n,2024-01-03,.4", ("day", "b")),
         ("height,span\n150,148\n162,165\n149,151", ("height", "span")),
+        ("area,rooms,Price\n90,3,200\n60,2,150\n120,5,260", ("area", "Price")),
+        ("TV,Radio,Sales\n9,3,20\n6,2,15\n12,5,26", ("TV", "Sales")),
+        ("day,visits,price\n2024-01-01,3,20\n2024-01-02,2,15\n2024-01-03,5,26", ("day", "visits")),
+        ("load,stretch,solder\n9,3,20\n6,2,15\n12,5,26", ("load", "stretch")),
     ],
 )
 def test_default_roles(text, roles):

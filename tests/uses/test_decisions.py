@@ -12,6 +12,7 @@ from scipy import optimize, stats
 
 from lsviz.analysis.decisions.drivers import drivers
 from lsviz.analysis.decisions.flips import flips
+from lsviz.analysis.sentences.meaning import meaning
 from lsviz.charts.board import board
 from lsviz.charts.stage import Stage
 from lsviz.charts.views.sliding import readout
@@ -371,6 +372,29 @@ def test_one_click_adds_the_other_columns_that_can_explain():
     two = changed(document, "spec.x", ("area", "age"))
     [button] = add_the_rest(study(two))
     assert button.command.apply(two).spec.x == ("area", "age", "rooms", "town")
+
+
+def test_a_wide_table_of_cases_is_offered_the_rest_at_once_and_a_series_is_not():
+    wide = houses() | {"floors": np.arange(80.0) % 3}
+    assert add_the_rest(study(changed(work(wide), "spec.x", ("area",))))
+    assert not add_the_rest(study(changed(work(wide | {"area": np.arange(80.0)}), "spec.x", ("area",))))
+
+
+def test_the_sentence_names_a_text_column_that_matters():
+    assert meaning(study(work(houses())).fit).endswith("and town.")
+    assert "town" not in meaning(study(work(houses() | {"town": ["Ayr", "Bude"] * 40})).fit)
+
+
+@pytest.mark.parametrize("name", ["Unit price (£)", "price", "price = list - rebate", "sin"])
+def test_the_example_for_best_x_works_as_it_stands(name):
+    document = work({name: hump()["x"], "y": 100 - 9 * hump()["x"]})
+    typed = optimising.example(study(document).fit)
+    assert best(document, of=typed).best[0].x == pytest.approx(100 / 18)
+
+
+def test_the_letter_x_as_times_is_not_taken_for_the_x_column():
+    with pytest.raises(LsvizError, match=r"write \* in place of x"):
+        best(work({"price": hump()["x"], "y": hump()["y"]}), of="price x fitted")
 
 
 def test_past_two_x_the_ranking_is_kept_until_it_is_turned_down():

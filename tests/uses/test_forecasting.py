@@ -28,9 +28,9 @@ from lsviz.documents.table import Table
 from lsviz.export import summary
 from lsviz.export.files import FORMATS
 from lsviz.player.player import Player
-from lsviz.spec import Fourier, Seasons, Spec
+from lsviz.spec import Fourier, Line, Seasons, Spec
 from lsviz.tables import to_columns
-from lsviz.uses.catalogue import kept_answers
+from lsviz.uses.catalogue import kept_answers, likeliest
 from tests.analysis.sales import monthly
 from tests.export.office import recalculate
 
@@ -160,3 +160,8 @@ def test_a_mean_is_of_the_rows_in_the_table_and_survives_sharing():
         np.testing.assert_allclose(study(each).fit.observed, kept / kept.mean())
     circular = changed(document, "shaping.filters", (Filter("share", low=1),))
     assert "cannot be filtered itself" in str(study(circular).problem)
+
+
+def test_predict_opens_on_the_forecast_for_seasons_alone():
+    stages = [Stage(study(each)) for each in (PLAIN, changed(PLAIN, "spec.model", Line()))]
+    assert [likeliest(stage, stage.fit).name == "Forecast" for stage in stages] == [True, False]
