@@ -85,6 +85,15 @@ def test_nothing_is_said_to_halve_or_peak_that_does_not():
     assert "dips where t is about 9" in sentence(X, -np.exp(-((X - 9) ** 2) / 8), "gaussian")
 
 
+def test_peaks_are_counted_and_the_largest_is_placed():
+    x = np.linspace(0, 20, 101)
+    y = np.exp(-((x - 5) ** 2)) + 3 * np.exp(-((x - 14) ** 2))
+    said = sentence(x, y, "2 gaussian peaks")
+    assert said.startswith(
+        "The curve of mass has 2 peaks. The largest, with 75% of the area, is where t is about 14"
+    )
+
+
 @pytest.mark.parametrize("name", CURVES)
 def test_every_named_curve_has_its_own_sentence(name):
     x, _, y, _ = draw(name, 0)

@@ -23,6 +23,22 @@ FRAMES = 44
 ASSETS = ROOT / "assets"
 
 
+def picture(part):
+    return Image.open(io.BytesIO(part.screenshot())).convert("RGB")
+
+
+def scrolled(app, by):
+    """Two views joined, since the chart would grow with a taller window."""
+    main, views = app.page.get_by_test_id("stMain"), []
+    for top in (0, by):
+        moved = round(main.evaluate("(main, top) => (main.scrollTo(0, top), main.scrollTop)", top))
+        views.append(picture(main))
+    whole = Image.new("RGB", (views[0].width, views[0].height + moved))
+    whole.paste(views[1], (0, moved))
+    whole.paste(views[0])
+    return whole
+
+
 def record_drag(app):
     x, y = app.pixel(24, 120)
     app.page.mouse.move(x, y)
@@ -35,7 +51,7 @@ def record_drag(app):
             y + 320 * math.sin(turn) ** 2 * (turn <= math.pi),
         )
         app.page.wait_for_timeout(80)
-        frames.append(Image.open(io.BytesIO(app.page.screenshot())).convert("RGB"))
+        frames.append(picture(app.page))
     app.page.keyboard.press("Escape")
     app.page.mouse.up()
     palette = frames[10].quantize(255)  # One for all frames, so that only what moves is stored.
@@ -58,8 +74,10 @@ def guessing_class(app):
     app.upload("class.lsviz", guess_then_say()).click("Teach").click("Start a class")
     url = re.sub(r"//[\d.]+", "//127.0.0.1", app.page.locator(JOIN).get_attribute("href"))
     app.click("Put away")
-    for by in (-60, -35, -15, 10, 25, 45):
-        Student(app.page.context.browser.new_page(**PHONE)).open(url).guess(by)
+    for left, right in ((40, -95), (55, -70), (25, -50), (65, -110), (15, -75), (50, -40)):
+        student = Student(app.page.context.browser.new_page(**PHONE)).open(url)
+        student.guess(left)
+        student.guess(right, handle=1)
     expect(app.region("layers")).to_contain_text("6 of 6")
 
 
@@ -76,11 +94,11 @@ def runs(app):
     ]
     app.click("File").page.locator('[data-testid="stSidebar"] input[type=file]').set_input_files(files)
     expect(app.page.locator(".lsviz-runs tbody th")).to_have_count(len(files))
-    app.settle().click("Curve").page.locator(".lsviz-runs").scroll_into_view_if_needed()
+    app.settle().click("Curve").page.locator(".lsviz-runs").get_by_role("button", name="rate").wait_for()
 
 
 def peaks(app):
-    app.upload("raman.csv", raman().to_csv(index=False)).click("Find the peaks")
+    app.upload("raman.csv", raman().round(1).to_csv(index=False)).click("Find the peaks")
 
 
 def plate(app):
@@ -104,6 +122,7 @@ def drivers(app):
 
 STILLS = {scene.__name__: scene for scene in (plane, guess, present, runs, peaks, plate, forecast, drivers)}
 STILLS["class"] = guessing_class
+BELOW = {"runs": 440, "plate": 400, "forecast": 235, "drivers": 305}  # Pixels of answer under the window.
 
 if __name__ == "__main__":
     with Server() as server, sync_playwright() as playwright:
@@ -117,5 +136,5 @@ if __name__ == "__main__":
                 STILLS[name](app)
                 app.page.mouse.move(0, 0)
                 app.page.wait_for_timeout(1_000)  # For the notes, which follow the fit.
-                still = Image.open(io.BytesIO(app.page.screenshot())).convert("RGB")
+                still = scrolled(app, BELOW[name]) if name in BELOW else picture(app.page)
                 still.quantize(255, Image.Quantize.FASTOCTREE).save(ASSETS / f"{name}.png", optimize=True)

@@ -20,8 +20,8 @@ class Student(App):
         self.page.wait_for_selector('[data-lsviz="ready"] .lsviz-board[aria-busy="false"]', timeout=90_000)
         return self
 
-    def guess(self, by):
-        box = self.page.locator('[data-handle="curve/0"]').first.bounding_box()
+    def guess(self, by, handle=0):
+        box = self.page.locator(f'[data-handle="curve/{handle}"]').first.bounding_box()
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         self.drag((x, y), (x, y + by))
 

@@ -14,7 +14,7 @@ def peaks(say: Phrases) -> str | None:
     kinds = (counted(count, word) for count, word in ((ups, "peak"), (len(rows) - ups, "dip")) if count)
     largest = max(rows, key=lambda peak: abs(peak.area.value or 0.0))
     where = f"where {say.bare(say.fit.spec.x[0])} is {say.places([largest.centre])}"
-    start = f"The fitted {say.y} has {' and '.join(kinds)}"
+    start = f"The curve of {say.y} has {' and '.join(kinds)}"
     if largest.share is None:
         return f"{start}, {where}."
     return f"{start}. The largest, with {largest.share.value or 0:.0f}% of the area, is {where}."
