@@ -24,6 +24,7 @@ TOPICS = (
     "features",
     "uploading",
     "command",
+    "jobs",
     "crowd",
     "classroom",
     "queueing",
