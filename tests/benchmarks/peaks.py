@@ -145,4 +145,4 @@ def run(field):
     yield many("gaussian", MANY_SEEDS[:1], 20_000)
     yield from map(clicking, (2_000, 20_000))
     yield proposing(5, MERGED_SEEDS[:10])
-    yield proposing(20, MANY_SEEDS)
+    yield proposing(20, MERGED_SEEDS[-10:])

@@ -69,6 +69,12 @@ def test_the_number_shape_baseline_and_direction_are_proposed(sign):
     assert (sign * fit.peaks.height > 0).all()
 
 
+@pytest.mark.parametrize(("seed", "shape"), [(5001, "lorentzian"), (5002, "gaussian")])
+def test_a_crowded_spectrum_is_proposed_no_richer_a_shape_or_baseline_than_it_has(seed, shape):
+    x, y, *_ = spectrum(seed, shape)
+    assert lsviz.fit({"x": x, "y": y}, "peaks").spec.model == Peaks(20, shape, 1)
+
+
 def test_lines_of_another_shape_are_not_proposed_as_many():
     x = np.linspace(0, 100, 500)
     lines = sum(area * voigt_profile(x - at, 1, 0.7) for area, at in [(3e5, 20), (1e5, 45), (2e5, 80)])

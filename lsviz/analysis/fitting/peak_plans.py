@@ -115,6 +115,9 @@ def _choice(model: Peaks, finder: "_Finder", tick: Tick) -> Peaks:
         attempt("pseudo-voigt", degree, sign, tried[best()][1].peaks)
     for other in (0, 2, 3) if model.baseline is None else ():
         attempt(best()[0], other, sign, tried[best()][1].peaks)
+    if best() not in [(shape, degree, sign) for shape in (first, *others)]:
+        for shape in (first, *others):  # The winner may only have got the peaks out of a poor place.
+            attempt(shape, degree, sign, tried[best()][1].peaks)
     if model.count is None:
         (_, degree, _), rich = best(), tried[best()][1]
         trace = finder.trace(model.shape or "pseudo-voigt", degree, sign)
