@@ -24,9 +24,6 @@ def switch() -> None:
         required=True,
         label_visibility="collapsed",
     )
-    if visitor.lesson not in (None, st.session_state.get("lesson open")):
-        st.session_state.tab = LESSONS[visitor.lesson or 0].tab
-    st.session_state["lesson open"] = visitor.lesson
 
 
 def show(study: Study) -> None:

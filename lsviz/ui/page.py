@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from lsviz.charts.stage import Stage
 from lsviz.controls import asking, layers, sliders
 from lsviz.documents.study import Study
+from lsviz.lessons import LESSONS
 from lsviz.session.commands import SearchAgain
 from lsviz.session.jobs import CancelledSearch
 from lsviz.ui import classroom, header, learn, present, scenes
@@ -112,21 +113,25 @@ def _teach(study: Study) -> None:
             draw([*asking.question(study, current().visitor.results), *layers.switches(study)])
 
 
-def _tabs_key(study: Study) -> str:
-    """New when runs or a blank table open, which brings the first tab to the front.
+def _front_tab(study: Study) -> tuple[str, str | None]:
+    """A key that is new when a lesson, runs or a blank table open, and the tab that then comes to the front.
 
     Setting the tab would not do: the browser's echo of the one before can pass for a choice.
     """
+    lesson = current().visitor.lesson
     opened = "runs" if study.document.shaping.runs else None if study.shown.size else "blank"
-    before, count = st.session_state.get("opened in tabs", (None, 0))
-    count += opened not in (None, before)
-    st.session_state["opened in tabs"] = opened, count
-    return f"tab {count}"
+    opened = opened if lesson is None else f"lesson {lesson}"
+    before, count, title = st.session_state.get("opened in tabs", (None, 0, None))
+    if opened not in (None, before):
+        count, title = count + 1, None if lesson is None else LESSONS[lesson].tab
+    st.session_state["opened in tabs"] = opened, count, title
+    return f"tab {count}", title
 
 
 def _tabs(stage: Stage) -> None:
     tabs = runs.tab(stage) | _TABS
-    drawn = st.tabs(list(tabs), key=_tabs_key(stage.study), on_change="rerun")
+    key, front = _front_tab(stage.study)
+    drawn = st.tabs(list(tabs), default=front, key=key, on_change="rerun")
     for (title, fill), tab in zip(tabs.items(), drawn, strict=True):
         if tab.open:
             with tab:
