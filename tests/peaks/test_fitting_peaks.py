@@ -7,13 +7,17 @@ from numpy.testing import assert_allclose
 from scipy.special import voigt_profile
 
 import lsviz
-from lsviz.spec import Peaks
+from lsviz.analysis.fit_columns import fit_columns
+from lsviz.analysis.notes.spectra import calls_for_peaks
+from lsviz.spec import Peaks, Spec
+from lsviz.tables import to_columns
 from tests.analysis.nist import NONLINEAR
 from tests.benchmarks.peaks import PEERS, by_lmfit, spectrum
 from tests.peaks.spectra import CENTRES, raman
 from tests.solver.search.problems import generated
 
 GAUSS = [problem for problem in NONLINEAR if str(problem).startswith("Gauss")]
+LINE = Spec(("x",), "y")
 
 
 @pytest.mark.parametrize("problem", GAUSS, ids=str)
@@ -126,6 +130,15 @@ def test_runs_keep_their_direction_and_tell_of_another_number_of_peaks():
 
 def test_a_spectrum_under_a_line_is_offered_peaks():
     assert "Find the peaks" in [note.cure.label for note in lsviz.fit(raman()).notes if note.cure]
+
+
+def test_the_scatter_of_replicates_is_not_taken_for_peaks_in_any_order_of_rows():
+    (decay,) = (problem.table for problem in NONLINEAR if str(problem) == "Chwirut1")
+    for seed in range(20):
+        assert not calls_for_peaks(fit_columns(to_columns(decay.sample(frac=1, random_state=seed)), LINE))
+    assert calls_for_peaks(
+        fit_columns(to_columns(pd.concat([raman()] * 3).set_axis(["x", "y"], axis=1)), LINE)
+    )
 
 
 @pytest.mark.parametrize(("model", "words"), [("21 peaks", "from 1 to 20"), ("line", "no table of peaks")])

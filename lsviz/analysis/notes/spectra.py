@@ -42,8 +42,9 @@ def calls_for_peaks(fit: Fit) -> bool:
         return False
     if (isinstance(model, Curve) and CURVES[model.name].peaks[0]) or subject_of_x(fit) == "spectrum":
         return True
-    order = np.argsort(x.values)
-    return any(_stand_out(x.values[order], fit.observed[order], *look) for look in _LOOKS)
+    places, at, counts = np.unique(x.values, return_inverse=True, return_counts=True)
+    means = np.bincount(at, fit.observed) / counts  # Or the scatter of replicates would pass for peaks.
+    return places.size >= _FEWEST_ROWS and any(_stand_out(places, means, *look) for look in _LOOKS)
 
 
 def _stand_out(x: Vector, y: Vector, strips: int, lopsided: float, level: float) -> bool:

@@ -263,5 +263,5 @@ class Fit(Estimates):
         predictors = self.problem.sample.predictors
         if len(predictors) != 1:
             return float(np.median(sigma))
-        order = np.argsort(predictors[0].values)
+        order = np.argsort(predictors[0].values, kind="stable")
         return np.interp(variables[predictors[0].name], predictors[0].values[order], sigma[order])
