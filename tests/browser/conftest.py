@@ -7,6 +7,9 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.driver import App, Server, find_browser, launch
 
+# A page lives for seconds and has no core to spare, so work on other threads costs more than it saves.
+_SHORT_LIVED = "--js-flags=--no-script-streaming --max-optimized-bytecode-size=0 --single-threaded-gc"
+
 
 @pytest.fixture(scope="session")
 def playwright():
@@ -19,7 +22,8 @@ def playwright():
 @pytest.fixture(scope="session")
 def browser(playwright):
     # The same engine with no window to build for each visitor, which takes a quarter off these tests.
-    return launch(playwright, "--process-per-site", program=shutil.which("chromium-headless-shell"))
+    shell = shutil.which("chromium-headless-shell")
+    return launch(playwright, "--process-per-site", _SHORT_LIVED, program=shell)
 
 
 @pytest.fixture(scope="session")
