@@ -6,8 +6,8 @@ from typing import Any, Unpack
 import pandas as pd
 from pandas.api.typing import DataFrameGroupBy
 
-from lsviz.analysis.runs.solving import Run, check_count, fit_runs
-from lsviz.analysis.runs.summary import Row, Summary, row_of, with_odd_forms_noted
+from lsviz.analysis.runs.solving import Run, check_count, common_origins, fit_runs
+from lsviz.analysis.runs.summary import Row, Summary, clock_remarks, row_of, with_odd_forms_noted
 from lsviz.arrays import Columns, Progress
 from lsviz.documents.commands.runs import ShareAmongRuns
 from lsviz.documents.numbering import with_row_numbers
@@ -56,7 +56,9 @@ def fit_each(
     index = pd.Index(list(tables))
     frame = pd.DataFrame([summary.cells(row)[1:-1] for row in rows], index, header[:-1], dtype=float)
     frame[header[-3]] = frame[header[-3]].astype("Int64")
-    frame[header[-1]] = [row.note for row in rows]
+    dates = common_origins([Run(each.columns) for each in read]).dates
+    clock = " ".join(clock_remarks({name: scale for name, scale in dates.items() if name in spec.x}))
+    frame[header[-1]] = [f"{clock if row.values else ''} {row.note}".strip() for row in rows]
     return frame.rename_axis(title) if index.nlevels == 1 else frame
 
 

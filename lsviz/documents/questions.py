@@ -15,6 +15,7 @@ from lsviz.arrays import Columns, Vector
 from lsviz.documents.table import is_blank, is_text
 from lsviz.errors import LsvizError
 from lsviz.typed import UNSETTLED, Entry, ReadOptions, read_entries
+from lsviz.typed.commas import at_commas
 
 MOST_ROWS = 10_000
 _MOST_CHARACTERS = 2_000_000
@@ -29,10 +30,6 @@ _ZERO_LED = re.compile(r"\d 0\d\d(?!\d)")  # Nobody writes 000 or 050 as a numbe
 _GROUPED = re.compile(r"[-+−]?\d{1,3}(?: \d{3}){1,2}(?:[.,]\d+)?")
 # 40 500 and 250 500, but not 512 520 515. Readings are averaged, so a wrong split would go unseen.
 _PERHAPS_GROUPED = re.compile(r"(?<![\d.,])\d\d? \d{3}(?!\d)|^[-+−]?\d{3} \d{3}(?:[.,]\d+)?$")
-
-_LISTED = re.compile(r"[-+−]?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?")
-_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3}(?:\.\d+)?")
-_DECIMAL_COMMA = re.compile(r"[-+−]?(\d+|\d{1,3}\.\d{3}),(\d+)(?:[eE][-+]?\d+)?")
 
 _Sample = tuple[str, str, list[str]]  # Its place, its name and its cells.
 
@@ -189,24 +186,7 @@ def _listed(line: Entry, cells: list[str], style: ReadOptions) -> list[str]:
     """Where no tab or semicolon sets the numbers apart, a comma may."""
     if "\t" in line.text or ";" in line.text:
         return cells
-    return [part for cell in cells for part in _at_commas(Entry(line.place, cell), style)]
-
-
-def _at_commas(cell: Entry, style: ReadOptions) -> list[str]:
-    """The table's decimal mark says whether 10,20 is one number or two. If it cannot, the user must."""
-    text, parts = cell.text, cell.text.split(",")
-    if len(parts) == 1 or not all(map(_LISTED.fullmatch, parts)):
-        return [text]
-    decimal, grouped = _DECIMAL_COMMA.fullmatch(text), _THOUSANDS.fullmatch(text)
-    if decimal and style.decimal in (",", "both"):
-        return [text]
-    if grouped and len(parts) == 2 and len(parts[0].lstrip("-+−")) < 3:  # 1,500, but not 100,200.
-        return [text]
-    # Among decimal points, 90,5 and 0,5 are still more likely a habit than a list.
-    if not grouped and (not decimal or (style.decimal == "." and 0 < float(decimal[1]) < float(decimal[2]))):
-        return parts
-    one = text.replace(",", "") if grouped else text.replace(".", "").replace(",", ".")
-    raise cell.refusal(f"{text} could be one number or a list. Type {one} or {'; '.join(parts)}.")
+    return [part for cell in cells for part in at_commas(Entry(line.place, cell), style)]
 
 
 def _header(line: str, needed: Sequence[str]) -> list[str] | None:

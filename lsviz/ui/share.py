@@ -93,7 +93,8 @@ def _picture(study: Study, name: str, adjusting: bool) -> None:
 def _files(study: Study, name: str) -> None:
     _heading("The fit", "Live page", _LIVE_PAGE)
     if study.visible_fit is None:
-        say("The fit is hidden, and these files would give it away." if study.fit else "There is no fit yet.")
+        none = "This run has no fit. Under Runs, click one that has." if study.run else "There is no fit yet."
+        say("The fit is hidden, and these files would give it away." if study.fit else none)
         return
     refusals = {ending: kind.refusal(study) for ending, kind in FORMATS.items()}
     with st.container(key="files", horizontal=True, gap="xsmall"):

@@ -191,6 +191,8 @@ def marked(*commands):
         (MarkStandards("A1:D1", "2,5; 1,25; 0,5; 0"), {"A1": 2.5, "B1": 1.25, "D1": 0}),
         (MarkStandards("A1:D1", "8,4,2,1"), {"A1": 8, "D1": 1}),
         (MarkStandards("A1:B2", "5 1"), {"A2": 5, "B1": 1}),
+        (MarkStandards("A1:G2", "1 000 pg/mL"), {"A2": 1000, "B1": 500}),
+        (MarkStandards("A1:G2", "0,5"), {"A2": 0.5, "B1": 0.25}),
         (MarkStandards("H1:H2", "0"), {"H1": 0, "H2": 0}),
         (MarkStandards("A1:B4", "8", replicates="2 side by side"), {"A2": 8, "B1": 4, "A3": 2}),
         (MarkSamples("A1:B4", "mouse", replicates="2 in a column"), {"B1": "mouse 1", "A4": "mouse 4"}),
@@ -220,6 +222,29 @@ def test_pasted_names_lie_as_the_plate_does(names):
 def test_pasted_dilutions_run_along_the_rows():
     plate = opened(FILE, MarkSamples("A1:B2", dilution="2\t3 4\t5", replicates="None")).plate
     assert {WELLS[well.row]: well.amount for well in plate.wells} == {"A1": 2, "A2": 3, "B1": 4, "B2": 5}
+
+
+@pytest.mark.parametrize(
+    ("text", "folds"),
+    [
+        ("1:10,1:100", [10, 100]),
+        ("10x,100x", [10, 100]),
+        ("2, 4", [2, 4]),
+        ("10 100", [10, 100]),
+        ("1:1,000", [1000, 1000]),
+        ("1:10 000", [10_000, 10_000]),
+    ],
+)
+def test_dilutions_are_neither_joined_nor_split(text, folds):
+    plate = opened(FILE, MarkSamples("A1:A2", dilution=text, replicates="None")).plate
+    assert [well.amount for well in plate.wells] == folds
+
+
+@pytest.mark.parametrize("text", ["2,4", "10,100", "2 500"])
+def test_what_could_be_one_number_or_two_is_asked_about(text):
+    for command in (MarkSamples("A1:A2", dilution=text, replicates="None"), MarkStandards("A1:G2", text)):
+        with pytest.raises(LsvizError, match="one number or a list"):
+            marked(command)
 
 
 def test_names_left_in_the_box_never_join_two_samples():

@@ -192,3 +192,13 @@ def test_the_workbook_and_the_report_hold_every_run(files, tmp_path):
     assert pd.read_excel(tmp_path / "all.xlsx", "Runs", engine="calamine")["slope"].count() == 3
     report = (tmp_path / "all.html").read_text(encoding="utf-8")
     assert all(f">{name}</th>" in report and f"<span>{name}</span>" in report for name in decays())
+
+
+def test_runs_on_different_days_say_what_their_rates_are_per():
+    tables = {
+        day: table.assign(t=pd.Timestamp(day) + pd.to_timedelta(table.t, unit="min"))
+        for day, table in zip(("2024-03-04", "2024-03-05"), decays().values(), strict=False)
+    }
+    found = lsviz.fit_each(tables, "exponential decay")
+    assert found.rate.tolist() == pytest.approx([0.2 * 60, 0.4 * 60], rel=0.03)
+    assert found.note.str.startswith("t is in hours since 2024-03-04 00:00:00.").all()

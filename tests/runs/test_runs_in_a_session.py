@@ -186,6 +186,7 @@ def test_the_results_open_as_rate_against_temperature(work):
     results = OpenResults().apply(work)
     assert (results.spec.x, results.spec.y) == (("temperature",), "k")
     assert results.table.units == {"temperature": "°C"}
+    assert "“20C” gives 20." in results.table.about
     rates = [rows(work)[name].values["k"][0] for name in decays()]
     slope = study(results).fit.coefficients[study(results).fit.names.index("slope")].value
     assert slope == pytest.approx(stats.linregress([20, 30, 40], rates).slope)
@@ -199,6 +200,12 @@ def test_the_results_open_as_rate_against_temperature(work):
         (["0p5mM_rep1", "2mM_rep2", "4mM_rep1 (1)"], [0.5, 2, 4], "mM"),
         (["pH7_rep2", "pH8_rep1"], [7, 8], ""),
         (["30min", "2 h"], [30, 120], "min"),
+        (["30 min", "1 hr", "2 hours", "1day"], [30, 60, 120, 1440], "min"),
+        (["500 mL_a", "2 mL_a"], [500, 2], "mL"),
+        ([".5mM", "c_.25mM", "run.2mM"], [0.5, 0.25, 2], "mM"),
+        (["25C", "300K", "35°C"], [25, np.nan, 35], "°C"),
+        (["500nm", "2uM", "10uM"], [np.nan, 2, 10], "uM"),
+        (["1A", "2B", "3C"], [1, 2, 3], ""),
         (["pH 6,5", "pH 7"], [6.5, 7], ""),
         (["1,000", "250"], [1000, 250], ""),
         (["run-1", "run-10"], [1, 10], ""),

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lsviz.analysis.fit_columns import DiagnosedFit
+from lsviz.analysis.fitting.date_scales import DateScale
 from lsviz.analysis.results.statistics import about_mean, finite
 from lsviz.analysis.runs.solving import Solved
 from lsviz.errors import LsvizError
@@ -81,6 +82,10 @@ def with_odd_forms_noted(rows: Sequence[Row]) -> list[Row]:
         return replace(row, note=f"{said} {row.note}".strip())
 
     return list(map(noted, rows))
+
+
+def clock_remarks(dates: Mapping[str, DateScale]) -> list[str]:
+    return [f"{name} is in {scale.description}." for name, scale in dates.items()]
 
 
 def _may_be_flat(fit: DiagnosedFit) -> bool:

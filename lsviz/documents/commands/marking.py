@@ -26,6 +26,7 @@ from lsviz.errors import LsvizError
 from lsviz.formulas.numbers import to_figures
 from lsviz.spec import Curve, Line, Model, Polynomial
 from lsviz.typed import Entry, ReadOptions, read_entries
+from lsviz.typed.commas import at_commas
 from lsviz.wording import counted
 
 _MOST_REPLICATES = 4
@@ -281,9 +282,13 @@ def _unused(stem: str, taken: set[str]) -> Iterator[str]:
 
 def _numbers(box: str, text: str, style: ReadOptions) -> list[float]:
     """Set apart by spaces or semicolons. A comma among those is part of a number, unless a space follows."""
-    cells = re.split(r",?[\s;]+", text.strip(" \t\n,;"))
-    if len(cells) == 1 and cells[0].count(",") > 1:
-        cells = cells[0].split(",")
+    text = re.sub(r"(?<=\d) (?=0\d\d(?!\d))", "", text.strip(" \t\n,;"))  # 1 000
+    if re.fullmatch(r"[1-9] \d{3}", text):
+        one, two = text.replace(" ", ""), text.replace(" ", "; ")
+        raise LsvizError(f"{box}: {text} could be one number or a list. Type {one} or {two}.")
+    cells = re.split(r",?[\s;]+", text)
+    if len(cells) == 1 and not re.fullmatch(r"0,\d+", text):
+        cells = at_commas(Entry(box, text), style, may_guess=False)
     values = read_entries([Entry(box, cell) for cell in cells if cell], np.empty(0), style)
     if not ((values >= 0) & (values < LARGEST)).all():
         raise LsvizError(f"{box}: give plain numbers, with none below 0.")
@@ -292,7 +297,9 @@ def _numbers(box: str, text: str, style: ReadOptions) -> list[float]:
 
 def _folds(box: str, text: str, style: ReadOptions) -> list[float]:
     """10, 1:10, 1/10 and 10x are the same dilution."""
-    bare = re.sub(r"(?<![\d.])1 ?(?::|/|in) ?|[x×]|-?fold", "", text[:_LONGEST_TEXT])
+    before, after = r"(?<![\d.])1 ?(?::|/|in) ?", r"(?:[x×]|-?fold)"
+    apart = re.sub(rf",(?={before}|[x×])|(?<=[x×d]),", ";", text[:_LONGEST_TEXT])  # 1:10,1:100
+    bare = re.sub(f"{before}|{after}", "", apart)
     folds = _numbers(box, bare, style)
     if any(fold < 1 for fold in folds):
         raise LsvizError(f"{box}: give how many times it is diluted, such as 10 for one part in ten.")

@@ -98,11 +98,19 @@ def results_document(summary: RunsSummary, source: Table) -> Document:
     y = max(summary.coefficients or summary.names, key=lambda name: _clearness(results, name))
     failed = len(summary.failed)
     called = f"Results of {source.stem}" + f", without {counted(failed, 'failed run')}" * bool(failed)
-    about = counted(len(rows), "run") + ". No number tells their names apart." * bool(numbering)
+    read = "No number tells their names apart." if numbering else _as_read(columns[title], columns[x])
+    about = f"{counted(len(rows), 'run')}. {read}"
     notes = {header[-1]: np.array([row.note or None for row in rows], dtype=object)}
     columns |= results | (notes if any(row.note for row in rows) else {})
     table = Table(called, columns, units, about, style=source.style)
     return Document(table, Spec((x,), y if y in results else header[0], numbering=numbering))
+
+
+def _as_read(names: NDArray[Any], x: NDArray[Any]) -> str:
+    """So that 25_5C does not pass for 5 unseen."""
+    known = np.isfinite(x)
+    rest = "" if known.all() else f" Type the value for “{names[~known][0]}” in the table."
+    return f"x comes from their names: “{names[known][0]}” gives {x[known][0]:.15g}.{rest}"
 
 
 @np.errstate(all="ignore")

@@ -9,16 +9,17 @@ import numpy as np
 
 from lsviz.arrays import Vector
 
-# A hyphen is a minus sign only where it cannot be a joint. A comma before three digits marks thousands.
-# Those who keep points out of their files' names write 0p5.
-_NUMBER = re.compile(
-    r"(?P<sign>(?<![^\s_=(])[-−])?"
-    r"(?P<digits>[1-9]\d{0,2}(?:,\d{3})+(?!\d)|\d+(?:[.,p]\d+)?(?:e[-+]?\d\d?(?!\d))?)"
-    r"(?:(?: ?(?=°)| (?=[pnuµμmk]?(?:M|K|C|s|g|V|Hz|min|h)\b))?(?P<unit>°?[^\W\d_]+|%|°))?",
-)
 _PREFIXES = {"p": 1e-12, "n": 1e-9, "u": 1e-6, "µ": 1e-6, "μ": 1e-6, "m": 1e-3, "": 1.0, "k": 1e3}
+_TIMES = {
+    "ms": 1e-3,
+    "s sec secs second seconds": 1.0,
+    "min mins minute minutes": 60.0,
+    "h hr hrs hour hours": 3_600.0,
+    "d day days": 86_400.0,
+    "wk week weeks": 604_800.0,
+}
 _SCALES = [
-    {"ms": 1e-3, "s": 1.0, "sec": 1.0, "min": 60.0, "h": 3600.0, "hr": 3600.0, "d": 86400.0},
+    {word: seconds for words, seconds in _TIMES.items() for word in words.split()},
     {"mm": 1e-3, "cm": 1e-2, "m": 1.0, "km": 1e3, "um": 1e-6, "µm": 1e-6, "nm": 1e-9},
     *(
         {prefix + base: size for prefix, size in _PREFIXES.items()}
@@ -27,6 +28,16 @@ _SCALES = [
 ]
 _CELSIUS = ("C", "°C", "oC", "degC")
 _MEASURES = {"temperature": ("°C", "°F", "K"), "concentration": _SCALES[2], "time": _SCALES[0]}
+_KNOWN = {*_MEASURES["temperature"], *(unit for scale in _SCALES for unit in scale)}
+# After a space, most single letters are labels.
+_SPACED = "|".join([*(unit for unit in sorted(_KNOWN) if len(unit) > 1), *"MKCsgVh"])
+# A hyphen is a minus sign only where it cannot be a joint. A comma before three digits marks thousands.
+# Those who keep points out of their files' names write 0p5.
+_NUMBER = re.compile(
+    r"(?P<sign>(?<![^\s_=(])[-−])?"
+    r"(?P<digits>[1-9]\d{0,2}(?:,\d{3})+(?!\d)|(?:\d+(?:[.,p]\d+)?|(?<![^\s_=(-])\.\d+)(?:e[-+]?\d\d?(?!\d))?)"
+    rf"(?:(?: ?(?=°)| (?=(?:{_SPACED})(?![^\W_])))?(?P<unit>°?[^\W\d_]+|%|°))?",
+)
 _LABEL = re.compile(r"(?:([^\W\d_]+)(?: ?= ?| )?|(pH)[-_])$")
 _COUNTER = re.compile(r"(?i)run|rep(?:licate|eat)?|trial|sample|exp|no")
 _UNNAMED = "number in name"
@@ -80,8 +91,8 @@ def numbers_in(names: Sequence[str]) -> list[Numbers]:
 
 def _column(matches: Sequence[re.Match[str] | None]) -> Numbers:
     """Where the units differ, as in 500nM and 2uM, all are given in the smallest."""
-    written = {match["unit"] for match in matches if match and match["unit"]}
-    units = {"°C" if unit in _CELSIUS else unit for unit in written}
+    matches = _comparable(matches)
+    units = set(filter(None, map(_unit, matches)))
     scale = next((each for each in _SCALES if units and units <= each.keys()), None)
     unit = (
         min(sorted(units), key=scale.__getitem__) if scale else next(iter(units)) if len(units) == 1 else ""
@@ -95,6 +106,20 @@ def _column(matches: Sequence[re.Match[str] | None]) -> Numbers:
 
     values = np.array([value(match) if match else np.nan for match in matches])
     return Numbers(_name(matches, unit), np.where(np.isfinite(values), values, np.nan), unit)
+
+
+def _unit(match: re.Match[str] | None) -> str:
+    unit = (match and match["unit"]) or ""
+    return "°C" if unit in _CELSIUS else unit
+
+
+def _comparable(matches: Sequence[re.Match[str] | None]) -> Sequence[re.Match[str] | None]:
+    """Without those whose unit cannot be turned into the usual one. Letters, as in 1A and 1B, are labels."""
+    units = [*filter(None, map(_unit, matches))]
+    if not _KNOWN.intersection(units) or any(len(unit) == 1 and unit not in _KNOWN for unit in units):
+        return matches
+    usual = max([*_SCALES, *([unit] for unit in units)], key=lambda kind: sum(unit in kind for unit in units))
+    return [match if _unit(match) in (*usual, "") else None for match in matches]
 
 
 def _name(matches: Sequence[re.Match[str] | None], unit: str) -> str:

@@ -14,7 +14,7 @@ from lsviz.analysis.fit_columns import DiagnosedFit
 from lsviz.analysis.fitting.sample import Origins
 from lsviz.analysis.notes.diagnostics import plain_findings
 from lsviz.analysis.runs.solving import Run, check_count, common_origins, fit_runs
-from lsviz.analysis.runs.summary import Row, Summary, group_rows, row_of, with_odd_forms_noted
+from lsviz.analysis.runs.summary import Row, Summary, clock_remarks, group_rows, row_of, with_odd_forms_noted
 from lsviz.arrays import Progress, Rows
 from lsviz.documents.document import Document, changed
 from lsviz.documents.levels import Levels, levels
@@ -202,7 +202,7 @@ def _described(study: Study, fit: DiagnosedFit, joint: DiagnosedFit | None) -> d
 
 
 def _remarks(fit: DiagnosedFit, joint: DiagnosedFit | None) -> list[str]:
-    said = [f"{name} is in {scale.description}." for name, scale in fit.dates.items()]
+    said = clock_remarks(fit.dates)
     if fit.centred_columns:
         said.append(f"The coefficients count {listed([x.name for x in fit.centred_columns])} from 0.")
     if joint and joint.spec.shared:
