@@ -8,7 +8,7 @@ did are judged by their own spread.
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -52,12 +52,13 @@ def read_backwards(
     readings = np.full((len(unknowns), max(map(len, unknowns))), np.nan)
     for row, own in zip(readings, unknowns, strict=True):
         row[: len(own)] = own
-    gauge = _Gauge(fit, name, fixed, readings)
+    gauge = _Gauge(fit, name, fixed, readings, np.zeros(len(unknowns), bool))
     known = fit.problem.sample.inputs[name]
     first, span = float(known.min()), float(np.ptp(known)) or 1.0
     last = first + span * (1 + extend)
     grid = _with_turns(gauge, _grid(known, first, last, span))
-    gap, reach, _ = gauge.measure(grid, np.arange(len(unknowns))[:, None])
+    everyone = np.arange(len(unknowns))[:, None]
+    gap, reach, _ = gauge.measure(grid, everyone)
 
     cells = [_crossed_cells(grid, row, first, last, span) for row in gap]
     who, cell = np.repeat(np.arange(len(cells)), list(map(len, cells))), np.concatenate(cells)
@@ -66,15 +67,19 @@ def read_backwards(
     real = np.abs(gauge.gap(roots, who)) <= 1e-3 * np.ptp(fit.problem.target)
     roots, who = roots[real], who[real]
 
+    # Repeats are judged where they lie. Further along, the usual scatter may be another.
+    disagree = np.isin(np.arange(len(unknowns)), who[gauge.measure(roots, who)[2]])
+    gauge = replace(gauge, by_own_spread=disagree)
+    reach[disagree] = gauge.measure(grid, everyone[disagree])[1]
     inside = np.abs(gap) <= reach
     low, high = (_ends(gauge, grid, inside, roots, who, side) for side in (-1, 1))
-    _, reach, disagree = gauge.measure(roots, who)
+    reach = gauge.measure(roots, who)[1]
     beyond = beyond_data(fit, gauge.rows(roots))
     found: list[list[Crossing]] = [[] for _ in unknowns]
     for k, x in enumerate(roots.tolist()):
         start, end = (float(low[k]), float(high[k])) if reach[k] > 0 else (None, None)
         if not found[who[k]] or found[who[k]][-1].x != x:
-            found[who[k]].append(Crossing(x, start, end, bool(beyond[k]), bool(disagree[k])))
+            found[who[k]].append(Crossing(x, start, end, bool(beyond[k]), bool(disagree[who[k]])))
     return found
 
 
@@ -86,6 +91,7 @@ class _Gauge:
     name: str
     fixed: Mapping[str, Any]
     readings: Matrix  # One row for each unknown, padded with NaN.
+    by_own_spread: Mask
 
     def rows(self, x: Vector) -> Columns:
         scale = self.fit.dates.get(self.name)
@@ -126,7 +132,8 @@ class _Gauge:
         expected = usual if fit.allowance and fit.allowance.runs else usual / count
         own = multipliers(repeats.astype(float)) ** 2 * squares / repeats / count
         disagree = squares * multiplier(math.inf) ** 2 > usual * _chi2_limits()[repeats - 1]
-        return gap, np.sqrt(curve + np.where(disagree, np.maximum(own, expected), expected)), disagree
+        scatter = np.where(self.by_own_spread[who], np.maximum(own, expected), expected)
+        return gap, np.sqrt(curve + scatter), disagree
 
 
 @cache

@@ -127,6 +127,8 @@ def _samples(study: Study, fit: DiagnosedFit, plate: Plate, sets: list[_Set], fa
             texts, cv = rounded(x * times, (values[1], values[2])), each.cv(x)
             if cv is None and len(each.readings) > 1:
                 notes = ["one well is off the curve", *notes]
+            elif within[0].repeats_disagree and not _scattered(cv):
+                notes = ["its wells disagree, so the interval is wide", *notes]
         elif within:
             notes = ["the curve gives it more than once", *notes]
         elif each.mean is not None:

@@ -334,3 +334,18 @@ def test_wells_that_are_not_drawn_get_no_key_to_hollow_points():
     assert marker_key(study(opened(FILE, *MARKS, QUICK, LeaveOutWells("A1")))) == [
         "Hollow points were not fitted."
     ]
+
+
+def test_where_scatter_grows_with_the_signal_no_interval_is_lopsided_without_a_note():
+    wells = np.repeat(
+        logistic(np.column_stack([STANDARDS, np.geomspace(30, 300, 40).reshape(8, 5)])), 2, axis=1
+    )
+    noted = 0
+    for seed in range(8):
+        text = grid(cells(wells * np.random.default_rng(seed).normal(1, 0.02, wells.shape)))
+        standards = MarkStandards("A1:H2", "1000", ends_in_blank=True)
+        for row in table(study(opened(text, standards, MarkSamples("A3:H12")))):
+            noted += "disagree" in row["note"]
+            below, above = np.diff([row["low"], row["concentration"], row["high"]])
+            assert row["note"] or below < 2 * above
+    assert 0 < noted < 32
