@@ -40,19 +40,24 @@ class Crossing(NamedTuple):
 
 @np.errstate(all="ignore")
 def read_backwards(
-    fit: Fit, name: str, unknowns: Sequence[Sequence[float]], fixed: Mapping[str, Any] = {}, extend: float = 0
+    fit: Fit,
+    name: str,
+    unknowns: Sequence[Sequence[float]],
+    fixed: Mapping[str, Any] = {},
+    extend: float = 0,
+    false_alarms: float = 1 - CONFIDENCE,
 ) -> list[list[Crossing]]:
     """For each unknown's repeated readings, the values of the column `name` that give them, in order.
 
     Those are all within the data and `extend` spans past them, and the nearest one further out on each side.
-    `fixed` gives the group, and every other x.
+    `fixed` gives the group, and every other x. `false_alarms` is how often good repeats are said to disagree.
     """
     if not 0 < len(unknowns) <= MOST_UNKNOWNS or not all(0 < len(u) <= MOST_READINGS for u in unknowns):
         raise LsvizError(f"Give up to {MOST_UNKNOWNS} unknowns, with up to {MOST_READINGS} readings of each.")
     readings = np.full((len(unknowns), max(map(len, unknowns))), np.nan)
     for row, own in zip(readings, unknowns, strict=True):
         row[: len(own)] = own
-    gauge = _Gauge(fit, name, fixed, readings, np.zeros(len(unknowns), bool))
+    gauge = _Gauge(fit, name, fixed, readings, false_alarms, np.zeros(len(unknowns), bool))
     known = fit.problem.sample.inputs[name]
     first, span = float(known.min()), float(np.ptp(known)) or 1.0
     last = first + span * (1 + extend)
@@ -91,6 +96,7 @@ class _Gauge:
     name: str
     fixed: Mapping[str, Any]
     readings: Matrix  # One row for each unknown, padded with NaN.
+    false_alarms: float
     by_own_spread: Mask
 
     def rows(self, x: Vector) -> Columns:
@@ -131,15 +137,15 @@ class _Gauge:
         # Noise that drifts is much the same in every repeat, and does not average out.
         expected = usual if fit.allowance and fit.allowance.runs else usual / count
         own = multipliers(repeats.astype(float)) ** 2 * squares / repeats / count
-        disagree = squares * multiplier(math.inf) ** 2 > usual * _chi2_limits()[repeats - 1]
+        disagree = squares * multiplier(math.inf) ** 2 > usual * _chi2_limits(self.false_alarms)[repeats - 1]
         scatter = np.where(self.by_own_spread[who], np.maximum(own, expected), expected)
         return gap, np.sqrt(curve + scatter), disagree
 
 
 @cache
-def _chi2_limits() -> Vector:
-    """The χ² that chance exceeds one time in twenty, for 1, 2, … degrees of freedom."""
-    return np.asarray(numerics.chi2_limit(np.arange(1, MOST_READINGS), 1 - CONFIDENCE))
+def _chi2_limits(chance: float) -> Vector:
+    """The χ² that is exceeded with this chance, for 1, 2, … degrees of freedom."""
+    return np.asarray(numerics.chi2_limit(np.arange(1, MOST_READINGS), chance))
 
 
 def _grid(known: Vector, first: float, last: float, span: float) -> Vector:

@@ -25,6 +25,8 @@ MOST_CV = 20
 RECOVERY = (80, 120)
 
 _MOST_NAMED = 5
+# A pair's own spread makes its interval some ten times as wide, and a plate has forty pairs to go wrong.
+_FALSE_ALARMS = 0.001
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,7 @@ def _sets(
             f"A sample or standard can have up to {MOST_READINGS} wells. Mark fewer as the same one."
         )
     asked = [each for own in readings if own for each in (own, *([value] for value in own))]
-    found = iter(read_backwards(fit, CONCENTRATION, asked) if asked else ())
+    found = iter(read_backwards(fit, CONCENTRATION, asked, false_alarms=_FALSE_ALARMS) if asked else ())
     for ((name, amount), rows), own in zip(sets, readings, strict=True):
         notes = [f"{in_words(out)} left out"] if (out := [row for row in rows if row in unused]) else []
         unread = {

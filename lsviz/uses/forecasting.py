@@ -164,7 +164,8 @@ def _remarks(forecast: Forecast, total: Total) -> Iterator[Remark]:
     if rival and abs(other - total.value) > _NOTABLE * (total.high - total.low):
         figure = with_unit(_rounded(total._replace(value=other))[0], line.fit.units.get(line.fit.spec.y, ""))
         yield Remark(
-            f"It also allows for a trend that changes by a steady {rival.growth}, which gives {figure}."
+            f"It is widened because the trend might change by a steady {rival.growth} instead. "
+            f"The total would then be about {figure}."
         )
 
 

@@ -8,6 +8,7 @@ from lsviz.analysis.results.statistics import Estimate
 from lsviz.charts.axes import titled
 from lsviz.charts.html.readout import allowed_for, give_or_take
 from lsviz.charts.stage import Stage
+from lsviz.models.peaks import SHAPES
 from lsviz.spec import Peaks
 from lsviz.uses.answer import Answer, Cell, Remark, Use
 
@@ -53,6 +54,8 @@ def _note(fit: DiagnosedFit, peak: Peak) -> str:
 
 def _remarks(fit: DiagnosedFit) -> Iterator[str]:
     yield "Each ± is a standard error. Heights and areas are from the baseline. Areas include the tails."
+    if peaks := fit.model.peaks:
+        yield f"In the equation, each width is {SHAPES[peaks.shape].width}."
     if fit.allowance:
         yield allowed_for(fit)
 

@@ -348,4 +348,12 @@ def test_where_scatter_grows_with_the_signal_no_interval_is_lopsided_without_a_n
             noted += "disagree" in row["note"]
             below, above = np.diff([row["low"], row["concentration"], row["high"]])
             assert row["note"] or below < 2 * above
-    assert 0 < noted < 32
+    assert noted < 8
+
+
+def test_wells_that_disagree_widen_their_interval_and_say_so():
+    wells = READINGS.copy()
+    wells[0, 2] += 0.12
+    row = table(study(opened(grid(cells(wells)), *MARKS, Remodel(Curve("five-parameter logistic")))))[0]
+    assert "disagree" in row["note"]
+    assert row["low"] < 10 * SAMPLES[0] < row["high"]

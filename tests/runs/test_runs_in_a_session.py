@@ -187,6 +187,7 @@ def test_the_results_open_as_rate_against_temperature(work):
     assert (results.spec.x, results.spec.y) == (("temperature",), "k")
     assert results.table.units == {"temperature": "°C"}
     assert "“20C” gives 20." in results.table.about
+    assert all(f"“{name}”" in results.table.about for name in ("9C", "notes", "other"))
     rates = [rows(work)[name].values["k"][0] for name in decays()]
     slope = study(results).fit.coefficients[study(results).fit.names.index("slope")].value
     assert slope == pytest.approx(stats.linregress([20, 30, 40], rates).slope)

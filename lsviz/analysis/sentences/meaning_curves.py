@@ -46,7 +46,7 @@ SENTENCES = {
     "sine": "{y} repeats {period:every}, and swings to either side by {amplitude:y}.",
     "damped sine": "{y} swings with a period of {period:x}, and the swing halves {half-life:every}.",
     "arrhenius": (
-        "With {x} in kelvin, the activation energy in kJ/mol is {activation energy in kJ/mol:number}."
+        "With {x} taken in kelvin, the activation energy in kJ/mol is {activation energy in kJ/mol:number}."
     ),
     "broken line": (
         "The slope of {y} changes from {slope1:number} to {slope2:number} where {x} is {breakpoint:place}."

@@ -20,7 +20,9 @@ from lsviz.documents.study import Study, outline, study
 from lsviz.documents.table import Table, is_blank, values_of
 from lsviz.errors import LsvizError
 from lsviz.spec import Spec
-from lsviz.wording import counted, unused_name
+from lsviz.wording import counted, first_few, listed, unused_name
+
+_MOST_NAMED = 5
 
 
 class ShowRun(Edit, frozen=True):
@@ -100,6 +102,9 @@ def results_document(summary: RunsSummary, source: Table) -> Document:
     called = f"Results of {source.stem}" + f", without {counted(failed, 'failed run')}" * bool(failed)
     read = "No number tells their names apart." if numbering else _as_read(columns[title], columns[x])
     about = f"{counted(len(rows), 'run')}. {read}"
+    if failed:
+        names = first_few([f"“{row.name}”" for row in summary.rows if not row.values], _MOST_NAMED)
+        about += f" Without {listed(names)}, which could not be fitted."
     notes = {header[-1]: np.array([row.note or None for row in rows], dtype=object)}
     columns |= results | (notes if any(row.note for row in rows) else {})
     table = Table(called, columns, units, about, style=source.style)
