@@ -113,6 +113,41 @@ def test_ticks_and_undos_on_a_slow_link_all_count(far):
     assert storage.loads(kept_work(far.settle())).view == View()
 
 
+_FLIPS = """([selector, name]) => {
+    const part = document.querySelector(selector), seen = (window.seen = []);
+    const note = () => seen.at(-1) === part.getAttribute(name) || seen.push(part.getAttribute(name));
+    new MutationObserver(note).observe(part, { attributeFilter: [name] });
+}"""
+
+
+def test_a_late_run_undoes_no_newer_choice_of_a_menu_a_section_or_a_tab(far):
+    page = far.page
+    share, options = '.st-key-share [data-testid="stPopoverButton"]', ".st-key-options details"
+
+    def twice(first, second):
+        first.click()
+        page.wait_for_timeout(250)  # Its run is on its way.
+        second.click()
+        far.settle()
+        return page.evaluate("seen")
+
+    page.evaluate(_FLIPS, [options, "open"])
+    assert twice(*[page.locator(f"{options} > summary")] * 2) == ["", None]
+    page.evaluate(_FLIPS, ['[role="tab"]:nth-child(2)', "aria-selected"])
+    assert twice(*(page.get_by_role("tab", name=name) for name in ("Predict", "Compare"))) == [
+        "true",
+        "false",
+    ]
+
+    far.click("Share").page.evaluate(_FLIPS, [share, "aria-expanded"])
+    page.keyboard.press("Escape")
+    page.wait_for_timeout(250)
+    page.locator(share).click()
+    page.get_by_text("Title and labels").click()
+    assert far.settle().page.evaluate("seen") == ["false", "true"]
+    expect(page.get_by_label("Title", exact=True)).to_be_visible()
+
+
 def test_a_model_chosen_before_a_new_3d_view_is_drawn_raises_no_error(far):
     far.upload("three.csv", "a,y,b\n" + "".join(f"{k},{k * k % 11},{k * 5 % 7}\n" for k in range(12)))
     far.page.get_by_role("combobox", name="x, what it depends on").click()

@@ -3,6 +3,7 @@
 // Streamlit's server hears only the latest value of every widget, so it can neither count clicks nor order
 // them, nor tell a choice from an echo. Its widget manager in the browser knows all three.
 
+import { Echoes } from "./echoes.js";
 import { menuIsOpen } from "./menus.js";
 import { above, holdOpenLists } from "./open_list.js";
 import { onConnection } from "./plotly_loader.js";
@@ -35,6 +36,7 @@ export class Widgets {
     this.isSecondClick = false;
     const streamlit = above(component.parentElement, ({ stateNode }) => stateNode?.widgetMgr && stateNode);
     streamlit.maybeShowErrorDialog = () => {}; // lsviz has its own words for a lost connection.
+    this.echoes = new Echoes(streamlit);
     this.listen(streamlit.widgetMgr);
     holdOpenLists(streamlit, () => this.redraw());
     onConnection(() => this.redraw()); // Streamlit does not run again after it reconnects.
@@ -51,6 +53,7 @@ export class Widgets {
       wrap(name, (original, id, value, source) => {
         const was = manager.getStringArrayValue({ id }) ?? [];
         this.values.set(keyOf(id), value);
+        if (source.fromUser) this.echoes.chose(id, value, this.runs);
         if (source.fromUser && !source.formId) this.changed(keyOf(id), value, was);
         original(id, value, source);
       });
@@ -59,6 +62,7 @@ export class Widgets {
       const sender = senderOf(keyOf(id));
       if (sender) this.pressed(sender);
       if (sender && !sender.rerun) return Promise.resolve();
+      if (menuIsOpen()) this.echoes.heard(Infinity); // This button may close its menu.
       this.urgent = true; // A click is forgotten unless it is sent at once.
       this.note(true);
       return original(id, ...rest);
@@ -116,6 +120,7 @@ export class Widgets {
   /** The last thing on the page has been drawn, in this run. @param {number} run */
   finished(run) {
     this.drawn = run;
+    this.echoes.heard(run);
     this.app.onChange();
   }
 
