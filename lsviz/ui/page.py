@@ -91,18 +91,29 @@ def _caption(study: Study, place: DeltaGenerator) -> None:
 def _sidebar(study: Study) -> None:
     if not current().narrow:
         _caption(study, st.empty())  # It holds its place, or all that follows would be drawn afresh.
-    data.show(study)
-    replicates.show(study)
-    model.show(study)
+    # Each keeps its place when one above it grows. Drawn afresh, it would lose what is being typed.
+    panels = (
+        data.show,
+        replicates.show,
+        model.show,
+        _trouble,
+        suggest.show,
+        options.show,
+        shaping.show,
+        _teach,
+    )
+    for panel in panels:
+        with st.container():
+            panel(study)
+
+
+def _trouble(study: Study) -> None:
     if current().narrow:  # The drawer covers the board, and what it says.
         with st.container(key="trouble"):
             if study.problem:
                 say(str(study.problem), "problem")
     if isinstance(study.problem, CancelledSearch | Unfinished):
         button("Search again", SearchAgain())
-    for panel in (suggest.show, options.show, shaping.show, _teach):
-        with st.container():
-            panel(study)
 
 
 def _teach(study: Study) -> None:

@@ -113,6 +113,21 @@ def test_ticks_and_undos_on_a_slow_link_all_count(far):
     assert storage.loads(kept_work(far.settle())).view == View()
 
 
+def test_a_box_keeps_what_is_typed_when_a_control_appears_above_it(far, link):
+    page = far.page
+    rows = (f"{k},{k * k % 11},{k * 5 % 7}.5,{k % 5}.5,{k * 3 % 8}.5\n" for k in range(18))
+    far.upload("five.csv", "a,b,c,d,e\n" + "".join(rows)).click("Options").click("Parameters")
+    (box := page.get_by_label("At most", exact=True)).wait_for()
+    with link.stalled():
+        page.get_by_role("combobox", name="x, what it depends on").click()
+        page.get_by_role("option", name="c", exact=True).click()
+        page.evaluate("document.activeElement.blur()")
+        box.fill("67")
+    expect(far.settle().page.get_by_text("Add the other 2 columns")).to_be_visible()
+    page.keyboard.press("Enter")
+    assert [each.high for each in storage.loads(kept_work(far.settle())).spec.constraints] == [67]
+
+
 _FLIPS = """([selector, name]) => {
     const part = document.querySelector(selector), seen = (window.seen = []);
     const note = () => seen.at(-1) === part.getAttribute(name) || seen.push(part.getAttribute(name));

@@ -109,7 +109,8 @@ def _roles(study: Study) -> None:
         select_all=False,
         placeholder="Choose one or more columns",
     )
-    draw(add_the_rest(study))
+    with st.container():
+        draw(add_the_rest(study))
     sources = (source for each in study.document.new_columns() for source in each.sources)
     if numbering.name in (*x.chosen, y.chosen, *sources):
         with st.container(horizontal=True):

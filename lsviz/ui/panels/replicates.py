@@ -1,7 +1,5 @@
 """The offer to take several columns as replicates, and then how they are drawn."""
 
-import streamlit as st
-
 from lsviz.controls import predicting
 from lsviz.documents.commands.replicating import Replicate, likely_replicates
 from lsviz.documents.study import Study
@@ -13,12 +11,11 @@ _LONGEST = 40  # In characters. More would push the model off the screen.
 
 
 def show(study: Study) -> None:
-    with st.container():
-        if names := likely_replicates(study):
-            named = listed(names) if len(listed(names)) <= _LONGEST else f"{len(names)} columns"
-            say(f"{named} look like replicates. Only one is fitted.", "plain")
-            button("Fit them as replicates", Replicate(tuple(names)), width="stretch")
-        elif study.document.view.replicates and study.fit:
-            draw(predicting.points_or_means(study))
-            if not study.document.plate:
-                say("Each mean, SD and CV is under Predict, Replicates.")
+    if names := likely_replicates(study):
+        named = listed(names) if len(listed(names)) <= _LONGEST else f"{len(names)} columns"
+        say(f"{named} look like replicates. Only one is fitted.", "plain")
+        button("Fit them as replicates", Replicate(tuple(names)), width="stretch")
+    elif study.document.view.replicates and study.fit:
+        draw(predicting.points_or_means(study))
+        if not study.document.plate:
+            say("Each mean, SD and CV is under Predict, Replicates.")
