@@ -1,5 +1,6 @@
 """The page, from top to bottom."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -91,27 +92,22 @@ def _caption(study: Study, place: DeltaGenerator) -> None:
 def _sidebar(study: Study) -> None:
     if not current().narrow:
         _caption(study, st.empty())  # It holds its place, or all that follows would be drawn afresh.
-    # Each keeps its place when one above it grows. Drawn afresh, it would lose what is being typed.
-    panels = (
-        data.show,
-        replicates.show,
-        model.show,
-        _trouble,
-        suggest.show,
-        options.show,
-        shaping.show,
-        _teach,
-    )
+    _in_own_places(study, data.show, replicates.show, model.show)
+    if current().narrow:  # The drawer covers the board, and what it says.
+        with st.container(key="trouble"):
+            if study.problem:
+                say(str(study.problem), "problem")
+    _in_own_places(study, _search_again, suggest.show, options.show, shaping.show, _teach)
+
+
+def _in_own_places(study: Study, *panels: Callable[[Study], None]) -> None:
+    """Or one that grows would have those below it drawn afresh, and what is being typed would be lost."""
     for panel in panels:
         with st.container():
             panel(study)
 
 
-def _trouble(study: Study) -> None:
-    if current().narrow:  # The drawer covers the board, and what it says.
-        with st.container(key="trouble"):
-            if study.problem:
-                say(str(study.problem), "problem")
+def _search_again(study: Study) -> None:
     if isinstance(study.problem, CancelledSearch | Unfinished):
         button("Search again", SearchAgain())
 
