@@ -18,9 +18,8 @@ def at_commas(cell: Entry, style: ReadOptions, may_guess: bool = True) -> list[s
     decimal, grouped = _DECIMAL_COMMA.fullmatch(text), _THOUSANDS.fullmatch(text)
     if decimal and style.decimal in (",", "both"):
         return [text]
-    if (
-        may_guess and grouped and len(parts) == 2 and len(parts[0].lstrip("-+−")) < 3
-    ):  # 1,500, but not 100,200.
+    # 1,500, but not 100,200.
+    if may_guess and grouped and len(parts) == 2 and len(parts[0].lstrip("-+−")) < 3:
         return [text]
     # Among decimal points, 90,5 and 0,5 are still more likely a habit than a list.
     rises = decimal and style.decimal == "." and 0 < float(decimal[1]) < float(decimal[2])

@@ -103,7 +103,7 @@ def results_document(summary: RunsSummary, source: Table) -> Document:
     read = "No number tells their names apart." if numbering else _as_read(columns[title], columns[x])
     about = f"{counted(len(rows), 'run')}. {read}"
     if failed:
-        names = first_few([f"“{row.name}”" for row in summary.rows if not row.values], _MOST_NAMED)
+        names = first_few([f"“{row.name}”" for row in summary.failed], _MOST_NAMED)
         about += f" Without {listed(names)}, which could not be fitted."
     notes = {header[-1]: np.array([row.note or None for row in rows], dtype=object)}
     columns |= results | (notes if any(row.note for row in rows) else {})
